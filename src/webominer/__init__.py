@@ -1,0 +1,31 @@
+"""Find shops' products with no selectors, keep their price history, and compare them across shops."""
+
+from importlib import import_module
+
+TYPE_CHECKING = False  # importing `typing` for this alone would slow every command's start
+if TYPE_CHECKING:
+    from webominer.api.warehouse import Warehouse
+    from webominer.errors import WebominerError
+    from webominer.miner.extraction import Page, extract
+    from webominer.tuples import Product
+
+__all__ = ["Page", "Product", "Warehouse", "WebominerError", "extract"]
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Page": "miner.extraction",
+    "Product": "tuples",
+    "Warehouse": "api.warehouse",
+    "WebominerError": "errors",
+    "extract": "miner.extraction",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'webominer' has no attribute {name!r}")
+    return getattr(import_module(f"webominer.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

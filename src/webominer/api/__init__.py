@@ -1,0 +1,1 @@
+"""The `Warehouse` class, one file for each group of its methods."""

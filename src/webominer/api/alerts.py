@@ -1,0 +1,7 @@
+"""Saved searches that send a message."""
+
+from webominer.api.base import WarehouseBase
+
+
+class Alerts(WarehouseBase):
+    pass

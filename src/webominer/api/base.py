@@ -1,0 +1,5 @@
+"""What every group of methods shares."""
+
+
+class WarehouseBase:
+    pass

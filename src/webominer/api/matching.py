@@ -1,0 +1,7 @@
+"""Linking offers across shops."""
+
+from webominer.api.base import WarehouseBase
+
+
+class Matching(WarehouseBase):
+    pass

@@ -1,0 +1,7 @@
+"""The schemas that shops' pages follow."""
+
+from webominer.api.base import WarehouseBase
+
+
+class Schemas(WarehouseBase):
+    pass

@@ -1,0 +1,13 @@
+"""The warehouse as programs see it."""
+
+from webominer.api.alerts import Alerts
+from webominer.api.history import History
+from webominer.api.loading import Loading
+from webominer.api.matching import Matching
+from webominer.api.mining import Mining
+from webominer.api.questions import Questions
+from webominer.api.schemas import Schemas
+
+
+class Warehouse(Loading, History, Questions, Matching, Alerts, Mining, Schemas):
+    """Offers and their history, in a SQLite file or a PostgreSQL database. See docs/python-api.md."""

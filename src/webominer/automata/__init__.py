@@ -1,0 +1,1 @@
+"""Pattern tables compiled into weighted NFAs. Knows no HTML."""

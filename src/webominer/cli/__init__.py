@@ -1,0 +1,1 @@
+"""The commands: thin fronts over the Python API."""

@@ -1,0 +1,1 @@
+"""Loading and crawling on Dask distributed."""

@@ -1,0 +1,1 @@
+"""Invented shops, put through the real pipeline."""

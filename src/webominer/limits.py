@@ -1,0 +1,13 @@
+"""Bounds on input, set above what real pages need. docs/limits.md states them."""
+
+MB = 1024 * 1024
+
+PAGE_BYTES = 64 * MB
+"""One page, after any decompression."""
+
+NESTING_DEPTH = 2_000
+"""Levels of nested values in a JSON, XML or OEM file."""
+
+PAGE_ELEMENTS = 2_000_000
+
+ARCHIVE_MEMBERS = 1_000_000

@@ -1,0 +1,1 @@
+"""From content objects to tuples."""

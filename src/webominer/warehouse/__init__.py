@@ -1,0 +1,1 @@
+"""The star schema, and loading snapshots into it."""
