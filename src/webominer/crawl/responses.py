@@ -1,0 +1,77 @@
+"""What a request ends in: a response, or an error that names its kind."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.message import Message
+from email.utils import parsedate_to_datetime
+
+from w3lib.encoding import read_bom, resolve_encoding
+
+from webominer.errors import WebominerError
+
+
+class FetchError(WebominerError):
+    """A page that could not be had.
+
+    `kind` is one of: missing (404, 410), status, network, timeout, too_large, redirects, off_site, private_address,
+    robots (the page is forbidden), and three that hold for the whole host: robots_unreachable, bot_check, busy.
+    """
+
+    def __init__(self, kind: str, url: str, reason: str) -> None:
+        super().__init__(kind, url, reason)
+        self.kind = kind
+        self.url = url
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"{self.url}: {self.reason}"
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    url: str
+    """Where the redirects ended."""
+    status: int
+    headers: Mapping[str, str]
+    """By lower-case name."""
+    body: bytes
+    """Decompressed."""
+    at: datetime
+
+    @property
+    def media_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    @property
+    def is_html(self) -> bool:
+        if self.media_type in ("", "text/plain", "application/octet-stream"):
+            return self.body[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+        return "html" in self.media_type
+
+    @property
+    def html(self) -> bytes | str:
+        """The body, ready for `extract`: decoded here if only the HTTP header knows its legacy encoding."""
+        header = Message()
+        header["content-type"] = self.headers.get("content-type", "")
+        try:
+            self.body.decode()
+        except UnicodeDecodeError:
+            with suppress(LookupError, ValueError):
+                encoding = resolve_encoding(header.get_content_charset() or "")
+                if encoding not in (None, "utf-8") and not read_bom(self.body)[0]:
+                    return self.body.decode(str(encoding), "replace")
+        return self.body
+
+    @property
+    def retry_after(self) -> float | None:
+        """The seconds that the server asks to be left alone."""
+        asked = self.headers.get("retry-after", "").strip()
+        if asked.isascii() and asked.isdigit():
+            return float(asked)
+        try:
+            moment = parsedate_to_datetime(asked)
+        except (ValueError, OverflowError):
+            return None
+        return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - self.at).total_seconds())

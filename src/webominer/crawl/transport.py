@@ -1,0 +1,112 @@
+"""One HTTP exchange, bounded in time and size. No redirect is followed and nothing is retried."""
+
+import asyncio
+import zlib
+from collections.abc import Mapping
+from datetime import UTC, datetime
+
+import aiohttp
+from yarl import URL
+
+from webominer.crawl.responses import FetchError, Response
+from webominer.crawl.settings import USER_AGENT, FetchSettings
+from webominer.crawl.sites import PrivateAddressError, Site
+
+_HEADERS = {
+    "user-agent": USER_AGENT,
+    "accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
+    "accept-encoding": "gzip, deflate",
+}
+
+
+class Transport:
+    def __init__(self, site: Site, settings: FetchSettings) -> None:
+        self._site = site
+        self._settings = settings
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(resolver=site, limit_per_host=6),
+            cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),
+            timeout=aiohttp.ClientTimeout(),
+            auto_decompress=False,
+            max_line_size=65536,
+            max_field_size=65536,
+        )
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def exchange(
+        self, url: URL, headers: Mapping[str, str], method: str = "GET", data: bytes | None = None
+    ) -> Response:
+        settings = self._settings
+        # The user's headers and cookies may be secrets, and are meant for the site alone.
+        own = self._site.holds(url)
+        chosen = {name.lower(): value for name, value in settings.headers.items()} if own else {}
+        try:
+            async with asyncio.timeout(settings.timeout):
+                await self._site.check(url)
+                async with self._session.request(
+                    method,
+                    url,
+                    data=data,
+                    headers={**_HEADERS, **headers, **chosen},
+                    cookies=dict(settings.cookies) if own else None,
+                    proxy=settings.proxy,
+                    allow_redirects=False,
+                ) as reply:
+                    body = bytearray()
+                    async for chunk in reply.content.iter_any():
+                        body += chunk
+                        _check_size(len(body), str(url), settings.max_bytes)
+        except TimeoutError:
+            raise FetchError("timeout", str(url), f"no whole answer within {settings.timeout:g} s") from None
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            raise _explained(error, str(url)) from error
+        received = {name.lower(): value for name, value in reply.headers.items()}
+        content = bytes(body)
+        for coding in reversed(received.get("content-encoding", "").lower().replace(",", " ").split()):
+            if content and coding in ("br", "zstd"):
+                raise FetchError("status", str(url), f"the answer is compressed as {coding}, which was not offered")
+            if content and coding in ("gzip", "x-gzip", "deflate"):
+                content = inflate(content, str(url), settings.max_bytes)
+        return Response(str(url), reply.status, received, content, datetime.now(UTC))
+
+
+def inflate(packed: bytes, url: str, most: int) -> bytes:
+    """Undo gzip, zlib or bare deflate, in no more memory than the limit."""
+    has_header = packed[:2] == b"\x1f\x8b" or (packed[0] & 15 == 8 and int.from_bytes(packed[:2]) % 31 == 0)
+    content = bytearray()
+    for _ in range(1000):  # gzip allows several members, one after another
+        inflater = zlib.decompressobj(47 if has_header else -15)
+        try:
+            content += inflater.decompress(packed, most + 1 - len(content))
+        except zlib.error:
+            break
+        _check_size(len(content), url, most)
+        if not inflater.eof:
+            break
+        packed = inflater.unused_data
+        if packed[:2] != b"\x1f\x8b":
+            return bytes(content)
+    raise FetchError("network", url, "the compressed answer is cut short or damaged")
+
+
+def _check_size(size: int, url: str, most: int) -> None:
+    if size > most:
+        raise FetchError("too_large", url, f"the answer is larger than the limit of {most / 2**20:g} MB")
+
+
+def _explained(error: Exception, url: str) -> FetchError:
+    cause = error.os_error if isinstance(error, aiohttp.ClientConnectorError) else error
+    if isinstance(cause, PrivateAddressError):
+        return FetchError("private_address", url, str(cause))
+    if isinstance(error, aiohttp.ClientPayloadError):
+        return FetchError("network", url, "the answer was cut short")
+    if isinstance(error, aiohttp.ClientConnectorDNSError):
+        return FetchError("network", url, f"no host is named {error.host}")
+    if isinstance(cause, ConnectionRefusedError):
+        refuser = "the proxy" if isinstance(error, aiohttp.ClientProxyConnectionError) else "the host"
+        return FetchError("network", url, f"{refuser} refused the connection")
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return FetchError("network", url, f"the proxy answered {error.status}")
+    return FetchError("network", url, str(cause) or type(cause).__name__)
