@@ -1,0 +1,80 @@
+"""Why a page has no products."""
+
+import re
+
+from webominer.miner.regions.words import words
+from webominer.page import objects as flag
+from webominer.page.content import Content
+from webominer.page.objects import ImageObject, TextObject
+
+EMPTY = "The page is empty."
+BOT_CHECK = "The page is a bot check, not the shop's own page. Save it from a browser, or ask the shop for access."
+NEEDS_BROWSER = "The page is drawn by JavaScript and needs a browser: use --render, or save it from a browser."
+NOTHING_LISTED = "The page says that it has no products."
+NONE_FOUND = "No products were found on the page."
+
+_UNSEEN = flag.HIDDEN | flag.NOSCRIPT | flag.OPTION | flag.DIALOG | flag.SCREEN_READER
+_AROUND = flag.HEADER | flag.FOOT | flag.NAVIGATION
+_CHALLENGE = re.compile(r"captcha|challenge-platform|cf[-_]chl|_incapsula_resource|challenge\.js", re.IGNORECASE)
+_WAITING = re.compile(r"skeleton|shimmer|spinner|loader|(?<![a-z])loading|placeholder", re.IGNORECASE)
+_MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, app-root, [ng-app], [ng-view], [data-reactroot]"
+_SHORT_PAGE = 1_500
+_BARE_PAGE = 200
+
+
+def why_no_products(content: Content) -> tuple[str | None, str]:
+    """The failure ("empty", "bot_check", "needs_browser", or None for a sound page), and a warning for the user."""
+    texts = [leaf for leaf in content.objects if type(leaf) is TextObject and not leaf.flags & _UNSEEN]
+    own = " ".join(text.text for text in texts if not text.flags & _AROUND and not text.parent.link).lower()
+    if _is_bot_check(content, texts, own):
+        return "bot_check", BOT_CHECK
+    says_nothing = len(own) < _SHORT_PAGE and any(phrase in own for phrase in words("nothing_found"))
+    if not says_nothing and _needs_browser(content, texts, own):
+        return "needs_browser", NEEDS_BROWSER
+    if not texts and not any(type(leaf) is ImageObject for leaf in content.objects):
+        return "empty", EMPTY
+    return None, NOTHING_LISTED if says_nothing else NONE_FOUND
+
+
+def _is_bot_check(content: Content, texts: list[TextObject], own: str) -> bool:
+    """Sound pages mention a captcha too, under a form, so the words count on a page with little else."""
+    if len(own) > _SHORT_PAGE:
+        return False
+    if len({text.parent.link for text in texts}) > 15 or len(content.document.select("input, textarea")) > 4:
+        own = " ".join(text.text for text in texts if text.flags & flag.HEADING).lower()
+    elif content.document.select_one("textarea, input[type=email], input[type=password]") is not None:
+        own = ""
+    elif len(own) < _BARE_PAGE and not content.document.select(_MOUNT):
+        for element in content.document.select("script, iframe, [id*=captcha]"):
+            if _CHALLENGE.search(f"{element.attr('src')} {element.attr('id')} {element.text[:5000]}"):
+                return len({text.parent.link for text in texts}) <= 3
+    said = f"{content.title or ''} {own}".lower().replace("’", "'")
+    return any(phrase in said for phrase in words("bot_check"))
+
+
+def _needs_browser(content: Content, texts: list[TextObject], own: str) -> bool:
+    document = content.document
+    asks = any("javascript" in element.text.lower() for element in document.iter_elements("noscript"))
+    has_scripts = any("json" not in (script.attr("type") or "") for script in document.iter_elements("script"))
+    if not (asks or has_scripts or document.select(_MOUNT)):
+        return False
+    shown = sum(len(text.text) for text in texts if not text.flags & _AROUND)
+    if shown < _BARE_PAGE:
+        return shown < 40 or asks or "javascript" in own or "loading" in own or _has_empty_box(content)
+    return len(own) < _SHORT_PAGE and _waiting_boxes(content) >= 4
+
+
+def _has_empty_box(content: Content) -> bool:
+    """An element with an id and nothing in it is where a script will draw."""
+    return any(
+        box.start == box.end and box.tag in ("div", "main", "section", "ul", "tbody") and box.element.attr("id")
+        for box in content.separators
+        if not box.flags & (_UNSEEN | _AROUND)
+    )
+
+
+def _waiting_boxes(content: Content) -> int:
+    return sum(
+        box.start == box.end and not box.flags & (_UNSEEN | _AROUND) and _WAITING.search(box.classes) is not None
+        for box in content.separators
+    )

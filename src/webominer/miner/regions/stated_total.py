@@ -1,0 +1,63 @@
+"""How many products a listing says that it has, over all its pages."""
+
+import re
+from functools import cache
+
+from webominer.miner.regions.words import any_of
+from webominer.page import objects as flag
+from webominer.page.content import Content
+from webominer.page.objects import TextObject
+
+_NUMBER = r"(\d{1,3}(?:[.,' ]\d{3}){1,2}|\d{1,8})(?![.,]?\d|%)"
+_ELSEWHERE = flag.OPTION | flag.FOOT | flag.DIALOG | flag.HIDDEN
+_NOT_PRODUCTS = re.compile(
+    r"per page|a page|/ ?page|pro seite|par page|por página|per pagina|review|rating|bewertung|avis|cart|basket|compare"
+    r"|over \d|more than|up to|max|\d\+|[$€£%]|left|sold|in stock"
+)
+_DIGIT = re.compile(r"\d")
+_LONGEST_LINE = 120
+
+
+@cache
+def _patterns() -> list[re.Pattern[str]]:
+    """The surest first."""
+    items, of = any_of("items"), any_of("of")
+    forms = (
+        rf"\d ?(?:[-–—~]|to|bis|à|a|al|tot|по) ?\d+ (?:{items}\w* )?\(?{of} (?:about |total )?{_NUMBER}",
+        rf"\d (?:{items}\w* )?(?:{of}|/) {_NUMBER} ?{items}",
+        rf"^(?:\D{{0,50}}[ (全共총])?{_NUMBER}\)? ?(?:total |matching )?{items}",
+        rf"^\D{{0,20}}{items}\w*(?: \w+)?(?: ?: ?| ?\(){_NUMBER}\)?$",
+    )
+    return [re.compile(form) for form in forms]
+
+
+def stated_total(content: Content, found: int) -> int | None:
+    """A total below the `found` products on this page counts something else, as do several that disagree."""
+    lines = _lines_with_numbers(content) if found else []
+    for pattern in _patterns():
+        totals = {int(re.sub(r"\D", "", match[1])) for line in lines if (match := pattern.search(line))}
+        totals = {total for total in totals if total >= found}
+        if len(totals) == 1:
+            return totals.pop()
+    return None
+
+
+def _lines_with_numbers(content: Content) -> list[str]:
+    """Markup often sets the numbers apart, so each text is read with those around it."""
+    boxes = {}
+    for leaf in content.objects:
+        if (
+            type(leaf) is TextObject
+            and not leaf.parent.link
+            and not leaf.flags & _ELSEWHERE
+            and _DIGIT.search(leaf.text)
+        ):
+            box = leaf.parent
+            while box.end - box.start == 1 and box.depth and box.tag not in ("div", "p", "li", "td", "h1"):
+                box = box.parent
+            if box.end - box.start <= 10 and box.tag not in ("label", "li"):
+                boxes[box] = None
+            else:
+                boxes[leaf.parent] = None
+    lines = (content.text(box).lower() for box in boxes if box.end - box.start <= 10)
+    return [line for line in lines if 4 < len(line) <= _LONGEST_LINE and not _NOT_PRODUCTS.search(line)]
