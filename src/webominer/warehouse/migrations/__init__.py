@@ -1,0 +1,24 @@
+"""The Alembic chain. A released migration is never edited; a change adds one and appends it to `REVISIONS`."""
+
+from pathlib import Path
+from threading import Lock
+
+from sqlalchemy import Connection
+
+VERSION_TABLE = "webominer_version"
+
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006")
+"""Listed here so that opening an up-to-date warehouse need not import Alembic."""
+
+_ALEMBIC_GLOBALS = Lock()
+
+
+def upgrade(connection: Connection) -> None:
+    """Run the missing migrations inside the caller's transaction."""
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    with _ALEMBIC_GLOBALS:
+        command.upgrade(config, "head")

@@ -1,0 +1,8 @@
+"""Add attributes, categories, places, rates and full text."""
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    pass

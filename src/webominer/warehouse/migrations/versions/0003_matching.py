@@ -1,0 +1,8 @@
+"""Add links between offers."""
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    pass

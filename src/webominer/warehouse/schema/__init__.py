@@ -1,0 +1,15 @@
+"""The tables, grouped by subject. docs/warehouse.md describes them."""
+
+from importlib import import_module
+
+from sqlalchemy import MetaData
+
+from webominer.warehouse.schema.columns import metadata
+
+_MODULES = ("core", "identity", "contents", "questions", "matching", "crawl", "oem", "alerts")
+
+
+def whole_schema() -> MetaData:
+    for name in _MODULES:
+        import_module(f"{__name__}.{name}")
+    return metadata

@@ -1,0 +1,1 @@
+"""The tables of attributes, categories, places, rates and full text."""
