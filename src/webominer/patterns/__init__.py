@@ -1,1 +1,23 @@
-"""Frequent itemsets, rules, sequences and k-schemas. Knows no shops."""
+"""Frequent itemsets, rules, sequences and k-schemas. Knows no shops. See docs/mining.md."""
+
+from webominer.patterns.drawing import draw_schemas
+from webominer.patterns.itemsets import Itemset, frequent_itemsets
+from webominer.patterns.results import Patterns
+from webominer.patterns.rules import Rule, association_rules
+from webominer.patterns.schemas import frequent_schemas
+from webominer.patterns.sequences import SequentialPattern, frequent_sequences
+from webominer.patterns.trees import Edge, Schema
+
+__all__ = [
+    "Edge",
+    "Itemset",
+    "Patterns",
+    "Rule",
+    "Schema",
+    "SequentialPattern",
+    "association_rules",
+    "draw_schemas",
+    "frequent_itemsets",
+    "frequent_schemas",
+    "frequent_sequences",
+]
