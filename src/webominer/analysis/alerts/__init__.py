@@ -1,0 +1,1 @@
+"""Saved searches with a condition: finding their events, and delivering each once."""
