@@ -1,0 +1,92 @@
+"""A page's links, each with what can be told of it unfetched."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from webominer.crawl import addresses
+from webominer.crawl.prospects import Prospect, plain_view, prospect
+from webominer.crawl.sites import host_key, parse_address
+from webominer.page.dom import Document
+
+_MOST_LINKS = 10_000
+_MENUS = (
+    "nav, header, aside, [role=navigation], [role=menubar], ul[class*=nav i], ul[class*=menu i], "
+    "ul[class*=categor i], [id*=menu i]:not(body, html), [id*=nav i]:not(body, html)"
+)
+_PAGER_TEXT = re.compile(r"\d{1,5}|[<>«»‹›←→….]+")
+
+
+class Link(NamedTuple):
+    url: str
+    key: str
+    host: str
+    shape: str
+    prospect: Prospect
+    locale: str
+    page_number: int | None
+    place: str = "body"
+    """One of menu, footer, body, pager and sitemap."""
+
+
+@lru_cache(maxsize=5_000)
+def describe(url: str) -> Link | None:
+    """Cached, since every page of a shop repeats its menu."""
+    address = parse_address(plain_view(addresses.without_tracking(url))) if len(url) <= 2000 else None
+    if address is None or address.user:
+        return None
+    url = str(address)
+    numbered = addresses.page_number(url)
+    return Link(
+        url,
+        addresses.page_key(url),
+        host_key(address),
+        addresses.shape(url),
+        prospect(url),
+        addresses.locale(url),
+        numbered[1] if numbered else None,
+    )
+
+
+def read_links(document: Document, url: str) -> list[Link]:
+    found: dict[str, Link] = {}
+    base = document.select_one("base[href]")
+    url = (base is not None and _resolve(url, base.attr("href") or "")) or url
+    origin = _resolve(url, "/") or url
+    folder = _resolve(url, ".") or url
+    for href, place in _hrefs(document):
+        # Resolving against as little of the address as is needed lets pages share the cache.
+        context = origin if href.startswith(("/", "http:", "https:")) else url if href[0] in "?;" else folder
+        link = (target := _resolve(context, href)) and describe(target)
+        if link and link.prospect and (link.key not in found or place == "menu"):
+            found[link.key] = link._replace(place=place)
+    return list(found.values())
+
+
+def _hrefs(document: Document) -> Iterator[tuple[str, str]]:
+    places = {
+        anchor: place
+        for selector, place in ((_MENUS, "menu"), ("footer, [role=contentinfo], #footer", "footer"))
+        for area in document.select(selector)
+        for anchor in area.iter_elements("a")
+    }
+    for element in document.select("a[href], area[href], frame[src]")[:_MOST_LINKS]:
+        href = (element.attr("href") or element.attr("src") or "").strip()
+        if href and href[0] != "#":
+            text = element.text.strip()
+            yield href, "pager" if len(text) < 6 and _PAGER_TEXT.fullmatch(text) else places.get(element, "body")
+    refresh = document.select_one("meta[http-equiv=refresh i]")
+    if refresh is not None and (
+        target := re.search(r"url\s*=\s*['\"]?([^'\"\s]+)", refresh.attr("content") or "", re.I)
+    ):
+        yield target[1], "menu"
+
+
+@lru_cache(maxsize=5_000)
+def _resolve(base: str, href: str) -> str | None:
+    try:
+        return urljoin(base, href) if len(href) <= 2000 else None
+    except ValueError:
+        return None

@@ -1,0 +1,107 @@
+"""How likely a link is to lead to a list of products, by the words in its address."""
+
+import re
+from enum import IntEnum
+
+from webominer.crawl import addresses
+
+
+class Prospect(IntEnum):
+    NONE = 0
+    """Never fetched: an action, an account page, a file, or a combination of filters."""
+    POOR = 1
+    """Reading matter, such as a blog. A shop may sell under the same word, so a few are tried."""
+    FILTER = 2
+    """Part of a list that is read anyway."""
+    PLAIN = 3
+    GOOD = 4
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile("|".join(words.split()))
+
+
+_FILES = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|pdf|zip|rar|gz|exe|dmg|apk|mp[34]|webm|mov|css|js|json|xml|rss|atom|txt|"
+    r"csv|ics|docx?|xlsx?|woff2?)$"
+)
+# Whole folder or file names only: "baskets" and "tool-cart" are things that shops sell.
+_NEVER = _any_of(r"""
+    (?:my|view|shopping)?[-_]?(?:cart|basket) checkout\w* (?:my[-_]?|create[-_]?)?account log[-_]?(?:in|out|off|on)
+    sign[-_]?(?:in|up|out) register (?:lost|forgot|reset)[-_]?password wish[-_]?list product_compare compare
+    add[-_]?to[-_]?\w+ unsubscribe sendfriend wp-admin wp-login wp-json cdn-cgi currency warenkorb kasse (?:mein-)?konto
+    anmelden abmelden merkzettel panier (?:mon-)?compte connexion carrito (?:mi-)?cuenta carrello carrinho winkelwagen
+    inloggen koszyk logowanie kosik varukorg sepet(?:im)? korzina корзина
+""")
+_READING = _any_of(r"""
+    blogs? news articles? posts? press forums? community magazine? magazin ratgeber actualites noticias stories
+    recipes? guides? events? calendar archives? authors? tags? help faqs? support service about\S* contact\S* kontakt
+    careers? jobs terms\S* privacy\S* policies policy cookies?-\S+ legal\S* imprint impressum agb datenschutz\S* cgv
+    mentions-legales shipping delivery returns? newsletter reviews? store-?(?:locator|finder) stores feed
+    (?:catalog)?search suche recherche buscar
+""")
+_LISTS = _any_of(r"""
+    (?:product[-_])?categor\w+ collections? (?:c|k)atalog\w* shop store c cat kategori\w* departments? browse
+    sale outlet rayons? boutique tienda loja sklep all(?:-products)? products
+""")
+_ACTION_KEYS = _any_of(r"""
+    \w*add[-_]?to[-_]?\w+ add remove\w* delete buy\w* (?:set_?|id_|submit)?currency curr wmc-currency ___\w+ redirect\w*
+    return_?(?:url|to) replytocom share print form_key _wpnonce token
+""")
+_VIEW_KEYS = _any_of(r"""
+    \w*sort\w* (?:product_list_)?(?:order\w*|dir|mode|limit) direction per[-_]?page page_?size display layout grid\w*
+    tri (?:min|max|from|to)[-_]?price price\S*
+""")
+_FILTER_KEYS = _any_of(r"""
+    \w*filter\S* facet\S* f f\[.* pref[nv]\d+ refine\S* attr\S* colou?r\S* size\S* brand\S* material rating\S*
+    availability in_?stock farbe groesse couleur taille marque marke tag q query search\w* view show lang(?:uage)? locale
+""")
+_CATEGORY_KEYS = _any_of(r"(?:id_|product_)?cat(?:egor(?:y|ies|ia|ie))?_?(?:id)? c c?path cid cgid collection dept\w*")
+_ACTIONS = re.compile(r"(?:^|[/_-])(?:add|buy|remove|delete|cart|checkout|account|log(?:in|out|off)|wishlist|compare)")
+
+
+def prospect(url: str) -> Prospect:
+    names = addresses.segments(url)
+    query = addresses.parameters(url)
+    if len(url) > 2000 or (names and _FILES.search(names[-1])):
+        return Prospect.NONE
+    names = [addresses.without_extension(name) for name in names]
+    if any(map(_NEVER.fullmatch, names)) or len(names) - len(set(names)) > 2:
+        return Prospect.NONE
+    if any(map(_ACTION_KEYS.fullmatch, query)):
+        return Prospect.NONE
+    if any(_ACTIONS.search(query.get(name, "")) for name in ("action", "route", "controller", "main_page", "do")):
+        return Prospect.NONE
+    filters = sum(1 for name in query if _FILTER_KEYS.fullmatch(name)) + ("filter" in names)
+    if filters:
+        return Prospect.FILTER if filters == 1 else Prospect.NONE
+    # "/collections/magazine" is a list, and "/blog/category/shoes" is not: the first telling word decides.
+    for name in names:
+        if _READING.fullmatch(name):
+            return Prospect.POOR
+        if _LISTS.fullmatch(name):
+            return Prospect.GOOD
+    return Prospect.GOOD if any(map(_CATEGORY_KEYS.fullmatch, query)) else Prospect.PLAIN
+
+
+def _is_view(name: str, value: str) -> bool:
+    return bool(_VIEW_KEYS.fullmatch(name)) or (name == "view" and value in ("list", "grid"))
+
+
+def plain_view(url: str) -> str:
+    """The list in its usual order and layout. Some shops put a sort order in every link of their menu."""
+    path, _, query = url.partition("?")
+    kept = [pair for pair in query.split("&") if pair and not _is_view(*pair.lower().partition("=")[::2])]
+    return f"{path}?{'&'.join(kept)}" if kept else path
+
+
+def narrows(url: str, listing_url: str) -> bool:
+    """Whether the address is the listing's own with more parameters, none of which names a category."""
+    own, wider = addresses.parameters(url), addresses.parameters(listing_url)
+    added = own.keys() - wider.keys()
+    return (
+        bool(added)
+        and wider.items() <= own.items()
+        and addresses.segments(url) == addresses.segments(listing_url)
+        and not any(map(_CATEGORY_KEYS.fullmatch, added))
+    )

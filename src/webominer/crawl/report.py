@@ -1,0 +1,29 @@
+"""How a crawl is going, or how it went."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrawlReport:
+    shop: str
+    url: str
+    status: str = "running"
+    """Then "done"; "partial" if some pages failed; "failed" if no product was read; "stopped" if it can be resumed."""
+    pages: int = 0
+    queued: int = 0
+    requests: int = 0
+    """With robots.txt, sitemaps, redirects and retries."""
+    products: int = 0
+    changes: int = 0
+    """New, gone, back, repriced and restocked offers."""
+    failures: int = 0
+    dead_links: int = 0
+    """Pages that the shop links to and does not have. They are not failures."""
+    warnings: tuple[str, ...] = ()
+    started_at: datetime | None = None
+    finished_at: datetime | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.status == "done"
