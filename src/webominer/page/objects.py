@@ -38,7 +38,7 @@ class ContentObject:
 class Separator(ContentObject):
     """An element, as the pair of marks that open and close its slice `objects[start:end]`."""
 
-    __slots__ = ("children", "classes", "depth", "element", "end", "link", "path", "start", "tag")
+    __slots__ = ("children", "classes", "depth", "element", "end", "index", "index_end", "link", "path", "start", "tag")
 
     element: Element
     tag: str
@@ -49,6 +49,9 @@ class Separator(ContentObject):
     """Equal for elements with the same tags from the root down."""
     start: int
     end: int
+    index: int
+    index_end: int
+    """It and its descendants are `separators[index:index_end]`."""
     children: list[Separator]
     link: Separator | None
     """The `<a href>` that is, or is around, this element."""
@@ -61,10 +64,12 @@ class StructureObject(Separator):
 
 
 class TextObject(ContentObject):
-    __slots__ = ("text",)
+    __slots__ = ("spaced", "text")
 
     text: str
-    """One text node, with its white space folded."""
+    """One run of text, with its white space folded."""
+    spaced: bool
+    """Whether white space stands between it and the text before."""
 
 
 class ImageObject(ContentObject):

@@ -1,0 +1,255 @@
+"""Sums of money in a page's text, joined where the markup splits them."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import accumulate
+
+from webominer.page import objects as flag
+from webominer.page.content import Content, read_content
+from webominer.page.numbers import NUMBER, ambiguous_mark, decimal_mark, value_of
+from webominer.page.objects import Separator, TextObject
+from webominer.page.sign_search import BREAK, SIGN_AFTER, SIGN_BEFORE, is_weak, listed_sign
+from webominer.page.signs import SIGNS
+
+_MORE_THOUSANDS = re.compile(f"{BREAK}?[.,]?{BREAK}[.,]?(\\d{{3}}(?:[.,]\\d\\d)?)(?!\\d)")
+_MARKED_CENTS = re.compile(f"(?: ?{BREAK}[.,] ?{BREAK}?| ?[.,]{BREAK}| [.,] )(\\d{{1,3}})(?![\\d%])")
+_BARE_CENTS = re.compile(f"{BREAK}(\\d\\d)(?![\\d%]|[.,]\\d)")
+_CENTS_AFTER_SIGN = re.compile(f"{BREAK}?[ ,.]?(\\d\\d)(?= ?(?:{BREAK}|\\*|ttc|ht\\b|/))")
+_NO_CENTS = re.compile(f"{BREAK}?[.,:]{BREAK}? ?[-–—]{{1,2}}(?! ?\\d)")
+_RANGE_DASH = re.compile(f"[ {BREAK}]?[-–—~～][ {BREAK}]?")
+_MULTIPLE = re.compile(r" ?(万|萬|만|lakhs?\b|crores?\b|(?:million|billion|trillion|mio|mln|bn)\b)|[kmb]\b")
+_MULTIPLES = {"万": 10**4, "萬": 10**4, "만": 10**4, "lakh": 10**5, "crore": 10**7}
+_PRICE_CLASS = re.compile(r"pri[cjsx]|pre[iczç]|cena|fiyat|harga|amount|money|currency|cost", re.IGNORECASE)
+_CENTS_CLASS = re.compile(r"cent(?!er)|decimal|fraction|penn|sup", re.IGNORECASE)
+_THREE_DECIMALS = frozenset(("BHD", "JOD", "KWD", "LYD", "OMR", "TND"))
+_CONTEXT = 120
+
+
+@dataclass(slots=True, eq=False)
+class Amount:
+    value: Decimal
+    sign: str | None
+    """A key of `SIGNS`; None for a number that only looks like a price or stands where one does."""
+    start: int
+    end: int
+    """It takes up `content.objects[start:end]`, or a part of their text."""
+    before: str
+    after: str
+    """The rest of the first and of the last text, up to any other amount."""
+    digits: str
+    range_end: int = 0
+    """-1 for the low end of a range, 1 for the high end."""
+
+
+def find_amounts(content: Content) -> list[Amount]:
+    return _Scanner(content).scan()
+
+
+def parse_amount(text: str) -> Decimal | None:
+    """The value of a text that is known to be a price: its first amount with a sign, else its first number."""
+    escaped = text.replace("&", "&amp;").replace("<", "&lt;")
+    signed = [amount for amount in find_amounts(read_content(f"<p class=price>{escaped}")) if amount.sign]
+    if signed:
+        return signed[0].value
+    found = NUMBER.search(" ".join(text.split()))
+    return value_of(found[0]) if found else None
+
+
+class _Scanner:
+    """Works on the text of the whole page at once, with a break between content objects."""
+
+    def __init__(self, content: Content) -> None:
+        self.objects = content.objects
+        texts = [leaf.text if type(leaf) is TextObject else "" for leaf in content.objects]
+        self.written = BREAK + BREAK.join(texts) + BREAK
+        self.text = self.written.replace("İ", "i").lower()
+        self.reversed = self.text[::-1]
+        self.offsets = list(accumulate((len(text) + 1 for text in texts), initial=1))
+        self.amounts: list[Amount] = []
+        self.consumed = 0
+
+    def scan(self) -> list[Amount]:
+        text, backwards, size = self.text, self.reversed, len(self.text)
+        for number in NUMBER.finditer(text):
+            start, end = number.span()
+            if start < self.consumed or end - start > 24:
+                continue
+            prefix = SIGN_BEFORE.match(backwards, size - start)
+            if prefix or text[start - 1] == BREAK or text[end] in "\x1f,.:-–万" or SIGN_AFTER.match(text, end):
+                self._read(start, end, prefix)
+            elif end - start > 3 and text[end - 3] in ".,":
+                self._read(start, end, None)
+        self._settle_marks()
+        return self.amounts
+
+    def _read(self, start: int, number_end: int, prefix: re.Match[str] | None) -> None:
+        text, size = self.text, len(self.text)
+        sign, first = None, start
+        if prefix and size - prefix.end() >= self.consumed:
+            sign = self._sign(size - prefix.end(), size - prefix.start(2), start, number_end, bool(prefix[1]))
+            first = size - prefix.end() if sign else start
+        if not sign and text[start - 1].isascii() and text[start - 1].isalpha() and text[start - 1] != "x":
+            return
+        digits, end, has_cents = self._digits(start, number_end, bool(sign))
+        multiple = _MULTIPLE.match(text, end) if text[end] != BREAK else None
+        factor = _MULTIPLES.get((multiple[1] or "").rstrip("s"), 0) if multiple else 1
+        end = multiple.end() if multiple and factor else end
+        suffix = SIGN_AFTER.match(text, end)
+        later = suffix and self._sign(suffix.start(2), suffix.end(), start, end, bool(suffix[1]))
+        if suffix and later:
+            cents = None if has_cents or sign else _CENTS_AFTER_SIGN.match(text, suffix.end())
+            if cents and self._are_cents(start, cents.start(1)):
+                sign, digits, end = later, f"{re.sub(r'[^0-9]', '', digits)}.{cents[1]}", cents.end()
+            elif (not sign and not self._begins_another(suffix)) or (
+                sign and len(later) == 3 and later in SIGNS[sign] and not self._begins_another(suffix)
+            ):
+                sign, end = later, suffix.end()
+        if not factor or not (sign or self._is_bare_price(start, end, digits, has_cents)):
+            return
+        three_decimals = bool(sign) and _THREE_DECIMALS.issuperset(SIGNS[sign or ""])
+        if (value := value_of(digits, three_decimals or factor > 1)) is not None:
+            self._add(value if factor == 1 else (value * factor).quantize(1), sign, digits, first, end)
+
+    def _digits(self, start: int, end: int, signed: bool) -> tuple[str, int, bool]:
+        """The number with the pieces that follow in other elements; where it ends; whether its cents are given."""
+        text = self.text
+        digits = text[start:end]
+        if not decimal_mark(digits) and text[end] in "\x1f.,: ":
+            stands_apart = signed or text[start - 1] == BREAK
+            more = _MORE_THOUSANDS.match(text, end) if stands_apart and len(digits) <= 3 else None
+            if more and self._holds_only(start, more.start(1), 5) and self._inline(start, more.start(1)):
+                mark = more[0].replace(BREAK, "")[0]
+                digits, end = f"{digits}{mark if mark in '.,' else ' '}{more[1]}", more.end()
+            if dash := _NO_CENTS.match(text, end):
+                return digits, dash.end(), True
+            cents = None if decimal_mark(digits) else _MARKED_CENTS.match(text, end) or _BARE_CENTS.match(text, end)
+            if cents and (stands_apart or cents.re is _MARKED_CENTS) and self._are_cents(start, cents.start(1), cents):
+                return f"{re.sub(r'[^0-9]', '', digits)}.{cents[1]}", cents.end(), True
+        return digits, end, bool(decimal_mark(digits)) and digits[-2].isdecimal()
+
+    def _sign(self, start: int, end: int, number_start: int, number_end: int, is_apart: bool) -> str | None:
+        sign = listed_sign(self.written[start:end])
+        if sign is None:
+            return None
+        text = self.text
+        if is_apart:
+            leaf = self._leaf(start)
+            is_alone = self.offsets[leaf + 1] - self.offsets[leaf] <= end - start + 2
+            if not self._holds_only(start, number_start, 8 if is_alone else 4):
+                return None
+            # The last digits of a title are no price.
+            leaf = self._leaf(number_start)
+            if start > number_start and number_start - self.offsets[leaf] > 20:
+                return None
+        if is_weak(sign):
+            first, last = min(start, number_start), max(end, number_end)
+            rest = first - self.offsets[self._leaf(first)] + self.offsets[self._leaf(last - 1) + 1] - last
+            looks_like_money = not text[number_start:number_end].isdecimal() and len(sign.rstrip(".")) > 1
+            if rest > 40 or not (looks_like_money or self._in_price_element(number_start) or self._is_usual(sign)):
+                return None
+        return sign
+
+    def _is_usual(self, sign: str) -> bool:
+        return not sign.isascii() or not sign.isupper() or any(last.sign == sign for last in self.amounts[-3:])
+
+    def _begins_another(self, suffix: re.Match[str]) -> bool:
+        """Whether a sign between two numbers belongs to the second."""
+        text, after = self.text, suffix.end()
+        number = NUMBER.match(text, after + (text[after] in f" {BREAK}"))
+        if number is None:
+            return False
+        if text[after] == BREAK:
+            if not suffix[1]:
+                return False
+            sign = self._leaf(after - 1)
+            return self._around(sign, sign + 1).depth > self._around(sign - 1, sign).depth
+        if suffix[1] or (text[after] != " " and suffix.start(2) > suffix.start()):
+            return True
+        return not SIGN_AFTER.match(text, number.end()) and text[number.end()] not in "%x" and len(number[0]) > 2
+
+    def _are_cents(self, whole: int, cents: int, found: re.Match[str] | None = None) -> bool:
+        first, last = self._leaf(whole), self._leaf(cents)
+        if first == last:
+            return self.offsets[first + 1] - self.offsets[first] < 30
+        leaf = self.objects[last]
+        if (leaf.flags ^ self.objects[first].flags) & (flag.STRUCK | flag.HIDDEN | flag.SCREEN_READER):
+            return False
+        if leaf.flags & flag.SUPERSCRIPT or (found and found.re is _MARKED_CENTS):
+            return self._holds_only(whole, cents, 12)
+        if _CENTS_CLASS.search(leaf.parent.classes):
+            return True
+        is_alone = self.text[cents + 2] == BREAK or SIGN_AFTER.match(self.text, cents + 2)
+        return bool(is_alone) and self._holds_only(whole, cents, 5) and self._inline(whole, cents)
+
+    def _inline(self, one: int, other: int) -> bool:
+        first, last = self._leaf(one), self._leaf(other)
+        around = self._around(first, last)
+        near = max(self.objects[first].parent.depth, self.objects[last].parent.depth) - around.depth <= 2
+        is_same_run = self.objects[first].parent is self.objects[last].parent
+        return near and (is_same_run or around.tag in ("span", "b", "strong") or self._in_price_element(other))
+
+    def _is_bare_price(self, start: int, end: int, digits: str, has_cents: bool) -> bool:
+        text = self.text
+        if (dash := _RANGE_DASH.match(text, end)) and (high := NUMBER.match(text, dash.end())):
+            sign = SIGN_AFTER.match(text, high.end())
+            return bool(sign and not is_weak(sign[2]))
+        before, after = start - self.offsets[self._leaf(start)], self.offsets[self._leaf(end - 1) + 1] - end - 1
+        if before > 30 or after > 20 or text[end : end + 2].lstrip(f" {BREAK}").startswith(("%", "x", "×")):
+            return False
+        if has_cents:
+            return before + after <= 1 or self._in_price_element(start)
+        is_alone = before + after <= 1 or (len(digits) > 3 and text[start - 1] in f" {BREAK}" and after <= 1)
+        return is_alone and text[start - 1] not in "(-" and self._in_price_element(start, 2)
+
+    def _add(self, value: Decimal, sign: str | None, digits: str, start: int, end: int) -> None:
+        first, last = self._leaf(start), self._leaf(end - 1)
+        before = self.written[max(self.offsets[first], self.consumed, start - _CONTEXT) : start].strip()
+        after = self.written[end : min(self.offsets[last + 1] - 1, end + _CONTEXT)].strip()
+        amount = Amount(value, sign, first, last + 1, before, after, digits)
+        if self.amounts:
+            previous = self.amounts[-1]
+            if previous.end - 1 == first:
+                previous.after = self.written[self.consumed : min(start, self.consumed + _CONTEXT)].strip()
+            if previous.value < value and _RANGE_DASH.fullmatch(self.text, self.consumed, start):
+                previous.range_end, amount.range_end = -1, 1
+                previous.sign, amount.sign = previous.sign or sign, sign or previous.sign
+        self.amounts.append(amount)
+        self.consumed = end
+
+    def _settle_marks(self) -> None:
+        """1.250 has three decimals on a page whose other prices mostly have that mark before their cents."""
+        signed = [amount for amount in self.amounts if amount.sign]
+        marks = Counter(decimal_mark(a.digits) for a in signed if a.end - a.start == 1 and a.digits in self._own(a))
+        doubtful = Counter(ambiguous_mark(amount.digits) for amount in signed)
+        for amount in signed:
+            mark = ambiguous_mark(amount.digits)
+            if mark and marks[mark] > doubtful[mark] + 4 * marks["," if mark == "." else "."] and marks[mark] > 2:
+                amount.value = value_of(amount.digits, True) or amount.value
+
+    def _own(self, amount: Amount) -> str:
+        return self.text[self.offsets[amount.start] : min(self.offsets[amount.end], self.offsets[amount.start] + 200)]
+
+    def _leaf(self, position: int) -> int:
+        return bisect_right(self.offsets, position) - 1
+
+    def _around(self, first: int, last: int) -> Separator:
+        separator = self.objects[first].parent
+        while separator.end <= last:
+            separator = separator.parent
+        return separator
+
+    def _holds_only(self, one: int, other: int, leaves: int) -> bool:
+        """Whether the smallest element around both positions is small enough to be one price."""
+        around = self._around(self._leaf(min(one, other)), self._leaf(max(one, other)))
+        return around.end - around.start <= leaves or bool(_PRICE_CLASS.search(around.classes))
+
+    def _in_price_element(self, position: int, levels: int = 3) -> bool:
+        separator = self.objects[self._leaf(position)].parent
+        for _ in range(levels):
+            if _PRICE_CLASS.search(separator.classes) or separator.element.attr("itemprop") == "price":
+                return True
+            separator = separator.parent
+        return False

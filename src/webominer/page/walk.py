@@ -1,0 +1,121 @@
+"""One walk from the DOM to the array of content objects."""
+
+from webominer import limits
+from webominer.errors import LimitError
+from webominer.page import objects as flag
+from webominer.page.dom import Document, Element, Node, Text
+from webominer.page.flags import TAG_FLAGS, attribute_flags, class_flags
+from webominer.page.objects import (
+    ContentObject,
+    FormObject,
+    ImageObject,
+    PluginObject,
+    Separator,
+    StructureObject,
+    TextObject,
+)
+
+_UNSHOWN = frozenset(("script", "style", "head", "link", "title", "template", "source", "wbr"))
+_LEAF_CLASSES: dict[str, type[ContentObject]] = {
+    **dict.fromkeys(("img", "amp-img"), ImageObject),
+    **dict.fromkeys(("input", "select", "textarea", "button"), FormObject),
+    **dict.fromkeys(("iframe", "video", "audio", "embed", "object", "canvas"), PluginObject),
+}
+_OPAQUE = frozenset(("svg", "iframe", "video", "audio", "canvas", "textarea", "noembed", "noframes"))
+_SPECIAL = frozenset((*_UNSHOWN, *_LEAF_CLASSES, *_OPAQUE, *TAG_FLAGS, "a", "br", "table", "dl", "article", "li"))
+_DEEPEST = 600
+_LANDMARKS = flag.HEADER | flag.FOOT
+
+
+def walk(document: Document) -> tuple[list[ContentObject], list[Separator]]:
+    """The page's leaves, and its separators in document order. This loop is hot, hence its flat shape."""
+    objects: list[ContentObject] = []
+    separators: list[Separator] = []
+    paths: dict[tuple[int, str], int] = {}
+    flags_of, backgrounds = attribute_flags(document)
+    spaced = True
+
+    def visit(nodes: Node, parent: Separator, in_section: bool) -> None:
+        nonlocal spaced
+        run: TextObject | None = None
+        for node in nodes:
+            if type(node) is Text:
+                data = node.data
+                if words := data.split():
+                    spaced = spaced or data[0].isspace()
+                    if run is None:
+                        run = TextObject()
+                        run.text, run.spaced, run.parent, run.flags = " ".join(words), spaced, parent, parent.flags
+                        objects.append(run)
+                    else:  # Frameworks cut text up with comments.
+                        run.text += " " * spaced + " ".join(words)
+                    spaced = data[-1].isspace()
+                else:
+                    spaced = True
+                continue
+            if type(node) is not Element:
+                continue
+            tag = node.tag
+            flags, link, leaf_class, is_section = parent.flags, parent.link, None, in_section
+            if tag in _SPECIAL:
+                if tag in _UNSHOWN:
+                    if tag == "template" and node.attr("shadowrootmode") and parent.depth < _DEEPEST:
+                        for fragment in node:
+                            visit(fragment, parent, in_section)
+                    continue
+                if tag == "br":
+                    run, spaced = None, True
+                    continue
+                separator = StructureObject() if tag == "table" or tag == "dl" else Separator()
+                own = TAG_FLAGS.get(tag, 0)
+                # A card's or an article's own header is not the page's.
+                flags |= own & ~_LANDMARKS if in_section else own
+                is_section = in_section or tag in ("main", "article", "li")
+                leaf_class = _LEAF_CLASSES.get(tag)
+                if tag == "a" and node.attr("href") is not None:
+                    link = separator
+            else:
+                separator = Separator()
+            run = None
+            if classes := node.attr("class") or "":
+                flags |= class_flags(classes)
+            flags |= flags_of.get(node, 0)
+            if backgrounds and leaf_class is None and node in backgrounds:
+                leaf_class = ImageObject
+            separator.element = node
+            separator.tag = tag
+            separator.classes = classes
+            separator.parent = parent
+            separator.flags = flags
+            separator.link = link
+            separator.depth = parent.depth + 1
+            separator.path = paths.get((parent.path, tag)) or paths.setdefault((parent.path, tag), len(paths) + 1)
+            separator.children = []
+            separator.start = len(objects)
+            separator.index = len(separators)
+            parent.children.append(separator)
+            separators.append(separator)
+            if leaf_class is not None:
+                leaf = leaf_class()
+                leaf.parent, leaf.flags = separator, flags
+                objects.append(leaf)
+            if tag not in _OPAQUE and separator.depth < _DEEPEST:
+                if len(separators) > limits.PAGE_ELEMENTS:
+                    raise LimitError(f"the page has more than the limit of {limits.PAGE_ELEMENTS:,} elements")
+                visit(node, separator, is_section)
+            separator.end = len(objects)
+            separator.index_end = len(separators)
+
+    root = _root(document)
+    separators.append(root)
+    visit(root.element, root, False)
+    root.end, root.index_end = len(objects), len(separators)
+    return objects, separators
+
+
+def _root(document: Document) -> Separator:
+    root = Separator()
+    root.element = document.root or Element("html")
+    root.tag, root.classes, root.parent, root.link, root.children = "html", "", root, None, []
+    root.flags = root.depth = root.path = root.start = root.index = 0
+    return root
