@@ -6,14 +6,15 @@ TYPE_CHECKING = False  # importing `typing` for this alone would slow every comm
 if TYPE_CHECKING:
     from webominer.api.warehouse import Warehouse
     from webominer.errors import WebominerError
-    from webominer.miner.extraction import Page, extract
+    from webominer.miner.extraction import extract
+    from webominer.miner.page import Page
     from webominer.tuples import Product
 
 __all__ = ["Page", "Product", "Warehouse", "WebominerError", "extract"]
 __version__ = "0.1.0"
 
 _HOMES = {
-    "Page": "miner.extraction",
+    "Page": "miner.page",
     "Product": "tuples",
     "Warehouse": "api.warehouse",
     "WebominerError": "errors",

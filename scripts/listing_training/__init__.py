@@ -1,0 +1,1 @@
+"""Fitting and judging the weights that read list pages."""

@@ -1,0 +1,106 @@
+"""Applying a user's corrections to a page's products."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from webominer.miner.corrections import AMOUNT_FIELDS, TEXT_FIELDS, Corrections
+from webominer.miner.listing.layout import Layout
+from webominer.miner.words import meanings
+from webominer.page.amounts import parse_amount
+from webominer.page.images import image_url
+from webominer.page.objects import ImageObject, Separator
+from webominer.tuples import Product
+
+Scope = Sequence[Separator]
+"""The elements in which one product's fields are looked for."""
+
+_STOCK = {"out_of_stock": "OutOfStock", "preorder": "PreOrder", "in_stock": "InStock", "cart": "InStock"}
+_PLAIN_NAME = re.compile(r"[A-Za-z][\w-]*")
+
+
+def correct(
+    layout: Layout, products: Sequence[tuple[Product, Scope]], corrections: Corrections, learned: dict[str, str]
+) -> list[str]:
+    """Set each corrected field where its selector matches, and return warnings.
+
+    An example becomes a selector on the first page that shows it. `learned` carries that to the shop's other pages.
+    """
+    selectors, warnings = dict(corrections.selectors), []
+    for name, example in corrections.examples.items():
+        key = f"{name}={example}"
+        if key not in learned and (found := _selector_for(layout, [scope for _, scope in products], name, example)):
+            learned[key] = found
+        if key in learned:
+            selectors[name] = learned[key]
+        elif products:
+            warnings.append(f"the correction for {name} waits for a page that shows its example, {example!r}")
+    for name, selector in selectors.items():
+        matched = set(layout.content.document.select(selector))
+        is_used = False
+        for product, scope in products:
+            values = (_value(layout, element, name) for element in scope if element.element in matched)
+            if (value := next((value for value in values if value is not None), None)) is not None:
+                setattr(product, name, value)
+                is_used = True
+        if not is_used and len(products) > 1 and name in ("title", "price"):
+            warnings.append(f"the correction for {name} ({selector}) matches nothing on this page")
+    for product, _ in products:
+        if product.old_price is not None and (product.price is None or product.old_price <= product.price):
+            product.old_price = None
+    return warnings
+
+
+def _value(layout: Layout, element: Separator, name: str) -> object:
+    content = layout.content
+    text = content.text(element) or (element.element.attr("content") or element.element.attr("alt") or "").strip()
+    if name in TEXT_FIELDS:
+        return text or None
+    if name == "url":
+        link = element.link or next((leaf.parent.link for leaf in layout.objects[element.start : element.end]), None)
+        return content.absolute(link.element.attr("href")) if link else None
+    if name == "image":
+        images = (leaf for leaf in layout.objects[element.start : element.end] if type(leaf) is ImageObject)
+        return next((image_url(image, content) for image in images), None)
+    if name == "availability":
+        return next((state for meaning, state in _STOCK.items() if meaning in meanings(text)), None)
+    amounts = layout.amounts_in(element.start, element.end) if name in AMOUNT_FIELDS else []
+    number = amounts[0].value if amounts else parse_amount(text)
+    if name == "shipping" and not amounts and "free" in meanings(text):
+        return Decimal(0)
+    if name == "rating":
+        return float(number) if number and number <= 5 else None
+    return int(number) if name == "review_count" and number is not None else number or None
+
+
+def _selector_for(layout: Layout, scopes: Sequence[Scope], name: str, example: str) -> str | None:
+    """The innermost element that yields the example, described so that it is the first match in its card."""
+    wanted = parse_amount(example) if name in (*AMOUNT_FIELDS, "rating", "review_count") else example.casefold()
+    for scope in scopes:
+        for element in sorted(scope, key=lambda element: -element.depth):
+            value = _value(layout, element, name) if element.end - element.start <= 12 else None
+            if value is not None and (value.casefold() if isinstance(value, str) else Decimal(str(value))) == wanted:
+                for selector in _descriptions(element):
+                    if next((each for each in scope if each.element.matches(selector)), None) is element:
+                        return selector
+    return None
+
+
+def _descriptions(element: Separator) -> list[str]:
+    """Selectors for the element, from the loosest to the most exact."""
+
+    def step(separator: Separator, placed: bool) -> str:
+        names = [name for name in separator.classes.split() if _PLAIN_NAME.fullmatch(name)]
+        classes = "".join(f".{name}" for name in names if not re.search(r"\d{3}", name))
+        twins = [child for child in separator.parent.children if child.tag == separator.tag]
+        place = f":nth-of-type({twins.index(separator) + 1})" if placed and separator in twins else ""
+        return f"{separator.tag if _PLAIN_NAME.fullmatch(separator.tag) else '*'}{classes}{place}"
+
+    parent = element.parent
+    return [
+        *([step(element, False)] if element.classes else []),
+        f"{step(parent, False)} > {step(element, False)}",
+        f"{step(parent, False)} > {step(element, True)}",
+        f"{step(parent, True)} > {step(element, True)}",
+        f"{step(parent.parent, True)} > {step(parent, True)} > {step(element, True)}",
+    ]

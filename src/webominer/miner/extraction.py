@@ -1,0 +1,131 @@
+"""From a page's bytes to its tuples. Nothing here uses the network."""
+
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from webominer.automata import PatternTable
+from webominer.errors import UsageError
+from webominer.miner.correcting import correct
+from webominer.miner.corrections import Corrections, read_corrections
+from webominer.miner.listing.card import Card
+from webominer.miner.listing.layout import Layout
+from webominer.miner.listing.method import Method
+from webominer.miner.listing.reading import read_listing, read_selected
+from webominer.miner.page import Page
+from webominer.miner.regions.failures import why_no_products
+from webominer.miner.regions.next_link import next_link
+from webominer.miner.regions.stated_total import stated_total
+from webominer.miner.seeds import seed
+from webominer.miner.wrapper import Wrapper
+from webominer.page.amounts import find_amounts
+from webominer.page.content import Content, read_content
+from webominer.page.signs import SIGNS
+
+DRIFT = "the shop's layout has changed: this list fits none of its known templates, so check a few prices"
+
+
+@dataclass(slots=True)
+class Reading:
+    """A page with the working behind it."""
+
+    page: Page
+    content: Content
+    cards: list[Card | None]
+    """For each product, the card that it was read from; None for one from embedded data or a product page."""
+    method: Method
+
+
+def extract(
+    html: bytes | str,
+    url: str | None = None,
+    *,
+    wrapper: Mapping[str, Any] | None = None,
+    corrections: Corrections | str | None = None,
+    patterns: Sequence[PatternTable] = (),
+    minimums: Mapping[str, int] | None = None,
+) -> Page:
+    """Find a page's products and other tuples.
+
+    `url` is where the page came from; without it, the page's own claim is used. `wrapper` is `Page.wrapper` from
+    an earlier page of the shop. `corrections` is the text of a corrections file. `patterns` add tuple types or
+    replace a seed, and `minimums` sets support counts, such as `{"product": 2}`.
+    """
+    return read_page(html, url, wrapper=wrapper, corrections=corrections, patterns=patterns, minimums=minimums).page
+
+
+def read_page(
+    html: bytes | str,
+    url: str | None = None,
+    *,
+    wrapper: Mapping[str, Any] | None = None,
+    corrections: Corrections | str | None = None,
+    patterns: Sequence[PatternTable] = (),
+    minimums: Mapping[str, int] | None = None,
+    method: Method | None = None,
+) -> Reading:
+    if not isinstance(html, bytes | str):
+        raise UsageError(f"a page must be bytes or str, not {type(html).__name__}")
+    corrections = read_corrections(corrections) if isinstance(corrections, str) else corrections or Corrections()
+    learned = Wrapper.from_json(wrapper)
+    method = method or _method(patterns, minimums or {}, learned)
+    with _collector_paused():
+        content = read_content(html, url)
+        layout = Layout(content, find_amounts(content))
+        if corrections.card:
+            listing = read_selected(layout, method, corrections.card)
+        if not corrections.card or not listing.cards:
+            listing = read_listing(layout, method, learned)
+        products = listing.products
+        for card, product in zip(listing.cards, products, strict=True):
+            price = card.chosen.get("price")
+            product.currency = SIGNS[price.amount.sign][0] if price and price.amount and price.amount.sign else None
+        scopes = [(product, card.elements()) for product, card in zip(products, listing.cards, strict=True)]
+        warnings = correct(layout, scopes, corrections, learned.selectors)
+        spans = [(card.block.start, card.block.end) for card in listing.cards]
+        page = Page(
+            kind="list" if products else "other",
+            products=products,
+            url=content.url,
+            title=content.title,
+            language=content.language,
+            next_url=next_link(content),
+            stated_total=stated_total(content, len(products)) if products else None,
+            warnings=warnings,
+            drifted=learned.learn(layout, listing.cards),
+            wrapper=learned.to_json(),
+            _regions=partial(_mine_regions, content, spans, patterns, minimums),
+        )
+        if page.drifted:
+            warnings.append(DRIFT)
+        if not products:
+            page.failure, warning = why_no_products(content)
+            warnings.append(warning)
+    return Reading(page, content, list(listing.cards), method)
+
+
+def _method(patterns: Sequence[PatternTable], minimums: Mapping[str, int], learned: Wrapper) -> Method:
+    table = next((table for table in patterns if table.name == "product"), None) or seed("product")
+    method = Method(decoder=learned.decoder(table.decoder))
+    return replace(method, minimum=minimums.get("product", table.minimum))
+
+
+def _mine_regions(content: Content, spans: Any, patterns: Any, minimums: Any) -> Any:
+    from webominer.miner.regions.mining import mine_regions
+
+    return mine_regions(content, spans, patterns=patterns, minimums=minimums)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page makes many objects and little garbage. Collecting along the way would cost a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,177 @@
+"""Whether a block is a product card, and whether its title and price were read rightly."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from webominer.miner.listing.card import Card
+from webominer.miner.listing.decoding import KINDS
+from webominer.miner.listing.hints import hints_of
+from webominer.miner.listing.method import Method
+from webominer.miner.listing.model import Features, probability, score
+from webominer.miner.words import meanings
+from webominer.page import objects as flag
+from webominer.page.objects import FormObject, Separator, TextObject
+
+_ZONES = {
+    flag.NAVIGATION | flag.HEADER | flag.FOOT: "outside the body",
+    flag.ASIDE: "aside",
+    flag.DIALOG | flag.HIDDEN: "hidden",
+    flag.BUTTON | flag.OPTION: "in a control",
+}
+_WORDS = {
+    "cart": "a cart button",
+    "action": "shop words",
+    "in_stock": "shop words",
+    "out_of_stock": "shop words",
+    "preorder": "shop words",
+    "no_price": "shop words",
+    "reviews": "shop words",
+    "sku": "shop words",
+    "mpn": "shop words",
+    "shipping": "shop words",
+    "job": "words of a job",
+    "post": "words of a post",
+}
+_CLASSES = frozenset(("product", "item", "post", "menu", "promotion"))
+_OUTER_CLASSES = frozenset(("product", "post", "menu", "shelf"))
+_POOLED = ("an image", "a link", "a price", "a cart button", "price among words", "price in a price class")
+_POOLED += ("title agrees", "title in a link", "words of a job", "words of a post", "many amounts")
+
+
+def weigh_cards(cards: Sequence[Card], method: Method) -> None:
+    outer: dict[Separator, Features] = {}
+    for card in cards:
+        parent = card.block.element.parent
+        if parent not in outer:
+            outer[parent] = _surroundings(parent)
+        card.features = {"bias": 1.0} | outer[parent] | _markup(card) | _wording(card) | _fields(card)
+    group = _group(cards)
+    titles = Counter(card.chosen["title"].slot for card in cards if "title" in card.chosen)
+    for card in cards:
+        card.features |= group
+        if "title" in card.chosen:
+            card.features["title in the usual slot"] = titles[card.chosen["title"].slot] / len(cards)
+            card.belief = probability(score(card.features, method.weights["card"]))
+
+
+def certainty(card: Card, role: str) -> float:
+    """The share of the role's probability that falls on the chosen value, or on having none."""
+    candidates, chosen = card.candidates[KINDS[role]], card.chosen.get(role)
+    top = max((candidate.scores[role] for candidate in candidates), default=0.0)
+    nothing = 0.0 if role == "title" else math.exp(min(-top, 50.0))
+    total, same = nothing, 0.0 if chosen else nothing
+    for candidate in candidates:
+        share = math.exp(candidate.scores[role] - top)
+        total += share
+        if chosen and _says_the_same(role, candidate.text, chosen.text):
+            same += share
+    return same / total if total else 0.0
+
+
+def _says_the_same(role: str, one: str, other: str) -> bool:
+    if role != "title":
+        return one.rstrip("0").rstrip(".") == other.rstrip("0").rstrip(".") if "." in one + other else one == other
+    return (one in other or other in one) and 2 * min(len(one), len(other)) > max(len(one), len(other))
+
+
+def confidence_features(card: Card) -> Features:
+    doubts = {
+        "doubt about the card": 1 - card.belief,
+        "doubt about the title": 1 - certainty(card, "title"),
+        "doubt about the price": 1 - certainty(card, "price"),
+    }
+    features = {name: math.log(doubt + 0.01) for name, doubt in doubts.items()}
+    shared = ("title in the usual slot", "title agrees", "a price", "a run of siblings", "no sign")
+    return {"bias": 1.0} | features | {name: card.features[name] for name in shared if name in card.features}
+
+
+def _surroundings(parent: Separator) -> Features:
+    features: Features = {}
+    for level in range(6):
+        if parent.tag in ("body", "html", "main"):
+            break
+        for hint in hints_of(f"{parent.classes} {parent.element.attr('id') or ''}") & _OUTER_CLASSES:
+            if level < 3 or hint in ("menu", "shelf"):
+                features[f"outer class:{hint}"] = 1.0
+        parent = parent.parent
+    return features
+
+
+def _markup(card: Card) -> Features:
+    block, layout = card.block, card.layout
+    features = {name: 1.0 for bits, name in _ZONES.items() if block.element.flags & bits}
+    inner, hints = block.element, card.hints(block.element)
+    while len(inner.children) == 1 and not hints & _CLASSES:
+        inner = inner.children[0]
+        hints = card.hints(inner)
+    features |= {f"class:{hint}": 1.0 for hint in hints & _CLASSES}
+    features["unlike its group"] = 1 - block.likeness
+    if block.is_run:
+        features["a run of siblings"] = 1.0
+    if block.element.tag == "tr":
+        features["a table row"] = 1.0
+    if card.main_href:
+        features["a link"] = 1.0
+    if (count := len({candidate.text for candidate in card.candidates["amount"]})) > 3:
+        features["many amounts"] = math.log(count / 3)
+    if layout.name_count(block.start, block.end) <= 1:
+        features["one text alone"] = 1.0
+    return features
+
+
+def _wording(card: Card) -> Features:
+    features: Features = {}
+    length = 0
+    for leaf in card.leaves:
+        if type(leaf) is TextObject:
+            length += len(leaf.text)
+            for meaning in meanings(leaf.text) if len(leaf.text) < 36 else ():
+                if meaning in _WORDS:
+                    features[_WORDS[meaning]] = 1.0
+        elif type(leaf) is FormObject:
+            element = leaf.parent.element
+            features["a control"] = 1.0
+            if element.attr("type") in ("radio", "checkbox"):
+                features["a choice"] = 1.0
+            elif "cart" in meanings(element.attr("value") or element.attr("aria-label") or ""):
+                features["a cart button"] = 1.0
+    if length > 400:
+        features["much text"] = math.log(length / 400)
+    return features
+
+
+def _fields(card: Card) -> Features:
+    features: Features = {}
+    if (image := card.chosen.get("image")) or card.images:
+        features["an image" if image and "photo" in image.features else "a doubtful image"] = 1.0
+    if title := card.chosen.get("title"):
+        said = title.features
+        features["title agrees"] = max(said.get("agrees with alt", 0.0), said.get("agrees with address", 0.0))
+        features["title in a link"] = float("is the main link" in said or "in the main link" in said)
+        features["title in a title class"] = float("class:title" in said or "outer class:title" in said)
+        features["title is short"] = max(0.0, -said["length"])
+        for name in ("a label", "a sentence", "very long", "an attribute", "holds an amount", "a caption"):
+            if name in said:
+                features[f"title:{name}"] = said[name]
+    if price := card.chosen.get("price"):
+        said = price.features
+        features["a price"] = 1.0
+        features["price among words"] = said.get("among words", 0.0) + said.get("in the title", 0.0)
+        features["price in a price class"] = float("class:price" in said or "outer class:price" in said)
+        features["no sign"] = said.get("no sign", 0.0)
+        features["a range"] = said.get("low end", 0.0)
+    if "old_price" in card.chosen:
+        features["an old price"] = 1.0
+    return features
+
+
+def _group(cards: Sequence[Card]) -> Features:
+    size = len(cards)
+    features = {f"group:{name}": sum(card.features.get(name, 0.0) for card in cards) / size for name in _POOLED}
+    titles = {card.chosen["title"].text for card in cards if "title" in card.chosen}
+    links = [card.main_href for card in cards if card.main_href]
+    features["group:size"] = math.log(min(len(titles), 16) / 4) if titles else -2.0
+    features["group:titles repeat"] = 1 - len(titles) / size
+    features["group:links repeat"] = 1 - len(set(links)) / len(links) if links else 0.0
+    return features

@@ -1,0 +1,164 @@
+"""Groups of like blocks that hold amounts. They may overlap: scoring decides which are product cards."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from webominer.miner.listing.layout import Layout, cosine
+from webominer.page import objects as flag
+from webominer.page.objects import Separator
+
+_LARGEST_BLOCK = 600
+_ALIKE = 0.45
+_ALIKE_WITHOUT_PRICE = 0.55
+_ALIKE_AT_ANOTHER_DEPTH = 0.7
+_MOST_TEMPLATES = 12
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """A slice of the page's content objects: one element, or a run of siblings."""
+
+    start: int
+    end: int
+    element: Separator
+    """For a run, the element that holds the siblings."""
+    is_run: bool = False
+    likeness: float = 1.0
+    """The cosine similarity to the usual shape of its group."""
+
+    def elements(self, layout: Layout) -> list[Separator]:
+        every, first, last = layout.content.separators, self.element.index, self.element.index_end
+        if self.is_run:
+            first = bisect_left(every, self.start, first + 1, last, key=lambda each: each.start)
+            last = bisect_left(every, self.end, first, last, key=lambda each: each.start)
+        return every[first:last]
+
+
+def find_groups(layout: Layout) -> list[list[Block]]:
+    priced = priced_children(layout)
+    by_path: dict[int, list[Separator]] = defaultdict(list)
+    by_classes: dict[str, list[Separator]] = defaultdict(list)
+    for children in priced.values():
+        for child in children:
+            if child.end - child.start <= _LARGEST_BLOCK and layout.can_be_named(child):
+                by_path[child.path].append(child)
+                by_classes[child.classes].append(child)
+    groups = []
+    taken: set[Separator] = set()
+    for members in sorted(by_path.values(), key=len, reverse=True):
+        for cluster in _clusters(layout, members) if _has_siblings(members) else ():
+            if _has_siblings(cluster) and not taken.issuperset(cluster):
+                strays = _strays(layout, cluster, by_classes)
+                taken.update(strays)
+                groups.append(_completed(layout, cluster, strays))
+    for parent, children in priced.items():
+        if len(runs := _runs(layout, parent, children)) > 1:
+            groups.append(runs)
+    return groups
+
+
+def priced_children(layout: Layout) -> dict[Separator, list[Separator]]:
+    """Each element above an amount, with those of its children that hold one, in page order."""
+    priced: dict[Separator, list[Separator]] = defaultdict(list)
+    seen: set[Separator] = set()
+    for amount in layout.amounts:
+        leaf = layout.objects[amount.start]
+        separator = leaf.parent
+        while separator.depth and separator not in seen and not leaf.flags & flag.OPTION:
+            seen.add(separator)
+            priced[separator.parent].append(separator)
+            separator = separator.parent
+    return priced
+
+
+def _has_siblings(members: list[Separator]) -> bool:
+    return len({member.parent for member in members}) < len(members)
+
+
+def _clusters(layout: Layout, members: list[Separator]) -> list[list[Separator]]:
+    leaders: list[tuple[frozenset[int | str], list[Separator]]] = []
+    for member in members:
+        shape = layout.shape(member.start, member.end)
+        likeness, best = max(((cosine(shape, led[0]), at) for at, led in enumerate(leaders)), default=(0.0, 0))
+        if likeness >= _ALIKE or (likeness and _is_twin(member, leaders[best][1][-1])):
+            leaders[best][1].append(member)
+        elif len(leaders) < _MOST_TEMPLATES:
+            leaders.append((shape, [member]))
+    return [cluster for _, cluster in leaders]
+
+
+def _is_twin(one: Separator, other: Separator) -> bool:
+    return one.parent is other.parent and one.classes == other.classes != ""
+
+
+def _strays(layout: Layout, cluster: list[Separator], by_classes: dict[str, list[Separator]]) -> list[Separator]:
+    """Cards of the same template that stand alone, or at another depth, such as a sponsored one in its wrapper."""
+    model = cluster[len(cluster) // 2]
+    shape = layout.class_shape(model.start, model.end)
+    inner = model
+    while not inner.classes and len(inner.children) == 1:
+        inner = inner.children[0]
+    if not inner.classes or len(shape) < 3:
+        return []
+    covered = {at for member in cluster for at in range(member.start, member.end)}
+    strays = []
+    for other in by_classes[inner.classes]:
+        if other.start not in covered and other.end - 1 not in covered and other.path != model.path:
+            is_card_sized = other.end - other.start < 2 * (model.end - model.start)
+            if is_card_sized and cosine(shape, layout.class_shape(other.start, other.end)) >= _ALIKE_AT_ANOTHER_DEPTH:
+                covered.update(range(other.start, other.end))
+                strays.append(other)
+    alone = Counter(stray.path for stray in strays)
+    return [stray for stray in strays if alone[stray.path] <= 2]
+
+
+def _completed(layout: Layout, cluster: list[Separator], strays: list[Separator]) -> list[Block]:
+    """The cluster's blocks, with the siblings that are like them but show no price."""
+    shapes = [layout.shape(member.start, member.end) for member in cluster]
+    uses = Counter(token for shape in shapes[:50] for token in shape)
+    usual = frozenset(token for token, count in uses.items() if 2 * count >= len(shapes[:50]))
+    blocks = [Block(m.start, m.end, m, likeness=cosine(s, usual)) for m, s in zip(cluster, shapes, strict=True)]
+    blocks += [Block(stray.start, stray.end, stray, likeness=_ALIKE_AT_ANOTHER_DEPTH) for stray in strays]
+    classes = {member.classes for member in cluster} - {""}
+    for parent in dict.fromkeys(member.parent for member in cluster):
+        for sibling in parent.children:
+            start, end = sibling.start, sibling.end
+            if (
+                sibling.path == cluster[0].path
+                and layout.name_count(start, end)
+                and not layout.amount_count(start, end)
+            ):
+                likeness = cosine(layout.shape(start, end), usual)
+                if likeness >= (_ALIKE if sibling.classes in classes else _ALIKE_WITHOUT_PRICE):
+                    blocks.append(Block(start, end, sibling, likeness=likeness))
+    return sorted(blocks, key=lambda block: block.start)
+
+
+def _runs(layout: Layout, parent: Separator, priced: list[Separator]) -> list[Block]:
+    """Records that span siblings, as in table layouts: the same kinds of child come round again and again."""
+    if len(priced) < 2 or len(parent.children) < 4:
+        return []
+    children = [child for child in parent.children if child.end > child.start or child.tag == "hr"]
+    kinds = [_kind(layout, child) for child in children]
+    counts = Counter(kinds)
+    price_count = max((count for kind, count in counts.items() if kind[2]), default=0)
+    # The first kind to come about as often as the prices opens each record.
+    opener = next((kind for kind in kinds if 0.7 * price_count <= counts[kind] <= 1.3 * price_count + 1), None)
+    starts = [child.start for child, kind in zip(children, kinds, strict=True) if kind == opener]
+    if len(starts) < 2 or len(children) < 1.8 * len(starts):
+        return []
+    longest = max(end - start for start, end in pairwise(starts))
+    ends = [*starts[1:], min(parent.end, starts[-1] + longest)]
+    runs = [Block(start, end, parent, is_run=True) for start, end in zip(starts, ends, strict=True)]
+    whole = [run for run in runs if layout.amount_count(run.start, run.end) and layout.name_count(run.start, run.end)]
+    return whole if longest <= _LARGEST_BLOCK and 2 * len(whole) > len(runs) else []
+
+
+def _kind(layout: Layout, child: Separator) -> tuple[str, str, bool, bool, int]:
+    first_leaf = layout.objects[child.start].parent.path if child.end > child.start else 0
+    is_priced = bool(layout.amount_count(child.start, child.end))
+    has_image = bool(layout.image_count(child.start, child.end))
+    classes = child.classes.partition(" ")[0] if child.tag != "tr" else ""
+    return child.tag, classes, is_priced, has_image and not is_priced, 0 if is_priced else first_leaf

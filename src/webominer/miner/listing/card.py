@@ -1,0 +1,99 @@
+"""A block being read as a product: its links, and the candidates for each role."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from webominer.miner.listing.blocks import Block
+from webominer.miner.listing.hints import hints_of, names_of
+from webominer.miner.listing.layout import Layout
+from webominer.miner.listing.model import Features
+from webominer.page.amounts import Amount
+from webominer.page.objects import ImageObject, Separator
+
+_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W_\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
+_NO_HINTS: frozenset[str] = frozenset()
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    """Content objects that might fill a role."""
+
+    start: int
+    end: int
+    element: Separator
+    slot: Hashable
+    """Equal for candidates that stand in the same place of their template."""
+    text: str
+    features: Features
+    amount: Amount | None = None
+    scores: dict[str, float] = field(default_factory=dict)
+
+
+class Card:
+    def __init__(self, layout: Layout, block: Block) -> None:
+        self.layout = layout
+        self.block = block
+        self.leaves = layout.objects[block.start : block.end]
+        self.images = [(at, leaf) for at, leaf in enumerate(self.leaves, block.start) if type(leaf) is ImageObject]
+        self.hrefs: dict[Separator, str] = {
+            link: (link.element.attr("href") or "").strip()
+            for link in dict.fromkeys(leaf.parent.link for leaf in self.leaves)
+            if link is not None
+        }
+        self.main_href = self._main_href()
+        self.candidates: dict[str, list[Candidate]] = {}
+        """By kind: "text", "amount", "image", "brand" and "number"."""
+        self.chosen: dict[str, Candidate] = {}
+        """By role, as the accepting path assigns them."""
+        self.row = ""
+        self.features: Features = {}
+        self.belief = 0.0
+        """How likely it is that the block is a product card."""
+        self.is_known = False
+        """Whether the shop's wrapper or the page's data bears it out."""
+        self._hints: dict[Separator, frozenset[str]] = {}
+
+    def _main_href(self) -> str | None:
+        """Where the card leads: the address that its picture and most of its links share."""
+        votes = Counter(href for href in self.hrefs.values() if leads_somewhere(href))
+        for _, image in self.images[:2]:
+            if image.parent.link and self.hrefs[image.parent.link] in votes:
+                votes[self.hrefs[image.parent.link]] += 1
+        return max(votes, key=votes.__getitem__) if votes else None
+
+    def elements(self) -> list[Separator]:
+        return self.block.elements(self.layout)
+
+    def hints(self, separator: Separator) -> frozenset[str]:
+        found = self._hints.get(separator)
+        if found is None:
+            found = self._hints[separator] = hints_of(names_of(separator.element, separator.classes))
+        return found
+
+    def hints_around(self, separator: Separator) -> tuple[frozenset[str], frozenset[str]]:
+        """The hints of the nearest element that has any, and those of the next two, within the block."""
+        own = outer = _NO_HINTS
+        top, levels = self.block.element.depth, 0
+        while separator.depth > top and levels < 4:
+            if found := self.hints(separator):
+                if own or levels > 2:
+                    outer |= found
+                else:
+                    own = found
+            separator, levels = separator.parent, levels + 1
+        return own, outer - own
+
+
+def leads_somewhere(href: str) -> bool:
+    return bool(href) and href[0] != "#" and not href.lower().startswith(("javascript:", "mailto:", "tel:"))
+
+
+def words_of(text: str) -> list[str]:
+    """Words in lower case; in scripts without spaces, characters."""
+    return _WORD.findall(text[:400].lower())
+
+
+def agreement(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0

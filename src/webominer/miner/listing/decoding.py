@@ -1,0 +1,81 @@
+"""From a group of blocks to cards: score the candidates, then let the automaton assign the roles."""
+
+from collections.abc import Sequence
+
+from webominer.miner.listing import prices, texts
+from webominer.miner.listing.blocks import Block
+from webominer.miner.listing.card import Candidate, Card
+from webominer.miner.listing.layout import Layout
+from webominer.miner.listing.marks import add_mark_candidates
+from webominer.miner.listing.method import Method
+from webominer.miner.listing.model import score
+from webominer.miner.listing.pictures import add_image_candidates
+from webominer.miner.listing.pooling import pool
+
+KINDS = {
+    "title": "text",
+    "image": "image",
+    "price": "amount",
+    "old_price": "amount",
+    "brand": "brand",
+    "number": "number",
+}
+"""The kind of candidate that each role takes."""
+
+_SHORTLIST = 3
+_TITLE_SCORE = 8.0
+
+
+def read_cards(layout: Layout, blocks: Sequence[Block], method: Method) -> list[Card]:
+    cards = [Card(layout, block) for block in blocks]
+    texts.add_text_candidates(cards)
+    if method.pools_slots:
+        pool(cards, "text", texts.POOLED)
+    titles = [_score(card, "title", method) for card in cards]
+    add_image_candidates(cards, titles)
+    for card, title in zip(cards, titles, strict=True):
+        prices.add_amount_candidates(card, title)
+        add_mark_candidates(card, title)
+    if method.pools_slots:
+        pool(cards, "amount", prices.POOLED)
+    for card in cards:
+        if price := _score(card, "price", method):
+            prices.relate_to_price(card, price)
+        for role in ("old_price", "image", "brand"):
+            _score(card, role, method)
+        _decode(card, method)
+    return cards
+
+
+def _score(card: Card, role: str, method: Method) -> Candidate | None:
+    """Score every candidate for the role, and return the best."""
+    weights, best = method.weights[role], None
+    for candidate in card.candidates[KINDS[role]]:
+        candidate.scores[role] = score(candidate.features, weights)
+        if best is None or candidate.scores[role] > best.scores[role]:
+            best = candidate
+    return best
+
+
+def _decode(card: Card, method: Method) -> None:
+    entries: dict[Candidate, dict[str, float]] = {}
+    for role, kind in KINDS.items():
+        ranked = card.candidates[kind]
+        if len(ranked) > 1:
+            ranked = sorted(ranked, key=lambda candidate: -candidate.scores[role])[:_SHORTLIST]
+        # Titles are scored against each other alone, so their scores have no zero of their own.
+        lift = _TITLE_SCORE - ranked[0].scores[role] if ranked and role == "title" else 0.0
+        for candidate in ranked:
+            if (value := candidate.scores[role] + lift) > -1 and value >= ranked[0].scores[role] + lift - 2:
+                entries.setdefault(candidate, {})[role] = value
+    if method.decoder is None:
+        for candidate, scores in entries.items():
+            for role, value in scores.items():
+                if value > 0 and value > entries.get(card.chosen.get(role), {}).get(role, 0.0):  # type: ignore[arg-type]
+                    card.chosen[role] = candidate
+        return
+    ordered = sorted(entries, key=lambda candidate: (candidate.start, "title" not in entries[candidate]))
+    path = method.decoder.decode([(index, entries[candidate]) for index, candidate in enumerate(ordered)])
+    if path is not None:
+        card.chosen = {role: ordered[index] for role, index in zip(path.roles, path.indexes, strict=True)}
+        card.row = path.row.name

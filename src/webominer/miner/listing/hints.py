@@ -1,0 +1,76 @@
+"""What an element's own names (class, itemprop, test id) suggest that it holds."""
+
+import re
+from functools import lru_cache
+
+from webominer.page.dom import Element
+
+_HINTS = {
+    "title": r"title|name|headline|heading|titre|titel|titulo|nome|nombre|nazwa|designation|tit|ttl|\w+(?:title|name)",
+    "clamp": r"clamp|truncate|ellipsis",
+    "description": r"desc|description|summary|excerpt|subtitle|sub title|specs?|features?|attributes?|bullets?|tagline",
+    "brand": r"brands?|vendor|manufacturer|maker|marque|marca|marke|merk|hersteller|designer|mfr|mfg|brandname",
+    "category": r"category|categories|cat|collection|tags?|type|author|colou?rs?|swatch(?:es)?|sizes?|variants?",
+    "badge": r"badges?|label|flag|ribbon|sticker|promo|promotion|chip|pill|sponsored|tooltip|popover",
+    "action": r"btn|button|cta|compare|wishlist|quick ?view|quick ?shop|cart|basket|buy|add",
+    "sku": r"sku|mpn|code|ref|reference|part ?(?:no|num|number)|model|art(?:icle)? ?n[ro]|item ?(?:no|num|number)",
+    "rating": r"rating|ratings|stars?|score|rate|reviews?|avis|bewertung|comments?|votes",
+    "stock": r"stock|availability|available|dispo|sold ?out",
+    "seller": r"seller|merchant|shop name|store name|sold by",
+    "price": r"\w*pric\w*|prix|preis|precio|preco|prezzo|prijs|pris|cena|fiyat|harga|amount|money|prc|cost",
+    "now": r"current|final|now|sale|special|new|actual|selling|sales|offer|discounted|reduced|main|best|primary|our"
+    r"|(?:sale|final|current|new|special|sell)price",
+    "old": r"old|was|original|compare|before|previous|prev|rrp|msrp|mrp|uvp|list price|price list|retail|reference"
+    r"|standard|initial|origin|market|former|strike\w*|crossed|barre|through|(?:old|was|list|original|market)price",
+    "regular": r"regular|normal|base|full|default",
+    "saving": r"sav(?:e|ings?)|discount|off|reduction|rebate|percent(?:age)?|cashback|points|bonus|economy|diff",
+    "unit": r"unit|per|ppu|uom|measure|grundpreis|kilo|comparison|(?:unit|base)price",
+    "instalment": r"instal+ments?|month(?:ly)?|financ\w+|credit|emi|parcel\w+|cuotas?|klarna|afterpay|leas\w+|rata",
+    "member": r"members?|club|loyalty|prime|vip|coupon|voucher|subscri\w+|card price|clubcard",
+    "shipping": r"shipping|delivery|ship|freight|postage|versand|frete|envio|livraison",
+    "ex_tax": r"ex(?:cl?|cluding)? ?(?:vat|tax|gst)|without (?:vat|tax)|netto?|ht|no ?(?:vat|tax)|tax excl\w*",
+    "with_tax": r"inc(?:l|luding)? ?(?:vat|tax|gst)|with (?:vat|tax)|gross|brutto|ttc",
+    "large": r"text (?:\d?xl|lg)|large|big|h[1-4]",
+    "bold": r"bold|semibold|strong",
+    "muted": r"text (?:xs|gr[ae]y|muted|neutral)|muted|small|secondary|subdued|caption",
+    "product": r"\w*products?\w*|produ[ikt]\w+|goods|sku|prod|prd|offer|artikel",
+    "item": r"item|card|tile|result|listing|cell",
+    "post": r"post|posts|blog|news|story|comment|thread|topic|job|jobs|vacancy|event|faq|message|forum|entry",
+    "menu": r"menu|megamenu|nav|navigation|dropdown|submenu|filters?|facets?|refinement|minicart|footer|header",
+    "shelf": r"carousel|slider|slide|swiper|slick|related|recommend\w*|recently|upsell|crosssell|widget|sidebar",
+    "promotion": r"banner|promo|teaser|hero|advert|ad|ads|skeleton|placeholder|template",
+}
+_PATTERNS = [(hint, re.compile(rf"\b(?:{words})\b")) for hint, words in _HINTS.items()]
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+xl")
+_NAMING_ATTRIBUTES = re.compile(r"itemprop|data-(?:test|qa|cy|auto|selenium|e2e|ui|role|price-type|hook|component|el)")
+
+
+def names_of(element: Element, classes: str) -> str:
+    """The classes, and the values of the attributes that name an element for scripts and tests."""
+    for attribute in element.attrs:
+        if _is_naming(attribute):
+            classes = f"{classes} {(element.attr(attribute) or '')[:60]}"
+    return classes
+
+
+@lru_cache(maxsize=4096)
+def _is_naming(attribute: str) -> bool:
+    return _NAMING_ATTRIBUTES.match(attribute) is not None
+
+
+@lru_cache(maxsize=30_000)
+def hints_of(names: str) -> frozenset[str]:
+    return frozenset().union(*map(_hints_of_name, names[:1000].split()))
+
+
+@lru_cache(maxsize=30_000)
+def _hints_of_name(name: str) -> frozenset[str]:
+    if ":" in name:  # A utility class for another state or width.
+        return frozenset()
+    words = " ".join(_WORD.findall(name)).lower()
+    if not _ANY_HINT.search(words):
+        return frozenset()
+    return frozenset(hint for hint, pattern in _PATTERNS if pattern.search(words))
+
+
+_ANY_HINT = re.compile(rf"\b(?:{'|'.join(_HINTS.values())})\b")

@@ -1,0 +1,74 @@
+"""A page's content objects, indexed so that any slice answers quickly what it holds."""
+
+import re
+from itertools import accumulate
+
+from webominer.page import objects as flag
+from webominer.page.amounts import Amount
+from webominer.page.content import Content
+from webominer.page.objects import ImageObject, Separator, TextObject
+
+_LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]|[^\W\d_]\W?\d|\d{4}")
+_LONGEST_LABEL = 12
+
+
+class Layout:
+    def __init__(self, content: Content, amounts: list[Amount]) -> None:
+        self.content = content
+        self.objects = content.objects
+        self.amounts = amounts
+        starts = [0] * len(self.objects)
+        self.is_money = [False] * len(self.objects)
+        """Whether the object is an amount, or a part of one, with no more than a label beside it."""
+        for amount in amounts:
+            starts[amount.start] += 1
+            if len(amount.before) + len(amount.after) <= _LONGEST_LABEL:
+                self.is_money[amount.start : amount.end] = [True] * (amount.end - amount.start)
+        self.is_name = [
+            type(leaf) is TextObject and not is_money and not leaf.flags & flag.OPTION and _has_letters(leaf.text)
+            for leaf, is_money in zip(self.objects, self.is_money, strict=True)
+        ]
+        """Whether the object is a text that could name something."""
+        self._amounts_before = list(accumulate(starts, initial=0))
+        self._names_before = list(accumulate(self.is_name, initial=0))
+        self._images_before = list(accumulate((type(leaf) is ImageObject for leaf in self.objects), initial=0))
+        self._paths = [leaf.parent.path for leaf in self.objects]
+        self._classes = [leaf.parent.classes or leaf.parent.parent.classes for leaf in self.objects]
+
+    def amounts_in(self, start: int, end: int) -> list[Amount]:
+        return self.amounts[self._amounts_before[start] : self._amounts_before[end]]
+
+    def amount_count(self, start: int, end: int) -> int:
+        return self._amounts_before[end] - self._amounts_before[start]
+
+    def name_count(self, start: int, end: int) -> int:
+        return self._names_before[end] - self._names_before[start]
+
+    def image_count(self, start: int, end: int) -> int:
+        return self._images_before[end] - self._images_before[start]
+
+    def can_be_named(self, separator: Separator) -> bool:
+        return bool(self.name_count(separator.start, separator.end) or self.image_count(separator.start, separator.end))
+
+    def shape(self, start: int, end: int) -> frozenset[int | str]:
+        """The tag paths and classes of a slice, as a binary vector."""
+        return frozenset((*self._paths[start:end], *self._classes[start:end])) - {""}
+
+    def class_shape(self, start: int, end: int) -> frozenset[int | str]:
+        """The part of the shape that stays when a card stands at another depth."""
+        return frozenset(self._classes[start:end]) - {""}
+
+    def around(self, first: int, last: int) -> Separator:
+        """The smallest element that holds both objects."""
+        separator = self.objects[first].parent
+        while separator.end <= last:
+            separator = separator.parent
+        return separator
+
+
+def _has_letters(text: str) -> bool:
+    return (text[:2].isalpha() and len(text) > 1) or _LETTERS.search(text, 0, 200) is not None
+
+
+def cosine(one: frozenset[object], other: frozenset[object]) -> float:
+    return len(one & other) / (len(one) * len(other)) ** 0.5 if one and other else 0.0

@@ -1,0 +1,51 @@
+"""Cards with no group around them: a search with one result, or the last page of a list."""
+
+from webominer.miner.listing.blocks import Block, priced_children
+from webominer.miner.listing.card import Card
+from webominer.miner.listing.hints import hints_of
+from webominer.miner.listing.layout import Layout
+from webominer.miner.wrapper import Wrapper
+from webominer.page import objects as flag
+from webominer.page.objects import Separator
+
+_LARGEST = 80
+_MOST = 12
+_OUTSIDE = flag.NAVIGATION | flag.HEADER | flag.FOOT | flag.ASIDE | flag.DIALOG | flag.HIDDEN
+
+
+def known_blocks(layout: Layout, wrapper: Wrapper) -> list[Block]:
+    """The elements with an amount that fit one of the shop's templates."""
+    priced = (child for children in priced_children(layout).values() for child in children)
+    return [Block(each.start, each.end, each) for each in priced if wrapper.fits(layout, each)]
+
+
+def likely_blocks(layout: Layout) -> list[Block]:
+    """Around each amount, the smallest element with a picture and a linked name, widened to its card."""
+    found: dict[Separator, None] = {}
+    for amount in layout.amounts[:100]:
+        element = layout.objects[amount.start].parent
+        while element.depth and element.end - element.start <= _LARGEST and not element.flags & _OUTSIDE:
+            if layout.image_count(element.start, element.end) and _has_linked_name(layout, element):
+                found[_widened(layout, element)] = None
+                break
+            element = element.parent
+    return [Block(element.start, element.end, element) for element in list(found)[:_MOST]]
+
+
+def _has_linked_name(layout: Layout, element: Separator) -> bool:
+    return any(layout.is_name[at] and layout.objects[at].parent.link for at in range(element.start, element.end))
+
+
+def _widened(layout: Layout, element: Separator) -> Separator:
+    while element.parent.end - element.parent.start <= element.end - element.start + 4 and element.depth > 2:
+        if element.tag in ("li", "article") or not hints_of(element.parent.classes) & {"product", "item"}:
+            break
+        element = element.parent
+    return element
+
+
+def leads_to_its_own_page(card: Card) -> bool:
+    """A card's name is a link to elsewhere. The name on a product's own page is not."""
+    content, title = card.layout.content, card.chosen.get("title")
+    is_linked = title is not None and title.features.keys() & {"is the main link", "in the main link"}
+    return bool(is_linked) and content.absolute(card.main_href) != content.url

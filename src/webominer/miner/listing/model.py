@@ -1,0 +1,35 @@
+"""Linear models over named features. `scripts/train_listing.py` fits the weights."""
+
+import json
+import math
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+Features = dict[str, float]
+Weights = Mapping[str, Mapping[str, float]]
+"""For each role, one weight for each feature's name."""
+
+
+@cache
+def shipped_weights() -> Weights:
+    weights: Weights = json.loads(files("webominer.miner").joinpath("data/weights.json").read_bytes())
+    return weights
+
+
+def score(features: Features, weights: Mapping[str, float]) -> float:
+    total = 0.0
+    for name, value in features.items():
+        if name in weights:
+            total += weights[name] * value
+    return total
+
+
+def evidence(features: Features, weights: Mapping[str, float]) -> list[tuple[str, float]]:
+    """What each feature adds to the score, the strongest first."""
+    parts = [(name, round(weights.get(name, 0.0) * value, 2)) for name, value in features.items()]
+    return sorted((part for part in parts if part[1]), key=lambda part: -abs(part[1]))
+
+
+def probability(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-max(log_odds, -50.0)))

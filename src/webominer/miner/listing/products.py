@@ -1,0 +1,100 @@
+"""Selected cards as product tuples, each once."""
+
+import re
+from collections.abc import Sequence
+
+from webominer.miner.listing.belief import confidence_features
+from webominer.miner.listing.card import Candidate, Card, leads_somewhere
+from webominer.miner.listing.method import Method
+from webominer.miner.listing.model import probability, score
+from webominer.miner.listing.prices import label
+from webominer.miner.listing.ratings import read_rating
+from webominer.miner.listing.terms import add_terms, said_by
+from webominer.miner.listing.titles import whole_title
+from webominer.miner.words import unit_after
+from webominer.tuples import Product
+
+_SKU_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product-id", "data-productid", "data-item-id", "data-pid")
+_LINK_ATTRIBUTES = ("data-href", "data-url", "data-link", "data-product-url", "href")
+_SCRIPTED_LINK = re.compile(r"location(?:\.href)? ?= ?['\"]([^'\"]+)")
+
+
+def products_of(cards: Sequence[Card], method: Method) -> list[Product]:
+    said = [said_by(card) for card in cards]
+    both = sum("out_of_stock" in meant and "cart" in meant for meant in said)
+    sold_out = sum("out_of_stock" in meant for meant in said)
+    in_template = len(cards) > 2 and (both > 0.6 * len(cards) or sold_out == len(cards) > 5)
+    products = []
+    for card, meant in zip(cards, said, strict=True):
+        product = _product(card, method)
+        add_terms(product, card, meant, in_template)
+        products.append(product)
+    return products
+
+
+def _product(card: Card, method: Method) -> Product:
+    chosen = card.chosen
+    product = Product(title=whole_title(card, chosen["title"]), url=_url(card))
+    _add_prices(product, card)
+    product.image = chosen["image"].text if "image" in chosen else None
+    product.brand = chosen["brand"].text if "brand" in chosen else None
+    for number in (chosen.get("number"), *card.candidates["number"]) if "number" in chosen else ():
+        if number and "a maker's number" in number.features:
+            product.mpn = product.mpn or number.text
+        elif number:
+            product.sku = product.sku or number.text
+    product.sku = product.sku or _sku_attribute(card)
+    product.description = _description(card)
+    product.rating, product.review_count = read_rating(card)
+    product.confidence = round(probability(score(confidence_features(card), method.weights["confidence"])), 3)
+    return product
+
+
+def _add_prices(product: Product, card: Card) -> None:
+    price, old = card.chosen.get("price"), card.chosen.get("old_price")
+    if price is None or price.amount is None:
+        return
+    product.price = price.amount.value
+    product.price_is_from = "low end" in price.features or 1 in map(price.features.get, ("before:from", "after:from"))
+    if old and old.amount and old.amount.value > product.price:
+        product.old_price = old.amount.value
+    for candidate in card.candidates["amount"]:
+        if candidate.amount and "a unit follows" in candidate.features and "struck" not in candidate.features:
+            unit = unit_after(label(card, candidate.amount, "after", card.chosen["title"])[0])
+            if candidate is not old and (candidate is not price or unit != "piece"):
+                product.unit_price, product.unit = candidate.amount.value, unit
+                if candidate is not price:
+                    break
+
+
+def _url(card: Card) -> str | None:
+    content, title = card.layout.content, card.chosen["title"]
+    link = title.element.link or card.layout.objects[title.start].parent.link
+    href = card.hrefs.get(link, "") if link else ""
+    if address := content.absolute(href if leads_somewhere(href) else card.main_href):
+        return address
+    for separator in card.elements()[:40]:
+        element = separator.element
+        scripted = _SCRIPTED_LINK.search(element.attr("onclick") or "")
+        for href in (*(element.attr(name) or "" for name in _LINK_ATTRIBUTES), scripted[1] if scripted else ""):
+            if "/" in href and separator.tag not in ("img", "button") and (address := content.absolute(href)):
+                return address
+    return None
+
+
+def _sku_attribute(card: Card) -> str | None:
+    for separator in card.elements()[:3] if not card.block.is_run else ():
+        for name in _SKU_ATTRIBUTES:
+            if (value := (separator.element.attr(name) or "").strip()) and len(value) <= 64:
+                return value
+    return None
+
+
+def _description(card: Card) -> str | None:
+    title = card.chosen["title"]
+
+    def describes(text: Candidate) -> bool:
+        is_apart = text.end <= title.start or text.start >= title.end
+        return is_apart and len(text.text) > 20 and "class:description" in text.features and text.text != title.text
+
+    return max((text.text for text in card.candidates["text"] if describes(text)), key=len, default=None)

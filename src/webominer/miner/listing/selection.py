@@ -1,0 +1,46 @@
+"""Which of the overlapping groups are the page's products."""
+
+from collections.abc import Hashable, Sequence
+
+from webominer.miner.listing.card import Card
+
+_GROUP_BELIEF = 0.5
+_CARD_BELIEF = 0.25
+
+
+def select_cards(groups: Sequence[Sequence[Card]], minimum: int) -> list[Card]:
+    """Cards that do not overlap, in page order. The group that explains the most products goes first."""
+    accepted = [cards for cards in groups if _is_accepted(cards, minimum)]
+    chosen: list[Card] = []
+    taken = bytearray(len(accepted[0][0].layout.objects) if accepted else 0)
+    for cards in sorted(accepted, key=_worth, reverse=True):
+        free = [card for card in cards if not any(taken[card.block.start : card.block.end])]
+        if 2 * len(free) <= len(cards) and len(free) < minimum:
+            continue
+        for card in free:
+            if card.belief >= _CARD_BELIEF:
+                taken[card.block.start : card.block.end] = b"\1" * (card.block.end - card.block.start)
+                chosen.append(card)
+    return sorted(chosen, key=lambda card: card.block.start)
+
+
+def _is_accepted(cards: Sequence[Card], minimum: int) -> bool:
+    priced = [card for card in cards if "price" in card.chosen]
+    if not priced or sum(card.belief for card in priced) < _GROUP_BELIEF * len(priced):
+        return False
+    return len(cards) >= minimum or all(_is_borne_out(card) for card in priced)
+
+
+def _is_borne_out(card: Card) -> bool:
+    features = card.features
+    is_named_a_product = "class:product" in features or "outer class:product" in features
+    return "a cart button" in features or card.is_known or (is_named_a_product and "an image" in features)
+
+
+def _worth(cards: Sequence[Card]) -> float:
+    """The products that the group is expected to yield. A whole card beats a part of it, which has fewer roles."""
+    return sum({_identity(card): card.belief * (1 + 0.05 * len(card.chosen)) for card in cards}.values())
+
+
+def _identity(card: Card) -> Hashable:
+    return card.main_href, *(card.chosen[role].text for role in ("title", "price") if role in card.chosen)

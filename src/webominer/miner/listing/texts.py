@@ -1,0 +1,229 @@
+"""Candidates for a card's title, with their features."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
+
+from webominer.miner.listing.card import Candidate, Card, agreement, leads_somewhere, words_of
+from webominer.miner.listing.model import Features
+from webominer.miner.words import meanings
+from webominer.page import objects as flag
+from webominer.page.content import join_texts
+from webominer.page.objects import Separator, TextObject
+
+POOLED = ("agrees with alt", "agrees with address", "length", "longest", "a label")
+
+_FLAGS = {
+    flag.HEADING: "heading",
+    flag.BOLD: "bold",
+    flag.BUTTON: "button",
+    flag.HIDDEN: "hidden",
+    flag.SCREEN_READER: "screen reader",
+    flag.SMALL: "small",
+    flag.DIALOG: "dialog",
+}
+_ANY_FLAG = sum(_FLAGS)
+_HINTS = frozenset(
+    [
+        "title",
+        "clamp",
+        "description",
+        "brand",
+        "category",
+        "badge",
+        "action",
+        "sku",
+        "rating",
+        "stock",
+        "seller",
+        "price",
+        "shipping",
+        "muted",
+        "bold",
+    ]
+)
+_LABELS = frozenset(
+    [
+        "cart",
+        "action",
+        "badge",
+        "in_stock",
+        "out_of_stock",
+        "preorder",
+        "no_price",
+        "reviews",
+        "stars",
+        "sold",
+        "seller",
+        "shipping",
+        "saving",
+        "old",
+        "price",
+        "sku",
+        "instalment",
+        "member",
+        "coupon",
+        "with_tax",
+        "ex_tax",
+        "other_offers",
+        "from",
+    ]
+)
+_MOST_CANDIDATES = 30
+
+
+def add_text_candidates(cards: Sequence[Card]) -> None:
+    texts = [_texts(card) for card in cards]
+    uses = Counter(text for found in texts for text in {leaf.text for _, leaf in found})
+    # What most cards of a group say alike is the template's, unless nothing else is said.
+    most = max(3, len(cards) // 2)
+    for card, found in zip(cards, texts, strict=True):
+        own = [(at, leaf) for at, leaf in found if uses[leaf.text] <= most] or found
+        card.candidates["text"] = _candidates(card, own[:_MOST_CANDIDATES], uses, len(cards))
+
+
+def _texts(card: Card) -> list[tuple[int, TextObject]]:
+    is_name = card.layout.is_name
+    return [(at, leaf) for at, leaf in enumerate(card.leaves, card.block.start) if is_name[at]]  # type: ignore[misc]
+
+
+def _candidates(card: Card, texts: list[tuple[int, TextObject]], uses: Counter[str], size: int) -> list[Candidate]:
+    candidates = []
+    for rank, (at, leaf) in enumerate(texts):
+        features = {"later": math.log(rank + 1), "said by other cards": (uses[leaf.text] - 1) / size}
+        position = at - leaf.parent.start if not leaf.parent.classes and at - leaf.parent.start < 3 else 0
+        column = _column(leaf.parent, card)
+        slot = (leaf.parent.path, leaf.parent.classes or leaf.parent.parent.classes, position, column)
+        candidates.append(Candidate(at, at + 1, leaf.parent, slot, leaf.text, features))
+    longest = max(candidates, key=lambda candidate: len(candidate.text), default=None)
+    if longest:
+        longest.features["longest"] = 1.0
+    candidates += _joined(card, candidates)
+    descriptions = list(_descriptions(card))
+    alts = [(set(words_of(text)), element) for text, _, element in descriptions]
+    address = set(words_of(unquote(card.main_href or "")))
+    best_agreement = 0.0
+    for candidate in candidates:
+        words = words_of(candidate.text)
+        _add_markup(card, candidate)
+        _add_wording(card, candidate, words)
+        _add_agreement(candidate.features, set(words), [alt for alt, _ in alts], address)
+        best_agreement = max(best_agreement, candidate.features.get("agrees with alt", 0.0))
+    for text, at, element in descriptions[:2] if best_agreement < 0.8 else ():
+        words = words_of(text)
+        candidate = Candidate(at, at + 1, element, (element.path, "attribute"), text, {"an attribute": 1.0})
+        _add_wording(card, candidate, words)
+        _add_agreement(candidate.features, set(words), [], address)
+        candidates.append(candidate)
+    return candidates
+
+
+def _column(separator: Separator, card: Card) -> int:
+    """Table cells have one path and often no class, so their place tells them apart."""
+    if card.block.element.tag != "tr":
+        return 0
+    while separator.depth > card.block.element.depth + 1:
+        separator = separator.parent
+    return separator.parent.children.index(separator) if len(separator.parent.children) < 50 else 0
+
+
+def _joined(card: Card, singles: list[Candidate]) -> list[Candidate]:
+    """Names split over nodes: the whole text of a small element, such as a link around a brand and a model."""
+    layout, joined = card.layout, {}
+    for single in singles:
+        element = single.element
+        while element.depth > card.block.element.depth and element.end - element.start <= 12:
+            if layout.amount_count(element.start, element.end):
+                break
+            if element.end - element.start > 1 and (element.start, element.end) not in joined:
+                parts = [leaf for leaf in layout.objects[element.start : element.end] if type(leaf) is TextObject]
+                shown = [part for part in parts if not part.flags & ~element.flags & (flag.HIDDEN | flag.SCREEN_READER)]
+                if len(shown) > 1 and _reads_as_one(card, element, shown):
+                    features = {"joined": 1.0, "later": single.features["later"], "parts": math.log(len(shown) - 1)}
+                    if any(part.parent is element for part in shown):
+                        features["joined around own text"] = 1.0
+                    if any(len(part.text) < 30 and meanings(part.text) & _LABELS for part in shown):
+                        features["joined with a label"] = 1.0
+                    slot = (element.path, element.classes, "joined")
+                    found = Candidate(element.start, element.end, element, slot, join_texts(shown), features)
+                    joined[element.start, element.end] = found
+            element = element.parent
+    for whole in joined.values():
+        for single in singles:
+            if whole.start <= single.start < whole.end and whole.element.flags & flag.HEADING:
+                single.features["part of a heading"] = 1.0
+            if whole.start <= single.start < whole.end and "joined around own text" in whole.features:
+                single.features["part of a run of text"] = 1.0
+    return list(joined.values())
+
+
+def _reads_as_one(card: Card, element: Separator, parts: list[TextObject]) -> bool:
+    if len(parts) > 2 and card.layout.image_count(element.start, element.end):
+        return False
+    is_titled = element.link is element or bool(element.flags & flag.HEADING) or "title" in card.hints(element)
+    return is_titled or len(parts) == 2 or any(part.parent is element for part in parts)
+
+
+def _descriptions(card: Card) -> Iterator[tuple[str, int, Separator]]:
+    """What the card's pictures and links say of themselves."""
+    seen = {""}
+    sources = [(image.parent, at, "alt") for at, image in card.images[:3]]
+    sources += [(link, link.start, name) for link in list(card.hrefs)[:3] for name in ("title", "aria-label")]
+    for element, at, name in sources:
+        text = " ".join((element.element.attr(name) or "")[:500].split())
+        if text not in seen and len(text) > 2:
+            seen.add(text)
+            yield text, max(at, card.block.start), element
+
+
+def _add_markup(card: Card, candidate: Candidate) -> None:
+    features, element = candidate.features, candidate.element
+    if flags := element.flags & ~card.block.element.flags & _ANY_FLAG:
+        features.update({name: 1.0 for bit, name in _FLAGS.items() if flags & bit})
+    link = element.link or card.layout.objects[candidate.start].parent.link
+    if link and leads_somewhere(href := card.hrefs.get(link, "")):
+        if href != card.main_href:
+            features["in another link"] = 1.0
+        elif link.end - link.start <= candidate.end - candidate.start + 1:
+            features["is the main link"] = 1.0
+        else:
+            features["in the main link"] = 1.0
+    own, outer = card.hints_around(element)
+    for hint in own & _HINTS:
+        features[f"class:{hint}"] = 1.0
+    for hint in outer & _HINTS:
+        features[f"outer class:{hint}"] = 1.0
+    if "title" in own and "product" in own:
+        features["class:product title"] = 1.0
+    if element.tag == "li" and element is not card.block.element:
+        features["list item"] = 1.0
+
+
+def _add_wording(card: Card, candidate: Candidate, words: list[str]) -> None:
+    features, text = candidate.features, candidate.text
+    features["length"] = math.log(min(len(text), 80) / 20)
+    if len(words) <= 1:
+        features["one word"] = 1.0
+    if len(text) > 130:
+        features["very long"] = math.log(len(text) / 100)
+    if len(words) <= 7 and meanings(text) & _LABELS:
+        features["a label"] = min(1.0, 2.5 / max(len(words), 1))
+    if text[-1] in ".!?" and text[-2:] != "..":
+        features["a sentence"] = 1.0
+    if text[-1] == ":" or ": " in text[:20]:
+        features["a caption"] = 1.0
+    if not text[0].isalpha() or text[0].islower():
+        features["no capital"] = 1.0
+    if card.layout.amount_count(candidate.start, candidate.end):
+        features["holds an amount"] = 1.0
+
+
+def _add_agreement(features: Features, words: set[str], alts: list[set[str]], address: set[str]) -> None:
+    if alts and (best := max([agreement(words, alt) for alt in alts])):
+        features["agrees with alt"] = best
+        if best > 0.95:
+            features["equals alt"] = 1.0
+    if shared := len(words & address):
+        features["agrees with address"] = shared / (len(words) + 1)
+        features["words in address"] = math.log(1 + shared)

@@ -1,0 +1,39 @@
+"""A card's whole name, where the one on show is cut short."""
+
+import re
+
+from webominer.miner.listing.card import Candidate, Card
+from webominer.page.objects import TextObject
+
+_ELLIPSIS = re.compile(r" ?(?:\.{2,}|…)$")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u00ad\ufeff]")
+
+
+def whole_title(card: Card, title: Candidate) -> str:
+    text = _without_price(card, title)
+    if cut := _ELLIPSIS.search(text, max(0, len(text) - 6)):
+        beginning = text[: cut.start()].casefold()
+        whole = [other for other in _other_names(card, title) if other.casefold().startswith(beginning[:-1])]
+        whole = [other for other in whole if len(other) > len(beginning) and not _ELLIPSIS.search(other[-6:])]
+        text = whole[0] if whole else text
+    return _INVISIBLE.sub("", text).strip()
+
+
+def _without_price(card: Card, title: Candidate) -> str:
+    """A name and its price may be one text."""
+    price = card.chosen.get("price")
+    if price and price.amount and title.start == price.start and "an attribute" not in title.features:
+        name = max(price.amount.before, price.amount.after, key=len).strip(" -–—:|,@")
+        return name or title.text
+    return title.text
+
+
+def _other_names(card: Card, title: Candidate) -> list[str]:
+    elements = [title.element, title.element.parent, *card.hrefs, *(image.parent for _, image in card.images)]
+    names = [
+        " ".join(name.split())
+        for separator in elements
+        for attribute in ("title", "alt", "aria-label", "data-title", "data-name")
+        if (name := separator.element.attr(attribute))
+    ]
+    return names + [leaf.text for leaf in card.leaves if type(leaf) is TextObject]

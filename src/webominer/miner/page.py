@@ -1,0 +1,75 @@
+"""What `extract` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from webominer.tuples import Product
+
+if TYPE_CHECKING:
+    from webominer.miner.regions import tuples
+    from webominer.miner.regions.mining import Regions
+
+
+@dataclass(kw_only=True)
+class Page:
+    """A page's tuples. Those other than products are worked out when one of them is first asked for."""
+
+    kind: str
+    """One of "list", "detail" and "other"."""
+    products: list[Product]
+    """In page order, each once. On a detail page, the page's own product comes first."""
+    url: str | None = None
+    title: str | None = None
+    language: str | None = None
+    next_url: str | None = None
+    stated_total: int | None = None
+    """How many products the page says that its whole listing has."""
+    warnings: list[str] = field(default_factory=list)
+    failure: str | None = None
+    """Why there are no products, if the page is at fault: "empty", "bot_check" or "needs_browser"."""
+    wrapper: dict[str, Any] | None = field(default=None, repr=False)
+    """What is now known of the shop's layout, as JSON. Pass it to `extract` with the shop's next page."""
+    drifted: bool = False
+    """Whether the page's list is laid out unlike those that the given wrapper knew."""
+    _regions: Regions | Callable[[], Regions] = field(repr=False, compare=False)
+
+    @property
+    def lists(self) -> list[tuples.List]:
+        return self._mined().lists
+
+    @property
+    def forms(self) -> list[tuples.Form]:
+        return self._mined().forms
+
+    @property
+    def texts(self) -> list[tuples.Text]:
+        return self._mined().texts
+
+    @property
+    def noise(self) -> list[tuples.Noise]:
+        return self._mined().noise
+
+    @property
+    def singletons(self) -> list[tuples.Singleton]:
+        return self._mined().singletons
+
+    @property
+    def structures(self) -> list[tuples.Structure]:
+        return self._mined().structures
+
+    @property
+    def custom(self) -> list[tuples.CustomTuple]:
+        """The tuples of the user's own pattern tables."""
+        return self._mined().custom
+
+    def _mined(self) -> Regions:
+        if callable(self._regions):
+            self._regions = self._regions()
+        return self._regions
+
+    def __getstate__(self) -> dict[str, Any]:
+        self._mined()
+        return self.__dict__
