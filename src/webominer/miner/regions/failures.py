@@ -40,14 +40,13 @@ def _is_bot_check(content: Content, texts: list[TextObject], own: str) -> bool:
     """Sound pages mention a captcha too, under a form, so the words count on a page with little else."""
     if len(own) > _SHORT_PAGE:
         return False
-    if len({text.parent.link for text in texts}) > 15 or len(content.document.select("input, textarea")) > 4:
+    document, links = content.document, len({text.parent.link for text in texts})
+    if links > 15 or document.select("input[type=email], input[type=password], textarea[name*=message i]"):
         own = " ".join(text.text for text in texts if text.flags & flag.HEADING).lower()
-    elif content.document.select_one("textarea, input[type=email], input[type=password]") is not None:
-        own = ""
-    elif len(own) < _BARE_PAGE and not content.document.select(_MOUNT):
-        for element in content.document.select("script, iframe, [id*=captcha]"):
+    elif len(own) < _BARE_PAGE and links <= 3 and not document.select(_MOUNT):
+        for element in document.select("script, iframe, [id*=captcha]"):
             if _CHALLENGE.search(f"{element.attr('src')} {element.attr('id')} {element.text[:5000]}"):
-                return len({text.parent.link for text in texts}) <= 3
+                return True
     said = f"{content.title or ''} {own}".lower().replace("’", "'")
     return any(phrase in said for phrase in words("bot_check"))
 
@@ -61,7 +60,7 @@ def _needs_browser(content: Content, texts: list[TextObject], own: str) -> bool:
     shown = sum(len(text.text) for text in texts if not text.flags & _AROUND)
     if shown < _BARE_PAGE:
         return shown < 40 or asks or "javascript" in own or "loading" in own or _has_empty_box(content)
-    return len(own) < _SHORT_PAGE and _waiting_boxes(content) >= 4
+    return shown < 2 * _SHORT_PAGE and _waiting_boxes(content) >= 4
 
 
 def _has_empty_box(content: Content) -> bool:

@@ -1,15 +1,12 @@
 """The address of a listing's following page. Each sign of it votes, and the best address wins."""
 
-import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
+from webominer.miner.regions.next_controls import address_behind, find_controls
 from webominer.miner.regions.page_numbers import Place, listing_of, place_in, same_page
 from webominer.miner.regions.pagers import Pager, find_pagers, is_in_pager
-from webominer.miner.regions.words import any_of, words
 from webominer.page.content import Content
-from webominer.page.objects import Separator, TextObject
 
 VOTES = {
     "rel": 3.0,
@@ -18,6 +15,7 @@ VOTES = {
     "name": 2.0,
     "arrow": 1.0,
     "more": 1.0,
+    "range": -0.5,
     "in pager": 1.5,
     "following address": 1.5,
     "same listing": 0.5,
@@ -25,20 +23,6 @@ VOTES = {
     "no page number": -0.5,
 }
 _ENOUGH = 2.0
-_ARROWS = frozenset((">", "›", "→", "⟩", "❯", "＞", "▶", "►", "▸", "»", ">>", "≫", "⇒", "➔", "➜", "->", "〉"))
-_ARROW_MARKS = "".join(_ARROWS) + "<‹«← .:…|[]()"
-_NEXT_NAME = re.compile(
-    r"(?:(?<![a-zA-Z])next|Next|NEXT)(?![a-z])|nextpage|pagenext|nextlink|nextbtn|[lL]oad[-_]?[mM]ore"
-)
-_RIGHT_ICON = re.compile(r"(?:arrow|chevron|angle|caret)[-_]{0,2}(?:right|forward)|right[-_]?arrow", re.IGNORECASE)
-_SOMETHING_ELSE = re.compile(
-    r"slid|carousel|swiper|slick|gallery|month|calendar|next-?day|review|comment", re.IGNORECASE
-)
-_OFF = re.compile(r"(?<![\w:-])(?:[\w-]*[-_])?(?:disabled|inactive)(?![\w:-])", re.IGNORECASE)
-_ADDRESS_ATTRIBUTE = re.compile(r"^data-.*(?:url|href|link|next|more)|^formaction$|^hx-get$|^onclick$|^value$")
-_QUOTED_ADDRESS = re.compile(r"""location(?:\.href)?\s*=\s*['"]([^'"]+)""")
-_BACKWARDS = re.compile(r"(?<![a-z])(?:prev|previous|last|first)(?![a-z:])", re.IGNORECASE)
-_LONGEST_LABEL = 40
 
 
 def next_link(content: Content) -> str | None:
@@ -54,100 +38,27 @@ def next_link(content: Content) -> str | None:
         if (of_address := _signs_of_address(address, here, content.url, pagers)) is not None:
             votes[address] = sum(VOTES[sign] for sign in found | of_address)
     best = max(votes, key=votes.__getitem__, default=None)
-    return best if best and votes[best] >= _ENOUGH else None
+    if best is None or votes[best] < _ENOUGH:
+        return None
+    declared = (address for address in votes if "rel" in signs[address] and _says_the_same(address, best, content.url))
+    return next(declared, best)
+
+
+def _says_the_same(declared: str, visible: str, url: str | None) -> bool:
+    """A pager's links often drag a visit's tracking along, while rel=next is clean but may forget the filters."""
+    ours, theirs, asked = (set(parse_qsl(address.partition("?")[2])) for address in (declared, visible, url or ""))
+    return ours < theirs and asked & theirs <= ours and place_in(declared) == place_in(visible)
 
 
 def _candidates(content: Content, pagers: list[Pager]) -> Iterator[tuple[str | None, set[str]]]:
     for pager in pagers:
         yield pager.following, {"following number"}
-    for control, signs in _controls(content).items():
-        if not _is_off(control):
-            is_beside = any(p.box.parent.start <= control.start < p.box.parent.end for p in pagers)
-            yield _address(control), signs | {"in pager"} if is_beside or is_in_pager(control) else signs
+    for control, signs in find_controls(content).items():
+        is_beside = any(pager.box.parent.start <= control.start < pager.box.parent.end for pager in pagers[:10])
+        yield address_behind(control), signs | {"in pager"} if is_beside or is_in_pager(control) else signs
     for link in content.document.iter_elements("link"):
         if (link.attr("rel") or "").lower() == "next":
             yield link.attr("href"), {"rel"}
-
-
-def _controls(content: Content) -> dict[Separator, set[str]]:
-    """Links and buttons that say "next" or "more", in their text or their attributes."""
-    found: dict[Separator, set[str]] = {}
-    for leaf in content.objects:
-        if type(leaf) is TextObject and len(leaf.text) <= _LONGEST_LABEL and (sign := _sign_of_label(leaf.text)):
-            parent = leaf.parent
-            control = parent.link or (parent.parent if parent.parent.tag == "button" else parent)
-            if sign != "arrow" or control.end - control.start <= 2:
-                found.setdefault(control, set()).add(sign)
-    for separator in content.separators:
-        if separator.classes and (sign := _sign_of_name(separator.classes)):
-            if separator.end - separator.start <= 4:
-                inner = next((child for child in separator.children if child.link), separator)
-                found.setdefault(separator.link or inner, set()).add(sign)
-        elif separator.link is separator and separator.end - separator.start <= 1:
-            # A link with no words of its own is named by its attributes or by its picture's.
-            element = separator.element
-            label = element.attr("aria-label") or element.attr("title")
-            if not label and separator.children:
-                label = separator.children[0].element.attr("alt")
-            if label and len(label) <= _LONGEST_LABEL and (sign := _sign_of_label(label)):
-                found.setdefault(separator, set()).add(sign)
-    named = set(
-        content.document.select("a[rel~=next i], [data-next-url], [data-next-page], [data-next], a[id*=next i]")
-    )
-    for separator in [each for each in content.separators if each.element in named] if named else ():
-        found.setdefault(separator, set()).add("rel" if "next" in (separator.element.attr("rel") or "") else "name")
-    return found
-
-
-@lru_cache(maxsize=20_000)
-def _sign_of_label(label: str) -> str | None:
-    if label in _ARROWS:
-        return "arrow"
-    label = label.lower().strip(_ARROW_MARKS)
-    if label in words("next") or _next_phrase().fullmatch(label):
-        return "word"
-    return "more" if _more_phrase().match(label) else None
-
-
-@cache
-def _next_phrase() -> re.Pattern[str]:
-    return re.compile(rf"(?:{any_of('page')} )*{any_of('next')}(?:,? ?{any_of('page')}| ?\d+ ?\w*)*")
-
-
-@cache
-def _more_phrase() -> re.Pattern[str]:
-    return re.compile(rf"{any_of('more')}|(?:load|show|view|see) \d+ more")
-
-
-@lru_cache(maxsize=20_000)
-def _sign_of_name(classes: str) -> str | None:
-    if _NEXT_NAME.search(classes):
-        return None if _SOMETHING_ELSE.search(classes) else "name"
-    return "arrow" if "ight" in classes and _RIGHT_ICON.search(classes) else None
-
-
-def _is_off(control: Separator) -> bool:
-    element = control.element
-    return bool(
-        element.attr("aria-disabled") == "true"
-        or element.attr("disabled") is not None
-        or _OFF.search(f"{control.classes} {control.parent.classes}")
-        or _BACKWARDS.search(f"{element.attr('rel')} {element.attr('aria-label')} {element.attr('title')}")
-    )
-
-
-def _address(control: Separator) -> str | None:
-    element = control.element
-    href = element.attr("href")
-    if href and not href.lstrip().lower().startswith(("#", "javascript:")):
-        return href
-    for name in element.attrs:
-        if _ADDRESS_ATTRIBUTE.search(name) and (value := element.attr(name)):
-            if quoted := _QUOTED_ADDRESS.search(value):
-                return quoted[1]
-            if value.startswith(("/", "?", "http")):
-                return value
-    return None
 
 
 def _is_on_site(address: str, url: str | None) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from webominer.miner.regions.page_numbers import place_in, same_page
+from webominer.miner.regions.tree import around
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import Separator, TextObject
@@ -40,7 +41,7 @@ def find_pagers(content: Content) -> list[Pager]:
             for number, text in row
             if text.parent.link and (address := content.absolute(text.parent.link.element.attr("href")))
         }
-        box = _around(row[0][1].parent, row[-1][1].parent)
+        box = around(row[0][1].parent, row[-1][1].parent)
         current = _current(row, addresses, box, content.url)
         if _is_pager(row, addresses, box, current):
             pagers.append(Pager(box, addresses, current))
@@ -83,13 +84,7 @@ def _rows_of_numbers(content: Content) -> Iterator[list[tuple[int, TextObject]]]
 
 
 def _is_near(left: TextObject, right: TextObject) -> bool:
-    return max(left.parent.depth, right.parent.depth) - _around(left.parent, right.parent).depth <= 4
-
-
-def _around(left: Separator, right: Separator) -> Separator:
-    while left is not right:
-        left, right = (left.parent, right) if left.depth > right.depth else (left, right.parent)
-    return left
+    return max(left.parent.depth, right.parent.depth) - around(left.parent, right.parent).depth <= 4
 
 
 def _current(

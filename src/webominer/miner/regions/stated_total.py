@@ -6,14 +6,15 @@ from functools import cache
 from webominer.miner.regions.words import any_of
 from webominer.page import objects as flag
 from webominer.page.content import Content
-from webominer.page.objects import TextObject
+from webominer.page.objects import Separator, TextObject
 
-_NUMBER = r"(\d{1,3}(?:[.,' ]\d{3}){1,2}|\d{1,8})(?![.,]?\d|%)"
+_NUMBER = r"(\d{1,3}(?:[.,']\d{3}){1,2}|\d{1,8})(?![.,]?\d|%)"
 _ELSEWHERE = flag.OPTION | flag.FOOT | flag.DIALOG | flag.HIDDEN
 _NOT_PRODUCTS = re.compile(
     r"per page|a page|/ ?page|pro seite|par page|por página|per pagina|review|rating|bewertung|avis|cart|basket|compare"
     r"|over \d|more than|up to|max|\d\+|[$€£%]|left|sold|in stock"
 )
+_SPACED_THOUSANDS = re.compile(r"(?<=\d) (?=\d{3}(?!\d))")
 _DIGIT = re.compile(r"\d")
 _LONGEST_LINE = 120
 
@@ -25,7 +26,8 @@ def _patterns() -> list[re.Pattern[str]]:
     forms = (
         rf"\d ?(?:[-–—~]|to|bis|à|a|al|tot|по) ?\d+ (?:{items}\w* )?\(?{of} (?:about |total )?{_NUMBER}",
         rf"\d (?:{items}\w* )?(?:{of}|/) {_NUMBER} ?{items}",
-        rf"^(?:\D{{0,50}}[ (全共총])?{_NUMBER}\)? ?(?:total |matching )?{items}",
+        rf"^(?:showing|viewing|displaying|you.ve viewed) \d+ {of} {_NUMBER}$",
+        rf"^(?:\D{{0,50}}[ (全共총])?{_NUMBER}\)? ?(?:total |matching |[a-z]+ (?=results))?{items}",
         rf"^\D{{0,20}}{items}\w*(?: \w+)?(?: ?: ?| ?\(){_NUMBER}\)?$",
     )
     return [re.compile(form) for form in forms]
@@ -59,5 +61,11 @@ def _lines_with_numbers(content: Content) -> list[str]:
                 boxes[box] = None
             else:
                 boxes[leaf.parent] = None
-    lines = (content.text(box).lower() for box in boxes if box.end - box.start <= 10)
+    lines = (_line(box, content) for box in boxes if box.end - box.start <= 10)
     return [line for line in lines if 4 < len(line) <= _LONGEST_LINE and not _NOT_PRODUCTS.search(line)]
+
+
+def _line(box: Separator, content: Content) -> str:
+    """A space groups thousands inside one text, never between two."""
+    texts = (leaf.text for leaf in content.objects[box.start : box.end] if type(leaf) is TextObject)
+    return " ".join(_SPACED_THOUSANDS.sub("", text) for text in texts).lower()

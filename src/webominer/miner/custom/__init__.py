@@ -1,0 +1,5 @@
+"""Tuple types that a user's own pattern table defines."""
+
+from webominer.miner.custom.roles import Column, columns, read_patterns
+
+__all__ = ["Column", "columns", "read_patterns"]

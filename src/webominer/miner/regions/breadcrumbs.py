@@ -1,0 +1,144 @@
+"""The page's breadcrumb: as the markup names it, as JSON-LD states it, or as links with arrows between them."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+from typing import Any
+
+import orjson
+
+from webominer.miner.regions.menus import Entry, accept_list
+from webominer.miner.regions.survey import Survey
+from webominer.miner.regions.tree import UNSEEN, around, link_address, shown_text, texts_in
+from webominer.miner.regions.tuples import List
+from webominer.miner.regions.words import words
+from webominer.page import objects as flag
+from webominer.page.content import Content
+from webominer.page.objects import Separator, TextObject
+
+_NAMED = (
+    "[class*=crumb i], [id*=crumb i], [aria-label*=crumb i], [itemtype*=breadcrumb i], [typeof*=breadcrumb i],"
+    "[data-testid*=crumb i], [class*=ariane i], [class*=pankuzu i], [class*=topicpath i], [class*=kruimel i]"
+)
+_ARROWS = frozenset((">", "»", "›", "→", ">>", "＞", "/", "\\", "::", "❯", "->"))
+_MARKS = "".join(_ARROWS) + " |•·–—<‹«"
+_BETWEEN = re.compile(r"\s(?:>|»|›|→|＞)\s")
+_MOST_STEPS = 12
+_MOST_LEVELS = 30
+
+
+def find_breadcrumb(survey: Survey) -> List | None:
+    content = survey.content
+    shown = next((trail for trail in _shown_trails(survey) if _is_trail(trail)), [])
+    stated = max(_stated_trails(content), key=len, default=[])
+    if len(stated) > len(shown):
+        # Narrow layouts show the last step alone. The data is whole.
+        start, end = (shown[0].start, shown[-1].end) if shown else (survey.zones.start, survey.zones.start)
+        shown = [Entry(start, end, title, url) for title, url in stated]
+    return accept_list(survey, "breadcrumb", shown, minimum=1) if shown else None
+
+
+def _is_trail(trail: list[Entry]) -> bool:
+    return 0 < len(trail) <= _MOST_STEPS and any(step.url for step in trail)
+
+
+def _shown_trails(survey: Survey) -> Iterator[list[Entry]]:
+    content = survey.content
+    if named := set(content.document.select(_NAMED)):
+        boxes = [box for box in content.separators if box.element in named and box.depth > 1 and survey.is_free(box)]
+        for box in sorted(boxes[:200], key=lambda box: bool(box.flags & UNSEEN)):
+            lists = (inner for inner in boxes[:200] if inner.tag in ("ol", "ul", "nav") and inner.depth > box.depth)
+            if box.end - box.start < 400:
+                yield _steps(content, next((inner for inner in lists if box.start <= inner.start < box.end), box))
+    for index, leaf in enumerate(content.objects[: survey.zones.end - 1]):
+        if type(leaf) is TextObject and leaf.text[0] in _ARROWS and index and not leaf.parent.link:
+            before = content.objects[index - 1].parent
+            box = (
+                around(before, content.objects[index + 1].parent)
+                if leaf.text in _ARROWS
+                else around(before, leaf.parent)
+            )
+            if before.link and box.end - box.start <= 2 * _MOST_STEPS and survey.is_free(box):
+                trail = _steps(content, box)
+                if _has_arrows_between(content, trail):
+                    yield trail
+
+
+def _has_arrows_between(content: Content, trail: list[Entry]) -> bool:
+    """Slashes also part the links of a menu, so there the first step must be the home page."""
+    if len(trail) < 2 or any(step.title.isdecimal() for step in trail):
+        return False
+    marks = [text.text[0] for _, text in texts_in(content, trail[0].end, trail[-1].end) if text.text[0] in _ARROWS]
+    starts_at_home = trail[0].title.lower() in words("home")
+    return len(marks) >= len(trail) - 1 and (starts_at_home or (len(trail) > 2 and set(marks) <= set(">»›→＞")))
+
+
+def _steps(content: Content, box: Separator) -> list[Entry]:
+    steps: list[Entry] = []
+    end = 0
+    unseen = (UNSEEN | flag.OPTION | flag.DIALOG) & ~box.flags
+    level = None
+    for index, text in texts_in(content, box.start, box.end):
+        link = text.parent.link
+        if index < end or (link or text).flags & unseen:
+            continue
+        # A step may open a menu of its siblings, in a list inside the trail's own.
+        level = _list_depth(text.parent, box) if level is None and link else level
+        if level is not None and _list_depth(text.parent, box) > max(level, 1):
+            continue
+        end = link.end if link else index + 1
+        for title in [shown_text(content, link)] if link else _BETWEEN.split(text.text):
+            title = title.strip(_MARKS)
+            is_prefix = (
+                title.lower().rstrip(":： ") in words("you_are_here") or not (steps or link) and title[-1:] == ":"
+            )
+            if any(map(str.isalnum, title)) and not is_prefix and not (steps and steps[-1].title == title):
+                steps.append(Entry(index, end, title, link_address(content, link)))
+    # Only the current page stands unlinked at the end. What follows it is a count or a heading.
+    last_link = max((at for at, step in enumerate(steps) if step.url), default=0)
+    return steps[: last_link + 2]
+
+
+def _list_depth(separator: Separator, box: Separator) -> int:
+    depth = int(box.tag in ("ul", "ol"))
+    while separator.depth > box.depth:
+        depth += separator.tag in ("ul", "ol")
+        separator = separator.parent
+    return depth
+
+
+def _stated_trails(content: Content) -> Iterator[list[tuple[str, str | None]]]:
+    for script in content.document.select('script[type*="ld+json" i]'):
+        if "BreadcrumbList" in (text := script.text):
+            try:
+                data = orjson.loads(re.sub(r"[\x00-\x1f]", " ", text))
+            except orjson.JSONDecodeError:
+                continue
+            for items in _item_lists(data, _MOST_LEVELS):
+                steps = (_stated_step(item, content) for item in sorted(items, key=_position))
+                yield [step for step in steps if step][:_MOST_STEPS]
+
+
+def _item_lists(data: object, levels: int) -> Iterator[list[dict[str, Any]]]:
+    if isinstance(data, dict) and "BreadcrumbList" in str(data.get("@type")):
+        items = data.get("itemListElement")
+        items = items if isinstance(items, list) else [items]
+        items = [item for each in items for item in (each if isinstance(each, list) else [each])]
+        yield [item for item in items if isinstance(item, dict)]
+    elif levels and isinstance(data, dict | list):
+        for inner in data.values() if isinstance(data, dict) else data:
+            yield from _item_lists(inner, levels - 1)
+
+
+def _position(item: dict[str, Any]) -> int:
+    position = str(item.get("position"))
+    return int(position) if position.isdecimal() and len(position) < 5 else 0
+
+
+def _stated_step(item: dict[str, Any], content: Content) -> tuple[str, str | None] | None:
+    target = item.get("item")
+    inner = target if isinstance(target, dict) else {"@id": target}
+    name, address = item.get("name") or inner.get("name"), inner.get("@id") or inner.get("url") or item.get("url")
+    if not isinstance(name, str) or not name.strip():
+        return None
+    return " ".join(unescape(name).split()), content.absolute(address) if isinstance(address, str) else None

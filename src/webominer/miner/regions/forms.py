@@ -1,0 +1,81 @@
+"""Forms, with the fields that a visitor sees."""
+
+from collections.abc import Iterator
+
+from webominer.miner.regions.survey import Survey
+from webominer.miner.regions.tree import UNSEEN, shown_text, texts_in, upwards
+from webominer.miner.regions.tuples import Form, FormField
+from webominer.page import objects as flag
+from webominer.page.content import Content
+from webominer.page.objects import FormObject, Separator, TextObject
+
+_FORM, _FIELD, _TEXT = {"form": 1.0}, {"field": 1.0}, {"text": 0.5}
+_BUTTONS = ("submit", "button", "reset", "image")
+_LARGEST_FORM = 400
+_LONGEST_LABEL = 120
+
+
+def find_forms(survey: Survey) -> Iterator[Form]:
+    content = survey.content
+    boxes = [box for box in content.separators if box.tag == "form" and box.start < box.end]
+    labels = {box.element.attr("for"): box for box in content.separators if box.tag == "label"} if boxes else {}
+    labels.pop(None, None)
+    for box in boxes:
+        # Some sites wrap the whole page in one form. Its text is not the form's.
+        is_wrapper = (
+            box.end - box.start > _LARGEST_FORM or box.start <= survey.zones.start < survey.zones.end <= box.end
+        )
+        is_wrapper = is_wrapper and any(leaf.parent.link for leaf in content.objects[box.start : box.end])
+        block = [(box.start, _FORM)]
+        for index, leaf in enumerate(content.objects[box.start : box.end], box.start):
+            if survey.claimed[index]:
+                continue
+            if type(leaf) is FormObject and _type(leaf.parent) != "hidden":
+                block.append((index, _FIELD))
+            elif type(leaf) is TextObject and not is_wrapper and not leaf.flags & (flag.OPTION | UNSEEN) & ~box.flags:
+                block.append((index, _TEXT))
+        path = survey.decode("form", block)
+        if path is None or len(indexes := path.fields.get("field", [])) < survey.minimums["form"]:
+            continue
+        texts = (content.objects[index] for index in path.fields.get("text", ()))
+        for index in path.indexes[1:]:
+            survey.claim(index, index + 1)
+        yield Form(
+            action=content.absolute(box.element.attr("action")),
+            method="post" if (box.element.attr("method") or "").lower() == "post" else "get",
+            fields=[_field(content, content.objects[index].parent, labels) for index in indexes],
+            text=" ".join(text.text for text in texts if type(text) is TextObject) or None,
+            zone=survey.accept("form", box.start, box.end, path),
+        )
+
+
+def _type(control: Separator) -> str:
+    if control.tag in ("select", "textarea"):
+        return control.tag
+    return (control.element.attr("type") or ("submit" if control.tag == "button" else "text")).strip().lower()
+
+
+def _field(content: Content, control: Separator, labels: dict[str | None, Separator]) -> FormField:
+    options = (
+        [text.text for _, text in texts_in(content, control.start, control.end)] if control.tag == "select" else []
+    )
+    label = " ".join((_label(content, control, labels) or "").split()).rstrip(":*： ")
+    return FormField(name=control.element.attr("name"), type=_type(control), label=label or None, options=options)
+
+
+def _label(content: Content, control: Separator, labels: dict[str | None, Separator]) -> str | None:
+    element = control.element
+    spoken = element.attr("aria-label") or element.attr("placeholder") or element.attr("title")
+    if control.tag == "button":
+        return shown_text(content, control) or spoken
+    if _type(control) in _BUTTONS:
+        return element.attr("value") or element.attr("alt") or spoken
+    label = labels.get(element.attr("id")) or next((box for box in upwards(control, 4) if box.tag == "label"), None)
+    if written := (label and shown_text(content, label)) or spoken:
+        return written
+    # With no <label>, the words stand after a tick box and before any other field.
+    index = control.end if _type(control) in ("checkbox", "radio") else control.start - 1
+    beside = content.objects[index] if 0 <= index < len(content.objects) else None
+    if type(beside) is TextObject and not beside.parent.link and not beside.flags & (flag.OPTION | flag.BUTTON):
+        return beside.text if len(beside.text) <= _LONGEST_LABEL else None
+    return None

@@ -1,0 +1,171 @@
+"""Menus: links or tick boxes that stand side by side, typed as navigation, pagination or facet."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from webominer.miner.regions.menus import Entry, accept_list
+from webominer.miner.regions.next_controls import sign_of_label
+from webominer.miner.regions.pagers import find_pagers, is_in_pager
+from webominer.miner.regions.survey import Survey
+from webominer.miner.regions.tree import INLINE, UNSEEN, link_address, names, shown_text, texts_in, upwards
+from webominer.miner.regions.tuples import List
+from webominer.page import objects as flag
+from webominer.page.content import Content
+from webominer.page.objects import FormObject, Separator, TextObject
+
+_FACET_NAME = re.compile(r"facet|filt(?:er|r)|refine|narrow|layered", re.IGNORECASE)
+_COUNT = re.compile(r"[(\[]? ?(\d{1,3}(?:[., ]\d{3}){1,2}|\d{1,7}) ?(?:items?|products?)? ?[)\]]?")
+_COUNTED_TITLE = re.compile(r"(.+?) ?[(\[] ?(\d{1,3}(?:[., ]\d{3}){1,2}|\d{1,7})(?: items?| products?)? ?[)\]]")
+_LONGEST_TITLE = 90
+_LONGEST_CAPTION = 50
+_MOST_LEVELS = 5
+
+
+def find_pagination(survey: Survey) -> Iterator[List]:
+    content = survey.content
+    for pager in find_pagers(content):
+        box = pager.box
+        # The arrows often stand just outside the row of numbers.
+        for outer in upwards(box.parent, 2):
+            if outer.end - outer.start <= pager.box.end - pager.box.start + 4 and is_in_pager(outer, 1):
+                box = outer
+        if survey.is_free(box) and (
+            found := accept_list(survey, "pagination", _pager_entries(content, box), minimum=1)
+        ):
+            yield found
+
+
+def _pager_entries(content: Content, box: Separator) -> list[Entry]:
+    entries: list[Entry] = []
+    for index, text in texts_in(content, box.start, box.end):
+        link = text.parent.link
+        if link is None and text.text.strip("[]| ").isdecimal():
+            entries.append(Entry(index, index + 1, text.text.strip("[]| ")))
+        elif link and not (entries and index < entries[-1].end):
+            entries.append(Entry(link.start, link.end, shown_text(content, link), link_address(content, link)))
+    return entries
+
+
+def find_menus(survey: Survey) -> Iterator[List]:
+    content = survey.content
+    for box, members in _groups(survey):
+        entries = [entry for _, entry in members]
+        is_pager = len(members) <= 4 and is_in_pager(box, 3) and any(sign_of_label(entry.title) for entry in entries)
+        if not is_pager and (len(members) < survey.minimums["list"] or _is_prose(survey, box, entries)):
+            continue
+        _add_counts(survey, entries, box.end)
+        list_type = "pagination" if is_pager else "facet" if _is_facet(survey, box, members) else "navigation"
+        if list_type == "navigation" and not any(anchor.tag == "a" for anchor, _ in members):
+            continue  # Tick boxes that filter nothing are a form's.
+        caption = None if is_pager else _caption(content, box, entries[0].start)
+        if found := accept_list(survey, list_type, entries, caption, 1 if is_pager else None):
+            yield found
+
+
+def _groups(survey: Survey) -> list[tuple[Separator, list[tuple[Separator, Entry]]]]:
+    """Each anchor rises until it meets others. A submenu meets its own first, so it stays a list of its own."""
+    waiting: dict[Separator, list[tuple[Separator, Entry]]] = {}
+    claimed, end = survey.claimed, 0
+    for anchor in survey.content.separators:
+        if (anchor.link is anchor or anchor.tag == "label") and anchor.start >= end and not claimed[anchor.start]:
+            if entry := _entry(survey.content, anchor):
+                waiting.setdefault(anchor.parent, []).append((anchor, entry))
+                end = anchor.end
+    groups = []
+    for box in reversed(survey.content.separators):
+        if members := waiting.get(box):
+            members.sort(key=lambda member: member[1].start)
+            if len(members) >= max(survey.minimums["list"], 2) or box.depth == 0 or _ends_menu(box):
+                groups.append((box, members))
+            elif rising := [member for member in members if member[0].depth - box.depth < _MOST_LEVELS]:
+                waiting.setdefault(box.parent, []).extend(rising)
+    return groups[::-1]
+
+
+def _ends_menu(box: Separator) -> bool:
+    return box.tag in ("ul", "ol", "nav", "form", "body", "p") and len(box.children) > 1 or box.tag == "nav"
+
+
+def _entry(content: Content, anchor: Separator) -> Entry | None:
+    texts = [leaf for leaf in content.objects[anchor.start : anchor.end] if type(leaf) is TextObject]
+    if not texts or len(texts) > 5:
+        return None
+    title, count = texts[0].text if len(texts) == 1 else shown_text(content, anchor), None
+    if len(title) > _LONGEST_TITLE:
+        return None
+    if title[-1] in ")]" and (counted := _COUNTED_TITLE.fullmatch(title)):
+        title, count = counted[1], _whole(counted[2])
+    elif len(texts) > 1 and (counted := _COUNT.fullmatch(texts[-1].text)) and title.endswith(f" {counted[0]}"):
+        title, count = title.removesuffix(f" {counted[0]}"), _whole(counted[1])
+    link = anchor.link or texts[0].parent.link
+    if link is None and not _has_tick_box(content, anchor):
+        return None
+    return Entry(anchor.start, anchor.end, title, link_address(content, link), count)
+
+
+def _has_tick_box(content: Content, label: Separator) -> bool:
+    return any(
+        type(leaf) is FormObject and leaf.parent.element.attr("type") in ("checkbox", "radio")
+        for leaf in content.objects[max(label.start - 1, 0) : label.end + 1]
+    )
+
+
+def _whole(digits: str) -> int:
+    return int(re.sub(r"\D", "", digits))
+
+
+def _add_counts(survey: Survey, entries: list[Entry], end: int) -> None:
+    """A count may follow its link."""
+    for entry, limit in zip(entries, [*(entry.start for entry in entries[1:]), end], strict=True):
+        if entry.end < limit and entry.count is None and not survey.claimed[entry.end]:
+            after = survey.content.objects[entry.end]
+            if type(after) is TextObject and not after.parent.link and (found := _COUNT.fullmatch(after.text)):
+                entry.count, entry.end = _whole(found[1]), entry.end + 1
+
+
+def _is_prose(survey: Survey, box: Separator, entries: list[Entry]) -> bool:
+    """Links in running text, or one in each teaser, are no menu."""
+    between = sum(
+        len(text.text)
+        for index, text in texts_in(survey.content, entries[0].start, entries[-1].end)
+        if not text.parent.link and not survey.claimed[index] and not text.flags & UNSEEN and len(text.text) > 20
+    )
+    return between > sum(len(entry.title) for entry in entries) and not box.flags & flag.NAVIGATION
+
+
+def _is_facet(survey: Survey, box: Separator, members: list[tuple[Separator, Entry]]) -> bool:
+    size = len(members)
+    if sum(entry.count is not None for _, entry in members) * 2 > size:
+        return True
+    zone = survey.zones.of(box.start)
+    # A name that covers most of the page, such as "has-filters", says nothing of this menu.
+    near = (outer for outer in upwards(box, 7) if outer.end - outer.start < 0.8 * len(survey.content.objects))
+    if any(_names_facet(names(outer)) for outer in near) and not box.flags & (flag.HEADER | flag.FOOT):
+        return True
+    here = (survey.content.url or "").partition("?")[0] + "?"
+    return zone == "body" and all((entry.url or "").startswith(here) for _, entry in members)
+
+
+@lru_cache(maxsize=5_000)
+def _names_facet(name: str) -> bool:
+    return _FACET_NAME.search(name) is not None and "backdrop" not in name
+
+
+def _caption(content: Content, box: Separator, first: int) -> Entry | None:
+    """The short text just before the first item, where it opens the element that holds the menu."""
+    for index in range(first - 1, max(first - 5, -1), -1):
+        text = content.objects[index]
+        if type(text) is TextObject and len(text.text) > 1 and not text.flags & flag.SCREEN_READER:
+            if _COUNT.fullmatch(text.text):
+                continue
+            holder = next((outer for outer in upwards(box, 6) if outer.start <= index), None)
+            owner = text.parent
+            while owner.tag in INLINE and owner.parent.end - owner.parent.start == 1 and owner.depth:
+                owner = owner.parent
+            opens = holder is not None and index - holder.start <= 2
+            is_heading = text.flags & flag.HEADING or owner.tag in ("dt", "legend", "summary")
+            if len(text.text) <= _LONGEST_CAPTION and holder and (opens or is_heading):
+                return Entry(index, index + 1, text.text.rstrip(":： ") or text.text)
+            break
+    return None

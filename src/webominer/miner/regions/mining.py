@@ -1,0 +1,56 @@
+"""All the tuples of a page other than its products."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from webominer.automata import PatternTable
+from webominer.miner.custom.finding import find_custom
+from webominer.miner.regions.breadcrumbs import find_breadcrumb
+from webominer.miner.regions.forms import find_forms
+from webominer.miner.regions.lists import find_menus, find_pagination
+from webominer.miner.regions.pictures import find_noise, find_pictures, find_singletons
+from webominer.miner.regions.structures import find_structures
+from webominer.miner.regions.survey import Accepted, Survey
+from webominer.miner.regions.texts import find_texts
+from webominer.miner.regions.tuples import CustomTuple, Form, List, Noise, Singleton, Structure, Text
+from webominer.page.content import Content
+
+
+@dataclass(slots=True)
+class Regions:
+    lists: list[List]
+    """The breadcrumb, the pagination, then the other menus. Like the rest, each kind is in page order."""
+    forms: list[Form]
+    texts: list[Text]
+    noise: list[Noise]
+    singletons: list[Singleton]
+    structures: list[Structure]
+    custom: list[CustomTuple]
+    accepted: list[Accepted]
+    """The block and the accepting path behind each, for `explain`."""
+    body: tuple[int, int]
+    """The slice of content objects between the header and the foot."""
+
+
+def mine_regions(
+    content: Content,
+    product_spans: Sequence[tuple[int, int]] = (),
+    *,
+    patterns: Sequence[PatternTable] = (),
+    minimums: Mapping[str, int] | None = None,
+) -> Regions:
+    """The more particular a type, the earlier it claims its blocks."""
+    survey = Survey(content, product_spans, patterns, minimums or {})
+    custom = find_custom(survey)
+    breadcrumb = find_breadcrumb(survey)
+    lists = [breadcrumb] if breadcrumb else []
+    lists += find_pagination(survey)
+    structures = list(find_structures(survey))
+    pictures = find_pictures(survey)
+    noise = list(find_noise(survey, pictures))
+    lists += find_menus(survey)
+    forms = list(find_forms(survey))
+    singletons = list(find_singletons(survey, pictures))
+    texts = list(find_texts(survey))
+    body = survey.zones.start, survey.zones.end
+    return Regions(lists, forms, texts, noise, singletons, structures, custom, survey.accepted, body)

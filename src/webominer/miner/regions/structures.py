@@ -1,0 +1,155 @@
+"""Tables of data and specification lists, whether written as `<table>`, `<dl>` or rows of two cells."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from webominer.miner.regions.survey import Survey
+from webominer.miner.regions.tree import shown_text, texts_in, upwards
+from webominer.miner.regions.tuples import Structure
+from webominer.page import objects as flag
+from webominer.page.content import Content, join_texts
+from webominer.page.objects import FormObject, Separator, StructureObject, TextObject
+
+_NAME, _VALUE, _COLUMN, _CAPTION = {"name": 1.0}, {"value": 1.0}, {"column": 1.0}, {"caption": 0.5}
+_SPECIFICATION = re.compile(r"spec(?!ial)|attribut|propert|c[h]?ara[ck]teris|techni|data-?sheet|param|detail", re.I)
+_NAME_AND_VALUE = re.compile(r"([^:：]{2,40}?) ?(?:: |：)(.+)")
+_LONGEST_NAME = 80
+_LONGEST_VALUE = 600
+_AROUND = flag.HEADER | flag.FOOT | flag.NAVIGATION
+
+
+class Cell(NamedTuple):
+    start: int
+    text: str
+    is_head: bool = False
+
+
+def find_structures(survey: Survey) -> Iterator[Structure]:
+    content, minimum = survey.content, survey.minimums["structure"]
+    for box in content.separators:
+        if type(box) is StructureObject:
+            if survey.is_free(box) and _holds_data(content, box):
+                rows = _table_rows(content, box) if box.tag == "table" else _definition_rows(content, box)
+                if found := _accept(survey, box, rows):
+                    yield found
+        elif len(box.children) >= max(minimum, 2) and box.end - box.start <= 6 * len(box.children):
+            if not box.flags & _AROUND and (rows := _paired_rows(content, box)) and survey.is_free(box):
+                if _holds_data(content, box) and (found := _accept(survey, box, rows)):
+                    yield found
+
+
+def _holds_data(content: Content, box: Separator) -> bool:
+    """A table that lays out a menu, a form or other tables holds none."""
+    leaves = content.objects[box.start : box.end]
+    texts = [leaf for leaf in leaves if type(leaf) is TextObject]
+    if len(texts) < 2 or sum(text.parent.link is not None for text in texts) * 2 > len(texts):
+        return False
+    fields = sum(type(leaf) is FormObject and leaf.parent.tag != "button" for leaf in leaves)
+    return fields * 8 <= len(texts) and box.element.select_one("table table" if box.tag == "table" else "table") is None
+
+
+def _table_rows(content: Content, table: Separator) -> list[list[Cell]]:
+    rows = [
+        row for part in table.children for row in ([part] if part.tag == "tr" else part.children) if row.tag == "tr"
+    ]
+    return [
+        [
+            Cell(cell.start, shown_text(content, cell), cell.tag == "th" or row.parent.tag == "thead")
+            for cell in row.children
+            if cell.tag in ("td", "th")
+        ]
+        for row in rows
+    ]
+
+
+def _definition_rows(content: Content, definitions: Separator) -> list[list[Cell]]:
+    rows: list[list[Cell]] = []
+    for part in definitions.children:
+        for cell in [part] if part.tag in ("dt", "dd") else part.children:
+            if cell.tag == "dt":
+                rows.append([Cell(cell.start, shown_text(content, cell))])
+            elif cell.tag == "dd" and rows:
+                earlier = [rows[-1].pop().text] if len(rows[-1]) > 1 else []
+                rows[-1].append(Cell(cell.start, ", ".join([*earlier, shown_text(content, cell)])))
+    return rows
+
+
+def _paired_rows(content: Content, box: Separator) -> list[list[Cell]]:
+    """Rows that read "Name: value" or, where the page calls them specifications, that have two parts."""
+    first, last = box.children[0], box.children[-1]
+    if first.path != last.path and box.children[1].path != last.path or last.link or last.start == last.end:
+        return []
+    is_named = any(_names_specification(outer.classes) for outer in upwards(last, 3))
+    rows, misses = [], 0
+    for row in box.children:
+        if row.start < row.end:
+            cells = _two_cells(content, row, is_named)
+            rows += [cells] if cells else []
+            misses += not cells
+            if misses > 1 + len(rows) // 3:
+                return []
+    return rows if len(rows) > 2 or (is_named and not misses) else []
+
+
+def _two_cells(content: Content, row: Separator, is_named: bool) -> list[Cell] | None:
+    texts = texts_in(content, row.start, row.end)
+    if not texts or texts[0][1].parent.link:
+        return None
+    index, name = texts[0]
+    if (":" in name.text or "：" in name.text or (len(texts) > 1 and texts[1][1].text[0] in ":：")) and (
+        found := _NAME_AND_VALUE.fullmatch(shown_text(content, row))
+    ):
+        return [Cell(index, found[1]), Cell(texts[-1][0], found[2].strip())]
+    if is_named and 1 < len(texts) <= 4 and not name.flags & flag.BUTTON:
+        return [Cell(index, name.text), Cell(texts[1][0], join_texts([text for _, text in texts[1:]]))]
+    return None
+
+
+@lru_cache(maxsize=5_000)
+def _names_specification(classes: str) -> bool:
+    return _SPECIFICATION.search(classes) is not None
+
+
+def _accept(survey: Survey, box: Separator, rows: list[list[Cell]]) -> Structure | None:
+    rows = [row for row in rows if len(row) > 1 and any(cell.text for cell in row)]
+    columns = rows.pop(0) if rows and all(cell.is_head or not cell.text for cell in rows[0]) else []
+    fit = [
+        row for row in rows if _is_name(row[0].text) and 0 < max(len(cell.text) for cell in row[1:]) <= _LONGEST_VALUE
+    ]
+    if len(fit) < max(survey.minimums["structure"], len(rows) / 2):
+        return None
+    caption = _caption(survey.content, box)
+    cells = [(caption, _CAPTION)] if caption else []
+    cells += [(cell, _COLUMN) for cell in columns]
+    cells += [(cell, _VALUE if at else _NAME) for row in fit for at, cell in enumerate(row)]
+    path = survey.decode("structure", [(number, scores) for number, (_, scores) in enumerate(cells)])
+    if path is None:
+        return None
+    found = Structure(rows=[])
+    for role, number in zip(path.roles, path.indexes, strict=True):
+        text = cells[number][0].text
+        if role == "name":
+            found.rows.append([text.rstrip(":： ")])
+        elif role == "value" and found.rows:
+            found.rows[-1].append(text)
+        elif role == "column":
+            found.columns.append(text)
+        elif role == "caption":
+            found.caption = text
+    survey.claim(box.start, box.end)
+    indexes = tuple(cells[number][0].start for number in path.indexes)
+    found.zone = survey.accept("structure", box.start, box.end, path._replace(indexes=indexes))
+    return found
+
+
+def _is_name(text: str) -> bool:
+    return len(text) <= _LONGEST_NAME and any(map(str.isalnum, text))
+
+
+def _caption(content: Content, box: Separator) -> Cell | None:
+    if box.children and box.children[0].tag == "caption":
+        return Cell(box.start, shown_text(content, box.children[0]))
+    before = content.objects[box.start - 1] if box.start else None
+    return Cell(box.start - 1, before.text) if type(before) is TextObject and before.flags & flag.HEADING else None
