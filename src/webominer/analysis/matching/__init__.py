@@ -1,0 +1,1 @@
+"""One product across shops: candidates, a fitted score, vetoes, and groups. docs/matching.md explains it."""

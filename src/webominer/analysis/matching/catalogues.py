@@ -1,0 +1,51 @@
+"""Matching two catalogue files."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from webominer.analysis.matching.identifiers import trade_number
+from webominer.analysis.matching.index import Index
+from webominer.analysis.matching.records import Record
+from webominer.analysis.matching.scoring import score_pairs
+from webominer.analysis.matching.thresholds import CATALOGUE_MATCH
+from webominer.sources.catalogue import read_catalogue
+
+File = str | os.PathLike[str]
+
+COLUMNS = ("left_id", "right_id", "score", "left_title", "right_title", "reason")
+
+
+def match_catalogues(
+    left: File, right: File, *, min_score: float = CATALOGUE_MATCH, warn: Callable[[str], None] | None = None
+) -> list[dict[str, Any]]:
+    """The pairs that are one product, in the order of the files. A row with no id is named by its position, from 1."""
+    named = [*read_records(left, 0, warn).items(), *read_records(right, 1, warn).items()]
+    pairs = score_pairs(Index([record for _, record in named]), range(len(named)))
+    rows = []
+    for pair in pairs:
+        if pair.score >= min_score:
+            (left_id, one), (right_id, other) = named[pair.left], named[pair.right]
+            rows.append(
+                dict(zip(COLUMNS, (left_id, right_id, pair.score, one.title, other.title, pair.reason), strict=True))
+            )
+    return rows
+
+
+def read_records(path: File, shop: int, warn: Callable[[str], None] | None = None) -> dict[str, Record]:
+    products = read_catalogue(path, warn=warn)
+    unnamed = "row " if any(product.sku for product in products) else ""
+    return {
+        product.sku or f"{unnamed}{position}": Record(
+            shop=shop,
+            title=product.title or "",
+            brand=product.brand or "",
+            model=product.mpn or "",
+            gtin=trade_number(product.gtin or ""),
+            description=product.description or "",
+            condition=product.condition or "",
+            price=float(product.price or 0),
+            currency=product.currency or "",
+        )
+        for position, product in enumerate(products, 1)
+    }

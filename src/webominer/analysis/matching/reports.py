@@ -1,0 +1,140 @@
+"""Reading matches: a product's offers, the doubtful pairs, and where a shop is undercut."""
+
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, FromClause, exists, func, or_, select
+
+from webominer.analysis.matching.thresholds import BEYOND_DOUBT, WAREHOUSE_MATCH
+from webominer.errors import WebominerError
+from webominer.warehouse.schema.core import company, offer
+from webominer.warehouse.schema.matching import match_decision, match_pair, offer_match
+
+Row = dict[str, Any]
+
+MATCH_COLUMNS = ("product_id", "offer_id", "shop", "title", "price", "currency", "score", "reason", "matched_to")
+_SHOWN = ("offer_id", "shop", "title", "price", "currency", "image", "url")
+DOUBT_COLUMNS = ("score", "reason", "linked", *(f"{side}_{name}" for side in ("left", "right") for name in _SHOWN))
+UNDERCUT_COLUMNS = (
+    *("offer_id", "product_id", "sku", "title", "price", "currency"),
+    *("rival_shop", "rival_offer_id", "rival_title", "rival_price", "rival_url", "difference", "share", "score"),
+)
+
+
+def product_of(connection: Connection, offer_id: int) -> int:
+    query = select(func.coalesce(offer_match.c.product_id, offer.c.id)).select_from(offer.outerjoin(offer_match))
+    product_id: int | None = connection.scalar(query.where(offer.c.id == offer_id)) if 0 < offer_id < 2**63 else None
+    if product_id is None:
+        raise WebominerError(f"there is no offer {offer_id}; `webominer search` shows the offers' ids")
+    return product_id
+
+
+def matched_offers(connection: Connection, member: int | None) -> list[Row]:
+    offers = _offers("matched")
+    query = select(*(offers.c[name] for name in MATCH_COLUMNS)).order_by(offers.c.product_id, offers.c.offer_id)
+    if member is None:
+        query = query.where(offers.c.matched_to.is_not(None))
+    else:
+        product_id = product_of(connection, member)
+        group = connection.scalars(select(offer_match.c.offer_id).where(offer_match.c.product_id == product_id))
+        query = query.where(offers.c.offer_id.in_([member, *group]))
+    return [row._asdict() for row in connection.execute(query)]
+
+
+def doubtful_pairs(connection: Connection, limit: int | None) -> list[Row]:
+    left, right, pair = _offers("one"), _offers("other"), match_pair.c
+    linked = left.c.product_id == right.c.product_id
+    is_weak_link = (pair.score >= WAREHOUSE_MATCH) & or_(left.c.score == pair.score, right.c.score == pair.score)
+    is_open = ~_has_partner(left, right) & ~_has_partner(right, left)
+    shown = [
+        side.c[name].label(f"{label}_{name}") for label, side in (("left", left), ("right", right)) for name in _SHOWN
+    ]
+    query = (
+        select(pair.score, pair.reason, linked.label("linked"), *shown, left.c.product_id, right.c.product_id)
+        .join_from(match_pair, left, left.c.offer_id == pair.left_id)
+        .join(right, right.c.offer_id == pair.right_id)
+        .where(pair.score < BEYOND_DOUBT, ~left.c.gone, ~right.c.gone, or_(linked & is_weak_link, is_open))
+        .where(or_(linked, ~_are_parted(left, right)))
+        .order_by(pair.score.desc(), pair.left_id, pair.right_id)
+    )
+    by_products: dict[frozenset[int], Row] = {}
+    with connection.execute(query) as rows:
+        for row in rows:
+            if len(by_products) == limit:
+                break
+            by_products.setdefault(frozenset(row[-2:]), dict(zip(DOUBT_COLUMNS, row, strict=False)))
+    return list(by_products.values())
+
+
+def undercut(connection: Connection, shop: str) -> list[Row]:
+    names = list(connection.scalars(select(company.c.name).order_by(company.c.name)))
+    if shop not in names:
+        raise WebominerError(f"there is no shop named {shop!r}; the shops are: {', '.join(names[:20]) or 'none yet'}")
+    ours, rival = _offers("ours"), _offers("rival")
+    query = (
+        select(*(ours.c[name] for name in UNDERCUT_COLUMNS[:6]), ours.c.score, rival.c.score.label("rival_score"))
+        .add_columns(*(rival.c[name].label(f"rival_{name}") for name in ("shop", "offer_id", "title", "price", "url")))
+        .join_from(ours, offer_match, offer_match.c.product_id == ours.c.product_id)
+        .join(rival, rival.c.offer_id == offer_match.c.offer_id)
+        .where(ours.c.shop == shop, rival.c.shop != shop, ~ours.c.gone, ~rival.c.gone, rival.c.flag.is_(None))
+        .where(rival.c.currency == ours.c.currency, rival.c.price < ours.c.price)
+        .where(rival.c.availability.is_distinct_from("OutOfStock"), rival.c.price_is_from.is_not(True))
+        .order_by(rival.c.price, rival.c.offer_id)
+    )
+    cheapest: dict[int, Row] = {}
+    for found in connection.execute(query):
+        difference: Decimal = found.price - found.rival_price
+        row = found._asdict() | {"difference": difference, "share": round(float(difference / found.price), 4)}
+        row["score"] = min(found.score or 0, found.rival_score or 0)
+        cheapest.setdefault(found.offer_id, {name: row[name] for name in UNDERCUT_COLUMNS})
+    return sorted(cheapest.values(), key=lambda row: (-row["share"], row["offer_id"]))
+
+
+def _offers(name: str) -> FromClause:
+    fields = (
+        "company_id",
+        "sku",
+        "title",
+        "price",
+        "currency",
+        "price_is_from",
+        "availability",
+        "image",
+        "url",
+        "gone",
+        "flag",
+    )
+    return (
+        select(offer.c.id.label("offer_id"), company.c.name.label("shop"), *(offer.c[field] for field in fields))
+        .add_columns(func.coalesce(offer_match.c.product_id, offer.c.id).label("product_id"))
+        .add_columns(offer_match.c.score, offer_match.c.reason, offer_match.c.matched_to)
+        .select_from(offer.join(company).outerjoin(offer_match))
+        .subquery(name)
+    )
+
+
+def _has_partner(one: FromClause, other: FromClause) -> ColumnElement[bool]:
+    """Whether the first offer's product is already known in the second offer's shop."""
+    mate, listed = offer_match.alias(), offer.alias()
+    return exists().where(
+        mate.c.product_id == one.c.product_id,
+        listed.c.id == mate.c.offer_id,
+        listed.c.company_id + 0 == other.c.company_id,  # + 0: search by product, not by shop
+        ~listed.c.gone,
+    )
+
+
+def _are_parted(one: FromClause, other: FromClause) -> ColumnElement[bool]:
+    """Whether the user has unlinked any offer of one product from any of the other."""
+    a, b = offer_match.alias(), offer_match.alias()
+    return or_(
+        *(
+            exists().where(
+                a.c.product_id == first.c.product_id,
+                match_decision.c.left_id == a.c.offer_id,
+                b.c.offer_id == match_decision.c.right_id,
+                b.c.product_id == second.c.product_id,
+            )
+            for first, second in ((one, other), (other, one))
+        )
+    )

@@ -1,0 +1,60 @@
+"""Scored pairs, each with its reason."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from webominer.analysis.matching.doubts import doubt, multipack
+from webominer.analysis.matching.identifiers import identified_pairs
+from webominer.analysis.matching.index import Index, Indices
+from webominer.analysis.matching.model import Model, shipped_model
+from webominer.analysis.matching.records import Record, missing_pieces
+from webominer.analysis.matching.thresholds import HELD_BACK, WORTH_A_LOOK
+from webominer.analysis.matching.vetoes import shared_model_number, veto
+
+_BEST_TEXT_SCORE = 0.98
+"""Titles never prove as much as an identifier."""
+
+
+class Pair(NamedTuple):
+    left: int
+    right: int
+    score: float
+    reason: str
+
+
+def score_pairs(index: Index, queries: Iterable[int], model: Model | None = None) -> list[Pair]:
+    """The likely and the doubtful pairs of the queries. `left` and `right` are positions, the smaller first."""
+    records, asked = index.records, set(queries)
+    identified = {pair: found for pair, found in identified_pairs(records).items() if not asked.isdisjoint(pair)}
+    proposed = np.array(list(identified), dtype=np.int64).reshape(-1, 2)
+    pairs = allowed(records, np.unique(np.vstack([index.candidates(sorted(asked)), proposed]), axis=0))
+    scores = (model or shipped_model()).scores(index, pairs)
+    scored = []
+    for (left, right), score in zip(pairs.tolist(), scores.tolist(), strict=True):
+        one, other = records[left], records[right]
+        if (left, right) in identified:
+            score, reason = identified[left, right]
+            objection = multipack(one, other)
+        elif score >= WORTH_A_LOOK:
+            score, reason = min(score, _BEST_TEXT_SCORE), _reason(one, other)
+            objection = doubt(one, other)
+        else:
+            continue
+        if objection:
+            score, reason = min(score, HELD_BACK), f"{reason}, but {objection}"
+        scored.append(Pair(left, right, round(score, 3), reason))
+    return scored
+
+
+def allowed(records: Sequence[Record], pairs: Indices) -> Indices:
+    return pairs[np.array([not veto(records[a], records[b]) for a, b in pairs.tolist()], dtype=bool)]
+
+
+def _reason(one: Record, other: Record) -> str:
+    differing = len(missing_pieces(one, other)) + len(missing_pieces(other, one))
+    share = 1 - differing / max(len(one.pieces) + len(other.pieces), 1)
+    titles = f"titles share {share:.0%} of their words" if differing else "same words in the title"
+    code = shared_model_number(one, other)
+    return f"same model number {code.upper()}; {titles}" if code else titles
