@@ -9,8 +9,12 @@ from typing import Any
 
 from webominer.automata import PatternTable
 from webominer.errors import UsageError
+from webominer.miner.assembly import assemble
 from webominer.miner.correcting import correct
 from webominer.miner.corrections import Corrections, read_corrections
+from webominer.miner.currency import Currencies
+from webominer.miner.detail import ProductPage
+from webominer.miner.feeds import Feed, read_feed
 from webominer.miner.listing.card import Card
 from webominer.miner.listing.layout import Layout
 from webominer.miner.listing.method import Method
@@ -23,9 +27,11 @@ from webominer.miner.seeds import seed
 from webominer.miner.wrapper import Wrapper
 from webominer.page.amounts import find_amounts
 from webominer.page.content import Content, read_content
-from webominer.page.signs import SIGNS
+from webominer.page.embedded import EmbeddedData
 
 DRIFT = "the shop's layout has changed: this list fits none of its known templates, so check a few prices"
+EMPTY_FEED = "the feed has no products"
+NO_CURRENCY = "neither the feed nor its address tells the currency, so the prices have none"
 
 
 @dataclass(slots=True)
@@ -37,6 +43,7 @@ class Reading:
     cards: list[Card | None]
     """For each product, the card that it was read from; None for one from embedded data or a product page."""
     method: Method
+    product_page: ProductPage | None = None
 
 
 def extract(
@@ -72,6 +79,8 @@ def read_page(
     corrections = read_corrections(corrections) if isinstance(corrections, str) else corrections or Corrections()
     learned = Wrapper.from_json(wrapper)
     method = method or _method(patterns, minimums or {}, learned)
+    if feed := read_feed(html, url):
+        return _reading_of_feed(feed, url, learned, method)
     with _collector_paused():
         content = read_content(html, url)
         layout = Layout(content, find_amounts(content))
@@ -79,23 +88,25 @@ def read_page(
             listing = read_selected(layout, method, corrections.card)
         if not corrections.card or not listing.cards:
             listing = read_listing(layout, method, learned)
-        products = listing.products
-        for card, product in zip(listing.cards, products, strict=True):
-            price = card.chosen.get("price")
-            product.currency = SIGNS[price.amount.sign][0] if price and price.amount and price.amount.sign else None
-        scopes = [(product, card.elements()) for product, card in zip(products, listing.cards, strict=True)]
+        found = assemble(layout, listing, method)
+        products, is_list = found.products, found.kind == "list"
+        cards = [card for card in found.cards if card]
+        scopes = [(product, card.elements()) for product, card in zip(products, found.cards, strict=True) if card]
+        if found.product_page:
+            in_cards = {element for _, scope in scopes for element in scope}
+            scopes.insert(0, (products[0], [each for each in content.separators if each not in in_cards]))
         warnings = correct(layout, scopes, corrections, learned.selectors)
-        spans = [(card.block.start, card.block.end) for card in listing.cards]
+        spans = [(card.block.start, card.block.end) for card in cards]
         page = Page(
-            kind="list" if products else "other",
+            kind=found.kind,
             products=products,
             url=content.url,
             title=content.title,
             language=content.language,
-            next_url=next_link(content),
-            stated_total=stated_total(content, len(products)) if products else None,
+            next_url=None if found.product_page else next_link(content),
+            stated_total=stated_total(content, len(products)) if is_list else None,
             warnings=warnings,
-            drifted=learned.learn(layout, listing.cards),
+            drifted=learned.learn(layout, cards if is_list else []),
             wrapper=learned.to_json(),
             _regions=partial(_mine_regions, content, spans, patterns, minimums),
         )
@@ -104,7 +115,27 @@ def read_page(
         if not products:
             page.failure, warning = why_no_products(content)
             warnings.append(warning)
-    return Reading(page, content, list(listing.cards), method)
+    return Reading(page, content, found.cards, method, found.product_page)
+
+
+def _reading_of_feed(feed: Feed, url: str | None, learned: Wrapper, method: Method) -> Reading:
+    content = read_content("", url)
+    page = Page(
+        kind=feed.kind,
+        products=feed.products,
+        url=url,
+        next_url=feed.next_url,
+        warnings=[] if feed.products else [EMPTY_FEED],
+        wrapper=learned.to_json(),
+        _regions=partial(_mine_regions, content, [], (), None),
+    )
+    if unstated := [product for product in feed.products if product.price and not product.currency]:
+        currency = Currencies(content, EmbeddedData(content)).of(None)
+        for product in unstated:
+            product.currency = currency
+        if currency is None:
+            page.warnings.append(NO_CURRENCY)
+    return Reading(page, content, [None] * len(feed.products), method)
 
 
 def _method(patterns: Sequence[PatternTable], minimums: Mapping[str, int], learned: Wrapper) -> Method:

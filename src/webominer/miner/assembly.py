@@ -1,0 +1,41 @@
+"""A page's products: its cards, with their currency and what the embedded data adds, and any product of its own."""
+
+from dataclasses import dataclass
+
+from webominer.miner.currency import Currencies
+from webominer.miner.detail import ProductPage, read_product_page
+from webominer.miner.embedded import enrich
+from webominer.miner.listing.card import Card
+from webominer.miner.listing.layout import Layout
+from webominer.miner.listing.method import Method
+from webominer.miner.listing.reading import Listing
+from webominer.page.embedded import EmbeddedData
+from webominer.tuples import Product
+
+
+@dataclass(slots=True)
+class Assembly:
+    products: list[Product]
+    cards: list[Card | None]
+    """For each product, its card; None for the page's own product and for those that only the data holds."""
+    product_page: ProductPage | None
+
+    @property
+    def kind(self) -> str:
+        return "detail" if self.product_page else "list" if self.products else "other"
+
+
+def assemble(layout: Layout, listing: Listing, method: Method) -> Assembly:
+    data = EmbeddedData(layout.content)
+    currencies = Currencies(layout.content, data, [amount.sign for amount in layout.amounts])
+    own = read_product_page(layout, data, currencies, listing.cards)
+    kept = [pair for pair in zip(listing.cards, listing.products, strict=True) if not own or pair[0] in own.neighbours]
+    for card, product in kept:
+        if (price := card.chosen.get("price")) and price.amount:
+            product.currency = currencies.of(price.amount.sign)
+    cards: list[Card | None] = [card for card, _ in kept]
+    products = [product for _, product in kept]
+    if method.reads_embedded_data:
+        products = enrich(data, products, currencies, supply=own is None)
+        cards += [None] * (len(products) - len(cards))
+    return Assembly([own.product, *products], [None, *cards], own) if own else Assembly(products, cards, None)

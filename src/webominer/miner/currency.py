@@ -1,0 +1,142 @@
+"""Which currency a price is in: from its sign, then the page's data, address, language and text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from urllib.parse import urlsplit
+
+from webominer.page.content import Content
+from webominer.page.embedded import EmbeddedData
+from webominer.page.objects import TextObject
+from webominer.page.signs import SIGNS
+
+__all__ = ["Currencies"]
+
+_SOLD_AS_GENERIC = frozenset("ai am cc co fm gg io la ly me nu sh so to tv ws".split())
+_SPOKEN_WIDELY = frozenset(("en", "es", "fr", "pt", "ar"))
+_LOCALE_IN_PATH = re.compile(r"/(?:[a-z]{2}[-_]([a-z]{2})|([a-z]{2})(?:/[a-z]{2})?)(?:/|$)")
+_LANGUAGES_LIKE_COUNTRIES = frozenset(("ar", "sv", "et", "sl", "ms", "be", "bn", "ne", "my"))
+_CALLING_CODES = {
+    **{"45": "DK", "46": "SE", "47": "NO", "354": "IS", "91": "IN", "92": "PK", "94": "LK", "977": "NP", "61": "AU"},
+    **{"64": "NZ", "65": "SG", "852": "HK", "886": "TW", "52": "MX", "54": "AR", "56": "CL", "57": "CO", "598": "UY"},
+    **{"212": "MA", "971": "AE", "966": "SA", "974": "QA", "968": "OM", "20": "EG", "375": "BY", "373": "MD"},
+}
+_KANA = re.compile("[\u3041-\u30fa]")
+_HAN = re.compile("[\u4e00-\u9fff]")
+# Where nothing points elsewhere, these signs are as good as certain.
+_USUALLY = frozenset(("GBP", "RUB", "RON", "CHF", "CAD"))
+
+
+class Currencies:
+    """Settles each sign once a page. `signs` are those of all the page's amounts."""
+
+    def __init__(self, content: Content, data: EmbeddedData, signs: Iterable[str | None] = ()) -> None:
+        self._content, self._data = content, data
+        self._signs = Counter(sign for sign in signs if sign in SIGNS)
+        self._settled: dict[str | None, str | None] = {}
+
+    def of(self, sign: str | None) -> str | None:
+        """The ISO 4217 code for a key of `SIGNS`, or for a price with no sign. None where the page gives no hint."""
+        if sign not in self._settled:
+            self._settled[sign] = self._of_sign(SIGNS[sign]) if sign and sign in SIGNS else self._of_bare_number()
+        return self._settled[sign]
+
+    def _of_sign(self, codes: tuple[str, ...]) -> str | None:
+        if len(codes) == 1:
+            return codes[0]
+        if found := next((code for code in self._evidence(codes) if code in codes), None):
+            return found
+        if codes[0] == "USD":
+            is_known = self._content.language or self._content.url
+            return "USD" if is_known and not (self._content.language or "").startswith("es") else None
+        return codes[0] if codes[0] in _USUALLY else None
+
+    def _of_bare_number(self) -> str | None:
+        sign, uses = next(iter(self._signs.most_common(1)), (None, 0))
+        if uses >= 3 or (uses and not self._data.stated_currencies):
+            return self.of(sign)
+        return next(self._evidence(()), None)
+
+    def _evidence(self, codes: tuple[str, ...]) -> Iterator[str]:
+        """Currencies that the page points to, the strongest evidence first."""
+        spelled: Counter[str] = Counter()
+        for sign, uses in self._signs.items():
+            if sign and len(SIGNS[sign]) == 1 and SIGNS[sign][0] in codes:
+                spelled[SIGNS[sign][0]] += uses
+        # A few amounts with a code may be a conversion or a foreign seller's.
+        if 2 * spelled.total() >= self._signs.total():
+            yield from _leading(spelled, codes)
+        yield from _leading(self._data.stated_currencies, codes)
+        yield from _leading(self._data.scripted_currencies, codes)
+        for country in self._countries():
+            yield from _currencies_of(country)
+        if codes:
+            yield from self._in_text(codes)
+            yield from _leading(spelled, codes)
+
+    def _countries(self) -> Iterator[str]:
+        language, *subtags = (self._content.language or "").lower().split("-")
+        region = next((subtag for subtag in subtags if len(subtag) == 2), "")
+        labels, path = self._address
+        if len(labels[-1]) == 2 and (
+            labels[-1] not in _SOLD_AS_GENERIC or labels[-2:-1] == ["com"] or language == "es"
+        ):
+            yield labels[-1]
+        if found := _LOCALE_IN_PATH.match(path):
+            is_country = found[2] not in _LANGUAGES_LIKE_COUNTRIES or found[2] != language
+            yield found[1] or (found[2] if is_country else "")
+        # Templates say en-US wherever the shop is.
+        if region != "us":
+            yield region
+        if len(labels) > 2 and len(labels[0]) == 2 and labels[0] != language:
+            yield labels[0]
+        if language and language not in _SPOKEN_WIDELY:
+            yield "tw" if "hant" in subtags else _home_of(language)
+
+    def _in_text(self, codes: tuple[str, ...]) -> Iterator[str]:
+        """A code named alone ("All prices in CAD"), the shop's telephone number, and the script."""
+        texts = [leaf.text for leaf in self._content.objects if type(leaf) is TextObject]
+        text = "\n".join(texts)
+        named = {
+            code
+            for code in codes
+            if code in text and re.search(rf"{code}(?:(?<=\n...)(?:\n| ?\(?\$)|(?<=[ (]in ...)\b|(?<=\(...)\))", text)
+        }
+        if len(named) == 1:
+            yield from named
+        for link in self._content.document.select('a[href^="tel:+"], a[href*="wa.me/"], a[href*="send?phone="]')[:1]:
+            digits = re.sub(r"\D", "", link.attr("href") or "")
+            yield from _currencies_of(_CALLING_CODES.get(digits[:2]) or _CALLING_CODES.get(digits[:3], ""))
+        if "CNY" in codes:
+            kana, han = len(_KANA.findall(text, 0, 20_000)), len(_HAN.findall(text, 0, 20_000))
+            yield "JPY" if 10 * kana > han else "CNY" if han else ""
+
+    @cached_property
+    def _address(self) -> tuple[list[str], str]:
+        try:
+            parts = urlsplit(self._content.url or "")
+            return (parts.hostname or "").split("."), parts.path.lower()
+        except ValueError:
+            return [""], ""
+
+
+def _leading(votes: Counter[str], codes: tuple[str, ...]) -> list[str]:
+    """The currency with most of the votes. A currency picker names many, once each."""
+    ranked = [(code, count) for code, count in votes.most_common() if code in codes or not codes]
+    return [code for code, count in ranked[:1] if 2 * count > sum(count for _, count in ranked)]
+
+
+@cache
+def _currencies_of(country: str) -> list[str]:
+    if not country:
+        return []
+    from babel.numbers import get_territory_currencies
+
+    return ["EUR"] if country == "eu" else get_territory_currencies("GB" if country == "uk" else country.upper())
+
+
+def _home_of(language: str) -> str:
+    from babel.core import get_global
+
+    return str(get_global("likely_subtags").get(language, "")).rpartition("_")[2]

@@ -1,0 +1,105 @@
+"""A product page's SKU, MPN and GTIN."""
+
+import re
+from collections import Counter, defaultdict
+from urllib.parse import unquote
+
+from webominer.miner.detail.subject import Subject
+from webominer.miner.words import meanings
+from webominer.page.embedded import values
+from webominer.page.objects import FormObject, TextObject
+
+_CODE = r"[A-Za-z0-9][\w./+-]{1,39}"
+_CAPTION_THEN_CODE = re.compile(
+    rf"([^\d:：]{{2,36}}?(?:-?1[03])?)(?: ?[:：#№][ :#]*| )({_CODE}(?: [A-Z0-9][A-Z0-9./-]*){{0,4}})"
+)
+_LONE_CODE = re.compile(rf"[:#\u200e\u200f ]*({_CODE}(?: [A-Z0-9][A-Z0-9./-]*){{0,4}})")
+_CODE_CLASS = re.compile(r"(?<![a-z])(?:sku|(?:product|item|article)[-_]*(?:id|code|number|no|ref\w*))(?![a-z])", re.I)
+_ID_FIELD = re.compile(
+    r"(?:products?|prod|item|goods|article|p)[-_]?(?:id|code|no|number)|id[-_]?product|sku|asin|product|add-to-cart",
+    re.I,
+)
+_KINDS = ("gtin", "mpn", "sku")
+_LONGEST = 70
+
+
+def captioned_codes(subject: Subject) -> dict[str, list[str]]:
+    """By "sku", "mpn" and "gtin": the codes that a caption or a class names, those nearest the heading first."""
+    found: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    for at, leaf in subject.own_texts():
+        if len(leaf.text) > _LONGEST:
+            continue
+        kind, code = _captioned(subject, at, leaf)
+        if kind and code and subject.is_own(at):
+            found[kind].append((abs(at - subject.at) + 1000 * (not subject.is_shown(at)), code.rstrip("./-")))
+    return {kind: [code for _, code in sorted(codes)] for kind, codes in found.items()}
+
+
+def _captioned(subject: Subject, at: int, leaf: TextObject) -> tuple[str | None, str | None]:
+    if (both := _CAPTION_THEN_CODE.fullmatch(leaf.text)) and (kind := _kind(both[1])):
+        if _is_code(both[2]):
+            return kind, both[2]
+    alone = _LONE_CODE.fullmatch(leaf.text)
+    if alone is None or not _is_code(alone[1]) or subject.layout.is_money[at]:
+        return None, None
+    for before in subject.objects[max(0, at - 2) : at][::-1]:
+        if type(before) is TextObject and len(before.text) > 1:
+            if len(before.text) <= 36 and not re.search(r"\d{3}", before.text) and (kind := _kind(before.text)):
+                return kind, alone[1]
+            break
+    names = f"{leaf.parent.classes} {leaf.parent.element.attr('id') or ''}"
+    return ("sku", alone[1]) if _CODE_CLASS.search(names) else (None, None)
+
+
+def _kind(caption: str) -> str | None:
+    meant = meanings(caption) or meanings(f"{caption} 1") & {"sku", "mpn"}
+    return next((kind for kind in _KINDS if kind in meant), None)
+
+
+def _is_code(text: str) -> bool:
+    return len(text) > 2 and (any(map(str.isdigit, text)) or (text.isupper() and "-" in text))
+
+
+def choose_sku(subject: Subject, captioned: list[str]) -> str | None:
+    """The code that most kinds of evidence name. What the shopper is shown counts most."""
+    votes: Counter[str] = Counter()
+    address = unquote(" ".join(subject.addresses))
+    marked = list(dict.fromkeys(item.product.sku for item in subject.marked if item.product.sku))
+    sources = (
+        (3.0, captioned[:1]),
+        (2.0, captioned[1:3]),
+        (2.5, marked if len(marked) == 1 else []),
+        (1.5, [name for item in subject.marked[:1] for name in item.ids if name not in marked]),
+        (1.5, [subject.data.open_graph.product.sku]),
+        (1.5, _form_ids(subject)[:1]),
+        (1.0, [name for item in subject.state[:1] for name in item.ids[:1]]),
+    )
+    for weight, codes in sources:
+        for code in dict.fromkeys(filter(None, codes)):
+            votes[code] += weight  # type: ignore[assignment]
+    for code in votes:
+        votes[code] += len(code) > 3 and re.search(rf"(?<![^\W_]){re.escape(code)}(?!\d)", address, re.I) is not None
+    return votes.most_common(1)[0][0] if votes else _id_in_address(subject)
+
+
+def choose_gtin(captioned: dict[str, list[str]]) -> str | None:
+    return next(filter(None, map(values.gtin, captioned.get("gtin", ()))), None)
+
+
+def _form_ids(subject: Subject) -> list[str]:
+    """What the page's forms would send as the product's id."""
+    found = []
+    for at in sorted(subject.window, key=lambda at: abs(at - subject.at)):
+        leaf = subject.objects[at]
+        if type(leaf) is FormObject and _ID_FIELD.fullmatch(leaf.parent.element.attr("name") or ""):
+            value = (leaf.parent.element.attr("value") or "").strip()
+            if re.fullmatch(_CODE, value) and subject.is_own(at):
+                found.append(value)
+    return found
+
+
+def _id_in_address(subject: Subject) -> str | None:
+    """A long number that ends the address's path."""
+    path = (subject.content.url or "").partition("?")[0].partition("#")[0]
+    found = re.search(r"[/_-][a-z]?(\d{6,})(?:\.\w{3,4}|/)?$", path)
+    return found[1] if found else None

@@ -1,0 +1,48 @@
+"""Cards, with what the embedded data adds to them."""
+
+from collections import Counter
+
+from webominer.miner.currency import Currencies
+from webominer.miner.embedded.pairing import ItemIndex, agrees, is_cut, title_key
+from webominer.miner.embedded.supply import listing_from_data, unrendered_products
+from webominer.page.embedded import EmbeddedData, Item
+from webominer.tuples import Product
+
+_FILLED = ("url", "image", "brand", "sku", "mpn", "gtin", "description", "seller", "condition", "availability")
+_DOUBT_LEFT = 0.5
+"""The share of the doubt about a card that stays when the data has the same product at the same price."""
+
+
+def enrich(data: EmbeddedData, cards: list[Product], currencies: Currencies, *, supply: bool = True) -> list[Product]:
+    """Fills the cards' missing fields in place. With `supply`, adds the products that the markup lacks."""
+    items = [*data.marked, *data.state]
+    if not items:
+        return cards
+    index = ItemIndex(items)
+    paired = [index.items_of(card) for card in cards]
+    # An item that fits several cards is their family, and its ids are none of theirs.
+    uses = Counter(item for found in paired for item in found)
+    for card, found in zip(cards, paired, strict=True):
+        for item in found:
+            fill(card, item, ("brand",) if uses[item] > 1 else _FILLED)
+        if any(agrees(card, item) for item in found):
+            card.confidence = round(1 - (1 - card.confidence) * _DOUBT_LEFT, 3)
+    supplied: list[Product] = []
+    if supply:
+        supplied = unrendered_products(items, cards, paired) if cards else listing_from_data(items, currencies)
+    return [*cards, *supplied]
+
+
+def fill(product: Product, item: Item, fields: tuple[str, ...] = _FILLED) -> None:
+    known = item.product
+    for name in fields:
+        if getattr(product, name) is None:
+            setattr(product, name, getattr(known, name))
+    if product.rating is None:
+        product.rating = known.rating
+    if product.review_count is None:
+        product.review_count = known.review_count or None
+    if not product.title or (is_cut(product.title) and title_key(known.title).startswith(title_key(product.title))):
+        product.title = known.title or product.title
+    if product.currency is None and agrees(product, item):
+        product.currency = known.currency

@@ -1,0 +1,99 @@
+"""Which items of the embedded data describe the product on a card."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from webominer.page.embedded import Item
+from webominer.tuples import Product
+
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_ID_IN_ADDRESS = re.compile(r"[^/?&=#.]{4,}|$")
+_NUMBER_IN_ADDRESS = re.compile(r"\d{5,}")
+_ELLIPSES = ("...", "…")
+_PREFIX = 12
+_MOST_NAMESAKES = 60
+
+
+def title_key(title: str | None) -> str:
+    return _NOT_LETTERS.sub("", title or "").casefold()
+
+
+def is_cut(title: str | None) -> bool:
+    return (title or "").endswith(_ELLIPSES)
+
+
+def place_of(url: str | None) -> tuple[str, frozenset[str]]:
+    """An address's path and its parameters. Data often names another host of the same shop."""
+    path, _, query = (url or "").partition("#")[0].partition("?")
+    path = path.split("/", 3)[-1] if path.count("/") > 2 and "//" in path[:8] else "" if "//" in path[:8] else path
+    return unquote(path).strip("/").lower(), frozenset(filter(None, query.split("&")))
+
+
+def same_place(one: str | None, other: str | None) -> bool:
+    """Whether the paths are equal and the parameters of one are among the other's."""
+    (path, query), (other_path, other_query) = place_of(one), place_of(other)
+    return bool(one and other) and path == other_path and (query <= other_query or other_query <= query)
+
+
+def ids_in(url: str | None) -> set[str]:
+    path, query = place_of(url)
+    address = f"{path}?{'&'.join(query)}".lower()
+    return {*_ID_IN_ADDRESS.findall(address), *_NUMBER_IN_ADDRESS.findall(address)} - {""}
+
+
+def agrees(product: Product, item: Item) -> bool:
+    """Whether the item holds the card's price, in major or in minor units."""
+    price = product.price
+    if price is None:
+        return False
+    amounts = item.prices.values()
+    return price in amounts or price == item.product.price or (not item.is_marked and 100 * price in amounts)
+
+
+class ItemIndex:
+    def __init__(self, items: Iterable[Item]) -> None:
+        self._by_path: dict[str, list[Item]] = defaultdict(list)
+        self._by_id: dict[str, list[Item]] = defaultdict(list)
+        self._by_prefix: dict[str, list[Item]] = defaultdict(list)
+        self._titles: dict[Item, str] = {}
+        for item in items:
+            title = self._titles[item] = title_key(item.product.title)
+            self._by_prefix[title[:_PREFIX]].append(item)
+            if item.product.url:
+                self._by_path[place_of(item.product.url)[0]].append(item)
+            for name in set(item.ids):
+                self._by_id[name.lower()].append(item)
+
+    def items_of(self, product: Product) -> list[Item]:
+        """At most one from each group, since a group's other items are other products or other variants."""
+        title = title_key(product.title)
+        evidence: dict[Item, int] = defaultdict(int)
+        if product.url:
+            for item in self._by_path.get(place_of(product.url)[0], ()):
+                evidence[item] += 4 * same_place(product.url, item.product.url)
+        for name in sorted(ids_in(product.url) | ({product.sku.lower()} if product.sku else set())):
+            for item in self._by_id.get(name, ())[:_MOST_NAMESAKES]:
+                evidence[item] |= 2
+        for item in self._by_prefix.get(title[:_PREFIX], ())[: 20 * _MOST_NAMESAKES] if title else ():
+            if self._titles[item] == title or (is_cut(product.title) and self._titles[item].startswith(title)):
+                evidence[item] |= 1
+        best: dict[str, list[tuple[int, Item]]] = defaultdict(list)
+        for item, found in evidence.items():
+            is_priced_alike = agrees(product, item)
+            # An id or a path alone may be the category's or a tracker's.
+            if found & 1 or (found and (is_priced_alike or self._shares_words(title, item))):
+                best[item.group].append((2 * found + is_priced_alike, item))
+        return sorted(filter(None, map(self._clear_winner, best.values())), key=lambda item: not item.is_marked)
+
+    def _shares_words(self, title: str, item: Item) -> bool:
+        other = self._titles[item]
+        return bool(title and other) and (title[:_PREFIX] in other or other[:_PREFIX] in title)
+
+    @staticmethod
+    def _clear_winner(scored: list[tuple[int, Item]]) -> Item | None:
+        top = max(score for score, _ in scored)
+        leaders = [item for score, item in scored if score == top]
+        is_one_product = len({(item.product.url, item.product.sku, *item.ids) for item in leaders}) == 1
+        return leaders[0] if is_one_product else None

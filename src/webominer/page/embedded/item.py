@@ -1,0 +1,21 @@
+"""A product as embedded data describes it."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from webominer.tuples import Product
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    product: Product
+    group: str
+    """Where it stands in the data. The items of one listing share it."""
+    is_marked: bool = False
+    """Whether a public vocabulary describes it. In a script's state, what a key means is a guess."""
+    ids: list[str] = field(default_factory=list)
+    """What its address may hold: ids and slugs."""
+    prices: dict[str, Decimal] = field(default_factory=dict)
+    """Each amount that may be its price, by key, the likeliest first. It may be in minor units."""
+    is_in_major_units: bool = False
+    """Whether the way `product.price` is written rules out cents."""

@@ -1,0 +1,187 @@
+"""Products in a script's state, known by their shape: an object with a name and a price."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from webominer.page.embedded import values
+from webominer.page.embedded.frameworks import link_references
+from webominer.page.embedded.item import Item
+from webominer.page.embedded.keys import Plan, plan_of
+from webominer.page.embedded.scripts import parse_json
+from webominer.page.embedded.state_prices import quotes
+from webominer.tuples import Product, Variant
+
+_T = TypeVar("_T")
+_ADDRESS_KEYS = ("url", "src", "href", "uri", "thumbnailUrl", "large", "original", "medium", "path", "node", "edges")
+_MOST_ITEMS = 5000
+_MOST_VARIANTS = 250
+_SHORTEST_NESTED_JSON = 500
+
+
+def state_items(root: object, source: str) -> list[Item]:
+    items: list[Item] = []
+    seen: set[int] = set()
+    kept = [root]  # An id stays unique only while its object lives.
+    stack: list[tuple[Any, str]] = [(root, source)] if isinstance(root, dict | list) else []
+    while stack and len(items) < _MOST_ITEMS:
+        value, path = stack.pop()
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        if type(value) is list:
+            stack += [(each, path) for each in reversed(value) if type(each) is dict or type(each) is list]
+            continue
+        plan = plan_of(tuple(value))
+        if "ROOT_QUERY" in value:
+            link_references(value)
+        if ("price" in plan or "variants" in plan) and (item := _item(value, plan, path)):
+            items.append(item)
+            continue
+        skipped = plan.get("skip", ())
+        for key, each in reversed(value.items()):
+            kind = type(each)
+            if kind is str and len(each) > _SHORTEST_NESTED_JSON and each[0] in "{[" and "rice" in each:
+                kept.append(each := parse_json(each))
+                kind = type(each)
+            if (kind is dict or kind is list) and each and key not in skipped:
+                # Objects kept under their ids belong together, like those of an array.
+                stack.append((each, f"{path[-200:]}/{key if key.isalpha() or not any(map(str.isdigit, key)) else '*'}"))
+    return items
+
+
+class _Fields:
+    """An object's values by role, and then those of the objects that only wrap more of its fields."""
+
+    def __init__(self, owner: dict[str, Any], plan: Plan) -> None:
+        parts = [owner[key] for key in plan.get("part", ()) if type(owner[key]) is dict]
+        self.owners = [(owner, plan), *((part, plan_of(tuple(part))) for part in parts)]
+
+    def all(self, role: str) -> list[object]:
+        return [owner[key] for owner, plan in self.owners if role in plan for key in plan[role]]
+
+    def read(self, role: str, reader: Callable[[object], _T | None]) -> _T | None:
+        for value in self.all(role):
+            if value is not None and (found := reader(value)) is not None:
+                return found
+        return None
+
+
+def _item(owner: dict[str, Any], plan: Plan, path: str) -> Item | None:
+    fields = _Fields(owner, plan)
+    titles = [title for title in map(_name, fields.all("title")) if title and not title.isdecimal()]
+    if not titles:
+        return None
+    forms = next(filter(None, map(_objects, fields.all("variants"))), [])
+    found = quotes(owner, "price")
+    priced = owner
+    if not found:
+        options = [(each, form) for form in forms if (each := quotes(form, "price"))]
+        found, priced = min(options, key=lambda option: option[0][0].amount, default=([], owner))
+    if not found:
+        return None
+    price = found[0].amount
+    # A written price beside a whole number shows what the number counts.
+    written = {quote.amount for quote in found if quote.is_in_major_units}
+    divisor = next((each for each in (1, 100, 1000) if price / each in written), None)
+    olds = (quote.amount / (1 if quote.is_in_major_units else divisor or 1) for quote in quotes(priced, "old_price"))
+    price /= divisor or 1
+    product = Product(
+        title=max(titles, key=len) if len(titles[0]) < 12 else titles[0],
+        price=price,
+        currency=next((quote.currency for quote in found if quote.currency), None),
+        old_price=next((old for old in olds if price < old < 20 * price), None),
+        url=fields.read("url", _address),
+        image=fields.read("image", _address),
+        brand=fields.read("brand", _brand),
+        sku=fields.read("sku", _code),
+        mpn=fields.read("mpn", _code),
+        gtin=fields.read("gtin", values.gtin),
+        description=fields.read("description", lambda value: values.text(value, 5000)),
+        rating=fields.read("rating", _rating),
+        review_count=fields.read("review_count", values.count) or fields.read("rating", _rating_count),
+        seller=fields.read("seller", _brand),
+        availability=_availability(fields),
+        variants=[_variant(form, divisor or 1) for form in forms] if len(forms) > 1 else [],
+    )
+    ids = filter(None, (product.sku, *map(_code, fields.all("id")), *map(_name, fields.all("slug"))))
+    return Item(product, path, False, list(ids), {quote.key: quote.amount for quote in found}, divisor is not None)
+
+
+def _variant(form: dict[str, Any], divisor: int) -> Variant:
+    fields = _Fields(form, plan_of(tuple(form)))
+    quote = next(iter(quotes(form, "price")), None)
+    return Variant(
+        title=fields.read("title", _name),
+        price=quote.amount / (1 if quote.is_in_major_units else divisor) if quote else None,
+        sku=fields.read("sku", _code),
+        gtin=fields.read("gtin", values.gtin),
+        url=fields.read("url", _address),
+        availability=_availability(fields),
+    )
+
+
+def _objects(value: object) -> list[dict[str, Any]]:
+    """The members of an array or of a GraphQL connection."""
+    if isinstance(value, dict):
+        value = value.get("nodes") or value.get("edges") or value.get("items")
+    members = value[:_MOST_VARIANTS] if isinstance(value, list) else []
+    return [each["node"] if isinstance(each.get("node"), dict) else each for each in members if isinstance(each, dict)]
+
+
+def _inner(value: object, keys: Iterable[str]) -> Iterator[object]:
+    return (value[key] for key in keys if key in value) if isinstance(value, dict) else iter(())
+
+
+def _name(value: object) -> str | None:
+    if isinstance(value, dict):
+        value = next(_inner(value, ("name", "text", "title", "label", "value")), None)
+    return values.text(value) if isinstance(value, str) else None
+
+
+def _brand(value: object) -> str | None:
+    name = _name(values.first(value))
+    return name if name and len(name) < 60 and not name.isdecimal() and name[0] != "$" else None
+
+
+def _code(value: object) -> str | None:
+    return values.text(value, 80) if isinstance(value, str | int) else None
+
+
+def _address(value: object, depth: int = 4) -> str | None:
+    value = values.first(value)
+    if isinstance(value, dict) and depth:
+        return next(filter(None, (_address(each, depth - 1) for each in _inner(value, _ADDRESS_KEYS))), None)
+    return values.address(value)
+
+
+def _rating(value: object) -> float | None:
+    if not isinstance(value, dict):
+        return None if isinstance(value, list) else values.rating(value)
+    score = next(
+        _inner(
+            value,
+            (
+                "average",
+                "avg",
+                "value",
+                "score",
+                *[key for key in plan_of(tuple(value)).get("rating", ()) if "review" not in key],
+            ),
+        ),
+        None,
+    )
+    return values.rating(score, next(_inner(value, ("bestRating", "max", "range", "scale")), None))
+
+
+def _rating_count(value: object) -> int | None:
+    keys = plan_of(tuple(value)).get("review_count", ()) if isinstance(value, dict) else ()
+    return next(filter(None, map(values.count, _inner(value, (*keys, "count", "total", "totalCount")))), None)
+
+
+def _availability(fields: _Fields) -> str | None:
+    if any(value is True for value in fields.all("sold_out")):
+        return "OutOfStock"
+    return fields.read(
+        "in_stock",
+        lambda value: ("OutOfStock", "InStock")[value] if type(value) is bool else values.availability(value),
+    )
