@@ -1,6 +1,7 @@
 """Frequent itemsets, rules, sequences and k-schemas. Knows no shops. See docs/mining.md."""
 
 from webominer.patterns.drawing import draw_schemas
+from webominer.patterns.files import read_baskets, read_sequences
 from webominer.patterns.itemsets import Itemset, frequent_itemsets
 from webominer.patterns.results import Patterns
 from webominer.patterns.rules import Rule, association_rules
@@ -20,4 +21,6 @@ __all__ = [
     "frequent_itemsets",
     "frequent_schemas",
     "frequent_sequences",
+    "read_baskets",
+    "read_sequences",
 ]

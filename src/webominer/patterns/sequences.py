@@ -77,7 +77,8 @@ class _Cells:
                 clock = np.asarray(moments, float)
                 if len(clock) != length or (np.diff(clock) <= 0).any():
                     raise UsageError("each sequence needs one time for each event, in rising order")
-                self.horizon[start : start + length] = start + np.searchsorted(clock, clock + max_gap, "right")
+                latest = np.nextafter(clock + max_gap, np.inf)  # a gap of exactly the limit survives rounding
+                self.horizon[start : start + length] = start + np.searchsorted(clock, latest, "right")
                 start += length
 
 

@@ -1,0 +1,69 @@
+"""What the `oem` and `mine` commands share."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from webominer.cli.options import Command
+from webominer.cli.output import note
+
+if TYPE_CHECKING:
+    from webominer.oem import Graph
+
+COUNT = click.IntRange(1)
+
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="FILE's encoding, if it is not Unicode or Windows-1252."
+)
+name_option = click.option("--name", help="In place of FILE, the objects that `oem extract` stored under this name.")
+depth_option = click.option("--max-depth", type=click.IntRange(1, 100), help="Look only this many labels deep.")
+
+
+def options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """The options that the user gave, so that the others keep the Python API's defaults."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+@contextmanager
+def warnings_as_notes() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: note(str(message))
+        yield
+
+
+def chosen_graph(file: str | None, name: str | None, db: str, encoding: str | None) -> Graph:
+    from webominer import oem
+
+    if file and name:
+        raise click.UsageError("give FILE or --name, not both")
+    if file:
+        return oem.read(file, encoding=encoding)
+    from webominer import Warehouse
+
+    with Warehouse(db, create=False) as warehouse:
+        return oem.load(warehouse, name) if name else oem.from_warehouse(warehouse)
+
+
+def write_text(text: str, output: Path | None) -> None:
+    if output:
+        output.write_text(text, encoding="utf-8", errors="replace")
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode(errors="replace"))
+        sys.stdout.buffer.flush()

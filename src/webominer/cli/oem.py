@@ -1,0 +1,183 @@
+"""`webominer oem`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from webominer.cli.fetch_options import fetch_options
+from webominer.cli.mining_options import (
+    COUNT,
+    chosen_graph,
+    depth_option,
+    encoding_option,
+    given,
+    name_option,
+    options,
+    warnings_as_notes,
+    write_text,
+)
+from webominer.cli.options import db_option, output_options
+from webominer.cli.output import note, write_rows
+
+_FORMATS = ["oem", "json", "jsonl", "dot", "csv", "table"]
+_FAILURES_SHOWN = 10
+
+_source = options(click.argument("file", required=False), name_option, db_option, encoding_option, depth_option)
+
+
+@click.group()
+@click.pass_context
+def command(context: click.Context) -> None:
+    """Extract, show and summarise objects of the Object Exchange Model.
+
+    \b
+    Example:
+      webominer oem extract players.spec https://cricket.example/
+      webominer oem guide --name players
+    """
+    context.with_resource(warnings_as_notes())
+
+
+@command.command()
+@click.argument("specification", metavar="SPEC")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option("--name", help="Store the objects under this name. [default: SPEC's]")
+@click.option("--url", help="The address that a folder stands for.")
+@click.option("--max-pages", type=COUNT, metavar="N", help="Stop after this many pages.")
+@click.option("--restart", is_flag=True, help="Do not resume an interrupted run.")
+@db_option
+@output_options
+@fetch_options
+def extract(
+    specification: str,
+    sources: tuple[str, ...],
+    name: str | None,
+    db: str,
+    format: str,
+    output: Path | None,
+    fetching: dict[str, Any],
+    **settings: Any,
+) -> None:
+    """Follow a specification file through a site or a folder, and store the objects.
+
+    Prints how often each rule matched. An interrupted run resumes when it is run again.
+
+    \b
+    Example:
+      webominer oem extract examples/oem/cricket.spec examples/oem/cricket
+    """
+    from webominer import Warehouse, oem
+
+    rules, name = oem.Specification.read(specification), name or Path(specification).stem
+    progress = _show_progress if sys.stderr.isatty() else None
+    with Warehouse(db) as warehouse:
+        try:
+            done = oem.extract(
+                rules, sources, warehouse=warehouse, name=name, progress=progress, **settings, **fetching
+            )
+        finally:
+            click.echo("\r\x1b[K" if progress else "", nl=False, err=True)
+    shown = [column for column in done.rules[0] if any(row[column] is not None for row in done.rules)]
+    write_rows(done.rules, format, output, table_columns=shown)
+    remarks = {
+        f"{done.resumed:,} of the pages were read by an earlier run; --restart reads all again.": done.resumed,
+        f"{len(done.dead_links):,} dead links stay as URLs, such as {min(done.dead_links, default='')}": done.dead_links,
+        f"--max-pages left {done.unvisited:,} addresses unvisited.": done.unvisited,
+    }
+    note(f"Stored {len(done.graph.objects):,} objects from {done.pages:,} pages: webominer oem show --name {name}")
+    for message in [*(remark for remark, applies in remarks.items() if applies), *done.failures[:_FAILURES_SHOWN]]:
+        note(message)
+    if done.failures:
+        raise click.ClickException(f"{len(done.failures):,} pages could not be read; run it again to retry them")
+
+
+def _show_progress(pages: int, queued: int) -> None:
+    click.echo(f"\r{pages:,} pages, {queued:,} queued\x1b[K", nl=False, err=True)
+
+
+@command.command()
+@_source
+@click.option("--path", help="Only the objects at this path, such as 'Cricket.Genre.*' or '**.price'.")
+@click.option("--format", type=click.Choice(_FORMATS), help="[default: by the ending of -o's file, else oem]")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+def show(path: str | None, max_depth: int | None, format: str | None, output: Path | None, **source: Any) -> None:
+    """Print objects in the paper's notation, or as JSON, DOT or rows.
+
+    FILE is JSON, JSON Lines, XML, CSV, the OEM notation or a saved page, or a folder or archive of them.
+    With neither FILE nor --name, the warehouse's current offers are shown.
+
+    \b
+    Example:
+      webominer oem show --name cricket --path '*.Name'
+    """
+    from webominer import oem
+    from webominer.oem.model import excerpt
+    from webominer.oem.writing import json_text
+
+    suffix = output.suffix.lower().lstrip(".") if output else ""
+    format = format or (suffix if suffix in _FORMATS else "oem")
+    graph, depth = chosen_graph(**source), given(max_depth=max_depth)
+    if path is not None and not graph.select(path):
+        note(f"Nothing is at {path}; `oem guide` lists the paths.")
+    if format in ("csv", "table"):
+        rows = oem.to_rows(graph, path or "*", **depth)
+        write_rows(rows, format, output, columns=list(dict.fromkeys(column for row in rows for column in row)))
+    elif format == "json":
+        write_text(json_text(oem.to_json(graph, path, **depth), indent=1) + "\n", output)
+    elif format == "jsonl":
+        write_text("".join(json_text(value) + "\n" for value in oem.to_json(graph, path or "*", **depth)), output)
+    else:
+        part = excerpt(graph, path, max_depth) if path or max_depth else graph
+        write_text(oem.to_dot(part) if format == "dot" else oem.to_text(part), output)
+
+
+@command.command()
+@_source
+@output_options
+def guide(max_depth: int | None, format: str, output: Path | None, **source: Any) -> None:
+    """Summarise every label path: its count, its share of parents, how often one has it, and its types.
+
+    FILE and --name are as for `oem show`.
+
+    \b
+    Example:
+      webominer oem guide laureates.json
+    """
+    from webominer import oem
+
+    rows = oem.guide(chosen_graph(**source), **given(max_depth=max_depth))
+    write_rows(map(_readable, rows) if format == "table" else rows, format, output)
+
+
+def _readable(row: dict[str, Any]) -> dict[str, Any]:
+    example = "" if row["example"] is None else str(row["example"])
+    return {
+        "path": row["path"],
+        "count": row["count"],
+        "in parents": f"{row['share']:.1%}".rjust(10),
+        "each has": "1" if row["fewest"] == row["most"] == 1 else f"{row['fewest']}..{row['most']}",
+        "types": ", ".join(row["types"]),
+        "distinct": row["distinct"],
+        "commonest": example if len(example) <= 40 else example[:39] + "…",
+    }
+
+
+@command.command("list")
+@click.option("--remove", metavar="NAME", help="First delete the objects with this name.")
+@db_option
+@output_options
+def list_stored(remove: str | None, db: str, format: str, output: Path | None) -> None:
+    """List what `oem extract` has stored.
+
+    \b
+    Example:
+      webominer oem list --remove cricket
+    """
+    from webominer import Warehouse, oem
+
+    with Warehouse(db, create=False) as warehouse:
+        if remove:
+            oem.remove(warehouse, remove)
+        write_rows(oem.collections(warehouse), format, output, columns=["name", "objects", "pages", "stored_at"])

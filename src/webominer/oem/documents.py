@@ -1,0 +1,65 @@
+"""JSON, JSON Lines and XML as JSON-like values."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+from xml.parsers import expat
+
+from webominer.errors import LimitError, WebominerError
+from webominer.patterns.textfiles import NESTING_DEPTH
+
+TEXT = "#text"
+
+_SPACE = re.compile(r"[\s\x1e]*")
+_JSON = json.JSONDecoder(strict=False)
+
+
+def json_values(text: str, name: str) -> Iterator[Any]:
+    """Each top-level value: one for JSON, one a line for JSON Lines."""
+    position = 0
+    while (space := _SPACE.match(text, position)) and space.end() < len(text):
+        try:
+            value, position = _JSON.raw_decode(text, space.end())
+        except json.JSONDecodeError as error:
+            raise WebominerError(f"{name}, line {error.lineno}: not valid JSON: {error.msg}") from error
+        except RecursionError as error:
+            raise LimitError(f"{name} is nested deeper than the limit of {NESTING_DEPTH} levels") from error
+        except ValueError as error:
+            raise LimitError(f"{name} holds a number with thousands of digits") from error
+        yield value
+
+
+def xml_value(text: str, name: str) -> Any:
+    """The root element. Attributes and elements alike are labels, without their namespace prefixes."""
+    stack: list[tuple[dict[str, list[Any]], list[str]]] = [({}, [])]
+
+    def start(_: str, attributes: dict[str, str]) -> None:
+        if len(stack) > NESTING_DEPTH:
+            raise LimitError(f"{name} is nested deeper than the limit of {NESTING_DEPTH} levels")
+        own = {_local(key): value for key, value in attributes.items() if key.partition(":")[0] not in ("xmlns", "xsi")}
+        stack.append(({key: [value] for key, value in own.items()}, []))
+
+    def end(tag: str) -> None:
+        edges, pieces = stack.pop()
+        content = " ".join("".join(pieces).split())
+        if content and (edges or len(stack) == 1):
+            edges[TEXT] = [content]
+        stack[-1][0].setdefault(_local(tag), []).append(edges if edges or len(stack) == 1 else content)
+        stack[-1][1].append(" ")
+
+    parser = expat.ParserCreate("utf-8")
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler = lambda piece: stack[-1][1].append(piece)
+    try:
+        parser.Parse(text.lstrip().encode(errors="replace"), True)
+    except expat.ExpatError as error:
+        line = error.lineno + text.count("\n", 0, len(text) - len(text.lstrip()))
+        raise WebominerError(f"{name}, line {line}: not valid XML: {expat.ErrorString(error.code)}") from error
+    [[root]] = stack[0][0].values()
+    return root
+
+
+def _local(name: str) -> str:
+    return name.rpartition(":")[2]

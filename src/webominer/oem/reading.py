@@ -1,0 +1,127 @@
+"""Files, folders and archives as OEM. The format is told by the content."""
+
+import io
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path, PurePath
+from typing import Any
+
+from webominer import limits
+from webominer.errors import LimitError, WebominerError
+from webominer.oem.documents import json_values, xml_value
+from webominer.oem.model import Graph, from_json
+from webominer.oem.notation import parse
+from webominer.oem.views import from_page
+from webominer.patterns.files import parse_baskets
+from webominer.patterns.paths import ITEM
+from webominer.patterns.tables import Table
+from webominer.patterns.textfiles import NESTING_DEPTH, FilePath, check_size, decode, read_bytes, read_unpacked
+
+_DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".oem", ".html", ".htm"}
+_HTML = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
+_NOTATION = re.compile(r"\A.{0,2000}?\s(?:complex\s*\{|string\s+[\"“])", re.IGNORECASE | re.DOTALL)
+
+
+def read(path: FilePath, *, encoding: str | None = None) -> Graph:
+    """JSON, JSON Lines, XML, the OEM notation, CSV or a page; or a folder, tar or zip with one object a file."""
+    content = _content(path, encoding)
+    if isinstance(content, Graph):
+        return content
+    return from_json(list(content) if isinstance(content, Iterator) else content)
+
+
+def read_transactions(
+    path: FilePath, *, at: str = "*", max_depth: int = NESTING_DEPTH, encoding: str | None = None
+) -> Iterator[Any]:
+    """As `read(path).transactions(at)`, but with no graph in between where none is needed."""
+    content = _content(path, encoding) if at == "*" else read(path, encoding=encoding)
+    if isinstance(content, Graph):
+        return content.transactions(at, max_depth)
+    if isinstance(content, dict):
+        content = chain.from_iterable(value if isinstance(value, list) else [value] for value in content.values())
+    return (child for child in (content if isinstance(content, Iterable) else ()) if isinstance(child, dict | list))
+
+
+def _content(path: FilePath, encoding: str | None) -> Any:
+    """A graph, a JSON-like root, or an iterator over the root's children."""
+    name = str(path)
+    if Path(path).is_dir():
+        files = sorted(file for file in Path(path).rglob("*") if _is_data(file.relative_to(path)) and file.is_file())
+        return _children(((str(file), read_bytes(file)) for file in files), name, encoding)
+    data = read_bytes(path)
+    if data.startswith(b"PK\3\4") or data[257:262] == b"ustar":
+        return _children(_members(data, name), name, encoding)
+    return _document(data, name, encoding)
+
+
+def _is_data(path: PurePath) -> bool:
+    is_hidden = any(part.startswith((".", "__MACOSX")) and part != ".." for part in path.parts)
+    return not is_hidden and not _DATA_SUFFIXES.isdisjoint(suffix.lower() for suffix in path.suffixes[-2:])
+
+
+def _members(data: bytes, name: str) -> Iterator[tuple[str, bytes]]:
+    size = 0
+    try:
+        for count, (member, file) in enumerate(_archived_files(data)):
+            if count >= limits.ARCHIVE_MEMBERS:
+                raise LimitError(f"{name} has more than the limit of {limits.ARCHIVE_MEMBERS:,} files")
+            if _is_data(PurePath(member)):
+                content = read_unpacked(file, f"{name}/{member}")
+                check_size(size := size + len(content), name)
+                yield f"{name}/{member}", content
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise WebominerError(f"{name} is damaged or cut short: {error}") from error
+
+
+def _archived_files(data: bytes) -> Iterator[tuple[str, Any]]:
+    if data.startswith(b"PK\3\4"):
+        with zipfile.ZipFile(io.BytesIO(data)) as packed:
+            yield from ((member, packed.open(member)) for member in sorted(packed.namelist()) if member[-1:] != "/")
+    else:
+        with tarfile.open(fileobj=io.BytesIO(data)) as archive:
+            files = sorted(filter(tarfile.TarInfo.isfile, archive), key=lambda member: member.name)
+            yield from ((member.name, archive.extractfile(member)) for member in files)
+
+
+def _children(files: Iterable[tuple[str, bytes]], name: str, encoding: str | None) -> Iterator[Any]:
+    is_empty = True
+    for member, data in files:
+        content, is_empty = _document(data, member, encoding), False
+        if isinstance(content, Graph):
+            yield content.unfold(content.root)
+        else:
+            yield from content if isinstance(content, list | Iterator) else [content]
+    if is_empty:
+        raise WebominerError(f"{name} holds no JSON, XML, OEM or HTML file")
+
+
+def _document(data: bytes, name: str, encoding: str | None) -> Any:
+    suffixes = {suffix.lower() for suffix in PurePath(name).suffixes[-2:]}
+    if suffixes & {".html", ".htm"} or (
+        data.lstrip()[:1] == b"<" and ".xml" not in suffixes and _HTML.search(data[:500])
+    ):
+        from webominer.miner.extraction import extract
+
+        return from_page(extract(decode(data, name, encoding) if encoding else data))
+    declared = _XML_ENCODING.match(data)
+    text = decode(data, name, encoding or (declared[1].decode() if declared else None))
+    start = text[:10_000].lstrip()
+    if not text.strip():
+        raise WebominerError(f"{name} is empty")
+    if start.startswith("<"):
+        return xml_value(text, name)
+    if start.startswith(("{", "[", "\x1e")) or suffixes & {".json", ".jsonl", ".ndjson"}:
+        values = json_values(text, name)
+        first = list(islice(values, 2))
+        is_lines = len(first) > 1 or (suffixes & {".jsonl", ".ndjson"} and not isinstance(first[0], list))
+        return chain(first, values) if is_lines else first[0]
+    if ".oem" in suffixes or _NOTATION.match(start):
+        return parse(text, name)
+    if suffixes & {".csv", ".tsv"} or re.search("[,;]", start.partition("\n")[0]):
+        return Table(text, name).records()
+    return [{ITEM: list(dict.fromkeys(basket))} for basket in parse_baskets(text, name)]

@@ -1,0 +1,87 @@
+"""Where Algorithm 1 gets its pages: a live site, or a folder that stands in for one."""
+
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Protocol
+from urllib.parse import quote, unquote, urlsplit
+
+from webominer import limits
+from webominer.crawl import Fetcher, FetchError, FetchSettings
+from webominer.errors import UsageError, WebominerError
+from webominer.oem.scanning import absolute
+
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+
+
+class Site(Protocol):
+    starts: list[str]
+
+    def holds(self, url: str) -> bool: ...
+
+    async def get(self, url: str) -> tuple[str, bytes | str]:
+        """The page's final address and its HTML; else a `FetchError`."""
+
+
+async def open_site(
+    source: str, url: str | None, has_links: bool, settings: FetchSettings, stack: AsyncExitStack
+) -> Site:
+    if "://" in source:
+        start = absolute(source, "" if urlsplit(source).path else "/") or source
+        return _LiveSite(start, await stack.enter_async_context(Fetcher(source, settings)))
+    if not Path(source).exists():
+        raise WebominerError(f"there is no file or folder {source}; a site's address starts with https://")
+    return _Folder(Path(source).resolve(), url, has_links)
+
+
+class _LiveSite:
+    def __init__(self, start: str, fetcher: Fetcher) -> None:
+        self.starts, self._fetcher = [start], fetcher
+
+    def holds(self, url: str) -> bool:
+        return self._fetcher.holds(url)
+
+    async def get(self, url: str) -> tuple[str, bytes | str]:
+        response = await self._fetcher.get(url)
+        return response.url, response.html
+
+
+class _Folder:
+    """The folder is the site's top: `/a.html` is its own file, and no link leads out of it."""
+
+    def __init__(self, path: Path, url: str | None, has_links: bool) -> None:
+        self._top = path if path.is_dir() else path.parent
+        self._base = absolute(url or "file:///", "") or ""
+        if "://" not in self._base:
+            raise UsageError(f"--url is the address that the folder stands for, such as https://example.org, not {url}")
+        self._base += "" if self._base.endswith("/") else "/"
+        if path.is_file():
+            files = [path]
+        elif has_links and (path / "index.html").is_file():
+            files = [path / "index.html"]
+        else:
+            files = sorted(file for file in path.rglob("*") if file.suffix.lower() in _PAGE_SUFFIXES and file.is_file())
+        if not files:
+            raise WebominerError(f"{path} holds no HTML file")
+        self.starts = list(map(self._address, files))
+
+    def holds(self, url: str) -> bool:
+        return url.startswith(self._base)
+
+    async def get(self, url: str) -> tuple[str, bytes | str]:
+        name = unquote(url.removeprefix(self._base))
+        path, _, query = name.partition("?")
+        # The names that mirroring tools give. A query is never dropped: the bare page is another page.
+        names = [name, f"{name}.html", f"{name}/index.html", *([f"{path}/index.html?{query}"] if query else [])]
+        try:
+            for file in ((self._top / name.lstrip("/")).resolve() for name in names):
+                if file.is_relative_to(self._top) and file.is_file():
+                    with file.open("rb") as opened:
+                        return self._address(file), opened.read(min(file.stat().st_size, limits.PAGE_BYTES + 1))
+        except PermissionError as error:
+            raise FetchError("status", url, "the file may not be read") from error
+        except (OSError, ValueError, RuntimeError):
+            pass  # a name that no file can have
+        raise FetchError("missing", url, "there is no such file")
+
+    def _address(self, file: Path) -> str:
+        return self._base + quote(file.relative_to(self._top).as_posix(), safe="/+=&,;:@~()!", errors="replace")

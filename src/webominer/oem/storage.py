@@ -1,0 +1,97 @@
+"""Named graphs in the warehouse. SQLAlchemy is imported late, since mining a file needs none."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from webominer.errors import WebominerError
+from webominer.oem.model import COMPLEX, Atom, Graph, Object
+
+if TYPE_CHECKING:
+    from webominer.api.warehouse import Warehouse
+
+_READERS: dict[str, Callable[[str], Atom]] = {"integer": int, "real": float, "boolean": "True".__eq__}
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def save(warehouse: Warehouse, name: str, graph: Graph) -> None:
+    """Store a graph, in place of any with that name."""
+    from sqlalchemy import delete, insert
+
+    from webominer.warehouse.schema.oem import oem_collection, oem_edge, oem_object
+
+    pages = sum(o.address is not None for o in graph.objects)
+    about = {"label": _text(graph.label), "objects": len(graph.objects), "pages": pages, "stored_at": datetime.now(UTC)}
+    with warehouse._write() as connection:
+        connection.execute(delete(oem_collection).where(oem_collection.c.name == name))
+        key = connection.scalar(insert(oem_collection).values(name=name, **about).returning(oem_collection.c.id))
+        objects = (
+            {"collection_id": key, "id": o.id, "type": o.type, "value": _text(o.address or o.value)}
+            for o in graph.objects
+        )
+        edges = (
+            {"collection_id": key, "parent_id": o.id, "position": position, "label": _text(label), "child_id": child.id}
+            for o in graph.objects
+            for position, (label, child) in enumerate(o.edges)
+        )
+        for table, rows in ((oem_object, objects), (oem_edge, edges)):
+            while batch := list(islice(rows, 10_000)):
+                connection.execute(insert(table), batch)
+
+
+def load(warehouse: Warehouse, name: str) -> Graph:
+    from sqlalchemy import select
+
+    from webominer.warehouse.schema.oem import oem_collection, oem_edge, oem_object
+
+    with warehouse._read() as connection:
+        found = connection.execute(select(oem_collection).where(oem_collection.c.name == name)).first()
+        if found is None:
+            raise _unknown(warehouse, name)
+        o, e = oem_object.c, oem_edge.c
+        stored = connection.execute(select(o.type, o.value).where(o.collection_id == found.id).order_by(o.id))
+        objects = [
+            Object(address=value) if kind == COMPLEX else Object(kind, _READERS.get(kind, str)(value))
+            for kind, value in stored
+        ]
+        edges = select(e.parent_id, e.label, e.child_id).where(e.collection_id == found.id)
+        for parent, label, child in connection.execute(edges.order_by(e.parent_id, e.position)):
+            objects[parent].edges.append((label, objects[child]))
+    return Graph(objects[0], found.label)
+
+
+def collections(warehouse: Warehouse) -> list[dict[str, Any]]:
+    """A row for each stored graph: name, objects, pages, stored_at."""
+    from sqlalchemy import select
+
+    from webominer.warehouse.schema.oem import oem_collection
+
+    columns = oem_collection.c["name", "objects", "pages", "stored_at"]
+    with warehouse._read() as connection:
+        return list(map(dict, connection.execute(select(columns).order_by(oem_collection.c.name)).mappings()))
+
+
+def remove(warehouse: Warehouse, name: str) -> None:
+    from sqlalchemy import delete
+
+    from webominer.warehouse.schema.oem import oem_collection, oem_scan
+
+    with warehouse._write() as connection:
+        removed = [connection.execute(delete(t).where(t.c.name == name)).rowcount for t in (oem_collection, oem_scan)]
+    if not any(removed):
+        raise _unknown(warehouse, name)
+
+
+def _unknown(warehouse: Warehouse, name: str) -> WebominerError:
+    known = ", ".join(row["name"] for row in collections(warehouse))
+    return WebominerError(
+        f"no objects are stored as {name!r}; " + (f"there are: {known}" if known else "run `oem extract`")
+    )
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else _UNSTORABLE.sub("\ufffd", str(value))
