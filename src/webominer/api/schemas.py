@@ -1,7 +1,76 @@
 """The schemas that shops' pages follow."""
 
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
 from webominer.api.base import WarehouseBase
+
+if TYPE_CHECKING:
+    from webominer.automata import PatternTable
+
+INTEGRATED = "(all shops)"
+"""How a table names the integrated schema, whose `shop` is None."""
 
 
 class Schemas(WarehouseBase):
-    pass
+    def schema(self, shop: str | None = None) -> list[dict[str, Any]]:
+        """The product schema of one shop; or of each shop and then the integrated one, whose `shop` is None.
+
+        A row has `shop`, `type`, `role`, `cardinality` ("1", "0..1", "1..*" or "0..*"), and the `records` and the
+        `share` of the shop's cards that had the role. It comes from the automaton of the paths that its cards took.
+        """
+        from webominer.automata import cardinalities, learned
+        from webominer.miner.seeds import seed
+
+        order = seed("product").automaton.roles
+        rows = []
+        for name, paths in self._with_integrated(shop):
+            found = cardinalities(learned("product", paths))
+            for role in dict.fromkeys(role for role in [*order, *found] if role in found):
+                records = sum(count for path, count in paths.items() if role in path.split())
+                row = {"shop": name, "type": "product", "role": role, "cardinality": str(found[role])}
+                rows.append(row | _support(records, paths))
+        return rows
+
+    def schema_paths(self, shop: str | None = None) -> list[dict[str, Any]]:
+        """The orders of roles behind `schema`, commonest first: `shop`, `path`, `records` and `share`."""
+        return [
+            {"shop": name, "path": path} | _support(records, paths)
+            for name, paths in self._with_integrated(shop)
+            for path, records in paths.most_common()
+        ]
+
+    def _with_integrated(self, shop: str | None) -> list[tuple[str | None, Counter[str]]]:
+        shops = self._paths_by_shop(shop)
+        return [*shops.items(), *([] if shop else [(None, sum(shops.values(), Counter[str]()))])]
+
+    def _paths_by_shop(self, shop: str | None) -> dict[str, Counter[str]]:
+        from sqlalchemy import select
+
+        from webominer.miner.wrapper import Wrapper
+        from webominer.warehouse import shops
+        from webominer.warehouse.schema.core import company
+
+        query = select(company.c.name, company.c.wrapper).order_by(company.c.name)
+        with self._read() as connection:
+            if shop:
+                query = query.where(company.c.id == shops.require(connection, shop))
+            return {name: Wrapper.from_json(wrapper).paths for name, wrapper in connection.execute(query)}
+
+
+def schema_of(table: PatternTable) -> list[dict[str, Any]]:
+    """The schema that a pattern table implies, before any page is seen."""
+    from webominer.automata import Cardinality, cardinalities
+    from webominer.miner.custom import columns
+    from webominer.miner.seeds import SEED_TYPES
+
+    found = cardinalities(table.automaton)
+    if table.name not in SEED_TYPES:
+        found = {column.role: Cardinality(column.required, column.repeatable) for column in columns(table)}
+    return [{"type": table.name, "role": role, "cardinality": str(count)} for role, count in found.items()]
+
+
+def _support(records: int, paths: Counter[str]) -> dict[str, Any]:
+    return {"records": records, "share": round(records / paths.total(), 3)}

@@ -103,11 +103,9 @@ class Recogniser:
 
     def _of_kind(self, kind: str, index: int, address: str | None, marks: dict[str, float]) -> Iterator[Candidate]:
         for role in self.roles:
-            if role.kind == kind and address and (role.match is None or role.match.search(address)):
-                if role.name in marks or not role.selector:
-                    yield Candidate(
-                        index, {role.name: marks.get(role.name, SCORES["of its kind"])}, {role.name: address}
-                    )
+            fits = role.kind == kind and (role.name in marks or not role.selector)
+            if fits and address and (role.match is None or role.match.search(address)):
+                yield Candidate(index, {role.name: marks.get(role.name, SCORES["of its kind"])}, {role.name: address})
 
     def _of_texts(self, start: int, end: int, marks: dict[str, float]) -> Iterator[Candidate]:
         """The whole text competes for one role. Each match inside it is a candidate of its own."""

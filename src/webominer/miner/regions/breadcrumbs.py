@@ -9,7 +9,7 @@ import orjson
 
 from webominer.miner.regions.menus import Entry, accept_list
 from webominer.miner.regions.survey import Survey
-from webominer.miner.regions.tree import UNSEEN, around, link_address, shown_text, texts_in
+from webominer.miner.regions.tree import UNSEEN, around, is_icon, link_address, shown_text, texts_in
 from webominer.miner.regions.tuples import List
 from webominer.miner.regions.words import words
 from webominer.page import objects as flag
@@ -31,15 +31,23 @@ def find_breadcrumb(survey: Survey) -> List | None:
     content = survey.content
     shown = next((trail for trail in _shown_trails(survey) if _is_trail(trail)), [])
     stated = max(_stated_trails(content), key=len, default=[])
-    if len(stated) > len(shown):
-        # Narrow layouts show the last step alone. The data is whole.
+    if stated and not _says_more(shown, [title for title, _ in stated]):
         start, end = (shown[0].start, shown[-1].end) if shown else (survey.zones.start, survey.zones.start)
         shown = [Entry(start, end, title, url) for title, url in stated]
     return accept_list(survey, "breadcrumb", shown, minimum=1) if shown else None
 
 
+def _says_more(shown: list[Entry], stated: list[str]) -> bool:
+    """Data may leave out the first or last step, but markup may hold a part alone, or run backwards."""
+    titles = [step.title.lower() for step in shown]
+    places = [titles.index(title.lower()) for title in stated if title.lower() in titles]
+    return len(shown) > len(stated) and places == sorted(places)
+
+
 def _is_trail(trail: list[Entry]) -> bool:
-    return 0 < len(trail) <= _MOST_STEPS and any(step.url for step in trail)
+    return 0 < len(trail) <= _MOST_STEPS and (
+        any(step.url for step in trail) or trail[0].title.lower() in words("home")
+    )
 
 
 def _shown_trails(survey: Survey) -> Iterator[list[Entry]]:
@@ -80,7 +88,7 @@ def _steps(content: Content, box: Separator) -> list[Entry]:
     level = None
     for index, text in texts_in(content, box.start, box.end):
         link = text.parent.link
-        if index < end or (link or text).flags & unseen:
+        if index < end or (link or text).flags & unseen or is_icon(text):
             continue
         # A step may open a menu of its siblings, in a list inside the trail's own.
         level = _list_depth(text.parent, box) if level is None and link else level
@@ -89,14 +97,22 @@ def _steps(content: Content, box: Separator) -> list[Entry]:
         end = link.end if link else index + 1
         for title in [shown_text(content, link)] if link else _BETWEEN.split(text.text):
             title = title.strip(_MARKS)
-            is_prefix = (
-                title.lower().rstrip(":： ") in words("you_are_here") or not (steps or link) and title[-1:] == ":"
+            is_prefix = title.lower().rstrip(":： ") in words("you_are_here") or (
+                not (steps or link) and title[-1:] == ":"
             )
             if any(map(str.isalnum, title)) and not is_prefix and not (steps and steps[-1].title == title):
                 steps.append(Entry(index, end, title, link_address(content, link)))
-    # Only the current page stands unlinked at the end. What follows it is a count or a heading.
-    last_link = max((at for at, step in enumerate(steps) if step.url), default=0)
-    return steps[: last_link + 2]
+    links = [at for at, step in enumerate(steps) if step.url]
+    if not links:
+        return steps
+    # Before the links only the home page stands unlinked, and after them the current page. The rest are headings.
+    first = 0 if steps[0].title.lower() in words("home") else links[0]
+    return [step for step in steps[first : links[-1] + 2] if not _is_page_number(step.title)]
+
+
+def _is_page_number(title: str) -> bool:
+    word, _, number = title.lower().rpartition(" ")
+    return number.isdecimal() and word in words("page")
 
 
 def _list_depth(separator: Separator, box: Separator) -> int:

@@ -54,6 +54,8 @@ def find_menus(survey: Survey) -> Iterator[List]:
         is_pager = len(members) <= 4 and is_in_pager(box, 3) and any(sign_of_label(entry.title) for entry in entries)
         if not is_pager and (len(members) < survey.minimums["list"] or _is_prose(survey, box, entries)):
             continue
+        if {survey.zones.of(entries[0].start), survey.zones.of(entries[-1].start)} == {"header", "foot"}:
+            continue  # Strays from all over the page.
         _add_counts(survey, entries, box.end)
         list_type = "pagination" if is_pager else "facet" if _is_facet(survey, box, members) else "navigation"
         if list_type == "navigation" and not any(anchor.tag == "a" for anchor, _ in members):
@@ -68,10 +70,10 @@ def _groups(survey: Survey) -> list[tuple[Separator, list[tuple[Separator, Entry
     waiting: dict[Separator, list[tuple[Separator, Entry]]] = {}
     claimed, end = survey.claimed, 0
     for anchor in survey.content.separators:
-        if (anchor.link is anchor or anchor.tag == "label") and anchor.start >= end and not claimed[anchor.start]:
-            if entry := _entry(survey.content, anchor):
-                waiting.setdefault(anchor.parent, []).append((anchor, entry))
-                end = anchor.end
+        is_new = (anchor.link is anchor or anchor.tag == "label") and anchor.start >= end and not claimed[anchor.start]
+        if is_new and (entry := _entry(survey.content, anchor)):
+            waiting.setdefault(anchor.parent, []).append((anchor, entry))
+            end = anchor.end
     groups = []
     for box in reversed(survey.content.separators):
         if members := waiting.get(box):
@@ -80,11 +82,11 @@ def _groups(survey: Survey) -> list[tuple[Separator, list[tuple[Separator, Entry
                 groups.append((box, members))
             elif rising := [member for member in members if member[0].depth - box.depth < _MOST_LEVELS]:
                 waiting.setdefault(box.parent, []).extend(rising)
-    return groups[::-1]
+    return sorted(groups, key=lambda group: group[1][0][1].start)
 
 
 def _ends_menu(box: Separator) -> bool:
-    return box.tag in ("ul", "ol", "nav", "form", "body", "p") and len(box.children) > 1 or box.tag == "nav"
+    return (box.tag in ("ul", "ol", "nav", "form", "body", "p") and len(box.children) > 1) or box.tag == "nav"
 
 
 def _entry(content: Content, anchor: Separator) -> Entry | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from webominer.automata import PatternTable
 from webominer.miner.custom.finding import find_custom
@@ -14,6 +15,8 @@ from webominer.miner.regions.survey import Accepted, Survey
 from webominer.miner.regions.texts import find_texts
 from webominer.miner.regions.tuples import CustomTuple, Form, List, Noise, Singleton, Structure, Text
 from webominer.page.content import Content
+
+Tuple = TypeVar("Tuple")
 
 
 @dataclass(slots=True)
@@ -53,4 +56,11 @@ def mine_regions(
     singletons = list(find_singletons(survey, pictures))
     texts = list(find_texts(survey))
     body = survey.zones.start, survey.zones.end
-    return Regions(lists, forms, texts, noise, singletons, structures, custom, survey.accepted, body)
+    return Regions(
+        _once(lists), _once(forms), _once(texts), noise, singletons, _once(structures), custom, survey.accepted, body
+    )
+
+
+def _once(tuples: list[Tuple]) -> list[Tuple]:
+    """Pages repeat a menu or a text for narrow screens, and their pagination above and below."""
+    return list({repr(each): each for each in tuples}.values())

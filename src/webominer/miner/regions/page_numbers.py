@@ -7,7 +7,10 @@ from urllib.parse import unquote
 _PAGE_WORD = (
     r"page|pagina|paged|pagenum|pagenumber|pageno|pageindex|seite|strona|strana|sayfa|sida|side|sivu|oldal|trang"
 )
-_PAGE_KEY = rf"(?:[\w.\[\]-]{{0,30}}?(?:{_PAGE_WORD})(?:[_.-]?(?:n|no|nr|num|number|index|id))?\]?|p|pg|pn|pi|pag|pgn|_pgn|cp|pagen_\d+)"
+_PAGE_KEY = (
+    rf"[\w.\[\]-]{{0,30}}?(?:{_PAGE_WORD})(?:[_.-]?(?:n|no|nr|num|number|index|id))?\]?"
+    r"|p|pg|pn|pi|pag|pgn|_pgn|cp|pagen_\d+"
+)
 _OFFSET_KEY = r"(?:\w{0,12}offset|start|startindex|beginindex|startat|limitstart|skip|from|first|no|nao)"
 _IN_QUERY = re.compile(rf"[?&;](?:({_PAGE_KEY})|{_OFFSET_KEY})=(\d{{1,6}})(?=$|[&;/])")
 _IN_PATH = re.compile(

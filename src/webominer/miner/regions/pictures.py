@@ -49,6 +49,8 @@ def find_noise(survey: Survey, pictures: list[Picture]) -> Iterator[Noise]:
             continue
         tiles = [_tile(survey, picture, region) for picture in members]
         captions = [_captions(survey, tile) for tile in tiles]
+        if region.flags & flag.NAVIGATION and all(captions):
+            continue  # A menu with pictures.
         block = [step for picture, texts in zip(members, captions, strict=True) for step in _steps(picture, texts)]
         path = survey.decode("noise", block)
         if path is None:

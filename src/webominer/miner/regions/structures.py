@@ -27,17 +27,17 @@ class Cell(NamedTuple):
 
 
 def find_structures(survey: Survey) -> Iterator[Structure]:
-    content, minimum = survey.content, survey.minimums["structure"]
+    content, fewest = survey.content, max(survey.minimums["structure"], 2)
     for box in content.separators:
+        rows = None
         if type(box) is StructureObject:
             if survey.is_free(box) and _holds_data(content, box):
                 rows = _table_rows(content, box) if box.tag == "table" else _definition_rows(content, box)
-                if found := _accept(survey, box, rows):
-                    yield found
-        elif len(box.children) >= max(minimum, 2) and box.end - box.start <= 6 * len(box.children):
-            if not box.flags & _AROUND and (rows := _paired_rows(content, box)) and survey.is_free(box):
-                if _holds_data(content, box) and (found := _accept(survey, box, rows)):
-                    yield found
+        elif len(box.children) >= fewest and box.end - box.start <= 6 * len(box.children) and survey.is_free(box):
+            rows = None if box.flags & _AROUND else _paired_rows(content, box)
+            rows = rows if rows and _holds_data(content, box) else None
+        if rows and (found := _accept(survey, box, rows)):
+            yield found
 
 
 def _holds_data(content: Content, box: Separator) -> bool:
@@ -79,7 +79,7 @@ def _definition_rows(content: Content, definitions: Separator) -> list[list[Cell
 def _paired_rows(content: Content, box: Separator) -> list[list[Cell]]:
     """Rows that read "Name: value" or, where the page calls them specifications, that have two parts."""
     first, last = box.children[0], box.children[-1]
-    if first.path != last.path and box.children[1].path != last.path or last.link or last.start == last.end:
+    if (first.path != last.path and box.children[1].path != last.path) or last.link or last.start == last.end:
         return []
     is_named = any(_names_specification(outer.classes) for outer in upwards(last, 3))
     rows, misses = [], 0
@@ -113,12 +113,12 @@ def _names_specification(classes: str) -> bool:
 
 
 def _accept(survey: Survey, box: Separator, rows: list[list[Cell]]) -> Structure | None:
-    rows = [row for row in rows if len(row) > 1 and any(cell.text for cell in row)]
+    rows = _tidied([row for row in rows if len(row) > 1 and any(cell.text for cell in row)])
     columns = rows.pop(0) if rows and all(cell.is_head or not cell.text for cell in rows[0]) else []
     fit = [
         row for row in rows if _is_name(row[0].text) and 0 < max(len(cell.text) for cell in row[1:]) <= _LONGEST_VALUE
     ]
-    if len(fit) < max(survey.minimums["structure"], len(rows) / 2):
+    if len({row[0].text for row in fit}) < max(survey.minimums["structure"], len(rows) / 2):
         return None
     caption = _caption(survey.content, box)
     cells = [(caption, _CAPTION)] if caption else []
@@ -133,7 +133,7 @@ def _accept(survey: Survey, box: Separator, rows: list[list[Cell]]) -> Structure
         if role == "name":
             found.rows.append([text.rstrip(":： ")])
         elif role == "value" and found.rows:
-            found.rows[-1].append(text)
+            found.rows[-1].append(text.lstrip(":： "))
         elif role == "column":
             found.columns.append(text)
         elif role == "caption":
@@ -142,6 +142,19 @@ def _accept(survey: Survey, box: Separator, rows: list[list[Cell]]) -> Structure
     indexes = tuple(cells[number][0].start for number in path.indexes)
     found.zone = survey.accept("structure", box.start, box.end, path._replace(indexes=indexes))
     return found
+
+
+def _tidied(rows: list[list[Cell]]) -> list[list[Cell]]:
+    """Spacer columns go, and a row that holds two pairs of name and value becomes two."""
+    filled = {at for row in rows for at, cell in enumerate(row) if cell.text.strip(":： ")}
+    tidy = []
+    for row in ([cell for at, cell in enumerate(row) if at in filled] for row in rows):
+        is_paired = len(row) == 4 and all(
+            name.text.endswith((":", "：")) or (name.is_head and not value.is_head)
+            for name, value in (row[:2], row[2:])
+        )
+        tidy += [row[:2], row[2:]] if is_paired else [row]
+    return [row for row in tidy if len(row) > 1]
 
 
 def _is_name(text: str) -> bool:

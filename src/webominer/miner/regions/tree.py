@@ -39,8 +39,15 @@ def texts_in(content: Content, start: int, end: int) -> list[tuple[int, TextObje
 def shown_text(content: Content, box: Separator) -> str:
     """An element's text, less what is hidden inside it, unless that is all there is."""
     texts = [leaf for leaf in content.objects[box.start : box.end] if type(leaf) is TextObject]
+    texts = [text for text in texts if not is_icon(text)] or texts
     unseen = (UNSEEN | flag.OPTION) & ~box.flags
     return join_texts([text for text in texts if not text.flags & unseen] or texts)
+
+
+def is_icon(text: TextObject) -> bool:
+    """An icon font draws a word such as `chevron_right` as a picture."""
+    classes = text.parent.classes
+    return ("icon" in classes or "symbols" in classes) and text.text.islower() and text.text.isidentifier()
 
 
 def link_address(content: Content, link: Separator | None) -> str | None:

@@ -1,0 +1,99 @@
+"""`webominer explain`: why a page was read as it was."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from webominer.cli.fetch_options import fetch_options
+from webominer.cli.output import note, printable
+from webominer.cli.reading_options import extraction_settings, read_sources, reading_options
+from webominer.errors import UsageError, WebominerError
+
+if TYPE_CHECKING:
+    from webominer.miner.explaining import Explanation
+
+_ENDINGS = {".html": "html", ".htm": "html", ".json": "json"}
+
+
+@click.command()
+@click.argument("source")
+@click.option("--product", "numbers", type=click.IntRange(1), multiple=True, help="Explain this product. [default: 1]")
+@click.option("--all", "everything", is_flag=True, help="Explain every product and list every other tuple.")
+@click.option("--propose", is_flag=True, help="Print only a pattern table for the records that no automaton accepts.")
+@reading_options
+@click.option("--format", type=click.Choice(["text", "html", "json"]), help="[default: by -o's ending, else text]")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write the HTML view to this file.")
+@fetch_options
+def command(
+    source: str,
+    numbers: tuple[int, ...],
+    everything: bool,
+    propose: bool,
+    url: str | None,
+    corrections: Path | None,
+    patterns: tuple[Path, ...],
+    minimum: tuple[str, ...],
+    format: str | None,
+    output: Path | None,
+    html: Path | None,
+    fetching: dict[str, Any],
+) -> None:
+    """Show why a page was read as it was: its blocks, their accepting paths, and the evidence for each field.
+
+    SOURCE is a file, a web address, or - for standard input. The HTML view outlines regions, blocks and fields on the
+    page itself; it runs no script and fetches nothing.
+
+    \b
+    Examples:
+      webominer explain monitors.html --product 3
+      webominer explain monitors.html --html view.html
+      webominer explain quotes.html --propose -o quote.toml
+    """
+    from webominer.miner.explaining import explain, report_html
+    from webominer.miner.explaining.terminal import report_lines
+    from webominer.sources.snapshot import Unreadable
+
+    settings = extraction_settings(corrections, patterns, minimum)
+    if any(target and target.resolve() == Path(source).resolve() for target in (output, html)):
+        raise UsageError(f"the output would overwrite the source {source}")
+    snapshots = list(islice(read_sources([source], url, fetching), 2))
+    if len(snapshots) != 1:
+        raise UsageError(f"explain takes one page, and {source} holds {'several' if snapshots else 'none'}")
+    if isinstance(snapshot := snapshots[0], Unreadable):
+        raise WebominerError(str(snapshot))
+    explanation = explain(snapshot.html(), snapshot.url, **settings)
+    found = len(explanation.page.products)
+    if max(numbers, default=0) > found:
+        raise UsageError(f"there is no product {max(numbers)}: the page has {found}")
+    format = format or _ENDINGS.get(output.suffix.lower() if output else "", "text")
+    if propose:
+        text = "\n".join(_proposed(explanation))
+    elif format == "html":
+        text = report_html(explanation)
+    elif format == "json":
+        text = json.dumps(explanation.to_json(), indent=1)
+    else:
+        lines = report_lines(explanation, range(1, found + 1) if everything else numbers or [1], everything)
+        text = "\n".join(map(printable, lines))
+    if html:
+        html.write_text(report_html(explanation), encoding="utf-8", errors="replace")
+        note(f"Wrote {html}")
+    if output:
+        output.write_text(f"{text}\n", encoding="utf-8", errors="replace")
+    elif format == "html" and not propose:
+        click.echo("\n".join(map(printable, text.split("\n"))).encode(errors="replace"))
+    else:
+        click.echo(text)
+
+
+def _proposed(explanation: Explanation) -> Iterator[str]:
+    if not explanation.proposals:
+        raise WebominerError("the page has no group of three or more records that no automaton accepts")
+    yield from explanation.proposals[0].table.splitlines()

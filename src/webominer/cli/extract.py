@@ -1,0 +1,157 @@
+"""`webominer extract`: a page's tuples, with no warehouse."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from webominer.cli.fetch_options import fetch_options
+from webominer.cli.options import output_options
+from webominer.cli.output import Row, note, write_rows
+from webominer.cli.reading_options import extraction_settings, read_sources, reading_options, tuple_type
+from webominer.errors import UsageError, WebominerError
+
+if TYPE_CHECKING:
+    from webominer.miner.page import Page
+    from webominer.sources.snapshot import Snapshot, Unreadable
+
+_PRODUCT_TABLE = ("title", "price", "currency", "old_price", "brand", "availability", "confidence")
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.option(
+    "--type",
+    "wanted",
+    metavar="TYPE",
+    help="product, list, form, text, noise, singleton, structure, or a type of your own. "
+    "[default: the type that --patterns adds, else product]",
+)
+@reading_options
+@click.option(
+    "--save-cleaned",
+    type=click.Path(path_type=Path),
+    help="Save the cleaned page: to a file ending in .html, or for several pages into a folder.",
+)
+@output_options
+@fetch_options
+def command(
+    sources: tuple[str, ...],
+    wanted: str | None,
+    url: str | None,
+    corrections: Path | None,
+    patterns: tuple[Path, ...],
+    minimum: tuple[str, ...],
+    save_cleaned: Path | None,
+    format: str,
+    output: Path | None,
+    fetching: dict[str, Any],
+) -> None:
+    """Print a page's products or other tuples.
+
+    A SOURCE is a file, folder, glob or archive, a web address, or - for standard input.
+
+    \b
+    Examples:
+      webominer extract monitors.html
+      webominer extract pages/ -o products.csv
+      webominer extract https://shop.example/monitors --type list
+      webominer extract library.html --patterns article.toml
+    """
+    from webominer.miner.rows import columns_of, rows_of
+    from webominer.miner.seeds import SEED_TYPES
+
+    settings = extraction_settings(corrections, patterns, minimum)
+    own = [table.name for table in settings["patterns"] if table.name not in SEED_TYPES]
+    name = tuple_type(wanted or next(iter(own), "product"), [*SEED_TYPES, *own])
+    columns = columns_of(name, settings["patterns"])
+    if output and any(output.resolve() == Path(source).resolve() for source in sources):
+        raise UsageError(f"-o would overwrite the source {output}")
+    failures: list[str] = []
+    pages = _extracted(read_sources(sources, url, fetching), settings, CleanedPages(save_cleaned), failures)
+    rows: Iterable[Row] = (
+        {"source": source, **row} for source, page in pages for row in _or_note(source, page, name, rows_of(page, name))
+    )
+    shown = None
+    if format == "table":
+        rows = list(rows)
+        shown = _table_columns(rows, _PRODUCT_TABLE if name == "product" else columns)
+        rows = [{key: _readable(value) for key, value in row.items()} for row in rows]
+    write_rows(rows, format, output, columns=list(dict.fromkeys([*columns, "source"])), table_columns=shown)
+    if failures:
+        raise SystemExit(1)
+
+
+class CleanedPages:
+    """Where cleaned pages go. No page replaces its own source or another page of the same run."""
+
+    def __init__(self, target: Path | None) -> None:
+        self.target = target
+        self.written: set[Path] = set()
+
+    def save(self, snapshot: Snapshot) -> None:
+        if self.target is None:
+            return
+        from webominer.page.cleaner import clean
+
+        path = self._path(self.target, snapshot.name)
+        if path.resolve() == Path(snapshot.source).resolve():
+            raise UsageError(f"--save-cleaned would overwrite the source {path}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(clean(snapshot.html(), snapshot.url), encoding="utf-8", errors="replace")
+        self.written.add(path)
+
+    def _path(self, target: Path, source: str) -> Path:
+        if target.suffix.lower() in (".html", ".htm"):
+            if self.written:
+                raise UsageError(f"there are several pages: give --save-cleaned a folder, not {target}")
+            return target
+        last = re.split(r"[/\\]", source.rstrip("/"))[-1]
+        stem = re.sub(r"[^\w-]+", "-", re.sub(r"(?:\.html?)?(?:\.gz)?$", "", last)).strip("-")[:60] or "page"
+        names = (f"{stem}{f'-{number}' * (number > 1)}.cleaned.html" for number in range(1, len(self.written) + 2))
+        return next(target / name for name in names if target / name not in self.written)
+
+
+def _extracted(
+    snapshots: Iterable[Snapshot | Unreadable], settings: dict[str, Any], cleaned: CleanedPages, failures: list[str]
+) -> Iterator[tuple[str, Page]]:
+    """One bad source is named, and the rest are still read."""
+    from webominer.miner.extraction import extract
+    from webominer.sources.snapshot import Unreadable
+
+    for snapshot in snapshots:
+        try:
+            if isinstance(snapshot, Unreadable):
+                raise WebominerError(snapshot.reason)
+            page = extract(snapshot.html(), snapshot.url, **settings)
+        except WebominerError as error:
+            failures.append(snapshot.source)
+            note(f"Error: {snapshot.source}: {error}")
+        else:
+            cleaned.save(snapshot)
+            yield snapshot.name, page
+
+
+def _or_note(source: str, page: Page, name: str, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    if name == "product" or page.failure:
+        for warning in page.warnings:
+            note(f"{source}: {warning}")
+    elif not rows:
+        note(f"{source}: no tuples of type {name}")
+    return rows
+
+
+def _table_columns(rows: list[Row], columns: Iterable[str]) -> list[str]:
+    """Those with something to show, and the source where there are several."""
+    filled = [name for name in columns if any(row[name] not in (None, []) for row in rows)]
+    return ["source", *filled] if len({row["source"] for row in rows}) > 1 and "source" not in filled else filled
+
+
+def _readable(value: object) -> object:
+    if isinstance(value, list):
+        value = ", ".join(map(str, value))
+    return f"{value[:299]}…" if isinstance(value, str) and len(value) > 300 else value

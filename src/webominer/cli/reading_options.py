@@ -1,0 +1,96 @@
+"""What `extract` and `explain` share: their sources, and the options that steer extraction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from webominer.cli.options import Command
+from webominer.errors import UsageError, WebominerError
+
+if TYPE_CHECKING:
+    from webominer.sources.snapshot import Snapshot, Unreadable
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+patterns_option = click.option(
+    "--patterns",
+    type=FILE,
+    multiple=True,
+    help="A pattern table that adds a tuple type or replaces a seed. Repeatable.",
+)
+
+
+def reading_options(command: Command) -> Command:
+    """Add `--url`, and `--corrections`, `--patterns` and `--minimum`, which are ready for `extraction_settings`."""
+    for option in (
+        click.option(
+            "--minimum", metavar="TYPE=N", multiple=True, help="A support count, such as product=2. Repeatable."
+        ),
+        patterns_option,
+        click.option("--corrections", type=FILE, help="A shop's corrections file."),
+        click.option("--url", help="Where a saved page came from. [default: what the page says]"),
+    ):
+        command = option(command)
+    return command
+
+
+def extraction_settings(corrections: Path | None, patterns: Sequence[Path], minimum: Sequence[str]) -> dict[str, Any]:
+    """The keyword arguments of `extract`."""
+    from webominer.miner.corrections import read_corrections
+    from webominer.miner.custom import load_patterns
+    from webominer.miner.seeds import SEED_TYPES
+
+    tables = load_patterns(patterns)
+    types = list(dict.fromkeys([*SEED_TYPES, *(table.name for table in tables)]))
+    minimums = {}
+    for setting in minimum:
+        name, _, count = setting.rpartition("=")
+        if not count.isdecimal() or len(count) > 9 or int(count) < 1:
+            raise UsageError(f"--minimum takes a type and a count of 1 or more, such as product=2, not {setting!r}")
+        minimums[tuple_type(name or "product", types)] = int(count)
+    try:
+        checked = read_corrections(corrections.read_bytes()) if corrections else None
+    except WebominerError as error:
+        raise WebominerError(f"{corrections}: {error}") from None
+    return {"corrections": checked, "patterns": tables, "minimums": minimums}
+
+
+def tuple_type(written: str, types: Sequence[str]) -> str:
+    """`lists` is as good as `list`."""
+    for name in (written.lower(), written.lower().removesuffix("s")):
+        if name in types:
+            return name
+    raise UsageError(f"there is no tuple type {written!r}: choose from {', '.join(types)}, or add one with --patterns")
+
+
+def read_sources(
+    sources: Sequence[str], url: str | None, fetching: Mapping[str, Any]
+) -> Iterator[Snapshot | Unreadable]:
+    """The pages of files, folders, archives, stdin and addresses, in the order given."""
+    from dataclasses import replace
+
+    from webominer.sources.reading import snapshots
+    from webominer.sources.snapshot import Snapshot, Unreadable
+
+    if url and not url.lower().startswith(("http://", "https://")):
+        raise UsageError(f"--url must begin with http:// or https://, such as https://{url.lstrip('/')}")
+    for source in sources:
+        if source.lower().startswith(("http://", "https://")):
+            from webominer.crawl import FetchError, FetchSettings, fetch
+
+            try:
+                response = fetch(source, FetchSettings(**fetching))
+            except FetchError as error:
+                yield Unreadable(source, error.reason)
+            else:
+                html = response.html
+                is_decoded = isinstance(html, str)
+                body = html.encode("utf-8-sig", "replace") if isinstance(html, str) else html
+                yield Snapshot(body, response.url, response.at, source, "utf-8" if is_decoded else None)
+        else:
+            for page in snapshots([source]):
+                yield replace(page, url=url) if url and isinstance(page, Snapshot) else page

@@ -1,0 +1,62 @@
+"""A page's tuples of one type as flat rows: one for each item of a list, field of a form or value of a structure."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from webominer.automata import PatternTable
+from webominer.miner.page import Page
+from webominer.tuples import PRODUCT_FIELDS
+
+_COLUMNS = {
+    "product": PRODUCT_FIELDS,
+    "list": ("list", "list_type", "zone", "caption", "title", "url", "count"),
+    "form": ("form", "zone", "action", "method", "name", "type", "label", "options", "text"),
+    "text": ("zone", "heading", "text"),
+    "noise": ("zone", "caption", "url", "image"),
+    "singleton": ("zone", "caption", "url", "image"),
+    "structure": ("structure", "zone", "caption", "name", "column", "value"),
+}
+
+
+def columns_of(tuple_type: str, patterns: Sequence[PatternTable] = ()) -> list[str]:
+    if tuple_type in _COLUMNS:
+        return list(_COLUMNS[tuple_type])
+    return next(table for table in patterns if table.name == tuple_type).automaton.roles
+
+
+def rows_of(page: Page, tuple_type: str) -> list[dict[str, Any]]:
+    match tuple_type:
+        case "product":
+            return [{name: getattr(product, name) for name in PRODUCT_FIELDS} for product in page.products]
+        case "list":
+            return _parts("list", page.lists, "items")
+        case "form":
+            return _parts("form", page.forms, "fields")
+        case "text":
+            return list(map(asdict, page.texts))
+        case "noise":
+            return list(map(asdict, page.noise))
+        case "singleton":
+            return list(map(asdict, page.singletons))
+        case "structure":
+            return list(_cells(page))
+    return [dict(each.fields) for each in page.custom if each.type == tuple_type]
+
+
+def _parts(name: str, tuples: Sequence[Any], part: str) -> list[dict[str, Any]]:
+    """Each row has the number of its tuple on the page."""
+    rows = []
+    for number, whole in enumerate(map(asdict, tuples), 1):
+        parts = whole.pop(part)
+        rows += [{name: number, **whole, **each} for each in parts]
+    return rows
+
+
+def _cells(page: Page) -> Iterator[dict[str, Any]]:
+    for number, structure in enumerate(page.structures, 1):
+        whole = {"structure": number, "zone": structure.zone, "caption": structure.caption}
+        heads = dict(enumerate(structure.columns))
+        for name, *values in structure.rows:
+            for place, value in enumerate(values, 1):
+                yield {**whole, "name": name, "column": heads.get(place), "value": value}
