@@ -1,7 +1,165 @@
-"""Searching and comparing."""
+"""Searching and comparing. Each question takes the filters of docs/questions.md as keyword arguments."""
 
-from webominer.api.base import WarehouseBase
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from webominer.api.matching import Matching
+from webominer.api.references import References
+from webominer.errors import UsageError
+
+if TYPE_CHECKING:
+    from sqlalchemy import Select
+
+    from webominer.analysis.rows import Row, Rows
+    from webominer.analysis.selection import Selection
+    from webominer.warehouse.times import When
 
 
-class Questions(WarehouseBase):
-    pass
+class Questions(References, Matching):
+    def search(
+        self,
+        words: str | None = None,
+        *,
+        sort: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+        **filters: Any,
+    ) -> Rows:
+        """The current offers that pass the filters: `offer_id`, `shop`, the `Product` fields and `category`."""
+        from webominer.analysis.search import search
+
+        with self._selection(words, filters) as selection:
+            return search(selection, sort, limit, offset)
+
+    def facets(self, words: str | None = None, *, size: int = 12, **filters: Any) -> dict[str, list[Row]]:
+        """The commonest values of category, brand, shop, availability, currency and each attribute, with counts."""
+        from webominer.analysis.facets import facets
+
+        with self._selection(words, filters) as selection:
+            return facets(selection, size)
+
+    def compare(
+        self,
+        words: str | None = None,
+        *,
+        since: When | None = None,
+        until: When | None = None,
+        min_shops: int = 1,
+        limit: int | None = None,
+        offset: int = 0,
+        **filters: Any,
+    ) -> Rows:
+        """The rows of `search` with `product_id` and who is cheapest; with `since`, the figures of that period.
+
+        `limit`, `offset` and the result's `total` count products.
+        """
+        from webominer.analysis.comparison import compare
+
+        self.match()
+        with self._selection(words, filters, since, until) as selection:
+            return compare(selection, min_shops, limit, offset)
+
+    def matrix(
+        self,
+        words: str | None = None,
+        *,
+        since: When | None = None,
+        until: When | None = None,
+        min_shops: int = 1,
+        limit: int | None = None,
+        offset: int = 0,
+        **filters: Any,
+    ) -> Rows:
+        """`compare` with one row a product. Its `offers` maps each shop to its best offer."""
+        from webominer.analysis.comparison import matrix
+
+        self.match()
+        with self._selection(words, filters, since, until) as selection:
+            return matrix(selection, min_shops, limit, offset)
+
+    def summary(
+        self,
+        words: str | None = None,
+        *,
+        by: str | Iterable[str] = "category",
+        depth: int | None = None,
+        since: When | None = None,
+        until: When | None = None,
+        **filters: Any,
+    ) -> Rows:
+        """Counts and prices by category, brand, shop, any attribute, and day, week, month, quarter or year.
+
+        `depth` rolls categories up to that level.
+        """
+        from webominer.analysis.filters import listed
+        from webominer.analysis.summary import GRAINS, summary
+
+        names = [name.strip().lower() for text in listed(by) for name in text.split(",")]
+        if not since and set(names) & set(GRAINS):
+            filters["include_gone"] = True
+        with self._selection(words, filters, since, until) as selection:
+            return summary(selection, names, depth)
+
+    def categories(self, words: str | None = None, **filters: Any) -> Rows:
+        """The hierarchy from the top down: `path`, `name`, `depth`, and the `offers` and `shops` at or below each."""
+        from webominer.analysis.categories.listing import category_rows
+
+        with self._selection(words, filters) as selection:
+            return category_rows(selection)
+
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        what: str = "offers",
+        *,
+        format: str | None = None,
+        words: str | None = None,
+        **filters: Any,
+    ) -> int:
+        """Write offers, their history, or any table or view as CSV, JSON Lines, xlsx or Parquet. Returns the count."""
+        return self._export(path, what, format, words, filters)[0]
+
+    def _export(
+        self, path: str | os.PathLike[str] | None, what: str, format: str | None, words: str | None, filters: Row
+    ) -> tuple[int, list[str]]:
+        from webominer.analysis.export.contents import HISTORIES, contents
+        from webominer.analysis.export.files import format_of, write
+
+        format = format_of(path, format)
+        if path and self._database.path and os.path.exists(path) and os.path.samefile(path, self._database.path):
+            raise UsageError(f"{path} is the warehouse itself; name another file")
+        if what not in ("offers", *HISTORIES):
+            self._catch_up()
+            self.match()
+        if what not in ("offers", "comparison"):
+            filters = filters | {"include_gone": True}
+        with self._selection(words, filters) as selection:
+            return write(*contents(selection, what), path, format), selection.warnings
+
+    def _offer_ids(self, words: str | None = None, **filters: Any) -> Select[int]:
+        """A query for the ids of the offers that pass the filters, gone ones included."""
+        from webominer.warehouse.schema.core import offer
+
+        with self._selection(words, {"include_gone": True} | filters) as selection:
+            return selection.select(offer.c.id).correlate(None)
+
+    @contextmanager
+    def _selection(
+        self, words: str | None, filters: Row, since: When | None = None, until: When | None = None
+    ) -> Iterator[Selection]:
+        from webominer.analysis.filters import Filters
+        from webominer.analysis.selection import Selection
+
+        if until and filters.get("as_of"):
+            raise UsageError("the end of a period is the day as of which it is seen: give only one of them")
+        chosen = Filters.of(words, filters | ({"as_of": until} if until else {}))
+        behind = self._update(locations=bool(chosen.near))
+        with self._read() as connection:
+            selection = Selection(connection, chosen, since)
+            if behind:
+                selection.warn(behind)
+            yield selection

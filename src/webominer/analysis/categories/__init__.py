@@ -1,0 +1,1 @@
+"""One category hierarchy across shops."""

@@ -1,0 +1,108 @@
+"""From a shop's own trail of categories, and a title, to a path in the common hierarchy."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+from webominer.analysis.words import Phrases, key, subject, tokens
+
+CategoryPath = tuple[str, ...]
+
+SEPARATOR = " > "
+_LONGEST_NAME = 60
+_DEEPEST = 6
+
+
+def split_path(text: str) -> CategoryPath:
+    return tuple(filter(None, (" ".join(name.split()) for name in text.split(">"))))
+
+
+class Taxonomy:
+    def __init__(self) -> None:
+        data = tomllib.loads((Path(__file__).parent.parent / "data" / "categories.toml").read_text(encoding="utf-8"))
+        self._no_category = set(map(key, data["no_category"]))
+        self._filler = {word for text in data["filler"] for word in tokens(text)}
+        self._accessory = Phrases((word, True) for word in data["accessory"])
+        kinds = [(word, split_path(path)) for path, words in data["kinds"].items() for word in words]
+        kinds += [(path[-1], path) for path in map(split_path, data["kinds"])]
+        names = [(word, split_path(path)) for path, words in data["groups"].items() for word in words]
+        names += [(path[-1], path) for path in map(split_path, data["groups"])] + kinds
+        self._kinds, self._names = Phrases(kinds), Phrases(names)
+        self._by_key = {key(word): path for word, path in names}
+        self._kind_paths, self._paths = {path for _, path in kinds}, {path for _, path in names}
+
+    def named(self, name: str) -> CategoryPath | None:
+        """The known category of which `name` is a name, in any language."""
+        return self._by_key.get(key(name)) or self._by_key.get(
+            "".join(it for it in tokens(name) if it not in self._filler)
+        )
+
+    def of_title(self, title: str) -> CategoryPath:
+        """The kind of thing that a title names first. A stand for monitors is no monitor."""
+        words = subject(tokens(title[:200]))
+        for _, end, path in self._kinds.find(words):
+            return () if self._accessory.occur_in(words[: end + 3]) else path
+        return ()
+
+    def is_kind(self, path: CategoryPath) -> bool:
+        return path in self._kind_paths
+
+    def rules_out(self, title: str, kind: CategoryPath) -> bool:
+        named = self.of_title(title)
+        return named != kind and (bool(named) or self._accessory.occur_in(subject(tokens(title[:200]))))
+
+    def known_part(self, path: CategoryPath) -> CategoryPath:
+        return next((path[:end] for end in range(len(path), 0, -1) if path[:end] in self._paths), ())
+
+    @lru_cache(maxsize=4096)  # noqa: B019 - there is one taxonomy
+    def of_trail(self, trail: CategoryPath) -> CategoryPath:
+        """The deepest known category on the trail, then the shop's own names below it."""
+        path: CategoryPath = ()
+        for crumb in trail:
+            name = " ".join(crumb.replace(">", " ").split()).strip(" /|›»·")
+            if not self._is_category(name):
+                continue
+            if known := self.named(name):
+                # "Kitchen > Monitors" moves to the monitors; "Monitors > Computers" stays with them.
+                path = path if path[: len(known)] == known else known
+            elif key(name) not in map(key, path):
+                above = self._above(name)
+                path = (*(above if len(above) > len(path) and self._may_move(path, above) else path), name)
+        return path[:_DEEPEST]
+
+    def place(self, trail: CategoryPath, title: str) -> CategoryPath:
+        """The title decides where the trail says nothing, or names only a broader category."""
+        path, kind = self.of_trail(trail), self.of_title(title)
+        known = self.known_part(path)
+        is_narrower = len(kind) > len(known) and kind[: len(known)] == known
+        return kind if is_narrower and (known or not path) else path
+
+    def _is_category(self, name: str) -> bool:
+        words = [word for word in tokens(name) if not word.isdigit()]
+        return bool(words) and len(name) <= _LONGEST_NAME and "".join(words) not in self._no_category
+
+    def _may_move(self, path: CategoryPath, above: CategoryPath) -> bool:
+        return not path or above[0] == path[0] or self.named(path[0]) is None
+
+    def _above(self, name: str) -> CategoryPath:
+        """The known category that holds one such as "Gaming monitors" or "Monitors & projectors"."""
+        words = tokens(name)
+        paths = [path for _, _, path in self._names.find(words)]
+        if not paths:
+            return ()
+        shared = tuple(names[0] for names in zip(*paths, strict=False) if len(set(names)) == 1)
+        return shared[:1] if self._accessory.occur_in(words) else shared
+
+
+@cache
+def taxonomy() -> Taxonomy:
+    return Taxonomy()
+
+
+def moved(path: CategoryPath, moves: Sequence[tuple[CategoryPath, CategoryPath]]) -> CategoryPath:
+    """The path after a user's corrections, in the order in which they were made."""
+    for old, new in moves:
+        if list(map(key, path[: len(old)])) == list(map(key, old)):
+            path = new + path[len(old) :]
+    return path

@@ -1,0 +1,155 @@
+"""The same products across shops."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+
+from sqlalchemy import distinct, func, select
+
+from webominer.analysis import periods
+from webominer.analysis.attributes import Definitions
+from webominer.analysis.attributes.quantities import plain
+from webominer.analysis.attributes.reading import readings
+from webominer.analysis.conversion import rounded
+from webominer.analysis.descriptions import among
+from webominer.analysis.rows import Row, Rows
+from webominer.analysis.search import check_page, column_names, distrust, offer_rows
+from webominer.analysis.selection import Selection
+from webominer.warehouse.schema.core import offer
+from webominer.warehouse.schema.matching import offer_match
+from webominer.warehouse.schema.questions import offer_profile
+
+VERDICT = ("cheapest_shop", "cheapest_price", "cheapest_currency", "spread", "spread_percent")
+_COLUMNS = ("product_id", "total_price", "price_per", "per", "cheapest", *VERDICT)
+
+_PRODUCT = func.coalesce(offer_match.c.product_id, offer.c.id)
+_MATCHED = offer_match.c.offer_id == offer.c.id
+
+
+def compare(selection: Selection, min_shops: int, limit: int | None, offset: int) -> Rows:
+    """The rows of `search`, product by product. Each is judged against all of its product's offers."""
+    products, selected, total = _products(selection, min_shops, limit, offset)
+    rows = [row for rows in products for row in rows if row["offer_id"] in selected]
+    columns = [*column_names(selection), *_COLUMNS, *(periods.COLUMNS if selection.since else ())]
+    return Rows(rows, columns, total=total, warnings=selection.warnings + distrust(rows))
+
+
+def matrix(selection: Selection, min_shops: int, limit: int | None, offset: int) -> Rows:
+    products, selected, total = _products(selection, min_shops, limit, offset)
+    lines = []
+    for rows in products:
+        best = {row["shop"]: row for row in reversed(rows)}
+        named = min(rows, key=lambda row: (row["offer_id"] not in selected, row["offer_id"]))
+        lines.append(
+            {name: named[name] for name in ("product_id", "title", "category", *VERDICT)}
+            | {name: named[name] or next(filter(None, (it[name] for it in rows)), None) for name in ("brand", "image")}
+            | {"currency": named["cheapest_currency"], "shops": len(best), "offers": dict(sorted(best.items()))}
+        )
+    return Rows(lines, total=total, warnings=selection.warnings + distrust([row for it in products for row in it]))
+
+
+def _products(
+    selection: Selection, min_shops: int, limit: int | None, offset: int
+) -> tuple[list[list[Row]], set[int], int]:
+    """Each product's offers, the best first; which of them the words and attributes selected; and the total.
+
+    A product is found by any of its offers, since another shop may name it in another language.
+    """
+    page, total = _page(selection, min_shops, limit, offset)
+    connection = selection.connection
+    linked = select(offer_match.c.offer_id, offer_match.c.product_id).where(among(offer_match.c.product_id, page))
+    product_of: dict[int, int] = {id: id for id in page} | dict(connection.execute(linked).all())
+    members = [among(offer.c.id, product_of)]
+    ids = connection.scalars(selection.select(offer.c.id, described=members)).all()
+    selected = set(connection.scalars(selection.select(offer.c.id).where(*members)))
+    rows = list(offer_rows(selection, ids))
+    _add_unit_prices(selection, rows)
+    if selection.since:
+        periods.add_period_figures(connection, rows, selection.since, selection.at)
+    grouped = defaultdict(list)
+    for row in rows:
+        row["product_id"] = product_of[row["offer_id"]]
+        grouped[row["product_id"]].append(row)
+    return [_judged(selection, grouped[id]) for id in page], selected, total
+
+
+def _page(selection: Selection, min_shops: int, limit: int | None, offset: int) -> tuple[list[int], int]:
+    """The products in most shops come first."""
+    check_page(limit, offset)
+    shops = func.count(distinct(offer.c.company_id))
+    if selection.description.tests:
+        found = selection.select(_PRODUCT.label("id")).outerjoin(offer_match, _MATCHED).cte("found")
+        others = select(offer_match.c.offer_id).where(offer_match.c.product_id.in_(select(found.c.id)))
+        query = selection.select(_PRODUCT, shops, described=[offer.c.id.in_(others.union_all(select(found.c.id)))])
+    else:
+        query = selection.select(_PRODUCT, shops)
+    query = query.outerjoin(offer_match, _MATCHED).group_by(_PRODUCT).having(shops >= min_shops)
+    ids = selection.connection.scalars(query.with_only_columns(_PRODUCT).order_by(shops.desc(), _PRODUCT)).all()
+    return list(ids[offset:][:limit]), len(ids)
+
+
+def _judged(selection: Selection, rows: list[Row]) -> list[Row]:
+    """Only an offer that can be had now competes, unless none can. Currencies never compete unconverted."""
+    costs: dict[int, tuple[Decimal, str | None]] = {}
+    for row in rows:
+        row["total_price"] = cost = None if row["price"] is None else row["price"] + (row["shipping"] or 0)
+        currency = row["currency"]
+        if conversion := selection.conversion:
+            converted = conversion.convert(cost, currency, selection.day_of(row["last_seen"]))
+            cost, currency = (cost, currency) if converted is None else (converted, conversion.currency)
+        if cost is not None and not row["gone"] and row["flag"] != "hundredfold":
+            costs[row["offer_id"]] = (cost, currency)
+    priced = [row for row in rows if row["offer_id"] in costs]
+    rivals = [row for row in priced if row["availability"] != "OutOfStock"] or priced
+    rival_costs = {row["offer_id"]: costs[row["offer_id"]] for row in rivals}
+    verdict: Row = dict.fromkeys(VERDICT)
+    if len({currency for _, currency in rival_costs.values()}) > 1:
+        advice = "a rate is missing" if selection.conversion else "--currency converts"
+        selection.warn(f"a product sold in several currencies has no cheapest shop; {advice}")
+    elif rivals:
+        best = min(rivals, key=lambda row: (costs[row["offer_id"]][0], row["shop"]))
+        (low, currency), (high, _) = costs[best["offer_id"]], max(rival_costs.values(), key=lambda it: it[0])
+        verdict |= {"cheapest_shop": best["shop"], "cheapest_price": low, "cheapest_currency": currency}
+        if len(rivals) > 1:
+            verdict |= {
+                "spread": high - low,
+                "spread_percent": round(float((high - low) / low) * 100, 1) if low else None,
+            }
+    for row in rows:
+        is_cheapest = row["offer_id"] in rival_costs and costs[row["offer_id"]][0] == verdict["cheapest_price"]
+        row.update(cheapest=is_cheapest, **verdict)
+
+    def rank(row: Row) -> tuple[object, ...]:
+        cost, currency = costs.get(id := row["offer_id"], (0, None))
+        return (id not in rival_costs, id not in costs, row["gone"], currency or "", cost, id)
+
+    return sorted(rows, key=rank)
+
+
+def _add_unit_prices(selection: Selection, rows: Sequence[Row]) -> None:
+    """The price of a kilogram, a litre or a piece: from the shop's unit price, else from the title's quantity."""
+    query = select(*offer_profile.c["offer_id", "quantity", "quantity_unit"]).where(
+        among(offer_profile.c.offer_id, (row["offer_id"] for row in rows)), offer_profile.c.quantity > 0
+    )
+    quantities = {id: (quantity, unit) for id, quantity, unit in selection.connection.execute(query)}
+    for row in rows:
+        if row["unit_price"] is not None and row["unit"]:
+            price, (quantity, unit) = row["unit_price"], _measure(row["unit"], selection.description.definitions)
+        else:
+            price, (quantity, unit) = row["price"], quantities.get(row["offer_id"], (1, None))
+        known = price is not None and unit
+        row["price_per"], row["per"] = (_unit_price(price / Decimal(str(quantity))), unit) if known else (None, None)
+
+
+def _unit_price(amount: Decimal) -> Decimal:
+    return rounded(amount) if amount >= 1 or amount == rounded(amount) else round(amount, 4)
+
+
+def _measure(unit: str, definitions: Definitions) -> tuple[float, str]:
+    for quantity, attribute, _, factor, _ in readings(
+        plain(unit if re.match(r"\d", unit) else f"1 {unit}"), definitions
+    ):
+        if attribute.name in ("weight", "volume"):
+            return quantity.number * factor / 1000, "kg" if attribute.name == "weight" else "l"
+    return 1, unit

@@ -1,0 +1,1 @@
+"""Rows as files that Excel, pandas and DuckDB open as they are."""

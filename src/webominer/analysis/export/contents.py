@@ -1,0 +1,103 @@
+"""What can be exported, and the type of each column."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import Boolean, ColumnElement, Date, Select, column, inspect, select, table, type_coerce
+
+from webominer.analysis import comparison, search
+from webominer.analysis.export.files import Columns
+from webominer.analysis.filters import Filters
+from webominer.analysis.rows import Row
+from webominer.analysis.selection import Selection
+from webominer.errors import UsageError
+from webominer.warehouse.schema.columns import Instant, Money
+from webominer.warehouse.schema.core import TERMS, change, company, observation, offer, period
+
+HISTORIES = {
+    "history": period.c["valid_from", "valid_to", *TERMS, "flag"],
+    "observations": observation.c["at", *TERMS, "rating", "review_count", "confidence", "page_id"],
+    "changes": change.c["at", "kind", "previous_price", "price", "currency", "previous_availability", "availability"],
+}
+
+# SQLite knows no type for a view's worked-out column, and a name means one thing throughout the warehouse.
+_NAMES: dict[type, str] = {
+    Decimal: "price old_price unit_price shipping previous_price converted_price total_price price_per "
+    "cheapest_price spread low high mean",
+    datetime: "at first_seen last_seen valid_from valid_to",
+    date: "date",
+    bool: "price_is_from gone cheapest on_sale drifted set_by_user",
+    int: "id review_count review_growth offers shops depth position reviews",
+    float: "rating confidence distance_km spread_percent sale_share days days_listed days_on_sale number latitude "
+    "longitude quantity",
+}
+_KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
+_SQL_TYPES = {Decimal: Money(), datetime: Instant(), date: Date(), bool: Boolean()}
+_PRIVATE = ("offer_words", "page_body", "setting", "webominer_version", "counter")
+
+
+def contents(selection: Selection, what: str) -> tuple[Columns, Iterable[Row]]:
+    if what == "offers":
+        ids, _ = search.sorted_ids(selection, None, None, 0)
+        return _typed(search.column_names(selection)), search.offer_rows(selection, ids)
+    if what == "comparison":
+        rows = comparison.compare(selection, 1, None, 0)
+        return _typed(rows.columns), rows
+    if selection.conversion:
+        raise UsageError(f"only offers and comparison can be converted; {what} keeps each row's own currency")
+    if what in HISTORIES:
+        own = HISTORIES[what]
+        facts = next(iter(own)).table
+        query = select(facts.c.offer_id, company.c.name.label("shop"), offer.c.title, *own)
+        query = query.join_from(facts, offer, offer.c.id == facts.c.offer_id).join(company)
+        query = query.where(offer.c.id.in_(selection.select(offer.c.id).correlate(None)))
+        time = next(iter(own))
+        query = (query.where(time <= selection.at) if selection.at else query).order_by(facts.c.offer_id, time)
+        return _typed(query.selected_columns.keys()), _streamed(selection, query)
+    return _stored(selection, what)
+
+
+def _stored(selection: Selection, name: str) -> tuple[Columns, Iterable[Row]]:
+    """A table or view. The filters apply if it has an `offer_id`."""
+    inspector = inspect(selection.connection)
+    views = inspector.get_view_names()
+    if name.startswith(_PRIVATE) or name not in (*views, *inspector.get_table_names()):
+        choices = ", ".join(["offers", "comparison", *HISTORIES, *sorted(views)])
+        raise UsageError(f"cannot export {name!r}; choose a table, or one of {choices}")
+    columns = {it["name"]: _kind(it["name"], it["type"]) for it in inspector.get_columns(name)}
+    source = table(name, *map(column, columns))
+    query = select(*(_read_as(source.c[it], kind) for it, kind in columns.items()))
+    if "offer_id" in columns:
+        query = query.where(source.c.offer_id.in_(selection.select(offer.c.id)))
+    elif replace(selection.filters, include_gone=False) != Filters():
+        raise UsageError(f"{name} has no offer_id, so filters do not apply to it")
+    return columns, (_as_kinds(row, columns) for row in _streamed(selection, query))
+
+
+def _typed(names: Iterable[str]) -> Columns:
+    return {name: _KINDS.get(name, int if name.endswith("_id") else str) for name in names}
+
+
+def _kind(name: str, declared: Any) -> type:
+    own = {"TEXT": str, "INTEGER": int, "BIGINT": int, "DOUBLE": float, "BOOLEAN": bool, "TIMESTAMP": datetime}
+    return own.get(str(declared).partition(" ")[0]) or _typed([name])[name]
+
+
+def _read_as(stored: ColumnElement[Any], kind: type) -> ColumnElement[Any]:
+    return type_coerce(stored, _SQL_TYPES[kind]).label(stored.name) if kind in _SQL_TYPES else stored
+
+
+def _as_kinds(row: Row, columns: Columns) -> Row:
+    for name, kind in columns.items():
+        if row[name] is not None and not isinstance(row[name], kind):
+            is_nested = isinstance(row[name], list | dict)
+            row[name] = json.dumps(row[name], ensure_ascii=False) if is_nested else kind(row[name])
+    return row
+
+
+def _streamed(selection: Selection, query: Select[Any]) -> Iterator[Row]:
+    return map(dict, selection.connection.execute(query.execution_options(yield_per=5000)).mappings())

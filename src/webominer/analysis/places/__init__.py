@@ -1,0 +1,1 @@
+"""Where shops are. Place names resolve offline."""

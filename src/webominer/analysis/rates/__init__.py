@@ -1,0 +1,1 @@
+"""Exchange rates: the user's own, else the European Central Bank's reference rates."""

@@ -1,0 +1,137 @@
+"""The rate between two currencies on a day."""
+
+import re
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select
+
+from webominer.analysis.filters import Amount, read_amount
+from webominer.analysis.rates import ecb
+from webominer.analysis.rows import Rows
+from webominer.errors import UsageError
+from webominer.warehouse.schema.questions import exchange_rate
+from webominer.warehouse.times import When, moment
+
+USER, ECB = "user", "ECB"
+STALE_DAYS = 7
+
+_ALWAYS = date(1900, 1, 1)
+
+
+class Rate(NamedTuple):
+    factor: Decimal
+    day: date
+    source: str
+
+
+def currency_code(text: str) -> str:
+    if not re.fullmatch("[A-Za-z]{3}", text.strip()):
+        raise UsageError(f"{text!r} is not a currency; give its three-letter code, such as USD or EUR")
+    return text.strip().upper()
+
+
+class Rates:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        own = select(exchange_rate).where(exchange_rate.c.source == USER).order_by(exchange_rate.c.day)
+        self.own = connection.execute(own).all()
+        self._published: dict[date, ecb.Day] = {}
+
+    def between(self, base: str, quote: str, day: date) -> Rate | None:
+        """What one `base` is in `quote`: by the user's rate, else the ECB's, else one of each in turn."""
+        if rate := self._own_rate(base, quote, day) or self._ecb_rate(base, quote, day):
+            return rate
+        for middle in dict.fromkeys(code for row in self.own for code in (row.base, row.quote)):
+            first = self._own_rate(base, middle, day) or self._ecb_rate(base, middle, day)
+            second = self._own_rate(middle, quote, day) or self._ecb_rate(middle, quote, day)
+            if first and second:
+                published = [it.day for it in (first, second) if it.source == ECB]
+                source = f"{USER} and {ECB}" if published else USER
+                return Rate(first.factor * second.factor, min(published or [max(first.day, second.day)]), source)
+        return None
+
+    def published(self, day: date) -> ecb.Day:
+        """The euro's rates on the last day, up to `day`, for which there are any."""
+        if day not in self._published:
+            known = filter(None, (self._stored(day), ecb.installed_on(day)))
+            latest, rates = max(known, key=lambda it: it[0], default=(day, {}))
+            self._published[day] = latest, rates | {"EUR": Decimal(1)}
+        return self._published[day]
+
+    def _own_rate(self, base: str, quote: str, day: date) -> Rate | None:
+        for row in reversed(self.own):
+            if row.day <= day and {row.base, row.quote} == {base, quote}:
+                rate = Decimal(str(row.rate))
+                return Rate(rate if row.base == base else 1 / rate, row.day, USER)
+        return None
+
+    def _ecb_rate(self, base: str, quote: str, day: date) -> Rate | None:
+        latest, rates = self.published(day)
+        return Rate(rates[quote] / rates[base], latest, ECB) if base in rates and quote in rates else None
+
+    def _stored(self, day: date) -> ecb.Day | None:
+        known = select(exchange_rate).where(exchange_rate.c.source == ECB, exchange_rate.c.base == "EUR")
+        # The ECB has quoted the dollar on every one of its days.
+        days = known.with_only_columns(exchange_rate.c.day).where(exchange_rate.c.quote == "USD")
+        last = self._connection.scalar(
+            days.where(exchange_rate.c.day <= day).order_by(exchange_rate.c.day.desc()).limit(1)
+        )
+        if last is None:
+            return None
+        rows = self._connection.execute(known.where(exchange_rate.c.day == last))
+        return last, {row.quote: Decimal(str(row.rate)) for row in rows}
+
+
+def stale_warning(day: date) -> str:
+    return f"the latest ECB rates are of {day}; get newer ones with `webominer rates --update`"
+
+
+def rate_rows(connection: Connection, base: str, on: When | None) -> Rows:
+    rates, base, day = Rates(connection), currency_code(base), moment(on or "today").date()
+    latest, published = rates.published(day)
+    codes = sorted({*published, *(code for row in rates.own for code in (row.base, row.quote))} - {base})
+    rows = [
+        {
+            "base": base,
+            "quote": code,
+            "rate": Decimal(f"{float(rate.factor):.7g}"),
+            "day": None if rate.day == _ALWAYS else rate.day,
+            "source": rate.source,
+        }
+        for code in codes
+        if (rate := rates.between(base, code, day))
+    ]
+    return Rows(rows, warnings=[stale_warning(latest)] if (day - latest).days > STALE_DAYS else [])
+
+
+def set_rate(connection: Connection, base: str, quote: str, rate: Amount, on: When | None) -> None:
+    pair = base, quote = currency_code(base), currency_code(quote)
+    amount, day = read_amount("a rate", rate), moment(on).date() if on else _ALWAYS
+    if base == quote or amount == 0:
+        raise UsageError("a rate is above 0, and between two different currencies")
+    old = delete(exchange_rate).where(
+        exchange_rate.c.source == USER, exchange_rate.c.base.in_(pair), exchange_rate.c.quote.in_(pair)
+    )
+    connection.execute(old.where(exchange_rate.c.day == day) if on else old)
+    if amount:
+        connection.execute(
+            insert(exchange_rate).values(source=USER, base=base, quote=quote, day=day, rate=float(amount))
+        )
+
+
+def store_published(connection: Connection, data: bytes) -> int:
+    """Only the days that the installed history lacks are stored."""
+    days = dict(ecb.read_file(data))
+    installed = ecb.installed_on(date.max)
+    new = {day: rates for day, rates in days.items() if not installed or day > installed[0]}
+    connection.execute(delete(exchange_rate).where(exchange_rate.c.source == ECB, exchange_rate.c.day.in_(new)))
+    rows = [
+        {"source": ECB, "base": "EUR", "quote": code, "day": day, "rate": float(rate)}
+        for day, rates in new.items()
+        for code, rate in rates.items()
+    ]
+    if rows:
+        connection.execute(insert(exchange_rate), rows)
+    return len(days)

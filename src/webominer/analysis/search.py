@@ -1,0 +1,122 @@
+"""Offers, sorted and paged."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import ColumnElement, case, func
+
+from webominer.analysis import fulltext
+from webominer.analysis.descriptions import among
+from webominer.analysis.rows import Row, Rows
+from webominer.analysis.selection import Selection, named
+from webominer.errors import UsageError
+from webominer.tuples import PRODUCT_FIELDS
+from webominer.warehouse.schema.core import TERMS, company, offer
+from webominer.warehouse.schema.questions import category, offer_profile
+
+COLUMNS = ("offer_id", "shop", *PRODUCT_FIELDS, "category", "last_seen", "gone", "flag")
+SORTS = ("relevance", "price", "title", "shop", "rating", "reviews", "discount", "newest")
+
+_BATCH = 5000
+
+
+def search(selection: Selection, sort: str | None, limit: int | None, offset: int) -> Rows:
+    ids, total = sorted_ids(selection, sort, limit, offset)
+    rows = list(offer_rows(selection, ids))
+    return Rows(rows, column_names(selection), total=total, warnings=selection.warnings + distrust(rows))
+
+
+def sorted_ids(selection: Selection, sort: str | None, limit: int | None, offset: int) -> tuple[Sequence[int], int]:
+    """One page of the offers' ids, and the number of all."""
+    check_page(limit, offset)
+    order = _order(selection, sort or "relevance")
+    currency = selection.terms.c.currency
+    counts = selection.select(currency, func.count(), func.count(selection.terms.c.price)).group_by(currency)
+    by_price = (sort or "").lstrip("-") == "price" and not selection.conversion
+    if by_price:
+        rows = selection.connection.execute(counts).all()
+        if len(codes := [code for code, _, priced in rows if priced]) > 1:
+            selection.warn(f"prices are sorted within each currency ({named(codes)}); --currency converts")
+    page = selection.select(offer.c.id).order_by(*order, offer.c.id).limit(limit).offset(offset or None)
+    ids = selection.connection.scalars(page).all()
+    if by_price:
+        return ids, sum(count for _, count, _ in rows)
+    if (ids or not offset) and (limit is None or len(ids) < limit):
+        return ids, offset + len(ids)
+    return ids, selection.connection.execute(selection.select(func.count())).scalar_one()
+
+
+def check_page(limit: int | None, offset: int) -> None:
+    if not all(0 <= number < 2**62 for number in (limit or 0, offset)):
+        raise UsageError("a limit or an offset is a count: 0 or more")
+
+
+def column_names(selection: Selection) -> list[str]:
+    converted = ["converted_price", "converted_currency"] if selection.conversion else []
+    return [*COLUMNS, *converted, *(["distance_km"] if selection.filters.near else [])]
+
+
+def offer_rows(selection: Selection, ids: Sequence[int]) -> Iterator[Row]:
+    """The rows of these offers, in this order."""
+    worked_out = {
+        "offer_id": offer.c.id,
+        "shop": offer.c.company_id,
+        "brand": func.coalesce(offer.c.brand, offer_profile.c.brand),
+        "category": category.c.path,
+        "gone": selection.gone,
+        **{name: selection.terms.c[name] for name in (*TERMS, "flag")},
+        **{name: selection.observed(name) for name in ("rating", "review_count", "last_seen")},
+    }
+    source = selection.source.outerjoin(offer_profile, offer_profile.c.offer_id == offer.c.id)
+    source = source.outerjoin(category, category.c.id == offer_profile.c.category_id)
+    query = source.select().with_only_columns(*(worked_out.get(it, offer.c.get(it)).label(it) for it in COLUMNS))  # type: ignore[union-attr]
+    remaining = iter(ids)
+    while batch := list(islice(remaining, _BATCH)):
+        found = {row[0]: row for row in selection.connection.execute(query.where(among(offer.c.id, batch)))}
+        yield from (_finished(selection, dict(zip(COLUMNS, found[id], strict=True))) for id in batch)
+
+
+def distrust(rows: Sequence[Row]) -> list[str]:
+    shops = sorted({row["shop"] for row in rows if row["flag"] == "hundredfold"})
+    return [f"prices at {', '.join(shops)} jumped a hundredfold and may be misread (see `flag`)"] if shops else []
+
+
+def _finished(selection: Selection, row: Row) -> Row:
+    company_id, row["shop"] = row["shop"], selection.shop_names[row["shop"]]
+    row["gone"] = bool(row["gone"])
+    if conversion := selection.conversion:
+        converted = conversion.convert(row["price"], row["currency"], selection.day_of(row["last_seen"]))
+        row["converted_price"] = converted
+        row["converted_currency"] = None if converted is None else conversion.currency
+    if selection.filters.near:
+        row["distance_km"] = round(selection.distances[company_id], 1)
+    return row
+
+
+def _order(selection: Selection, sort: str) -> list[ColumnElement[Any]]:
+    name, is_reversed = sort.removeprefix("-"), sort.startswith("-")
+    if name not in SORTS:
+        raise UsageError(f"cannot sort by {sort!r}; choose from {', '.join(SORTS)}, with a - before it to reverse")
+
+    def by(value: ColumnElement[Any], descending: bool = False) -> ColumnElement[Any]:
+        return (value.desc() if descending != is_reversed else value.asc()).nulls_last()
+
+    terms, query = selection.terms, selection.description.query
+    if name == "price" or (name == "relevance" and query):
+        apart = [] if selection.conversion else [selection.price.is_(None), terms.c.currency.asc().nulls_last()]
+        if name == "price":
+            return [*apart, by(selection.price)]
+        is_named = offer.c.id.in_(fulltext.matching(selection.connection, query, in_name=True))
+        return [by(is_named, True), *apart, by(selection.price)]
+    if name == "title":
+        return [by(func.lower(offer.c.title))]
+    if name == "shop":
+        shop = company.select().with_only_columns(func.lower(company.c.name)).where(company.c.id == offer.c.company_id)
+        return [by(shop.scalar_subquery())]
+    if name == "discount":
+        return [by(case((selection.is_on_sale, terms.c.price * 1.0 / terms.c.old_price)))]
+    if name == "newest":
+        return [by(offer.c.first_seen, True)]
+    reviews = by(selection.observed("review_count"), True)
+    return {"rating": [by(selection.observed("rating"), True), reviews], "reviews": [reviews]}.get(name, [])

@@ -1,0 +1,24 @@
+"""What the analysis remembers in the warehouse's `setting` table."""
+
+from sqlalchemy import Connection, delete, insert, select
+
+from webominer.analysis.attributes import Definitions, read_definitions
+from webominer.warehouse.schema.core import setting
+
+ATTRIBUTES = "attributes"
+INDEXED = "indexed"
+LOCATED = "located"
+
+
+def get(connection: Connection, name: str) -> str:
+    return connection.scalar(select(setting.c.value).where(setting.c.key == f"questions.{name}")) or ""
+
+
+def put(connection: Connection, name: str, value: str) -> None:
+    connection.execute(delete(setting).where(setting.c.key == f"questions.{name}"))
+    connection.execute(insert(setting).values(key=f"questions.{name}", value=value))
+
+
+def definitions(connection: Connection) -> Definitions:
+    """The attribute definitions, with the user's own."""
+    return read_definitions(get(connection, ATTRIBUTES))

@@ -1,0 +1,192 @@
+"""Prices rolled up by category, brand, shop, attribute and period."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import ColumnElement, Double, Select, and_, case, cast, distinct, extract, func, or_, type_coerce
+
+from webominer.analysis.categories.taxonomy import SEPARATOR
+from webominer.analysis.categories.tree import Tree
+from webominer.analysis.conversion import rounded
+from webominer.analysis.filters import attribute_named
+from webominer.analysis.periods import DAY
+from webominer.analysis.rows import Row, Rows
+from webominer.analysis.selection import Selection
+from webominer.errors import UsageError
+from webominer.warehouse.schema.columns import Money
+from webominer.warehouse.schema.core import offer, period
+from webominer.warehouse.schema.questions import offer_attribute, offer_profile
+
+GRAINS = ("day", "week", "month", "quarter", "year")
+
+_MOST_BUCKETS = 1200
+_Bucket = tuple[str | None, datetime, datetime]
+
+
+@dataclass
+class _Totals:
+    offers: int = 0
+    low: Decimal | None = None
+    high: Decimal | None = None
+    amount: float = 0
+    weight: float = 0
+    on_sale: float = 0
+    ratings: float = 0
+    rated: int = 0
+    reviews: int = 0
+
+    def add(self, row: Any, factor: Decimal | None) -> None:
+        self.offers += row.offers
+        if row.low is not None:
+            low, high = (it if factor is None else rounded(it * factor) for it in (row.low, row.high))
+            self.low, self.high = min(low, low if self.low is None else self.low), max(high, self.high or high)
+            self.amount += float(row.amount) * float(factor or 1)
+            self.weight += float(row.weight)
+            self.on_sale += float(row.on_sale)
+
+    def row(self) -> Row:
+        mean = rounded(Decimal(f"{self.amount / self.weight:.15g}")) if self.weight else None
+        share = round(self.on_sale / self.weight, 3) if self.weight else None
+        return {"offers": self.offers, "low": self.low, "mean": mean, "high": self.high, "sale_share": share}
+
+
+def summary(selection: Selection, by: Sequence[str], depth: int | None) -> Rows:
+    """Current prices; or, with a start or a grain, every price weighted by the time for which it held."""
+    grain, *more = [name for name in by if name in GRAINS] or [""]
+    if more:
+        raise UsageError(f"choose one of {', '.join(GRAINS)}")
+    if depth is not None and depth < 1:
+        raise UsageError("the depth of a category is 1 or more")
+    groups = _Groups(selection, [name for name in by if name != grain], depth)
+    is_over_time = bool(grain or selection.since)
+    totals: dict[tuple[Any, ...], _Totals] = defaultdict(_Totals)
+    for label, row, currency, factor in _over_time(groups, grain) if is_over_time else _now(groups):
+        total = totals[*groups.labels(row), *([label] if grain else []), currency]
+        total.add(row, factor)
+        if not is_over_time:
+            total.ratings += row.ratings or 0
+            total.rated += row.rated
+            total.reviews += row.reviews or 0
+    rows = []
+    for labels, total in sorted(totals.items(), key=lambda it: [groups.rank(label) for label in it[0]]):
+        rating = round(total.ratings / total.rated, 2) if total.rated else None
+        rows.append(
+            dict(zip([*groups.names, *filter(None, [grain]), "currency"], labels, strict=True))
+            | total.row()
+            | ({} if is_over_time else {"rating": rating, "reviews": total.reviews})
+        )
+    return Rows(rows, warnings=selection.warnings)
+
+
+class _Groups:
+    """The dimensions other than time and currency."""
+
+    def __init__(self, selection: Selection, names: list[str], depth: int | None) -> None:
+        self.selection = selection
+        definitions = selection.description.definitions
+        self.names = [it if it in ("category", "shop") else attribute_named(it, definitions).name for it in names]
+        self.names = list(dict.fromkeys(self.names))
+        self._values = {it: offer_attribute.alias() for it in self.names if it not in ("category", "shop")}
+        fixed = {"category": offer_profile.c.category_id, "shop": offer.c.company_id}
+        self.columns = [fixed[it] if it in fixed else self._values[it].c.value for it in self.names]
+        self._paths = {id: SEPARATOR.join(path[:depth]) for id, path in Tree(selection.connection).nodes.values()}
+
+    def select(self, currency: ColumnElement[Any], *figures: Any) -> Select[Any]:
+        query = self.selection.select(*self.columns, currency.label("currency"), *figures)
+        if "category" in self.names:
+            query = query.outerjoin(offer_profile, offer_profile.c.offer_id == offer.c.id)
+        for name, values in self._values.items():
+            query = query.outerjoin(values, and_(values.c.offer_id == offer.c.id, values.c.name == name))
+        return query.group_by(*self.columns, currency)
+
+    def labels(self, row: Any) -> list[str | None]:
+        spellings = {"category": self._paths, "shop": self.selection.shop_names}
+        return [spellings[name].get(it) if name in spellings else it for name, it in zip(self.names, row, strict=False)]
+
+    @staticmethod
+    def rank(label: str | None) -> tuple[bool, float, list[str]]:
+        """So that 8 GB comes before 16 GB, and a category before those below it."""
+        number = (label or "").partition(" ")[0]
+        is_number = number.replace(".", "", 1).isdecimal()
+        return label is None, float(number) if is_number else 0, (label or "").casefold().split(SEPARATOR)
+
+
+def _figures(price: ColumnElement[Any], is_on_sale: ColumnElement[bool], weight: Any) -> list[Any]:
+    return [
+        func.count(distinct(offer.c.id)).label("offers"),
+        type_coerce(func.min(price), Money()).label("low"),
+        type_coerce(func.max(price), Money()).label("high"),
+        func.sum(cast(price, Double) * weight, type_=Double).label("amount"),
+        func.sum(case((price.is_not(None), weight), else_=0)).label("weight"),
+        func.sum(case((and_(price.is_not(None), is_on_sale), weight), else_=0)).label("on_sale"),
+    ]
+
+
+def _now(groups: _Groups) -> Iterator[tuple[None, Any, str | None, None]]:
+    selection = groups.selection
+    rating, reviews = selection.observed("rating"), selection.observed("review_count")
+    query = groups.select(
+        selection.terms.c.currency,
+        *_figures(selection.price, selection.is_on_sale, 1),
+        func.sum(rating).label("ratings"),
+        func.count(rating).label("rated"),
+        func.sum(reviews).label("reviews"),
+    )
+    for row in selection.connection.execute(query):
+        is_converted = selection.conversion and row.low is not None
+        yield None, row, selection.conversion.currency if selection.conversion and is_converted else row.currency, None
+
+
+def _over_time(groups: _Groups, grain: str) -> Iterator[tuple[str | None, Any, str | None, Decimal | None]]:
+    selection, conversion = groups.selection, groups.selection.conversion
+    first, last = selection.connection.execute(
+        selection.select(func.min(offer.c.first_seen), func.max(offer.c.last_seen))
+    ).one()
+    if first is None:
+        return
+    begins = extract("epoch", period.c.valid_from)
+    ends = func.coalesce(extract("epoch", period.c.valid_to), extract("epoch", offer.c.last_seen) + DAY.total_seconds())
+    price = case((period.c.flag.is_distinct_from("hundredfold"), period.c.price))
+    until = min(selection.at or last + DAY, last + DAY)
+    for label, start, end in _buckets(grain, max(selection.since or first, first), until, min(last, until)):
+        seconds = case((ends < end.timestamp(), ends), else_=end.timestamp()) - case(
+            (begins > start.timestamp(), begins), else_=start.timestamp()
+        )
+        query = groups.select(period.c.currency, *_figures(price, period.c.old_price > period.c.price, seconds))
+        query = query.join(period, period.c.offer_id == offer.c.id).where(
+            period.c.valid_from < end,
+            or_(period.c.valid_to > start, and_(period.c.valid_to.is_(None), offer.c.last_seen > start - DAY)),
+        )
+        for row in selection.connection.execute(query):
+            factor = conversion.factor(row.currency, (start + (end - start) / 2).date()) if conversion else None
+            yield label, row, conversion.currency if conversion and factor else row.currency, factor
+
+
+def _buckets(grain: str, start: datetime, end: datetime, last_start: datetime) -> list[_Bucket]:
+    """The named stretches of the calendar from `start` to `end`. None begins after the last look."""
+    if not grain:
+        return [(None, start, end)] if start < end else []
+    buckets: list[_Bucket] = []
+    while start <= last_start and start < end:
+        label, following = _named_and_next(grain, start)
+        buckets.append((label, start, min(following, end)))
+        start = following
+        if len(buckets) > _MOST_BUCKETS:
+            raise UsageError(f"that is more than {_MOST_BUCKETS} {grain}s; give a later start or a longer unit")
+    return buckets
+
+
+def _named_and_next(grain: str, at: datetime) -> tuple[str, datetime]:
+    day = datetime(at.year, at.month, at.day, tzinfo=UTC)
+    if grain == "day":
+        return f"{day:%Y-%m-%d}", day + DAY
+    if grain == "week":
+        return f"{day:%G-W%V}", day + timedelta(days=7 - day.weekday())
+    months = {"month": 1, "quarter": 3, "year": 12}[grain]
+    part = (at.month - 1) // months + 1
+    label = {"month": f"{day:%Y-%m}", "quarter": f"{at.year}-Q{part}", "year": f"{at.year}"}[grain]
+    return label, datetime(at.year + part * months // 12, part * months % 12 + 1, 1, tzinfo=UTC)

@@ -1,0 +1,120 @@
+"""What questions rest on, and a user can correct: attributes, categories, shops' locations and exchange rates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from webominer.api.base import WarehouseBase
+from webominer.errors import WebominerError
+
+if TYPE_CHECKING:
+    from webominer.analysis.rows import Rows
+    from webominer.warehouse.times import When
+
+_LOCK_WAIT = 2.0
+"""Seconds. A question would rather be answered a little behind than wait for a long write."""
+
+
+class References(WarehouseBase):
+    def attributes(self, offer_id: int) -> dict[str, list[str]]:
+        """An offer's attributes, such as `{"screen_size": ["17 in"]}`."""
+        from webominer.analysis.indexing import stored_attributes
+
+        self._update()
+        with self._read() as connection:
+            return stored_attributes(connection, offer_id)
+
+    def define_attributes(self, toml: str) -> None:
+        """Extend the built-in definitions (docs/attributes.md). This replaces the last extension; "" removes it."""
+        from webominer.analysis import indexing, settings
+        from webominer.analysis.attributes import read_definitions
+
+        read_definitions(toml)
+        with self._write() as connection:
+            if settings.get(connection, settings.ATTRIBUTES) != toml:
+                settings.put(connection, settings.ATTRIBUTES, toml)
+                indexing.forget_profiles(connection)
+        self._update()
+
+    def move_category(self, category: str, new_path: str) -> None:
+        """Rename, move or merge a category with all below it. The path "" lifts those below it to the top."""
+        from webominer.analysis.categories import corrections
+
+        self._update()
+        with self._write() as connection:
+            corrections.move(connection, category, new_path)
+
+    def set_category(self, offer_ids: Iterable[int], path: str) -> None:
+        """File these offers in this category, whatever their shop says."""
+        from webominer.analysis.categories import corrections
+
+        self._update()
+        with self._write() as connection:
+            corrections.assign(connection, offer_ids, path)
+
+    def reset_categories(self) -> None:
+        """Undo every `move_category` and `set_category`."""
+        from webominer.analysis.categories import corrections
+
+        with self._write() as connection:
+            corrections.reset(connection)
+        self._update()
+
+    def locate_shop(self, shop: str, place: str | None) -> str | None:
+        """Set a shop's place ("Toronto", "London, Ontario", "43.65,-79.38"), or forget it. Returns its whole name."""
+        from webominer.analysis.places.gazetteer import resolve
+        from webominer.analysis.places.shops import set_location
+        from webominer.analysis.selection import shop_id
+
+        found = resolve(place)[0] if place else None
+        with self._write() as connection:
+            set_location(connection, shop_id(connection, shop), found, by_user=True)
+        return found.name if found else None
+
+    def shop_locations(self) -> dict[str, str]:
+        """The place of each shop that has one."""
+        from webominer.analysis.places.shops import place_names
+
+        self._update(locations=True)
+        with self._read() as connection:
+            return place_names(connection)
+
+    def rates(self, on: When | None = None, *, base: str = "EUR") -> Rows:
+        """What one `base` buys of each currency on a day (by default today), with the rate's own day and source."""
+        from webominer.analysis.rates.book import rate_rows
+
+        with self._read() as connection:
+            return rate_rows(connection, base, on)
+
+    def set_rate(self, base: str, quote: str, rate: Decimal | float | str | None, on: When | None = None) -> None:
+        """One `base` is `rate` of `quote`, from the day `on` or else always. `None` forgets the pair's rates."""
+        from webominer.analysis.rates.book import set_rate
+
+        with self._write() as connection:
+            set_rate(connection, base, quote, rate, on)
+
+    def load_rates(self, ecb_file: bytes) -> int:
+        """Store the contents of one of the ECB's CSV or zip files of rates. Returns the number of days in it."""
+        from webominer.analysis.rates.book import store_published
+
+        with self._write() as connection:
+            return store_published(connection, ecb_file)
+
+    def _catch_up(self) -> None:
+        super()._catch_up()
+        self._update(locations=True)
+
+    def _update(self, *, locations: bool = False) -> str | None:
+        """Work out what is missing for new offers. Returns a warning if the warehouse cannot be written to now."""
+        from webominer.analysis.indexing import update_profiles
+        from webominer.analysis.places.shops import update_locations
+
+        try:
+            update_profiles(self._database, _LOCK_WAIT)
+            if locations:
+                update_locations(self._database, _LOCK_WAIT)
+        except WebominerError as error:
+            return f"the newest offers cannot yet be found by words, attributes, category or place: {error}"
+        return None

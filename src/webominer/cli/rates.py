@@ -1,0 +1,62 @@
+"""`webominer rates`."""
+
+from pathlib import Path
+
+import click
+
+from webominer.cli.filter_options import report
+from webominer.cli.options import db_option, output_options
+from webominer.cli.output import note, write_rows
+
+
+@click.command()
+@click.argument("base", required=False)
+@click.option("--on", metavar="DATE", help="The day to show, or the first day of a rate that is set.")
+@click.option("--set", "own", nargs=3, metavar="FROM TO RATE", help="Your own rate: one FROM is RATE of TO.")
+@click.option("--forget", nargs=2, metavar="FROM TO", help="Drop your own rates for this pair.")
+@click.option("--update", is_flag=True, help="Fetch the ECB's latest rates.")
+@click.option("--from", "source", metavar="FILE_OR_URL", help="Read the ECB's CSV or zip file from here.")
+@db_option
+@output_options
+def command(
+    db: str,
+    format: str,
+    output: Path | None,
+    base: str | None,
+    on: str | None,
+    own: tuple[str, str, str] | None,
+    forget: tuple[str, str] | None,
+    update: bool,
+    source: str | None,
+) -> None:
+    """Show what one BASE (by default EUR) buys, or set exchange rates. Your own rates beat the ECB's.
+
+    \b
+    Examples:
+      webominer rates USD --on 2025-06-30
+      webominer rates --set USD CAD 1.35
+      webominer rates --update
+    """
+    from webominer import Warehouse
+    from webominer.analysis.rates.ecb import ADDRESS
+
+    with Warehouse(db, create=bool(own or update or source)) as warehouse:
+        if update or source:
+            note(f"Read the ECB's rates of {warehouse.load_rates(_read(source or ADDRESS)):,} day(s).")
+        if forget:
+            warehouse.set_rate(*forget, None, on)
+        if own:
+            warehouse.set_rate(*own, on)
+        pair = [code.strip().upper() for code in (own or forget or ())[:2]]
+        rows = warehouse.rates(on, base=pair[0] if pair else base or "EUR")
+    write_rows([row for row in rows if not pair or row["quote"] == pair[1]], format, output, columns=rows.columns)
+    if not own:
+        report(rows, len(rows), "rates", is_table=format == "table")
+
+
+def _read(source: str) -> bytes:
+    if not source.startswith(("http://", "https://")):
+        return Path(source).read_bytes()
+    from webominer.crawl import fetch
+
+    return fetch(source).body

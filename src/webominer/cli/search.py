@@ -1,0 +1,80 @@
+"""`webominer search`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from webominer.cli.filter_options import TABLE_ROWS, filled, filter_options, money, report
+from webominer.cli.options import db_option, output_options
+from webominer.cli.output import write_rows
+
+if TYPE_CHECKING:
+    from webominer.analysis.rows import Row, Rows
+
+_STOCK = {"OutOfStock": "out of stock", "PreOrder": "pre-order"}
+
+
+@click.command()
+@filter_options
+@click.option(
+    "--sort",
+    metavar="KEY",
+    help="relevance, price, title, shop, rating, reviews, discount or newest; -price and the like reverse.",
+)
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="At most this many offers.")
+@click.option("--offset", type=click.IntRange(0), metavar="N", default=0, help="Skip this many first.")
+@db_option
+@output_options
+def command(db: str, format: str, output: Path | None, limit: int | None, **question: Any) -> None:
+    """Find offers by words, brand, category, attribute, price, stock, shop and place.
+
+    WORDS are looked for in titles, descriptions, specifications and reviews. With no filter, every current offer
+    is listed.
+
+    \b
+    Examples:
+      webominer search monitor --max-price 200
+      webominer search monitor --brand Samsung -a screen_size=17in --near Toronto
+      webominer search --category Electronics --as-of 2025-06-30 --currency USD --sort price
+    """
+    from webominer import Warehouse
+
+    with Warehouse(db, create=False) as warehouse:
+        rows = warehouse.search(limit=TABLE_ROWS if limit is None and format == "table" else limit, **question)
+    if format == "table":
+        show(rows, output)
+    else:
+        write_rows(rows, format, output, columns=rows.columns)
+        report(rows, len(rows), "offers", is_table=False)
+
+
+def show(rows: Rows, output: Path | None = None) -> None:
+    lines = [
+        row
+        | {
+            "id": row["offer_id"],
+            "was": row["old_price"],
+            "converted": money(row.get("converted_price"), row.get("converted_currency")),
+            "reviews": row["review_count"],
+            "km": row.get("distance_km"),
+            "note": ", ".join(remarks(row)),
+        }
+        for row in rows
+    ]
+    names = ["id", "shop", "title", "price", "currency", "converted", "was", "rating", "km", "note"]
+    write_rows(lines, "table", output, table_columns=filled(lines, names))
+    report(rows, len(rows), "offers", is_table=True)
+
+
+def remarks(row: Row) -> list[str]:
+    """What a reader must know before trusting a row's price."""
+    found = [
+        "gone" if row["gone"] else _STOCK.get(row["availability"]),
+        row["condition"] != "new" and row["condition"],
+        row["price_is_from"] and "from",
+        row["flag"] == "hundredfold" and "doubtful",
+    ]
+    return [remark for remark in found if remark]
