@@ -11,6 +11,11 @@ Page type: list
   Extract: <li class="next"><a href="*"
   Page type: list
 ]
+[
+  Select: .side_categories a
+  Number of values: all
+  Page type: list
+]
 
 Page type: book
 [

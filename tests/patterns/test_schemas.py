@@ -174,8 +174,8 @@ def test_the_outline_shows_only_what_a_schema_adds():
     core = {"a": 1, "b": 1, "fr": {"x": 1}, "de": {"x": 1}}
     schemas = frequent_schemas([core, core | {"b": [1, 2], "de": {"x": 1, "y": 1}}], 1, closed=True)
     assert list(outline_schemas(schemas, 2)) == [
-        *["#1  k=4  support 2 (100%)", "├─ a, b", "└─ de, fr", "   └─ x", ""],
-        *["#2  k=6  support 1 (50%)  all of #1, and:", "├─ b ×2", "└─ de", "   └─ y", ""],
+        *["#1  k=4  support 2 (100.0%)", "├─ a, b", "└─ de, fr", "   └─ x", ""],
+        *["#2  k=6  support 1 (50.0%)  all of #1, and:", "├─ b ×2", "└─ de", "   └─ y", ""],
     ]
 
 

@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from webominer.api.base import WarehouseBase
 
 if TYPE_CHECKING:
     from webominer.analysis.price_cuts import Round
     from webominer.analysis.rows import Rows
-    from webominer.api.questions import Questions as _Base
+    from webominer.api.questions import Questions
     from webominer.patterns import Itemset, Patterns, Rule, Schema, SequentialPattern
     from webominer.patterns.results import MinSupport
     from webominer.warehouse.times import When
-else:
-    from webominer.api.base import WarehouseBase as _Base
 
 Pattern = TypeVar("Pattern")
 
 _BUDGET = 5_000_000
 
 
-class Mining(_Base):
+class Mining(WarehouseBase):
     def mine_itemsets(
         self,
         min_support: MinSupport = "5%",
@@ -132,10 +132,14 @@ class Mining(_Base):
             budget=budget,
         )
 
+    @property
+    def _questions(self) -> Questions:
+        return cast("Questions", self)
+
     def _offer_records(self, words: str | None = None, **filters: Any) -> Iterator[dict[str, Any]]:
         from webominer.analysis.baskets import records
 
-        with self._selection(words, filters) as selection:
+        with self._questions._selection(words, filters) as selection:
             yield from records(selection)
 
     def _baskets(self, level: int | None, filters: dict[str, Any]) -> tuple[list[list[str]], list[str]]:
@@ -143,7 +147,7 @@ class Mining(_Base):
         from webominer.patterns.results import require_positive
 
         require_positive(level=level)
-        with self._selection(filters.pop("words", None), filters) as selection:
+        with self._questions._selection(filters.pop("words", None), filters) as selection:
             return list(baskets(selection, level)), selection.warnings
 
     def _rounds(self, within_days: int, since: When | None, filters: dict[str, Any]) -> tuple[list[Round], list[str]]:
@@ -151,8 +155,9 @@ class Mining(_Base):
         from webominer.patterns.results import require_positive
 
         require_positive(within_days=within_days)
-        self.match()
-        with self._selection(filters.pop("words", None), filters | {"include_gone": True}, since) as selection:
+        self._questions.match()
+        words = filters.pop("words", None)
+        with self._questions._selection(words, filters | {"include_gone": True}, since) as selection:
             return list(rounds(selection, within_days)), selection.warnings
 
 

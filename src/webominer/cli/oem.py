@@ -81,9 +81,10 @@ def extract(
             click.echo("\r\x1b[K" if progress else "", nl=False, err=True)
     shown = [column for column in done.rules[0] if any(row[column] is not None for row in done.rules)]
     write_rows(done.rules, format, output, table_columns=shown)
+    dead = done.dead_links
     remarks = {
         f"{done.resumed:,} of the pages were read by an earlier run; --restart reads all again.": done.resumed,
-        f"{len(done.dead_links):,} dead links stay as URLs, such as {min(done.dead_links, default='')}": done.dead_links,
+        f"{len(dead):,} links are dead, such as {min(dead, key=len, default='')}": dead,
         f"--max-pages left {done.unvisited:,} addresses unvisited.": done.unvisited,
     }
     note(f"Stored {len(done.graph.objects):,} objects from {done.pages:,} pages: webominer oem show --name {name}")

@@ -134,7 +134,7 @@ class _Parser:
                 return int(text)
             if not math.isnan(number := float(text)):
                 return number
-        self._fail(f"{text[:60]!r} is no {kind}")
+        return self._fail(f"{text[:60]!r} is no {kind}")
 
     def _unquoted(self, word: str) -> str:
         if word[0] != '"':

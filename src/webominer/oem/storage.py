@@ -72,7 +72,7 @@ def collections(warehouse: Warehouse) -> list[dict[str, Any]]:
 
     columns = oem_collection.c["name", "objects", "pages", "stored_at"]
     with warehouse._read() as connection:
-        return list(map(dict, connection.execute(select(columns).order_by(oem_collection.c.name)).mappings()))
+        return list(map(dict, connection.execute(select(*columns).order_by(oem_collection.c.name)).mappings()))
 
 
 def remove(warehouse: Warehouse, name: str) -> None:

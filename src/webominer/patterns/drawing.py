@@ -17,7 +17,7 @@ def outline_schemas(schemas: Sequence[Schema], transactions: int, width: int = 1
     """Lines of numbered trees. A schema that holds most of its leaves in an earlier one shows only the rest."""
     trees = [schema.tree for schema in schemas]
     for number, (schema, tree) in enumerate(zip(schemas, trees, strict=True)):
-        heading = f"#{number + 1}  k={schema.k}  support {schema.support} ({schema.support / transactions:.0%})"
+        heading = f"#{number + 1}  k={schema.k}  support {schema.support} ({100 * schema.support / transactions:.1f}%)"
         earlier = sorted(range(min(number, 100)), key=lambda other: -schemas[other].k)
         large = (other for other in earlier if max(4, schema.k / 2) <= schemas[other].k < schema.k)
         base = next((other for other in large if contains(tree, trees[other])), None)

@@ -39,7 +39,7 @@ def parse_baskets(
 def read_sequences(
     path: FilePath, *, layout: str | None = None, columns: tuple[str, ...] = (), encoding: str | None = None
 ) -> tuple[list[Events], list[list[float]] | None]:
-    """A file's sequences, and their events' times if it has any. `columns` names the id's, the item's and the time's."""
+    """A file's sequences, and their events' times if it has any. `columns` names a CSV's id, item and time."""
     text = _read(path, encoding)
     layout = _layout(text, path, layout, columns)
     if layout == "fimi":

@@ -100,7 +100,7 @@ class Table:
         return list(groups.values())
 
     def _header_position(self, is_certain: bool) -> int | None:
-        """A header is the first wide row, and its cells are words that no other row holds. Titles may stand above it."""
+        """A header is the first wide row, of words that no other row holds. Titles may stand above it."""
         usual = Counter(map(len, self.rows)).most_common(1)[0][0]
         start = next((n for n, row in enumerate(self.rows[:10]) if len(row) >= usual), 0)
         names = [cell for cell in self.rows[start] if cell]
