@@ -75,7 +75,7 @@ def describe_search(search: Mapping[str, Any]) -> str:
 
 
 def listing(connection: Connection) -> list[dict[str, Any]]:
-    counts = {id: n for id, n in connection.execute(select(alert.c.watch_id, func.count()).group_by(alert.c.watch_id))}
+    counts = dict(connection.execute(select(alert.c.watch_id, func.count()).group_by(alert.c.watch_id)).all())
     services, unsent, errors = defaultdict(list), defaultdict[int, int](int), {}
     waiting = select(watch_address, func.count(unsent_message.c.id).label("n"), func.max(unsent_message.c.error))
     waiting = waiting.outerjoin(unsent_message).group_by(*watch_address.c).order_by(watch_address.c.id)

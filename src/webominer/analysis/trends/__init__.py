@@ -1,0 +1,1 @@
+"""Prices over time, ready to be drawn."""

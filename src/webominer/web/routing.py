@@ -1,0 +1,138 @@
+"""Each view and each action is one function, served twice: to a browser, and as JSON under /api."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Annotated, Any, TypeVar, get_origin, get_type_hints
+
+from fastapi import APIRouter, Query, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import RedirectResponse, Response
+
+from webominer.errors import WebominerError
+from webominer.web.rendering import json_response, render
+from webominer.web.shapes import Failure
+from webominer.web.site import Site
+
+Answer = dict[str, Any]
+Handler = TypeVar("Handler", bound=Callable[..., Answer])
+Id = Annotated[int, Field(ge=1, lt=2**31)]
+PageNumber = Annotated[int, Field(ge=1, le=1_000_000, description="Counted from 1.")]
+
+
+class NotFound(WebominerError):
+    pass
+
+
+class Input(BaseModel):
+    """The parameters of a view or an action."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Any) -> Any:
+        # A form sends its empty fields too.
+        if not isinstance(given, dict):
+            return given
+        if any("\x00" in text for value in given.values() for text in _texts(value)):
+            raise ValueError("text may not hold a NUL character")
+        return {
+            name: [item for item in value if item != ""] if isinstance(value, list) else value
+            for name, value in given.items()
+            if value != ""
+        }
+
+
+def _texts(value: object) -> list[str]:
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+
+
+class Paged(Input):
+    page: PageNumber = 1
+    size: int = Field(50, ge=1, le=500, description="Rows on a page.")
+
+    @property
+    def offset(self) -> int:
+        return (self.page - 1) * self.size
+
+
+def site_of(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+class Routes(APIRouter):
+    def __init__(self, tag: str) -> None:
+        super().__init__(tags=[tag], responses={"4XX": {"model": Failure, "description": "What was wrong."}})
+
+    def view(self, path: str, template: str, shape: type[BaseModel], api: str = "") -> Callable[[Handler], Handler]:
+        """Serve `handler(site, query)` as a page at `path` and as JSON at /api/`path`."""
+        api_path = api or f"/api{path}"
+
+        def register(handler: Handler) -> Handler:
+            def page(request: Request, query: Input) -> Response:
+                answer = handler(replace(site_of(request), is_page=True), query)
+                return render(request, template, {**answer, "query": query, "api_path": api_path})
+
+            def as_json(request: Request, query: Input) -> Response:
+                return json_response(handler(site_of(request), query))
+
+            page.__annotations__["query"] = as_json.__annotations__["query"] = Annotated[_input_of(handler), Query()]
+            self.get(path, include_in_schema=False)(page)
+            self.get(api_path, response_model=shape, **described(handler))(as_json)
+            return handler
+
+        return register
+
+    def action(self, path: str, shape: type[BaseModel], then: Callable[[Answer], str]) -> Callable[[Handler], Handler]:
+        """Serve `handler(site, given)` to a form, which `then` sends on, and to JSON posted at /api/`path`."""
+
+        def register(handler: Handler) -> Handler:
+            model = _input_of(handler)
+
+            async def form(request: Request) -> Response:
+                async with request.form() as fields:
+                    given = _validated(model, fields.multi_items())
+                    back = own_address(fields.get("back"))
+                answer = await run_in_threadpool(handler, site_of(request), given)
+                return RedirectResponse(back or then(answer), 303)
+
+            def as_json(request: Request, given: Input) -> Response:
+                return json_response(handler(site_of(request), given))
+
+            as_json.__annotations__["given"] = model
+            self.post(path, include_in_schema=False)(form)
+            self.post(f"/api{path}", response_model=shape, **described(handler))(as_json)
+            return handler
+
+        return register
+
+
+def described(handler: Callable[..., object]) -> Mapping[str, Any]:
+    summary, _, description = (handler.__doc__ or "").partition("\n")
+    return {"operation_id": handler.__name__, "summary": summary, "description": " ".join(description.split())}
+
+
+def own_address(address: object) -> str | None:
+    """The address if it leads to this server and nowhere else."""
+    if isinstance(address, str) and address[:1] == "/" and address[1:2] not in ("/", "\\") and address.isprintable():
+        return address
+    return None
+
+
+def _input_of(handler: Callable[..., Answer]) -> type[Input]:
+    model: type[Input] = list(get_type_hints(handler).values())[1]
+    return model
+
+
+def _validated(model: type[Input], pairs: Iterable[tuple[str, object]]) -> Input:
+    values: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in model.model_fields and get_origin(model.model_fields[name].annotation) is list:
+            values.setdefault(name, []).append(value)
+        else:
+            values[name] = value
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None

@@ -1,0 +1,63 @@
+// Conveniences. Every page works without them.
+const root = document.documentElement;
+const all = (selector) => document.querySelectorAll(selector);
+
+for (const button of all("[data-theme-switch]")) {
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    root.dataset.theme = (root.dataset.theme || system) === "dark" ? "light" : "dark";
+    localStorage.setItem("theme", root.dataset.theme);
+    dispatchEvent(new Event("themechange"));
+  });
+}
+
+addEventListener("keydown", (event) => {
+  if (event.key === "/" && !event.target.closest("input, textarea, select")) {
+    event.preventDefault();
+    document.querySelector("#words")?.select();
+  } else if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    event.target.form?.requestSubmit();
+  } else if (event.key === "Escape") {
+    for (const menu of all(".menu[open]")) {
+      menu.open = false;
+      menu.querySelector("summary").focus();
+    }
+  }
+});
+
+addEventListener("click", (event) => {
+  for (const menu of all(".menu[open]")) menu.open = menu.contains(event.target);
+  const shows = event.target.closest("[data-shows]")?.dataset.shows;
+  if (shows) frames.outline.location.replace(shows);
+});
+
+addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// Keeps empty fields out of an address that may be shared.
+addEventListener("formdata", ({ target, formData }) => {
+  if (target.method !== "get") return;
+  for (const name of new Set(formData.keys())) {
+    if (formData.getAll(name).every((value) => value === "")) formData.delete(name);
+  }
+}, true);
+
+if (matchMedia("(max-width: 860px)").matches) {
+  for (const details of all("[data-closed-on-phones]")) details.open = false;
+  document.querySelector(".side [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+}
+
+// While a job runs, its part of the page is fetched again; when it ends, the whole page is.
+async function follow(part) {
+  const response = await fetch(location.href).catch(() => null);
+  if (response?.ok) {
+    const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("[data-live]");
+    if (!fresh) return location.reload();
+    part.replaceChildren(...fresh.childNodes);
+  }
+  setTimeout(follow, response?.ok ? 1000 : 5000, part);
+}
+for (const part of all("[data-live]")) setTimeout(follow, 500, part);

@@ -1,0 +1,1 @@
+"""The pages. Each module holds one section's views and actions, thin over `Warehouse`."""

@@ -1,0 +1,123 @@
+"""Watches and their alerts."""
+
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import Field
+
+from webominer.analysis.alerts.watches import describe_search
+from webominer.errors import UsageError, WebominerError
+from webominer.web.routing import Answer, Id, Input, Paged, Routes
+from webominer.web.shapes import Amount, Done, Shape
+from webominer.web.site import Site
+from webominer.web.views.search import Filters
+
+routes = Routes("Alerts")
+
+
+class Watched(Filters):
+    product_id: Id | None = Field(None, description="Only this product, in every shop.")
+
+    def keywords(self) -> dict[str, Any]:
+        return super().keywords() | ({"product_id": self.product_id} if self.product_id else {})
+
+
+class AlertsQuery(Paged, Watched):
+    """The filters only fill the page's form for a new watch."""
+
+    name: str | None = None
+    done: Literal["saved", "checked", "tested"] | None = None
+
+
+class Watch(Shape):
+    watch_id: int
+    name: str
+    search: dict[str, Any]
+    condition: str
+    notify: list[str] = Field(description="The services, without their keys and passwords.")
+    alerts: int
+    unsent: int
+    checked_at: datetime | None
+    problem: str | None
+
+
+class Alert(Shape):
+    at: datetime
+    watch_id: int
+    offer_id: int
+    shop: str
+    title: str | None
+    price: Amount | None
+    currency: str | None
+    event: str
+
+
+class Alerts(Shape):
+    watches: list[Watch]
+    alerts: list[Alert]
+    more: bool
+
+
+@routes.view("/alerts", "alerts.html", Alerts)
+def alerts(site: Site, query: AlertsQuery) -> Answer:
+    """The watches, and their events, newest first."""
+    told = site.warehouse.alerts(limit=query.size + 1, offset=query.offset)
+    return {
+        "watches": [row | {"search_text": describe_search(row["search"])} for row in site.warehouse.watches()],
+        "alerts": told[: query.size],
+        "more": len(told) > query.size,
+        "shops": [shop["shop"] for shop in site.warehouse.shops()],
+    }
+
+
+class NewWatch(Watched):
+    condition: Literal["under", "down", "up", "back_in_stock", "undercuts"]
+    value: str | None = Field(None, description="The price, the percentage, or the name of your own shop.")
+    notify: list[str] = Field([], description="Apprise addresses.")
+    name: str | None = None
+
+
+class Saved(Shape):
+    watch_id: int
+
+
+@routes.action("/alerts/add", Saved, lambda _: "/alerts?done=saved")
+def add_watch(site: Site, given: NewWatch) -> Answer:
+    """Save a search with a condition."""
+    if given.condition != "back_in_stock" and not given.value:
+        raise UsageError("this condition needs a value: a price, a percentage or your own shop's name")
+    value = f"{given.value}".removesuffix("%") + "%" if given.condition in ("down", "up") else given.value
+    condition: dict[str, Any] = {given.condition: given.condition == "back_in_stock" or value}
+    return {"watch_id": site.warehouse.watch(**given.keywords(), **condition, notify=given.notify, name=given.name)}
+
+
+class WhichWatch(Input):
+    watch_id: Id
+
+
+@routes.action("/alerts/remove", Done, lambda _: "/alerts")
+def remove_watch(site: Site, given: WhichWatch) -> Answer:
+    """Remove a watch, with its alerts."""
+    site.warehouse.unwatch(given.watch_id)
+    return {}
+
+
+@routes.action("/alerts/test", Done, lambda _: "/alerts?done=tested")
+def test_watch(site: Site, given: WhichWatch) -> Answer:
+    """Send a trial message to each of a watch's addresses."""
+    if errors := site.warehouse.send_test_alert(given.watch_id).errors:
+        raise WebominerError("; ".join(errors))
+    return {}
+
+
+class Checked(Shape):
+    events: int
+    sent: int
+    errors: list[str]
+
+
+@routes.action("/alerts/check", Checked, lambda _: "/alerts?done=checked")
+def check_alerts(site: Site, given: Input) -> Answer:
+    """Check every watch now, and send what is waiting."""
+    return asdict(site.warehouse.check_alerts())

@@ -1,0 +1,115 @@
+"""A stored or uploaded page, with its blocks and fields outlined and the evidence for each."""
+
+import hashlib
+from typing import Annotated, Any
+
+from fastapi import File, Form, Query, Request, UploadFile
+from pydantic import Field
+from sqlalchemy import select
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from webominer.errors import UsageError, WebominerError
+from webominer.miner.explaining import explain, outlined_html
+from webominer.warehouse.schema.core import company, page
+from webominer.web.guards import SANDBOX
+from webominer.web.rendering import json_response
+from webominer.web.routing import Answer, Id, Input, NotFound, Paged, Routes, described, site_of
+from webominer.web.shapes import Shape, StoredPage
+from webominer.web.site import Site
+
+KEPT_UPLOADS = 4
+
+routes = Routes("Inspector")
+
+
+class PagesQuery(Paged):
+    shop: str | None = None
+
+
+class Pages(Shape):
+    pages: list[StoredPage]
+    more: bool
+
+
+@routes.view("/inspector", "inspector.html", Pages)
+def stored_pages(site: Site, query: PagesQuery) -> Answer:
+    """The stored pages, newest first."""
+    rows = site.warehouse.pages(query.shop, limit=query.size + 1, offset=query.offset)
+    return {"pages": rows[: query.size], "more": len(rows) > query.size}
+
+
+class WhichPage(Input):
+    page_id: Id | None = Field(None, description="A stored page.")
+    upload: str | None = Field(None, description="Or what /api/inspector/upload answered.")
+
+
+class Region(Shape):
+    type: str
+    zone: str
+    blocks: list[dict[str, Any]] = Field(description="Each with its accepting path, its fields and their evidence.")
+
+
+class Explanation(Shape):
+    url: str | None
+    title: str | None
+    kind: str
+    next_url: str | None
+    warnings: list[str]
+    regions: list[Region]
+
+
+@routes.view("/inspect", "inspect.html", Explanation)
+def inspect(site: Site, query: WhichPage) -> Answer:
+    """Why a page was read as it was."""
+    read = site.slowly(("inspect", repr(query)), lambda: _read(site, query))
+    return read[0] if read else {"is_working": True}
+
+
+@routes.get("/inspect/outline", include_in_schema=False)
+def outline(request: Request, query: Annotated[WhichPage, Query()]) -> Response:
+    site = site_of(request)
+    _, html = site.kept(("inspect", repr(query)), lambda: _read(site, query))
+    return HTMLResponse(html, headers=SANDBOX)
+
+
+class Uploaded(Shape):
+    upload: str = Field(description=f"Give it to /api/inspect. The last {KEPT_UPLOADS} uploads are kept, in memory.")
+
+
+def upload_page(
+    request: Request,
+    file: Annotated[UploadFile, File(description="A saved HTML page.")],
+    url: Annotated[str, Form(description="The address that it was saved from.")] = "",
+) -> Response:
+    """Hand in a page to inspect. It does not enter the warehouse."""
+    body, uploads = file.file.read(), site_of(request).uploads
+    key = hashlib.sha256(url.encode(errors="replace") + b"\0" + body).hexdigest()[:20]
+    uploads[key] = (body, url.strip() or None)
+    for old in list(uploads)[:-KEPT_UPLOADS]:
+        uploads.pop(old, None)
+    if request.scope["path"].startswith("/api/"):
+        return json_response({"upload": key})
+    return RedirectResponse(f"/inspect?upload={key}", 303)
+
+
+routes.post("/inspector/upload", include_in_schema=False)(upload_page)
+routes.post("/api/inspector/upload", response_model=Uploaded, **described(upload_page))(upload_page)
+
+
+def _read(site: Site, query: WhichPage) -> tuple[Answer, bytes]:
+    if query.upload:
+        if (upload := site.uploads.get(query.upload)) is None:
+            raise NotFound("this upload is no longer kept: upload the page again")
+        explanation = explain(*upload)
+    elif query.page_id:
+        try:
+            snapshot = site.warehouse.snapshot(query.page_id)
+        except WebominerError as error:
+            raise NotFound(str(error)) from error
+        settings = select(*company.c["wrapper", "corrections"]).join(page).where(page.c.id == query.page_id)
+        with site.warehouse._read() as connection:
+            learned = connection.execute(settings).mappings().one()
+        explanation = explain(snapshot.html(), snapshot.url, **learned)
+    else:
+        raise UsageError("name a page to inspect, with page_id or upload")
+    return explanation.to_json(), outlined_html(explanation).encode(errors="replace")

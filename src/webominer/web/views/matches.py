@@ -1,0 +1,70 @@
+"""Doubtful matches, and the user's decisions."""
+
+from pydantic import Field
+
+from webominer.web.routing import Answer, Id, Input, Routes
+from webominer.web.shapes import Amount, Shape
+from webominer.web.site import Site
+
+routes = Routes("Matches")
+
+
+class QueueQuery(Input):
+    size: int = Field(20, ge=1, le=500)
+
+
+class Pair(Shape):
+    score: float
+    reason: str
+    linked: bool = Field(description="Whether the two count as one product at present.")
+    left_offer_id: int
+    left_shop: str
+    left_title: str | None
+    left_price: Amount | None
+    right_offer_id: int
+    right_shop: str
+    right_title: str | None
+    right_price: Amount | None
+
+
+class Queue(Shape):
+    pairs: list[Pair]
+
+
+@routes.view("/matches", "matches.html", Queue)
+def doubtful_matches(site: Site, query: QueueQuery) -> Answer:
+    """Undecided pairs of offers that may be one product, the most likely first."""
+    is_matching = site.is_matching()
+    return {"pairs": [] if is_matching else site.warehouse.doubtful_matches(query.size), "is_matching": is_matching}
+
+
+class Link(Input):
+    offer_id: Id
+    other_id: Id
+
+
+class Unlink(Input):
+    offer_id: Id
+    other_id: Id | None = Field(None, description="Without it, the offer is parted from all of its product's offers.")
+
+
+class Decided(Shape):
+    product_id: int = Field(description="The product to which `offer_id` now belongs.")
+
+
+def _its_page(answer: Answer) -> str:
+    return f"/product?id={answer['product_id']}"
+
+
+@routes.action("/matches/link", Decided, _its_page)
+def link(site: Site, given: Link) -> Answer:
+    """Say for good that two offers are one product."""
+    site.warehouse.link(given.offer_id, given.other_id)
+    return {"product_id": site.warehouse.product_id(given.offer_id)}
+
+
+@routes.action("/matches/unlink", Decided, _its_page)
+def unlink(site: Site, given: Unlink) -> Answer:
+    """Say for good that offers are different products."""
+    site.warehouse.unlink(given.offer_id, given.other_id)
+    return {"product_id": site.warehouse.product_id(given.offer_id)}

@@ -1,0 +1,128 @@
+"""One product: its price over time in each shop, its offers, and why they were matched."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field
+
+from webominer.analysis.rows import Row
+from webominer.analysis.trends.series import commonest, price_steps
+from webominer.warehouse.times import moment
+from webominer.web.routing import Answer, Id, Input, NotFound, Routes
+from webominer.web.shapes import Amount, Chart, Offer, Shape
+from webominer.web.site import Site
+
+CANDIDATES = 8
+COLOURS = 8
+
+routes = Routes("Products")
+
+
+class ProductQuery(Input):
+    id: Id = Field(description="The id of the product, or of any of its offers.")
+    since: str | None = Field(None, description="Where the chart starts: a date, or an age such as 90d.")
+    currency: str | None = Field(None, description="By default, that of most of its offers.")
+    link: str | None = Field(None, description="Words to find offers that might be linked to it.")
+
+
+class MatchedOffer(Offer):
+    score: float | None = Field(description="Of its best link in this product; null when it stands alone.")
+    reason: str | None
+
+
+class Extreme(Shape):
+    name: str
+    value: Amount
+
+
+class Product(Shape):
+    product_id: int
+    title: str | None
+    attributes: dict[str, list[str]]
+    offers: list[MatchedOffer]
+    chart: Chart | None
+    lowest: Extreme | None = Field(description="Within the chart, among prices that could be paid.")
+    highest: Extreme | None
+    candidates: list[Offer] = Field(description="What `link` found.")
+    warnings: list[str]
+
+
+@routes.view("/product", "product.html", Product)
+def product(site: Site, query: ProductQuery) -> Answer:
+    """A product's offers, the reasons for their matches, and each one's price over time."""
+    warehouse = site.warehouse
+    is_matching = site.is_matching()
+    own = warehouse.search(offer_ids=[query.id], include_gone=True)
+    if not own:
+        raise NotFound(f"there is no offer {query.id}: its shop may have been removed")
+    links = {row["offer_id"]: row for row in warehouse.matches(query.id)}
+    currencies = [own[0]["currency"], *(row["currency"] for id, row in links.items() if id != query.id)]
+    currency = query.currency or commonest(currencies)
+    is_converted = any(each != currency for each in currencies)
+    found = warehouse.search(offer_ids=list(links), include_gone=True, currency=currency if is_converted else None)
+    offers = sorted((row | _match_of(links[row["offer_id"]]) for row in found), key=_cheapest_first)
+    chart, warnings = _chart(site, offers, currency, query.since)
+    paid = [
+        point | {"name": series["name"]}
+        for series in (chart["series"] if chart else [])
+        for point in series["points"]
+        if point["value"] is not None and not point["out"]
+    ]
+    candidates = warehouse.search(query.link, limit=CANDIDATES + len(links)) if query.link else []
+    return {
+        "product_id": warehouse.product_id(query.id),
+        **{name: next((row[name] for row in (*own, *offers) if row[name]), None) for name in _DESCRIPTORS},
+        "attributes": warehouse.attributes(query.id),
+        "currency": currency,
+        "currencies": sorted(set(filter(None, currencies))),
+        "offers": offers,
+        "cheapest": next(filter(_can_be_bought, offers), None),
+        "chart": chart,
+        "lowest": min(paid, key=lambda point: point["value"], default=None),
+        "highest": max(paid, key=lambda point: point["value"], default=None),
+        "candidates": [row for row in candidates if row["offer_id"] not in links][:CANDIDATES],
+        "warnings": list(dict.fromkeys([*found.warnings, *warnings])),
+        "is_matching": is_matching,
+    }
+
+
+_DESCRIPTORS = ("title", "image", "brand", "category", "description")
+
+
+def _match_of(link: Row) -> Row:
+    return {name: link[name] for name in ("score", "reason", "matched_to")}
+
+
+def _comparable_price(offer: Row) -> Any:
+    return offer.get("converted_price", offer["price"])
+
+
+def _can_be_bought(offer: Row) -> bool:
+    is_offered = not offer["gone"] and offer["availability"] != "OutOfStock"
+    return is_offered and offer["flag"] != "hundredfold" and _comparable_price(offer) is not None
+
+
+def _cheapest_first(offer: Row) -> tuple[Any, ...]:
+    return offer["gone"], not _can_be_bought(offer), _comparable_price(offer) or 0, offer["offer_id"]
+
+
+def _chart(
+    site: Site, offers: Sequence[Row], currency: str | None, since: str | None
+) -> tuple[Answer | None, list[str]]:
+    start = moment(since) if since else None
+    with site.warehouse._read() as connection:
+        steps, warnings = price_steps(connection, [row["offer_id"] for row in offers], currency, start)
+    per_shop = Counter(row["shop"] for row in offers)
+    series = []
+    for position, offer in enumerate(sorted(offers, key=lambda row: (row["shop"], row["offer_id"]))):
+        offer["colour"] = position % COLOURS
+        points = steps.get(offer["offer_id"], [])
+        if any(point["value"] is not None for point in points) and offer["last_seen"] >= points[0]["at"]:
+            name = offer["shop"] + (f" (offer {offer['offer_id']})" if per_shop[offer["shop"]] > 1 else "")
+            until = max(offer["last_seen"], points[-1]["at"])
+            series.append({"name": name, "colour": offer["colour"], "until": until, "points": points})
+    if not series:
+        return None, warnings
+    first, last = min(each["points"][0]["at"] for each in series), max(each["until"] for each in series)
+    return {"currency": currency, "start": first, "end": last, "series": series}, warnings

@@ -1,0 +1,125 @@
+"""Search with facets, and its download."""
+
+import shutil
+import tempfile
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import Query, Request
+from pydantic import Field
+from starlette.background import BackgroundTask
+from starlette.responses import FileResponse, Response
+
+from webominer.analysis.rows import Row
+from webominer.demo.pictures import bundled
+from webominer.web.guards import SANDBOX
+from webominer.web.routing import Answer, Input, NotFound, Paged, Routes, described, site_of
+from webominer.web.shapes import Offer, Shape
+from webominer.web.site import Site
+
+FACET_VALUES = 40
+MEDIA_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "jsonl": "application/jsonl",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "parquet": "application/vnd.apache.parquet",
+}
+
+routes = Routes("Search")
+
+
+class Filters(Input):
+    q: str | None = Field(None, description="Words to find.")
+    category: list[str] = Field([], description="A category and all below it. Repeat for any of several.")
+    brand: list[str] = Field([], description="Repeat for any of several.")
+    shop: list[str] = Field([], description="Repeat for any of several.")
+    attribute: list[str] = Field([], description="Such as screen_size=17in or capacity>=512GB.")
+    min_price: Decimal | None = Field(None, ge=0, lt=10**15)
+    max_price: Decimal | None = Field(None, ge=0, lt=10**15)
+    currency: str | None = Field(None, description="Convert prices and price limits to this currency.")
+    in_stock: bool | None = None
+    on_sale: bool | None = None
+    near: str | None = Field(None, description="Only shops around this place.")
+    within: int | None = Field(None, ge=1, le=40_000, description="Kilometres from `near`.")
+    as_of: str | None = Field(None, description="The offers as they were on this date.")
+
+    def keywords(self) -> dict[str, Any]:
+        """As `Warehouse.search` takes them."""
+        names = {"q": "words", "attribute": "attributes"}
+        given = self.model_dump(include=set(Filters.model_fields), exclude_defaults=True)
+        return {names.get(name, name): value for name, value in given.items()}
+
+
+class SearchQuery(Paged, Filters):
+    size: int = Field(40, ge=1, le=500, description="Offers on a page.")
+    sort: str | None = Field(
+        None, description="relevance, price, title, shop, rating, reviews, discount or newest. A leading - reverses."
+    )
+    layout: Literal["table"] | None = Field(None, description="Changes only the page.")
+
+
+class FacetValue(Shape):
+    value: str | None
+    count: int
+
+
+class Found(Shape):
+    total: int
+    offers: list[Offer]
+    facets: dict[str, list[FacetValue]]
+    warnings: list[str]
+
+
+@routes.view("/search", "search.html", Found)
+def search(site: Site, query: SearchQuery) -> Answer:
+    """Offers that fit, with counts by category, brand, shop and attribute."""
+    offers = site.warehouse.search(**query.keywords(), sort=query.sort, limit=query.size, offset=query.offset)
+    facets = _facets(site, query.keywords())
+    return {"total": offers.total, "offers": list(offers), "facets": facets, "warnings": offers.warnings}
+
+
+def _facets(site: Site, filters: dict[str, Any]) -> dict[str, list[Row]]:
+    """A facet is counted without its own choice, so that a second brand or size can be added to the first."""
+
+    def counted(**changes: Any) -> dict[str, list[Row]]:
+        given = {name: value for name, value in (filters | changes).items() if value not in (None, [])}
+        return site.kept(("facets", repr(given)), lambda: site.warehouse.facets(**given, size=FACET_VALUES))
+
+    facets = dict(counted())
+    for name in filters.keys() & {"brand", "shop"}:
+        facets[name] = counted(**{name: None})[name]
+    attributes = filters.get("attributes", [])
+    for name in {text.partition("=")[0] for text in attributes} & facets.keys():
+        others = [text for text in attributes if not text.startswith(f"{name}=")]
+        facets[name] = counted(attributes=others).get(name, [])
+    return facets
+
+
+class DownloadQuery(Filters):
+    format: Literal["csv", "xlsx", "jsonl", "parquet"] = "csv"
+
+
+def download(request: Request, query: Annotated[DownloadQuery, Query()]) -> Response:
+    """All offers that fit, as a file."""
+    folder = tempfile.mkdtemp(prefix="webominer-")
+    path = Path(folder, f"offers.{query.format}")
+    try:
+        site_of(request).warehouse.export(path, **query.keywords())
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+    cleaning = BackgroundTask(shutil.rmtree, folder)
+    return FileResponse(path, filename=path.name, media_type=MEDIA_TYPES[query.format], background=cleaning)
+
+
+routes.get("/api/search/download", response_class=FileResponse, **described(download))(download)
+
+
+@routes.get("/picture", include_in_schema=False)
+def picture(url: str) -> Response:
+    """The demo's pictures, which outlive its shops. Nothing is fetched."""
+    drawing = bundled(url)
+    if drawing is None:
+        raise NotFound("there is no such picture")
+    return Response(drawing, media_type="image/svg+xml", headers={**SANDBOX, "Cache-Control": "private, max-age=86400"})
