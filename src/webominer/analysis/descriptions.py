@@ -84,7 +84,9 @@ def _attributes(conditions: list[Condition]) -> list[Test]:
     """Of one attribute, any of the equal values will do, and one value must lie within all the bounds."""
     tests: list[Test] = []
     for name, group in groupby(sorted(conditions, key=lambda it: it.attribute.name), lambda it: it.attribute.name):
-        equal, unequal, bounds = [], [], []
+        equal: list[str] = []
+        unequal: list[str] = []
+        bounds = []
         for attribute, comparison, value in group:
             if comparison in ("=", "!="):
                 spelled = key(value) if isinstance(value, str) else attribute.show(value)

@@ -65,7 +65,7 @@ class Profiler:
                 {
                     "offer_id": it.id,
                     "brand": found.get("brand", [None])[0],
-                    "category_id": (self._tree.ids_down_to(paths[0]) or [None])[-1],
+                    "category_id": self._tree.ids_down_to(paths[0])[-1] if paths[0] else None,
                     "facets": FACET_SEPARATOR.join([*map(str, category_ids), *facets]),
                     **_quantity(title, found),
                 }

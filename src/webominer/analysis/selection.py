@@ -18,6 +18,8 @@ from webominer.warehouse.times import When, moment
 
 DEFAULT_KM = 50.0
 
+Query = Select[*tuple[Any, ...]]
+
 
 class Selection:
     """With `since`, it also holds the offers that have gone since then."""
@@ -38,7 +40,7 @@ class Selection:
         self._of_offers = [*self._listed(), *self._shops(), *self._stock()]
         self._of_offers += self._prices()
 
-    def select(self, *columns: Any, described: Iterable[Test] | None = None) -> Select[Any]:
+    def select(self, *columns: Any, described: Iterable[Test] | None = None) -> Query:
         """`described` replaces the tests of what the product is, and keeps those of where and how it is sold."""
         tests = self.description.tests if described is None else described
         return select(*columns).select_from(self.source).where(*tests, *self._of_offers)

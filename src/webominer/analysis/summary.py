@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import ColumnElement, Double, Select, and_, case, cast, distinct, extract, func, or_, type_coerce
+from sqlalchemy import ColumnElement, Double, and_, case, cast, distinct, extract, func, or_, type_coerce
 
 from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.categories.tree import Tree
@@ -15,7 +15,7 @@ from webominer.analysis.conversion import rounded
 from webominer.analysis.filters import attribute_named
 from webominer.analysis.periods import DAY
 from webominer.analysis.rows import Row, Rows
-from webominer.analysis.selection import Selection
+from webominer.analysis.selection import Query, Selection
 from webominer.errors import UsageError
 from webominer.warehouse.schema.columns import Money
 from webominer.warehouse.schema.core import offer, period
@@ -95,7 +95,7 @@ class _Groups:
         self.columns = [fixed[it] if it in fixed else self._values[it].c.value for it in self.names]
         self._paths = {id: SEPARATOR.join(path[:depth]) for id, path in Tree(selection.connection).nodes.values()}
 
-    def select(self, currency: ColumnElement[Any], *figures: Any) -> Select[Any]:
+    def select(self, currency: ColumnElement[Any], *figures: Any) -> Query:
         query = self.selection.select(*self.columns, currency.label("currency"), *figures)
         if "category" in self.names:
             query = query.outerjoin(offer_profile, offer_profile.c.offer_id == offer.c.id)

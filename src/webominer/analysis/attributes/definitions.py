@@ -15,7 +15,7 @@ Value = float | str
 _BUILT_IN = Path(__file__).parent.parent / "data" / "attributes.toml"
 _WORD_LISTS = ("labels", "context", "patterns", "ignore")
 _WORD_TABLES = ("units", "context_units", "values", "context_values", "implies")
-_SETTINGS = {"type": str, "unit": str, "tolerance": int | float, "whole": bool, "range": list}
+_SETTINGS: dict[str, Any] = {"type": str, "unit": str, "tolerance": int | float, "whole": bool, "range": list}
 
 
 class Attribute:
@@ -49,7 +49,9 @@ class Attribute:
         ]
         self.values = Phrases(spelled)
         self.is_open = not spelled
-        self._by_key = {key(text): value for spelling, (value, _) in spelled for text in (spelling, value)}
+        self._by_key: dict[str, str] = {
+            key(text): value for spelling, (value, _) in spelled for text in (spelling, value)
+        }
 
     def canonical(self, text: str) -> str:
         """The defined value that `text` spells, else `text`."""
@@ -125,7 +127,7 @@ def _check(name: str, table: object) -> None:
         elif setting == "type":
             is_right, wanted = value in ("number", "text"), '"number" or "text"'
         elif setting in _SETTINGS:
-            is_right, wanted = isinstance(value, _SETTINGS[setting]), "of another type"  # type: ignore[arg-type]
+            is_right, wanted = isinstance(value, _SETTINGS[setting]), "of another type"
         else:
             known = ", ".join([*_SETTINGS, *_WORD_LISTS, *_WORD_TABLES])
             raise WebominerError(f"attribute {name}: unknown key {setting!r}; the keys are {known}")

@@ -7,13 +7,13 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import Boolean, ColumnElement, Date, Select, column, inspect, select, table, type_coerce
+from sqlalchemy import Boolean, ColumnElement, Date, column, inspect, select, table, type_coerce
 
 from webominer.analysis import comparison, search
 from webominer.analysis.export.files import Columns
 from webominer.analysis.filters import Filters
 from webominer.analysis.rows import Row
-from webominer.analysis.selection import Selection
+from webominer.analysis.selection import Query, Selection
 from webominer.errors import UsageError
 from webominer.warehouse.schema.columns import Instant, Money
 from webominer.warehouse.schema.core import TERMS, change, company, observation, offer, period
@@ -36,7 +36,7 @@ _NAMES: dict[type, str] = {
     "longitude quantity",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
-_SQL_TYPES = {Decimal: Money(), datetime: Instant(), date: Date(), bool: Boolean()}
+_SQL_TYPES: dict[type, Any] = {Decimal: Money(), datetime: Instant(), date: Date(), bool: Boolean()}
 _PRIVATE = ("offer_words", "page_body", "setting", "webominer_version", "counter")
 
 
@@ -99,5 +99,5 @@ def _as_kinds(row: Row, columns: Columns) -> Row:
     return row
 
 
-def _streamed(selection: Selection, query: Select[Any]) -> Iterator[Row]:
+def _streamed(selection: Selection, query: Query) -> Iterator[Row]:
     return map(dict, selection.connection.execute(query.execution_options(yield_per=5000)).mappings())

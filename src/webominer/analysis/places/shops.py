@@ -69,7 +69,7 @@ def _places(connection: Connection, company_id: int, after: int) -> Iterator[Pla
 
 def _stated_place(body: bytes) -> Place | None:
     """The one town in the page's schema.org addresses."""
-    places = set()
+    places: set[Place] = set()
     for written in _POSTAL_ADDRESS.findall(body)[:20] if b'"addressLocality"' in body else []:
         with suppress(ValueError):
             address = json.loads(written)

@@ -1,0 +1,92 @@
+import pytest
+
+from tests.questions.shops import listing, look, titles
+from webominer.analysis.categories.taxonomy import split_path, taxonomy
+from webominer.errors import UsageError
+
+MONITORS = "Electronics > Computers > Monitors"
+
+
+def things(name):
+    return [f"{name} Alpha", f"{name} Bravo", f"{name} Delta", f"{name} Sigma"]
+
+
+def counts(warehouse):
+    return {row["path"]: row["offers"] for row in warehouse.categories()}
+
+
+@pytest.mark.parametrize(
+    ("trail", "title", "path"),
+    [
+        ("Home > Electronics > Monitors", "V7", MONITORS),
+        ("Startseite > Büro > Bildschirme > Seite 2", "V7", MONITORS),
+        ("Shop > Computers > Gaming Monitors", "V7", f"{MONITORS} > Gaming Monitors"),
+        ("Computers > Monitors & Laptops", "V7", "Electronics > Computers > Monitors & Laptops"),
+        ("Computers > Monitor arms", "V7", "Electronics > Computers > Monitor arms"),
+        ("Home > Origami > Paper", "Red sheets", "Origami > Paper"),
+        ("Electronics", "V7 monitor", MONITORS),
+        ("Search results", "V7 monitor with speakers", MONITORS),
+        ("", "Dual monitor arm", ""),
+        ("", "Cable for laptops", ""),
+        ("Books", "The monitor lizard", "Books"),
+    ],
+)
+def test_paths(trail, title, path):
+    assert taxonomy().place(split_path(trail), title) == split_path(path)
+
+
+@pytest.fixture
+def filed(warehouse):
+    menu = [
+        ("Home", "/"),
+        ("Crafts", "/crafts"),
+        ("Paper", "/crafts/paper"),
+        ("Glue", "/crafts/glue"),
+        ("Help", "/help"),
+    ]
+    warehouse.load(
+        listing("https://north.example/m", things("Veltra"), crumbs=["Home", "Computers", "Monitors"]),
+        listing("https://south.example/m", things("Orlo"), crumbs=["Startseite", "Elektronik", "Bildschirme"]),
+        listing("https://south.example/crafts/paper?page=2", things("Sheet"), menu=menu),
+        workers=1,
+    )
+    return warehouse
+
+
+def test_shops_share_one_hierarchy(filed):
+    assert counts(filed) == {
+        "Crafts": 4,
+        "Crafts > Paper": 4,
+        "Electronics": 8,
+        "Electronics > Computers": 8,
+        MONITORS: 8,
+    }
+    for name in ("Electronics", "monitors", "Bildschirme", "Electronics > Monitors", MONITORS):
+        assert len(filed.search(category=name)) == 8
+    assert len(filed.search("monitor")) == 8
+    assert "try 'Paper'" in filed.search(category="papers").warnings[0]
+
+
+def test_an_offer_in_two_categories_is_found_in_both_and_counted_once(filed):
+    filed.load(listing("https://north.example/g", things("Veltra"), crumbs=["Home", "Gifts", "For her"]), workers=1)
+    assert titles(filed.search(category="Gifts")) == things("Veltra")
+    assert sum(row["offers"] for row in filed.summary()) == 12
+
+
+def test_corrections_hold_for_later_offers_until_reset(filed):
+    before = counts(filed)
+    filed.move_category("Monitors", "Office > Screens")
+    filed.move_category("Crafts", "CRAFTS")
+    (sheet,) = filed.search("sheet alpha")
+    filed.set_category([sheet["offer_id"]], "Screens")
+    filed.move_category("Office", "Work")
+    look(filed, "west", "Tiny monitor")
+    assert counts(filed) == {"CRAFTS": 3, "CRAFTS > Paper": 3, "Work": 10, "Work > Screens": 10}
+    assert len(filed.search(category="Bildschirme")) == 10
+    with pytest.raises(UsageError, match="no category"):
+        filed.move_category("Tractors", "Farm")
+    filed.remove_shop("west")
+    filed.reset_categories()
+    assert {path.lower(): count for path, count in counts(filed).items()} == {
+        path.lower(): count for path, count in before.items()
+    }

@@ -1,0 +1,101 @@
+import http.server
+import random
+import threading
+from datetime import date, timedelta
+from decimal import Decimal
+
+import pytest
+from click.testing import CliRunner
+from currency_converter import CurrencyConverter
+
+from tests.questions.shops import look, product, titles
+from webominer.cli.main import main
+from webominer.errors import UsageError, WebominerError
+
+FUTURE_RATES = b"Date,USD,JPY,CYP,\n2090-01-03,2.5,200,N/A,\n2090-01-02,2.0,190,N/A,\n"
+
+
+def rate(warehouse, base, quote, on):
+    return next(((it["rate"], it["source"]) for it in warehouse.rates(on, base=base) if it["quote"] == quote), None)
+
+
+def test_published_rates_agree_with_the_package_that_carries_them(sqlite_warehouse):
+    oracle = CurrencyConverter(fallback_on_missing_rate=True, fallback_on_missing_rate_method="last_known")
+    chance = random.Random(1)
+    for _ in range(40):
+        day = date(2000, 1, 1) + timedelta(days=chance.randrange(9000))
+        base, quote = chance.sample(["USD", "EUR", "CAD", "JPY", "GBP"], 2)
+        expected = oracle.convert(1, base, quote, day)
+        assert float(rate(sqlite_warehouse, base, quote, day)[0]) == pytest.approx(expected, rel=1e-6)
+
+
+def test_limits_and_sorting_never_mix_currencies_silently(warehouse):
+    look(warehouse, "north", product("Dollar kettle", "190"), product("Cheap kettle", "20"))
+    look(warehouse, "south", product("Euro kettle", "195", "EUR"), product("Dong kettle", "100", "VND"))
+    unconverted = warehouse.search(max_price=200, sort="price")
+    assert [row["currency"] for row in unconverted] == ["EUR", "USD", "USD", "VND"]
+    assert ["EUR, USD, VND" in warning for warning in unconverted.warnings] == [True, True]
+    assert warehouse.search(max_price=200, shop="north").warnings == []
+    converted = warehouse.search(max_price=200, currency="USD")
+    assert titles(converted) == ["Cheap kettle", "Dollar kettle"]
+    assert "no rate from VND to USD" in converted.warnings[0]
+    ordered = warehouse.search(sort="-price", currency="USD")
+    assert [row["converted_price"] for row in ordered] == [Decimal("204.07"), 190, 20, None]  # 1.0465 on 2025-03-03
+    assert (ordered[0]["price"], ordered[0]["currency"]) == (195, "EUR")
+
+
+def test_each_price_is_converted_at_the_rate_of_its_day(warehouse):
+    warehouse.set_rate("EUR", "USD", 2, on="2025-01-01")
+    warehouse.set_rate("USD", "EUR", "0.25", on="2025-02-01")
+    look(warehouse, "north", product("Old", "10", "EUR"), at="2025-01-15")
+    look(warehouse, "south", product("New", "10", "EUR"), at="2025-02-01")
+    assert [row["converted_price"] for row in warehouse.search(currency="USD")] == [20, 40]
+    assert titles(warehouse.search(currency="USD", max_price=20)) == ["Old"]
+    assert titles(warehouse.search(currency="USD", min_price=40, as_of="2025-02-02")) == ["New", "Old"]
+
+
+def test_an_own_rate_beats_and_extends_the_published(warehouse):
+    warehouse.set_rate("USD", "VND", 25000)
+    assert rate(warehouse, "EUR", "VND", "2025-03-03") == (Decimal("26162.5"), "user and ECB")
+    warehouse.set_rate("EUR", "USD", "1.25")
+    assert rate(warehouse, "USD", "EUR", "2025-03-03") == (Decimal("0.8"), "user")
+    warehouse.set_rate("USD", "EUR", None)
+    assert rate(warehouse, "EUR", "USD", "2025-03-03") == (Decimal("1.0465"), "ECB")
+    with pytest.raises(UsageError, match="above 0"):
+        warehouse.set_rate("USD", "EUR", 0)
+
+
+def test_old_rates_are_named_until_newer_are_loaded(warehouse):
+    assert "rates --update" in warehouse.rates("2090-01-04").warnings[0]
+    assert warehouse.load_rates(FUTURE_RATES) == warehouse.load_rates(FUTURE_RATES) == 2
+    assert warehouse.rates("2090-01-04").warnings == []
+    assert [rate(warehouse, "USD", "JPY", day)[0] for day in ("2090-01-02", "2090-01-04")] == [95, 80]
+    warehouse.load_rates(b"Date, USD, \r\n05 January 2090, 3.0, \r\n")
+    assert rate(warehouse, "EUR", "USD", "2090-01-05") == (3, "ECB")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"PK\x03\x04cut", b"<html>\n</html>", b"\xff\xd8", b"Date,USD\n2090-01-02,0", b"Date,USD\n2090-01-02,1,5"],
+)
+def test_another_kind_of_file_is_refused(sqlite_warehouse, data):
+    with pytest.raises(WebominerError, match="not a file of ECB rates"):
+        sqlite_warehouse.load_rates(data)
+
+
+def test_rates_are_fetched_from_an_address(sqlite_db):
+    class Bank(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200 if self.path == "/rates.csv" else 404)
+            self.end_headers()
+            self.wfile.write(FUTURE_RATES)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Bank) as server:
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}).start()
+        try:
+            source = f"http://127.0.0.1:{server.server_port}/rates.csv"
+            arguments = ["rates", "--from", source, "--on", "2090-01-03", "--db", sqlite_db, "--format", "csv"]
+            result = CliRunner().invoke(main, arguments)
+        finally:
+            server.shutdown()
+    assert "EUR,USD,2.5,2090-01-03,ECB" in result.stdout
