@@ -10,6 +10,7 @@ WEIGHTS = Path(__file__).resolve().parents[1] / "src" / "webominer" / "miner" / 
 
 if __name__ == "__main__":
     pages = labelled_pages()
-    weights = Trainer(pages).train(pages).weights
+    trainer = Trainer(pages)
+    weights = {**trainer.train(pages).weights, "confidence": trainer.train_folds(pages)[1]}
     WEIGHTS.write_text(json.dumps(weights, indent=1, sort_keys=True) + "\n", encoding="utf-8")
     print(f"{sum(map(len, weights.values()))} weights from {len(pages)} pages")

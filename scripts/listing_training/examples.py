@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any
 
 from listing_training.corpus import LabelledPage, scorer
-from webominer.miner.listing.belief import confidence_features
+from webominer.miner.listing.arithmetic import AGAINST_THE_PRICE
 from webominer.miner.listing.card import Candidate, Card
+from webominer.miner.listing.confidence import confidence_features
 from webominer.miner.listing.decoding import KINDS
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.model import Features
@@ -26,6 +27,20 @@ class Choice:
     options: list[Features]
     right: list[bool]
     weight: float
+
+
+def blinded(choices: list[Choice], *words: str) -> list[Choice]:
+    """The choices as a shop without some kind of evidence would offer them, such as one with generated class names."""
+    hidden = {name for choice in choices for option in choice.options for name in option}
+    hidden = {name for name in hidden if any(word in name for word in words)}
+    return [
+        Choice(
+            [{n: option[n] for n in option if n not in hidden} for option in each.options],
+            each.right,
+            0.4 * each.weight,
+        )
+        for each in choices
+    ]
 
 
 @cache
@@ -80,6 +95,8 @@ def field_choices(page: LabelledPage, lined_up: dict[Card, Gold], role: str) -> 
         if role == "old_price" and not ("price" in card.chosen and _fills(page, card.chosen["price"], gold, "price")):
             continue
         options = [candidate.features for candidate in candidates]
+        if role == "price":
+            options = [{name: option[name] for name in option.keys() - AGAINST_THE_PRICE} for option in options]
         right = [_fills(page, candidate, gold, role) for candidate in candidates]
         if role != "title":
             options, right = [*options, NOTHING], [*right, not any(right) if role == "brand" else not gold.get(role)]
@@ -119,6 +136,6 @@ def _is_card_like(card: Card) -> bool:
 def confidence_choices(page: LabelledPage, groups: list[list[Card]], method: Method) -> Iterator[Choice]:
     listing = listing_of(select_cards(groups, method.minimum), method)
     paired = scorer.pair_up(listing.products, page.label["products"], page.label["shared"])
-    for at, (card, product) in enumerate(zip(listing.cards, listing.products, strict=True)):
+    for at, (doubts, product) in enumerate(zip(confidence_features(listing.cards), listing.products, strict=True)):
         if at in paired or not scorer.is_optional(product, page.label):
-            yield Choice([confidence_features(card), NOTHING], [at in paired, at not in paired], 0.05)
+            yield Choice([doubts, NOTHING], [at in paired, at not in paired], 0.03)

@@ -2,20 +2,30 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from scipy import optimize, sparse
 
-from listing_training.corpus import LabelledPage
-from listing_training.examples import FIELD_ROLES, Choice, card_choices, confidence_choices, field_choices, line_up
-from webominer.miner.listing.belief import weigh_cards
+from listing_training.corpus import FOLDS, LabelledPage
+from listing_training.examples import (
+    FIELD_ROLES,
+    Choice,
+    blinded,
+    card_choices,
+    confidence_choices,
+    field_choices,
+    line_up,
+)
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.reading import read_groups
 
 PRIORS = tomllib.loads(Path(__file__).with_name("priors.toml").read_text(encoding="utf-8"))
-PULL = {"title": 0.25, "price": 0.25, "old_price": 0.25, "image": 0.3, "brand": 0.3, "card": 0.4, "confidence": 0.5}
+PULL = {"title": 1.5, "price": 0.25, "old_price": 0.25, "image": 0.3, "brand": 0.3, "card": 0.4, "confidence": 0.5}
 """How strongly each role's weights are held to their priors. A page's examples together weigh 1."""
+BLINDS = {"title": [("class:",), ("alt", "address")], "price": [("class:",)], "old_price": [("class:",)]}
+"""For each role, the kinds of evidence that copies of its examples go without."""
 
 
 class Trainer:
@@ -30,18 +40,31 @@ class Trainer:
                 self.choices[page.name, role] = list(field_choices(page, lined_up, role))
 
     def train(self, pages: Sequence[LabelledPage]) -> Method:
+        """Every role but confidence, which needs pages that these weights have not seen."""
         weights = dict(PRIORS)
         for role in FIELD_ROLES:
-            weights[role] = fit([choice for page in pages for choice in self.choices[page.name, role]], role)
+            choices = [choice for page in pages for choice in self.choices[page.name, role]]
+            weights[role] = fit(
+                choices + [each for words in BLINDS.get(role, ()) for each in blinded(choices, *words)], role
+            )
         method = Method(weights, pools_slots=self.pools_slots)
         read = [(page, read_groups(page.layout, method)) for page in pages]
-        examples = [choice for page, groups in read for choice in card_choices(page, groups, line_up(page, groups))]
-        weights["card"] = fit(examples, "card")
-        for cards in (cards for _, groups in read for cards in groups):
-            weigh_cards(cards, method)
-        examples = [choice for page, groups in read for choice in confidence_choices(page, groups, method)]
-        weights["confidence"] = fit(examples, "confidence")
+        choices = [choice for page, groups in read for choice in card_choices(page, groups, line_up(page, groups))]
+        weights["card"] = fit(choices + blinded(choices, "class"), "card")
         return method
+
+    def train_folds(self, pages: Sequence[LabelledPage]) -> tuple[list[Method], Mapping[str, float]]:
+        """For each fold, weights fitted without it; and confidence's weights, fitted on every fold's held-out records."""
+        methods = [self.train([page for page in pages if page.fold != fold]) for fold in range(FOLDS)]
+        records = [
+            (page.fold, choice)
+            for page in pages
+            for choice in confidence_choices(page, read_groups(page.layout, methods[page.fold]), methods[page.fold])
+        ]
+        for fold, method in enumerate(methods):
+            confidence = fit([choice for its_fold, choice in records if its_fold != fold], "confidence")
+            methods[fold] = replace(method, weights={**method.weights, "confidence": confidence})
+        return methods, fit([choice for _, choice in records], "confidence")
 
 
 def fit(choices: Sequence[Choice], role: str) -> Mapping[str, float]:

@@ -5,7 +5,10 @@ MB = 1024 * 1024
 PAGE_BYTES = 64 * MB
 """One page, after any decompression."""
 
-NESTING_DEPTH = 2_000
+DATA_FILE_BYTES = 512 * MB
+"""A file to mine, after any decompression."""
+
+NESTING_DEPTH = 200
 """Levels of nested values in a JSON, XML or OEM file."""
 
 PAGE_ELEMENTS = 2_000_000

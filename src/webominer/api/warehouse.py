@@ -7,7 +7,8 @@ from webominer.api.matching import Matching
 from webominer.api.mining import Mining
 from webominer.api.questions import Questions
 from webominer.api.schemas import Schemas
+from webominer.api.trends import Trends
 
 
-class Warehouse(Loading, History, Questions, Matching, Alerts, Mining, Schemas):
+class Warehouse(Loading, History, Questions, Matching, Alerts, Mining, Schemas, Trends):
     """Offers and their history, in a SQLite file or a PostgreSQL database. See docs/python-api.md."""

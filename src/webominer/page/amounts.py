@@ -19,7 +19,7 @@ _MARKED_CENTS = re.compile(f"(?: ?{BREAK}[.,] ?{BREAK}?| ?[.,]{BREAK}| [.,] )(\\
 _BARE_CENTS = re.compile(f"{BREAK}(\\d\\d)(?![\\d%]|[.,]\\d)")
 _CENTS_AFTER_SIGN = re.compile(f"{BREAK}?[ ,.]?(\\d\\d)(?= ?(?:{BREAK}|\\*|ttc|ht\\b|/))")
 _NO_CENTS = re.compile(f"{BREAK}?[.,:]{BREAK}? ?[-–—]{{1,2}}(?! ?\\d)")
-_RANGE_DASH = re.compile(f"[ {BREAK}]?[-–—~～][ {BREAK}]?")
+_RANGE_DASH = re.compile(f"[ {BREAK}]?(?:[-–—~～〜]|to|bis|à|tot|до|até|hasta)[ {BREAK}]?")
 _MULTIPLE = re.compile(r" ?(万|萬|만|lakhs?\b|crores?\b|(?:million|billion|trillion|mio|mln|bn)\b)|[kmb]\b")
 _MULTIPLES = {"万": 10**4, "萬": 10**4, "만": 10**4, "lakh": 10**5, "crore": 10**7}
 _PRICE_CLASS = re.compile(r"pri[cjsx]|pre[iczç]|cena|fiyat|harga|amount|money|currency|cost", re.IGNORECASE)
@@ -140,6 +140,8 @@ class _Scanner:
             is_alone = self.offsets[leaf + 1] - self.offsets[leaf] <= end - start + 2
             if not self._holds_only(start, number_start, 8 if is_alone else 4):
                 return None
+            if start < number_start and text[start - 2 : start].strip()[-1:].isdecimal() and text[start - 1] != BREAK:
+                return None
             # The last digits of a title are no price.
             leaf = self._leaf(number_start)
             if start > number_start and number_start - self.offsets[leaf] > 20:
@@ -147,7 +149,8 @@ class _Scanner:
         if is_weak(sign):
             first, last = min(start, number_start), max(end, number_end)
             rest = first - self.offsets[self._leaf(first)] + self.offsets[self._leaf(last - 1) + 1] - last
-            looks_like_money = not text[number_start:number_end].isdecimal() and len(sign.rstrip(".")) > 1
+            is_plain = text[number_start:number_end].isdecimal()
+            looks_like_money = len(sign.rstrip(".")) > 1 and (rest <= 1 or not is_plain)
             if rest > 40 or not (looks_like_money or self._in_price_element(number_start) or self._is_usual(sign)):
                 return None
         return sign
@@ -182,6 +185,9 @@ class _Scanner:
         if _CENTS_CLASS.search(leaf.parent.classes):
             return True
         is_alone = self.text[cents + 2] == BREAK or SIGN_AFTER.match(self.text, cents + 2)
+        around = self._around(first, last)
+        if is_alone and around.end - around.start == 3 and first == around.start + 1 and self.text[whole - 1] == BREAK:
+            return SIGN_BEFORE.match(self.reversed, len(self.text) - whole) is not None
         return bool(is_alone) and self._holds_only(whole, cents, 5) and self._inline(whole, cents)
 
     def _inline(self, one: int, other: int) -> bool:

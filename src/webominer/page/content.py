@@ -1,7 +1,7 @@
 """A page as the miner sees it: content objects, with the page's address and language."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urljoin, urlsplit
 
 from webominer.page.dom import Comment, Document, parse
@@ -26,6 +26,11 @@ class Content:
     language: str | None
     """As the page declares it, such as "de-AT"."""
     title: str | None
+    origin: str | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        found = re.match(r"https?://[^/?#]+", self.base or "")
+        self.origin = found[0] if found else None
 
     @property
     def root(self) -> Separator:
@@ -38,6 +43,8 @@ class Content:
             return None
         if href.startswith(("https://", "http://")):
             return href
+        if href[0] == "/" and self.origin and href[1:2] != "/" and "/." not in href and href.isprintable():
+            return self.origin + href
         try:
             address = urljoin(self.base or "", href) if self.base or not href.startswith("//") else f"https:{href}"
             scheme = urlsplit(address).scheme

@@ -38,7 +38,9 @@ _ROLE_FLAGS = {
 _HIDING_CLASS = re.compile(r"(?:^| )(?:\w{1,3}-)?(?:hidden|hide|invisible|(?:d|display)-?none)!?(?= |$)")
 _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl|desktop|tablet)[:-](?:\w\w-)?!?(?:block|flex|grid|inline|table)")
 _SCREEN_READER_CLASS = re.compile(r"sr-?only|visually-?_?hidden|off-?screen|screen-?_?reader|show-for-sr|a11y-?hidden")
-_STRIKING_CLASS = re.compile(r"(?<!no-)(?<!no)(?<!:)(?:strike|line-?_?through|crossed)")
+_STRIKING_CLASS = re.compile(
+    r"(?<!no-)(?<!no)(?<!:)(?<!with-)(?<!has-)(?<!with)(?<!has)(?:strike|line-?_?through|crossed)"
+)
 _STRUCK_SELECTOR = re.compile(r"(?:^|[,}])\s*\.([\w-]+)\s*(?=,|$)")
 
 

@@ -30,10 +30,13 @@ _LONGEST_ADDRESS = 4000
 def image_url(image: ContentObject, content: Content) -> str | None:
     """The first address that is no placeholder."""
     for address in _addresses(image.parent):
-        if len(address) < _LONGEST_ADDRESS and not _PLACEHOLDER.search(address.partition("?")[0][-80:]):
-            if absolute := content.absolute(address.replace("{width}", "600")):
-                return absolute
+        if not is_placeholder(address) and (absolute := content.absolute(address.replace("{width}", "600"))):
+            return absolute
     return None
+
+
+def is_placeholder(address: str) -> bool:
+    return len(address) > _LONGEST_ADDRESS or _PLACEHOLDER.search(address.partition("?")[0][-80:]) is not None
 
 
 def image_kind(image: ContentObject) -> str:

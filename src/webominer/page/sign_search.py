@@ -11,7 +11,8 @@ BREAK = "\x1f"
 _GAP = "[ \u200b-\u200f\u061c\u202a-\u202e\u2060-\u2069\ufeff]{0,3}"
 _SPACED_LETTER = "[a-zà-ɏа-ӿα-ω\u0620-\u064a\u05d0-\u05ea]"
 _AS_LISTED = {sign.lower(): sign for sign in sorted(SIGNS, key=str.islower)}
-_ALSO_IN_LOWER_CASE = frozenset(("eur", "usd", "gbp", "chf", "pln", "czk", "sek", "nok", "dkk", "ron", "rsd", "vnd"))
+_IN_ANY_CASE = {"eur", "usd", "gbp", "chf", "pln", "czk", "sek", "nok", "dkk", "ron", "rsd", "vnd"}
+_IN_ANY_CASE |= {"kr", "kr.", "rs", "rs.", "rp", "rp.", "tl", "zl", "dh", "dt", "fr."}
 _WORD_CODES = frozenset(("all", "top", "try", "cup", "pen", "gel", "mop", "sos", "bob", "mad", "amd", "php", "mga"))
 
 
@@ -35,9 +36,13 @@ def listed_sign(written: str) -> str | None:
         return written
     lower = written.lower()
     listed = _AS_LISTED.get(lower)
-    if listed is None or len(lower) == 1 or (listed in SIGNS[listed] and lower not in _ALSO_IN_LOWER_CASE):
-        return None
-    return listed
+    if listed is None or lower in _IN_ANY_CASE:
+        return listed
+    return (
+        None
+        if listed in SIGNS[listed] or (lower.isascii() and len(lower.rstrip(".")) <= 2) or len(lower) == 1
+        else listed
+    )
 
 
 def is_weak(sign: str) -> bool:

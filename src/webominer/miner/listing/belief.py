@@ -1,11 +1,10 @@
-"""Whether a block is a product card, and whether its title and price were read rightly."""
+"""Whether a block is a product card."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
 
 from webominer.miner.listing.card import Card
-from webominer.miner.listing.decoding import KINDS
 from webominer.miner.listing.hints import hints_of
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.model import Features, probability, score
@@ -53,37 +52,6 @@ def weigh_cards(cards: Sequence[Card], method: Method) -> None:
         if "title" in card.chosen:
             card.features["title in the usual slot"] = titles[card.chosen["title"].slot] / len(cards)
             card.belief = probability(score(card.features, method.weights["card"]))
-
-
-def certainty(card: Card, role: str) -> float:
-    """The share of the role's probability that falls on the chosen value, or on having none."""
-    candidates, chosen = card.candidates[KINDS[role]], card.chosen.get(role)
-    top = max((candidate.scores[role] for candidate in candidates), default=0.0)
-    nothing = 0.0 if role == "title" else math.exp(min(-top, 50.0))
-    total, same = nothing, 0.0 if chosen else nothing
-    for candidate in candidates:
-        share = math.exp(candidate.scores[role] - top)
-        total += share
-        if chosen and _says_the_same(role, candidate.text, chosen.text):
-            same += share
-    return same / total if total else 0.0
-
-
-def _says_the_same(role: str, one: str, other: str) -> bool:
-    if role != "title":
-        return one.rstrip("0").rstrip(".") == other.rstrip("0").rstrip(".") if "." in one + other else one == other
-    return (one in other or other in one) and 2 * min(len(one), len(other)) > max(len(one), len(other))
-
-
-def confidence_features(card: Card) -> Features:
-    doubts = {
-        "doubt about the card": 1 - card.belief,
-        "doubt about the title": 1 - certainty(card, "title"),
-        "doubt about the price": 1 - certainty(card, "price"),
-    }
-    features = {name: math.log(doubt + 0.01) for name, doubt in doubts.items()}
-    shared = ("title in the usual slot", "title agrees", "a price", "a run of siblings", "no sign")
-    return {"bias": 1.0} | features | {name: card.features[name] for name in shared if name in card.features}
 
 
 def _surroundings(parent: Separator) -> Features:
@@ -150,6 +118,7 @@ def _fields(card: Card) -> Features:
         features["title agrees"] = max(said.get("agrees with alt", 0.0), said.get("agrees with address", 0.0))
         features["title in a link"] = float("is the main link" in said or "in the main link" in said)
         features["title in a title class"] = float("class:title" in said or "outer class:title" in said)
+        features["title's score"] = max(-6.0, min(title.scores["title"], 6.0)) / 6
         features["title is short"] = max(0.0, -said["length"])
         for name in ("a label", "a sentence", "very long", "an attribute", "holds an amount", "a caption"):
             if name in said:
@@ -157,12 +126,15 @@ def _fields(card: Card) -> Features:
     if price := card.chosen.get("price"):
         said = price.features
         features["a price"] = 1.0
+        features["price's score"] = min(price.scores["price"], 6.0) / 6
         features["price among words"] = said.get("among words", 0.0) + said.get("in the title", 0.0)
         features["price in a price class"] = float("class:price" in said or "outer class:price" in said)
         features["no sign"] = said.get("no sign", 0.0)
         features["a range"] = said.get("low end", 0.0)
     if "old_price" in card.chosen:
         features["an old price"] = 1.0
+    elif card.candidates["amount"]:
+        features["amounts but no price"] = float("price" not in card.chosen)
     return features
 
 

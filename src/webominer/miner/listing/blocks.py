@@ -130,8 +130,10 @@ def _completed(layout: Layout, cluster: list[Separator], strays: list[Separator]
                 and layout.name_count(start, end)
                 and not layout.amount_count(start, end)
             ):
-                likeness = cosine(layout.shape(start, end), usual)
-                if likeness >= (_ALIKE if sibling.classes in classes else _ALIKE_WITHOUT_PRICE):
+                shape = layout.shape(start, end)
+                likeness = cosine(shape, usual)
+                is_part = len(shape & usual) >= max(3, 0.75 * len(shape)) and layout.image_count(start, end)
+                if likeness >= _ALIKE_WITHOUT_PRICE or (sibling.classes in classes and (likeness >= _ALIKE or is_part)):
                     blocks.append(Block(start, end, sibling, likeness=likeness))
     return sorted(blocks, key=lambda block: block.start)
 

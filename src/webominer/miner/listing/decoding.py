@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from webominer.miner.listing import prices, texts
+from webominer.miner.listing.arithmetic import relate_to_price
 from webominer.miner.listing.blocks import Block
 from webominer.miner.listing.card import Candidate, Card
 from webominer.miner.listing.layout import Layout
@@ -40,7 +41,7 @@ def read_cards(layout: Layout, blocks: Sequence[Block], method: Method) -> list[
         pool(cards, "amount", prices.POOLED)
     for card in cards:
         if price := _score(card, "price", method):
-            prices.relate_to_price(card, price)
+            relate_to_price(card, price)
         for role in ("old_price", "image", "brand"):
             _score(card, role, method)
         _decode(card, method)

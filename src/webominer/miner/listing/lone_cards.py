@@ -1,5 +1,9 @@
 """Cards with no group around them: a search with one result, or the last page of a list."""
 
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+
 from webominer.miner.listing.blocks import Block, priced_children
 from webominer.miner.listing.card import Card
 from webominer.miner.listing.hints import hints_of
@@ -17,6 +21,22 @@ def known_blocks(layout: Layout, wrapper: Wrapper) -> list[Block]:
     """The elements with an amount that fit one of the shop's templates."""
     priced = (child for children in priced_children(layout).values() for child in children)
     return [Block(each.start, each.end, each) for each in priced if wrapper.fits(layout, each)]
+
+
+def odd_siblings(layout: Layout, cards: Sequence[Card]) -> list[Block]:
+    """Priced elements among the cards that have markup of their own, such as a featured product."""
+    starts = [card.block.start for card in cards]
+    parents = Counter(card.block.element.parent for card in cards if not card.block.is_run)
+    odd = [
+        Block(each.start, each.end, each)
+        for parent, count in parents.items()
+        for each in (parent.children if count > 1 else ())
+        if bisect_left(starts, each.start) == bisect_left(starts, each.end)
+        and each.end - each.start <= _LARGEST
+        and layout.amount_count(each.start, each.end)
+        and layout.image_count(each.start, each.end)
+    ]
+    return odd[:_MOST]
 
 
 def likely_blocks(layout: Layout) -> list[Block]:

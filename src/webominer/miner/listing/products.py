@@ -3,17 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from webominer.miner.listing.belief import confidence_features
 from webominer.miner.listing.card import Candidate, Card, leads_somewhere
+from webominer.miner.listing.confidence import confidence_features
+from webominer.miner.listing.labels import label
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.model import probability, score
-from webominer.miner.listing.prices import label
 from webominer.miner.listing.ratings import read_rating
 from webominer.miner.listing.terms import add_terms, said_by
 from webominer.miner.listing.titles import whole_title
 from webominer.miner.words import unit_after
 from webominer.tuples import Product
 
+_PER_UNIT = ("a unit follows", "a piece follows")
 _SKU_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product-id", "data-productid", "data-item-id", "data-pid")
 _LINK_ATTRIBUTES = ("data-href", "data-url", "data-link", "data-product-url", "href")
 _SCRIPTED_LINK = re.compile(r"location(?:\.href)? ?= ?['\"]([^'\"]+)")
@@ -25,14 +26,15 @@ def products_of(cards: Sequence[Card], method: Method) -> list[Product]:
     sold_out = sum("out_of_stock" in meant for meant in said)
     in_template = len(cards) > 2 and (both > 0.6 * len(cards) or sold_out == len(cards) > 5)
     products = []
-    for card, meant in zip(cards, said, strict=True):
-        product = _product(card, method)
+    for card, meant, doubts in zip(cards, said, confidence_features(cards), strict=True):
+        product = _product(card)
+        product.confidence = round(probability(score(doubts, method.weights["confidence"])), 3)
         add_terms(product, card, meant, in_template)
         products.append(product)
     return products
 
 
-def _product(card: Card, method: Method) -> Product:
+def _product(card: Card) -> Product:
     chosen = card.chosen
     product = Product(title=whole_title(card, chosen["title"]), url=_url(card))
     _add_prices(product, card)
@@ -46,7 +48,6 @@ def _product(card: Card, method: Method) -> Product:
     product.sku = product.sku or _sku_attribute(card)
     product.description = _description(card)
     product.rating, product.review_count = read_rating(card)
-    product.confidence = round(probability(score(confidence_features(card), method.weights["confidence"])), 3)
     return product
 
 
@@ -59,7 +60,7 @@ def _add_prices(product: Product, card: Card) -> None:
     if old and old.amount and old.amount.value > product.price:
         product.old_price = old.amount.value
     for candidate in card.candidates["amount"]:
-        if candidate.amount and "a unit follows" in candidate.features and "struck" not in candidate.features:
+        if candidate.amount and candidate.features.keys() & _PER_UNIT and "struck" not in candidate.features:
             unit = unit_after(label(card, candidate.amount, "after", card.chosen["title"])[0])
             if candidate is not old and (candidate is not price or unit != "piece"):
                 product.unit_price, product.unit = candidate.amount.value, unit

@@ -10,7 +10,7 @@ from webominer.miner.listing.card import Card
 from webominer.miner.listing.decoding import read_cards
 from webominer.miner.listing.duplicates import without_repeats
 from webominer.miner.listing.layout import Layout
-from webominer.miner.listing.lone_cards import known_blocks, leads_to_its_own_page, likely_blocks
+from webominer.miner.listing.lone_cards import known_blocks, leads_to_its_own_page, likely_blocks, odd_siblings
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.products import products_of
 from webominer.miner.listing.selection import select_cards
@@ -36,6 +36,8 @@ def read_listing(layout: Layout, method: Method, wrapper: Wrapper) -> Listing:
         alone = [block for block in known_blocks(layout, wrapper) if not _is_explained([block], cards)]
         lone = select_cards([_read(layout, [block], method, is_known=True) for block in alone], method.minimum)
         cards = sorted(cards + lone, key=lambda card: card.block.start)
+    heroes = [_read(layout, [block], method) for block in odd_siblings(layout, cards)]
+    cards = sorted(cards + select_cards(heroes, method.minimum), key=lambda card: card.block.start)
     if not cards:
         likely = [_read(layout, [block], method) for block in likely_blocks(layout)]
         cards = select_cards([group for group in likely if leads_to_its_own_page(group[0])], method.minimum)

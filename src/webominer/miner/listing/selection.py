@@ -1,22 +1,25 @@
 """Which of the overlapping groups are the page's products."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 
 from webominer.miner.listing.card import Card
 
 _GROUP_BELIEF = 0.5
 _CARD_BELIEF = 0.25
+_SURE = 0.8
 
 
 def select_cards(groups: Sequence[Sequence[Card]], minimum: int) -> list[Card]:
     """Cards that do not overlap, in page order. The group that explains the most products goes first."""
     accepted = [cards for cards in groups if _is_accepted(cards, minimum)]
+    holders = _holders(accepted)
     chosen: list[Card] = []
     taken = bytearray(len(accepted[0][0].layout.objects) if accepted else 0)
     for cards in sorted(accepted, key=_worth, reverse=True):
-        free = [card for card in cards if not any(taken[card.block.start : card.block.end])]
-        if 2 * len(free) <= len(cards) and len(free) < minimum:
-            continue
+        free = [card for card in cards if card not in holders and not any(taken[card.block.start : card.block.end])]
+        if 2 * len(free) <= len(cards):
+            free = [card for card in free if card.belief >= _SURE]
         for card in free:
             if card.belief >= _CARD_BELIEF:
                 taken[card.block.start : card.block.end] = b"\1" * (card.block.end - card.block.start)
@@ -24,9 +27,28 @@ def select_cards(groups: Sequence[Sequence[Card]], minimum: int) -> list[Card]:
     return sorted(chosen, key=lambda card: card.block.start)
 
 
+def _holders(groups: Sequence[Sequence[Card]]) -> set[Card]:
+    """Blocks that are a row or a shelf: they hold several whole cards, each with its own name, link and picture."""
+    whole = [card for cards in groups for card in cards if card.belief >= _SURE and "an image" in card.features]
+    whole.sort(key=lambda card: card.block.start)
+    starts = [card.block.start for card in whole]
+    holders = set()
+    for outer in (card for cards in groups for card in cards) if len(groups) > 1 else ():
+        start, end = outer.block.start, outer.block.end
+        inside = [
+            card for card in whole[bisect_left(starts, start) : bisect_left(starts, end)] if card.block.end <= end
+        ]
+        inside = [card for card in inside if 1.5 * (card.block.end - card.block.start) < end - start]
+        titles = {card.chosen["title"].text for card in inside}
+        is_own_title_inside = "title" not in outer.chosen or outer.chosen["title"].text in titles
+        if is_own_title_inside and min(len(titles), len({card.main_href for card in inside})) > 1:
+            holders.add(outer)
+    return holders
+
+
 def _is_accepted(cards: Sequence[Card], minimum: int) -> bool:
     priced = [card for card in cards if "price" in card.chosen]
-    if not priced or sum(card.belief for card in priced) < _GROUP_BELIEF * len(priced):
+    if 6 * len(priced) < len(cards) or not priced or sum(card.belief for card in priced) < _GROUP_BELIEF * len(priced):
         return False
     return len(cards) >= minimum or all(_is_borne_out(card) for card in priced)
 
@@ -39,7 +61,7 @@ def _is_borne_out(card: Card) -> bool:
 
 def _worth(cards: Sequence[Card]) -> float:
     """The products that the group is expected to yield. A whole card beats a part of it, which has fewer roles."""
-    return sum({_identity(card): card.belief * (1 + 0.05 * len(card.chosen)) for card in cards}.values())
+    return sum({_identity(card): card.belief**3 * (1 + 0.05 * len(card.chosen)) - 0.3 for card in cards}.values())
 
 
 def _identity(card: Card) -> Hashable:

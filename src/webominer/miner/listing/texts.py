@@ -202,9 +202,9 @@ def _add_markup(card: Card, candidate: Candidate) -> None:
 
 def _add_wording(card: Card, candidate: Candidate, words: list[str]) -> None:
     features, text = candidate.features, candidate.text
-    features["length"] = math.log(min(len(text), 80) / 20)
+    features["length"] = math.log(min(len(text.encode(errors="replace")), 70) / 20)
     if len(words) <= 1:
-        features["one word"] = 1.0
+        features["one word" if text.isalpha() else "a code"] = 1.0
     if len(text) > 130:
         features["very long"] = math.log(len(text) / 100)
     if len(words) <= 7 and meanings(text) & _LABELS:

@@ -1,0 +1,84 @@
+"""How each amount of a card stands to the others. Sums and percentages say what words and classes may not."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from webominer.miner.listing.card import Candidate, Card
+from webominer.page.objects import TextObject
+
+AGAINST_THE_PRICE = ("not above the price", "above the price", "far above the price", "the price is marked as reduced")
+"""Features for the old price alone. They are added once the price has been scored."""
+
+_SIDES = ("before", "after")
+_NOT_THE_PRICE = {f"{side}:{word}" for side in _SIDES for word in ("instalment", "member", "coupon", "fee", "ex_tax")}
+_NOT_THE_PRICE |= {f"before:{word}" for word in ("saving", "shipping", "bulk", "other_offers")}
+_NOT_THE_PRICE |= {f"class:{hint}" for hint in ("unit", "instalment", "shipping", "ex_tax")}
+_NOT_THE_PRICE |= {"a unit follows", "negative", "in the title", "a multiple", "for many", "high end"}
+_SAVING = frozenset(("before:saving", "after:saving", "negative", "class:saving"))
+_TAX_RATES = (1.19, 1.2, 1.21, 1.22, 1.23)
+_PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)? ?%|% ?(\d\d?)(?!\d)")
+
+
+def compare_amounts(card: Card, candidates: Sequence[Candidate]) -> None:
+    values = [float(candidate.text) for candidate in candidates]
+    uses = Counter(values)
+    if len(uses) <= 1:
+        for candidate in candidates:
+            candidate.features["the only amount"] = 1.0
+        return
+    pairs = list(zip(candidates, values, strict=True))
+    shown = [(c, value) for c, value in pairs if "no sign" not in c.features and "hidden" not in c.features] or pairs
+    plain = [value for c, value in shown if all(c.features[name] < 1 for name in _NOT_THE_PRICE & c.features.keys())]
+    plain = plain or [value for _, value in shown]
+    struck = {value for candidate, value in pairs if "struck" in candidate.features}
+    current = [value for value in plain if value not in struck] or plain
+    reductions = _reductions(card, pairs)
+    reduced = {low for low, _ in reductions}
+    highest = max(plain)
+    # An amount far below the others is a unit price or an instalment, unless a stated reduction leads to it.
+    lowest = min((value for value in current if 5 * value > highest or value in reduced), default=min(current))
+    is_signed = any("no sign" not in candidate.features for candidate in candidates)
+    for candidate, value in pairs:
+        facts = {
+            "lowest": value == lowest,
+            "highest": value == highest != lowest,
+            "first": value == current[0],
+            "far below": 5 * value <= highest and value not in reduced,
+            "said twice": uses[value] > 1,
+            "struck elsewhere": value in struck and "struck" not in candidate.features,
+            "no sign among signed": is_signed and "no sign" in candidate.features,
+            "after the stated reduction": value in reduced,
+            "before the stated reduction": any(value == high for _, high in reductions),
+            "a difference": value not in reduced and any(v > value and round(v + value, 3) in uses for v in uses),
+            "another plus tax": any(abs(net * rate - value) < 0.011 for net in uses for rate in _TAX_RATES),
+        }
+        candidate.features.update({name: 1.0 for name, holds in facts.items() if holds})
+
+
+def _reductions(card: Card, pairs: list[tuple[Candidate, float]]) -> list[tuple[float, float]]:
+    """Pairs of amounts, the lower first, that differ by a saving or a percentage that the card states."""
+    savings = {value for candidate, value in pairs if not _SAVING.isdisjoint(candidate.features)}
+    values = {value for candidate, value in pairs if not {"before:saving", "negative"} & candidate.features.keys()}
+    texts = [leaf.text for leaf in card.leaves if type(leaf) is TextObject and len(leaf.text) < 40]
+    percentages = [int(one or other) for one, other in _PERCENTAGE.findall(" ".join(texts))]
+    return [
+        (low, high)
+        for low in values
+        for high in values
+        if low < high
+        and (
+            any(abs(high - low - saving) < 0.011 for saving in savings if saving != low or 2 * low == high)
+            or any(abs(100 - 100 * low / high - percentage) < 1 for percentage in percentages)
+        )
+    ]
+
+
+def relate_to_price(card: Card, price: Candidate) -> None:
+    not_above, above, far_above, marked = AGAINST_THE_PRICE
+    is_marked = not price.features.keys().isdisjoint(("class:now", "outer class:now", "before:now"))
+    for candidate in card.candidates["amount"]:
+        ratio = float(candidate.text) / float(price.text)
+        candidate.features[not_above if ratio <= 1 else above if ratio < 6 else far_above] = 1.0
+        if ratio > 1 and is_marked:
+            candidate.features[marked] = 1.0
