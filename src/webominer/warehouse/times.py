@@ -32,3 +32,8 @@ def _read(text: str) -> date:
     if ago := _AGO.fullmatch(text.lower()):
         return now - timedelta(hours=int(ago[1]) * _HOURS[ago[2]])
     return date.fromisoformat(text) if len(text) <= 10 else datetime.fromisoformat(text)
+
+
+def date_id(at: datetime) -> int:
+    """The key of a time's day in the calendar."""
+    return at.year * 10_000 + at.month * 100 + at.day

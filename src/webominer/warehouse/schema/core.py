@@ -19,6 +19,7 @@ from sqlalchemy import (
     true,
 )
 
+from webominer.warehouse.fields import DESCRIPTORS
 from webominer.warehouse.schema.columns import Id, Instant, Money, metadata, reference
 
 
@@ -34,12 +35,6 @@ def _terms() -> list[Column[Any]]:
         Column("availability", Text),
     ]
 
-
-TERMS = tuple(column.name for column in _terms())
-"""The terms of sale: the fields that have a history."""
-
-DESCRIPTORS = ("title", "url", "image", "brand", "sku", "mpn", "gtin", "description", "seller", "condition")
-"""The fields of which an offer keeps only the latest value."""
 
 setting = Table("setting", metadata, Column("key", Text, primary_key=True), Column("value", Text))
 
@@ -103,6 +98,7 @@ page_body = Table(
     Column("company_id", Id, nullable=False),
     Column("address_key", BigInteger, nullable=False),
     Column("at", Instant, nullable=False),
+    Column("charset", Text),
     Column("deflated", LargeBinary, nullable=False),
     UniqueConstraint("address_key", "company_id"),
 )

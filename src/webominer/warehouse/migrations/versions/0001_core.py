@@ -291,6 +291,7 @@ def upgrade() -> None:
         sa.Column("company_id", Id, nullable=False),
         sa.Column("address_key", sa.BigInteger(), nullable=False),
         sa.Column("at", Instant(), nullable=False),
+        sa.Column("charset", sa.Text()),
         sa.Column("deflated", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["page_id"], ["page.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("page_id"),

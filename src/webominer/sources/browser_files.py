@@ -1,0 +1,70 @@
+"""What browsers save: MHTML, which is one page, and HAR, which is a session's traffic."""
+
+import base64
+import email
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from email.errors import CloseBoundaryNotFoundDefect
+from typing import Any
+
+from webominer import limits
+from webominer.errors import WebominerError
+from webominer.sources.kinds import charset_of, could_be_page, is_page_type
+from webominer.sources.snapshot import Snapshot, Unreadable, recorded_time
+from webominer.sources.streams import check_members, too_large
+
+
+def read_mhtml(data: bytes, name: str, at: datetime) -> Iterator[Snapshot | Unreadable]:
+    try:
+        message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+        parts = list(message.walk())
+    except RecursionError:
+        raise WebominerError("its parts are nested too deeply") from None
+    is_cut = any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects)
+    main = next((part for part in parts if "html" in part.get_content_type()), None)
+    if main is not None and not (is_cut and main is parts[-1]):
+        body = main.get_payload(decode=True)
+        assert isinstance(body, bytes)
+        addresses = (main["Content-Location"], message["Snapshot-Content-Location"], message["Content-Location"])
+        url = next((url for one in addresses if (url := "".join(str(one).split())).lower().startswith("http")), None)
+        yield Snapshot(body, url, recorded_time(message["Date"]) or at, name, main.get_content_charset())
+    elif not is_cut:
+        raise WebominerError("it holds no HTML part")
+    if is_cut:
+        raise EOFError
+
+
+def read_har(data: bytes, name: str, at: datetime) -> Iterator[Snapshot | Unreadable]:
+    try:
+        entries = list(json.loads(data)["log"]["entries"])
+    except (ValueError, RecursionError) as error:
+        raise WebominerError(f"it is truncated or not valid JSON ({error})") from None
+    except (KeyError, TypeError):
+        raise WebominerError("it is not a HAR file: it has no log.entries") from None
+    check_members(len(entries))
+    for number, entry in enumerate(entries, 1):
+        try:
+            if found := _har_page(entry, name, at):
+                yield found
+        except (KeyError, TypeError, ValueError, AttributeError):
+            yield Unreadable(name, f"entry {number} is malformed")
+
+
+def _har_page(entry: dict[str, Any], name: str, at: datetime) -> Snapshot | Unreadable | None:
+    url, response = entry["request"]["url"], entry["response"]
+    content = response.get("content") or {}
+    content_type, text = content.get("mimeType") or "", content.get("text")
+    if response["status"] not in (200, 203, 304) or not could_be_page(content_type) or not url.startswith("http"):
+        return None
+    if not text:
+        is_missed = "html" in content_type and (content.get("size") or 0) > 0 and response["status"] != 304
+        return Unreadable(f"{name}: {url}", "the HAR file was saved without this page's content") if is_missed else None
+    is_bytes = content.get("encoding") == "base64"
+    body = base64.b64decode(text) if is_bytes else text.encode(errors="replace")
+    if not is_page_type(content_type, body):
+        return None
+    if len(body) > limits.PAGE_BYTES:
+        return Unreadable(f"{name}: {url}", str(too_large()))
+    charset = charset_of(content_type) if is_bytes else None
+    return Snapshot(body, url, recorded_time(entry.get("startedDateTime")) or at, name, charset)

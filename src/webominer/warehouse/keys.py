@@ -1,0 +1,16 @@
+"""Short, stable keys for long values."""
+
+from hashlib import blake2b
+
+
+def key(text: str) -> int:
+    """64 bits that fit a BIGINT. Stored keys are compared with new ones, so this never changes."""
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
+
+
+def key_or_none(text: str | None) -> int | None:
+    return key(text) if text else None
+
+
+def digest(body: bytes) -> str:
+    return blake2b(body, digest_size=16).hexdigest()

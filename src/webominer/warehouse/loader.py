@@ -1,0 +1,165 @@
+"""One load: pages stored in batches, and then the complete looks among them."""
+
+import os
+import pickle
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import IO, Any
+
+from sqlalchemy import Row, bindparam, func, select
+
+from webominer.sources.snapshot import Snapshot, Unreadable
+from webominer.warehouse import addresses, looks, rows, shops
+from webominer.warehouse.database import Database
+from webominer.warehouse.extracting import Extractor, Known, Ready, Waiting
+from webominer.warehouse.flags import FLAGS, flag_warnings
+from webominer.warehouse.keys import digest, key
+from webominer.warehouse.prepared import Prepared
+from webominer.warehouse.report import LoadReport
+from webominer.warehouse.schema.core import company, page
+from webominer.warehouse.storing import store
+
+_BATCH_ROWS = 1500
+_BATCH_SECONDS = 1.0
+_MOST_WARNINGS = 200
+_NEEDS_NO_WRAPPER = 3  # products
+
+
+class Loader:
+    def __init__(
+        self,
+        database: Database,
+        extractor: Extractor,
+        *,
+        again: bool = False,
+        workers: int | None = None,
+        keep_pages: bool = True,
+        progress: Callable[[LoadReport], object] | None = None,
+    ) -> None:
+        self._database = database
+        self._extractor = extractor
+        self._again = again
+        self._workers = workers
+        self._keep_pages = keep_pages
+        self._progress = progress
+        self._report = LoadReport()
+        self._pages: defaultdict[int, dict[int, bool]] = defaultdict(dict)
+        self._changes: Counter[str] = Counter()
+        self._unlisted_warnings = 0
+
+    def extract(self, items: Iterable[Snapshot | Unreadable]) -> Iterator[Ready]:
+        return self._extractor.map(items if self._again else self._unless_known(items), self._workers)
+
+    def store(self, items: Iterable[Ready]) -> LoadReport:
+        """A page of one or two products may need the wrapper that the others teach, so it waits for them on disk."""
+        with tempfile.SpooledTemporaryFile(1 << 20) as waiting:
+            self._store_in_batches(_setting_aside(items, waiting))
+            if waiting.tell():
+                with self._database.read() as connection:
+                    settings = shops.shop_settings(connection, proposed=True)
+                reread = replace(self._extractor, settings=settings).map
+                has_wrapper = {name for name, of_shop in settings.items() if of_shop.wrapper}
+                self._store_in_batches(one for one in _set_aside(waiting) if one.shop not in has_wrapper)
+                self._store_in_batches(
+                    reread((one for one in _set_aside(waiting) if one.shop in has_wrapper), self._workers)
+                )
+        self._finish()
+        return self._report
+
+    def _unless_known(self, items: Iterable[Snapshot | Unreadable]) -> Iterator[Waiting]:
+        with self._database.read() as connection:
+            newest = connection.scalar(select(func.max(page.c.id)))
+            company_id = shops.find(connection, self._extractor.shop) if self._extractor.shop else None
+        if newest is None or (self._extractor.shop and company_id is None):
+            yield from items
+            return
+        query = select(page.c.id, page.c.company_id, page.c.address_key)
+        query = query.where(page.c.digest == bindparam("digest"), page.c.at == bindparam("at"), page.c.id <= newest)
+        for item in items:
+            copies: Sequence[Row[Any]] = []
+            if isinstance(item, Snapshot):
+                with self._database.read() as connection:
+                    copies = connection.execute(query, {"digest": digest(item.body), "at": item.at}).all()
+                if url := item.url or self._extractor.url:
+                    copies = [one for one in copies if one.address_key == key(addresses.page_address(url))]
+                copies = [one for one in copies if company_id in (None, one.company_id)]
+            yield Known(copies[0].id, copies[0].company_id, item.url is None) if copies else item  # type: ignore[union-attr]
+
+    def _store_in_batches(self, items: Iterable[Ready]) -> None:
+        batch: list[Prepared] = []
+        size, deadline = 0, time.monotonic() + _BATCH_SECONDS
+        for item in items:
+            if isinstance(item, Unreadable):
+                self._report.failures.append(str(item))
+            elif isinstance(item, Known):
+                self._report.known += 1
+                self._pages[item.company_id][item.page_id] = item.is_loose
+            else:
+                batch.append(item if self._keep_pages else replace(item, deflated=None))
+                size += 5 + len(item.products) + len(item.deflated or b"") // 4096
+            if size >= _BATCH_ROWS or time.monotonic() >= deadline:
+                self._store_batch(batch)
+                batch, size, deadline = [], 0, time.monotonic() + _BATCH_SECONDS
+        self._store_batch(batch)
+
+    def _store_batch(self, batch: list[Prepared]) -> None:
+        if batch:
+            with self._database.write() as connection:
+                stored = store(connection, batch, self._again)
+            self._changes.update(stored.changes)
+            self._report.known += stored.known
+            for one, page_id, company_id, is_new in zip(
+                batch, stored.page_ids, stored.company_ids, stored.is_new, strict=True
+            ):
+                self._pages[company_id][page_id] = one.is_loose
+                if is_new:
+                    self._report.pages += 1
+                    self._report.products += len(one.products)
+                    self._warn_of(one)
+        if self._progress:
+            self._progress(self._report)
+
+    def _warn_of(self, one: Prepared) -> None:
+        for warning in one.warnings:
+            if len(self._report.warnings) < _MOST_WARNINGS:
+                self._report.warnings.append(f"{one.name}: {warning}")
+            else:
+                self._unlisted_warnings += 1
+
+    def _finish(self) -> None:
+        report = self._report
+        if self._unlisted_warnings:
+            report.warnings.append(
+                f"{self._unlisted_warnings:,} more warnings are in the page table's `warnings` column"
+            )
+        if not self._pages:
+            return
+        for company_id, page_ids in self._pages.items():
+            with self._database.write() as connection:
+                self._changes.update(looks.settle_load(connection, company_id, page_ids))
+        with self._database.write() as connection:
+            shops.adopt_wrappers(connection)
+            names = rows.where_in(connection, select(company.c.name), company.c.id, self._pages)
+            if any(self._changes[flag] > 0 for flag in FLAGS):
+                report.warnings += flag_warnings(connection, self._pages)
+        report.shops = sorted(row.name for row in names)
+        report.changes = {kind: count for kind, count in self._changes.items() if count > 0 and kind not in FLAGS}
+
+
+def _setting_aside(items: Iterable[Ready], file: IO[bytes]) -> Iterator[Ready]:
+    for item in items:
+        is_sparse = isinstance(item, Prepared) and len(item.products) < _NEEDS_NO_WRAPPER
+        if is_sparse and isinstance(item, Prepared) and item.deflated and item.kind != "detail" and not item.failure:
+            pickle.dump(item, file)
+        else:
+            yield item
+
+
+def _set_aside(file: IO[bytes]) -> Iterator[Prepared]:
+    end = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    while file.tell() < end:
+        yield pickle.load(file)

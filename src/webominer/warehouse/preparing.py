@@ -1,0 +1,155 @@
+"""Extracting a snapshot, and all the other work on it that needs no database. It runs in worker processes."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import PurePath
+from typing import Any
+
+import orjson
+
+from webominer.automata import PatternTable
+from webominer.miner.extraction import extract
+from webominer.miner.page import Page
+from webominer.page.content import address_of
+from webominer.page.dom import parse
+from webominer.sources.snapshot import Snapshot
+from webominer.warehouse import addresses
+from webominer.warehouse.cards import showings
+from webominer.warehouse.cleaning import clean, clean_product
+from webominer.warehouse.keys import digest, key
+from webominer.warehouse.prepared import Block, Prepared, Role, ShopSettings
+from webominer.warehouse.times import moment
+
+CUT_SHORT = "The page ends before its closing tags, so products may be missing from it."
+
+_PREVIOUS = re.compile(rb"""rel=["']?prev(?:ious)?["'\s>]""")
+_BLOCK_TYPES = {
+    "list": "lists",
+    "text": "texts",
+    "noise": "noise",
+    "singleton": "singletons",
+    "form": "forms",
+    "structure": "structures",
+}
+
+
+def prepare(
+    snapshot: Snapshot,
+    shop: str | None = None,
+    settings: Mapping[str, ShopSettings] | None = None,
+    patterns: Sequence[PatternTable] = (),
+    url: str | None = None,
+) -> Prepared:
+    """`url` serves if the snapshot has no address. The shop defaults to the host."""
+    html, url, settings = snapshot.html(), snapshot.url or url, settings or {}
+    if settings and not shop and not url:
+        url = address_of(parse(html))
+    known = settings.get(shop or addresses.shop_name(url or ""), ShopSettings())
+    page = extract(html, url, wrapper=known.wrapper, corrections=known.corrections, patterns=patterns)
+    if not shop and not (shop := addresses.shop_name(page.url or "")):
+        shop = _likely_shop(page, snapshot)
+        page.warnings.append(f"The page does not give its address, so its shop is {shop!r}; set --url or --shop.")
+        if shop in settings:
+            prepared = prepare(snapshot, shop, settings, patterns)
+            prepared.warnings.append(page.warnings[-1])
+            return prepared
+    prepared = prepare_page(snapshot, page, shop)
+    prepared.paths = Counter(prepared.paths) - Counter((known.wrapper or {}).get("paths", {}))
+    prepared.tuple_types = _tuple_types(patterns) if patterns else {}
+    prepared.blocks += [_block(f"tuple_{one.type}", one.fields) for one in page.custom]
+    return prepared
+
+
+def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> Prepared:
+    url = clean(snapshot.url or page.url)
+    of_body = digest(snapshot.body)
+    prepared = Prepared(
+        shop=clean(shop),
+        at=moment(snapshot.at),
+        digest=of_body,
+        kind=page.kind,
+        address_key=key(addresses.page_address(url) if url else of_body),
+        url=url,
+        source=clean(snapshot.source),
+        title=clean(page.title),
+        language=clean(page.language),
+        next_url=clean(page.next_url),
+        stated_total=clean(page.stated_total),
+        failure=page.failure,
+        drifted=page.drifted,
+        warnings=clean(page.warnings),
+        next_key=key(addresses.page_address(page.next_url)) if page.next_url else None,
+        products=[clean_product(product) for product in page.products if product.title or product.url or product.sku],
+        blocks=list(_blocks(page)),
+        wrapper=clean(page.wrapper),
+        paths=(page.wrapper or {}).get("paths", {}),
+        is_loose=snapshot.url is None,
+        charset=snapshot.charset,
+        deflated=zlib.compress(snapshot.body, 1),
+    )
+    if page.kind == "list" and _is_cut(snapshot.body):
+        prepared.failure = "cut_short"
+        prepared.warnings.append(CUT_SHORT)
+    if url:
+        _place(prepared, url, snapshot)
+    prepared.showings = showings(prepared.products, page.kind, prepared.listing_key)
+    return prepared
+
+
+def _place(prepared: Prepared, url: str, snapshot: Snapshot) -> None:
+    if prepared.kind == "detail" and prepared.products:
+        prepared.listing_key = key(addresses.product_address(url))
+        prepared.products[0].url = prepared.products[0].url or url
+        return
+    listing, prepared.is_first = addresses.listing_address(url)
+    if prepared.is_loose:
+        # Later pages often name the first as their address, and some shops name their home page on all.
+        prepared.is_first &= not _has_previous_page(snapshot.body)
+        listing += f" {prepared.title}" if addresses.is_home(url) else ""
+    prepared.listing_key = key(f"listing {listing}")
+
+
+def _has_previous_page(body: bytes) -> bool:
+    tags = (
+        body[body.rfind(b"<", 0, found.start()) : found.end() + 500].partition(b">")[0]
+        for found in _PREVIOUS.finditer(body)
+    )
+    return any(re.search(rb"""href=["']?(?!javascript)[^"'#\s]""", tag) and b"disabled" not in tag for tag in tags)
+
+
+def _is_cut(body: bytes) -> bool:
+    """Minifiers that drop the closing tags drop the head's too."""
+    return b"</head>" in body and not any(body.rfind(tag) >= 0 for tag in (b"</html", b"</body", b"</HTML", b"</BODY"))
+
+
+def _likely_shop(page: Page, snapshot: Snapshot) -> str:
+    hosts = Counter(addresses.shop_name(product.url or "") for product in page.products)
+    name = PurePath(snapshot.source.rpartition(": ")[2].removesuffix(".gz")).stem
+    return (hosts.most_common(1)[0][0] if hosts else None) or name or "unnamed"
+
+
+def _blocks(page: Page) -> Iterator[Block]:
+    for name, attribute in _BLOCK_TYPES.items():
+        yield from (_block(name, one) for one in getattr(page, attribute))
+
+
+def _block(type: str, fields: Any) -> Block:
+    try:
+        content = orjson.dumps(fields, default=str)
+    except TypeError:
+        content = orjson.dumps(clean(fields if isinstance(fields, dict) else asdict(fields)), default=str)
+    return Block(key(type + content.decode()), type, content)
+
+
+def _tuple_types(patterns: Sequence[PatternTable]) -> dict[str, list[Role]]:
+    from webominer.miner.custom import columns
+    from webominer.miner.seeds import SEED_TYPES
+
+    return {
+        f"tuple_{table.name}": [Role(column.role, column.type, column.repeatable) for column in columns(table)]
+        for table in patterns
+        if table.name not in SEED_TYPES
+    }

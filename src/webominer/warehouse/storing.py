@@ -1,0 +1,111 @@
+"""Storing prepared pages, inside the caller's write transaction."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from webominer.warehouse import blocks, looks, rows, shops
+from webominer.warehouse.forgetting import Forgotten, forget
+from webominer.warehouse.offers import store_products
+from webominer.warehouse.prepared import Prepared
+from webominer.warehouse.schema.core import calendar, page, page_body
+from webominer.warehouse.times import date_id
+
+_COPIED = [column.name for column in page.c if column.name not in ("id", "company_id", "products", "warnings")]
+
+
+@dataclass(slots=True)
+class Stored:
+    page_ids: list[int] = field(default_factory=list)
+    company_ids: list[int] = field(default_factory=list)
+    is_new: list[bool] = field(default_factory=list)
+    changes: Counter[str] = field(default_factory=Counter)
+    """By kind. The flags "hundredfold" and "currency" are counted too."""
+
+    @property
+    def known(self) -> int:
+        return self.is_new.count(False)
+
+
+def store(connection: Connection, pages: Sequence[Prepared], again: bool = False) -> Stored:
+    """A snapshot that is already stored is left alone or, with `again`, replaced."""
+    company_ids = {
+        name: shops.find_or_add(connection, name, url) for name, url in {p.shop: p.url for p in pages}.items()
+    }
+    query = select(page.c.id, page.c.company_id, page.c.digest, page.c.at, page.c.address_key)
+    query = query.where(page.c.at.between(min(p.at for p in pages), max(p.at for p in pages))) if pages else query
+    ids = {row[1:]: row.id for row in rows.where_in(connection, query, page.c.digest, {p.digest for p in pages})}
+    old_ids = set(ids.values())
+    identities = [(company_ids[one.shop], one.digest, one.at, one.address_key) for one in pages]
+    unknown = [identity for identity in dict.fromkeys(identities) if identity not in ids]
+    ids.update(zip(unknown, rows.new_ids(connection, "page", len(unknown)), strict=True))
+
+    stored = Stored([ids[identity] for identity in identities], [identity[0] for identity in identities])
+    by_company: defaultdict[int, dict[int, Prepared]] = defaultdict(dict)
+    for one, page_id, company_id in zip(pages, stored.page_ids, stored.company_ids, strict=True):
+        stored.is_new.append((again or page_id not in old_ids) and page_id not in by_company[company_id])
+        if stored.is_new[-1]:
+            by_company[company_id][page_id] = one
+    _add_days(connection, {one.at for one in pages})
+    for company_id, of_company in by_company.items():
+        if of_company:
+            stored.changes.update(_store_for_shop(connection, company_id, of_company, old_ids & of_company.keys()))
+    return stored
+
+
+def _store_for_shop(
+    connection: Connection, company_id: int, pages: dict[int, Prepared], replaced: set[int]
+) -> Counter[str]:
+    changes = looks.withdraw(connection, {page_id: pages[page_id] for page_id in replaced})
+    forgotten = forget(connection, replaced) if replaced else Forgotten()
+    rows.update(connection, page, {page_id: _row(pages[page_id]) for page_id in replaced})
+    new = [{"id": key, "company_id": company_id, **_row(one)} for key, one in pages.items() if key not in replaced]
+    rows.insert(connection, page, new)
+    changes.update(store_products(connection, company_id, pages, forgotten))
+    blocks.store_blocks(connection, company_id, pages, replaced)
+    _keep_latest_bodies(connection, company_id, pages)
+    shops.propose_wrapper(connection, company_id, pages, replaced)
+    return changes
+
+
+def _row(one: Prepared) -> dict[str, Any]:
+    return {name: getattr(one, name) for name in _COPIED} | {
+        "products": len(one.products),
+        "warnings": one.warnings or None,
+    }
+
+
+def _add_days(connection: Connection, times: set[datetime]) -> None:
+    days = {date_id(at): at.date() for at in times}
+    for known in rows.where_in(connection, select(calendar.c.id), calendar.c.id, days):
+        del days[known.id]
+    new = [
+        {"id": key, "date": day, "year": day.year, "quarter": (day.month + 2) // 3, "month": day.month, "day": day.day}
+        | {"week": day.isocalendar().week, "weekday": day.isoweekday()}
+        for key, day in days.items()
+    ]
+    rows.insert(connection, calendar, new)
+
+
+def _keep_latest_bodies(connection: Connection, company_id: int, pages: dict[int, Prepared]) -> None:
+    latest = {
+        one.address_key: {"page_id": key, "company_id": company_id, "address_key": one.address_key, "at": one.at}
+        | {"charset": one.charset, "deflated": one.deflated}
+        for key, one in sorted(pages.items(), key=lambda item: (item[1].at, item[1].digest))
+        if one.deflated is not None
+    }
+    query = select(page_body.c.page_id, page_body.c.address_key, page_body.c.at).where(
+        page_body.c.company_id == company_id
+    )
+    outdated = []
+    for kept in rows.where_in(connection, query, page_body.c.address_key, latest):
+        if kept.at > latest[kept.address_key]["at"]:
+            del latest[kept.address_key]
+        else:
+            outdated.append(kept.page_id)
+    rows.delete_in(connection, page_body.c.page_id, outdated)
+    rows.insert(connection, page_body, list(latest.values()))
