@@ -3,7 +3,8 @@
     python benchmarks/synthetic.py PATH [OFFERS [LOOKS]]
 
 Twenty shops are each looked at 100 times over the past year. At each look 3% of the offers change their price and 1%
-their stock. The core tables are filled directly; attributes, full text and matches are then made by the product.
+their stock. The core tables and the true matches are written directly; attributes, categories and full text are then
+made by the product.
 """
 
 import random
@@ -14,6 +15,8 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from webominer import Warehouse
+from webominer.analysis.matching.offers import fingerprint, read_offers
+from webominer.warehouse.schema.matching import offer_match
 
 SHOPS = 20
 PAGE_SIZE = 50
@@ -53,15 +56,15 @@ def build(path, offers=100_000, looks=100):
     times = [str(today - timedelta(days=round(364 * back / (looks - 1)))) for back in reversed(range(looks))]
     with closing(sqlite3.connect(path)) as db, db:
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -1000000")
-        _add_offers(db, chance, offers, times)
+        articles = _add_offers(db, chance, offers, times)
         _add_observations(db, offers, times)
     with closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA journal_mode = WAL")
     with Warehouse(path) as warehouse:
-        for name, step in (("profiles", warehouse.categories), ("matches", warehouse.match)):
-            start = time.process_time()
-            step()
-            print(f"{name}: {time.process_time() - start:.1f} s of CPU", file=sys.stderr)
+        start = time.process_time()
+        warehouse.categories()
+        print(f"Attributes, categories and full text took {time.process_time() - start:.1f} s of CPU.", file=sys.stderr)
+        _add_matches(warehouse, articles)
         for shop in range(SHOPS):
             warehouse.locate_shop(f"shop{shop + 1:02}.example", TOWNS[shop % len(TOWNS)])
 
@@ -81,11 +84,12 @@ def _add_offers(db, chance, count, times):
     names = [(shop + 1, f"shop{shop + 1:02}.example") for shop in range(SHOPS)]
     db.executemany("INSERT INTO company (id, name, host) VALUES (?1, ?2, ?2)", names)
     each = count // SHOPS
-    offers, periods, changes = [], [], []
+    offers, periods, changes, articles = [], [], [], {}
     for shop, name in names:
         currency = CURRENCIES[(shop - 1) % len(CURRENCIES)]
         for number in chance.sample(range(count * 2 // 5), each):
             id = len(offers) + 1
+            articles[id] = number
             title, brand, mpn, gtin, usual = _article(number)
             price, old_price, stock = _add_history(chance, (id, shop, currency), usual, times, periods, changes)
             described = (title, f"https://{name}/p/{id}", brand if shop % 2 else None, f"S{id}")
@@ -113,6 +117,18 @@ def _add_offers(db, chance, count, times):
         sorted(changes, key=lambda change: change[:2]),
     )
     db.executemany("INSERT OR REPLACE INTO counter VALUES (?, ?)", [("offer", count), ("revision", count // 1000 + 1)])
+    return articles
+
+
+def _add_matches(warehouse, articles):
+    first = {number: id for id, number in reversed(articles.items())}
+    with warehouse._write() as connection:
+        rows = [
+            {"offer_id": id, "product_id": first[articles[id]], "fingerprint": fingerprint(record)}
+            for id, record in read_offers(connection).items()
+        ]
+        connection.execute(offer_match.insert(), rows)
+    warehouse.match()
 
 
 def _add_history(chance, offer, usual, times, periods, changes):

@@ -12,7 +12,8 @@ from webominer.analysis.rows import Row, Rows
 from webominer.analysis.selection import Selection, named
 from webominer.errors import UsageError
 from webominer.tuples import PRODUCT_FIELDS
-from webominer.warehouse.schema.core import TERMS, company, offer
+from webominer.warehouse.fields import TERMS
+from webominer.warehouse.schema.core import company, offer
 from webominer.warehouse.schema.questions import category, offer_profile
 
 COLUMNS = ("offer_id", "shop", *PRODUCT_FIELDS, "category", "last_seen", "gone", "flag")

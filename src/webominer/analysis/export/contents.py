@@ -15,8 +15,9 @@ from webominer.analysis.filters import Filters
 from webominer.analysis.rows import Row
 from webominer.analysis.selection import Query, Selection
 from webominer.errors import UsageError
+from webominer.warehouse.fields import TERMS
 from webominer.warehouse.schema.columns import Instant, Money
-from webominer.warehouse.schema.core import TERMS, change, company, observation, offer, period
+from webominer.warehouse.schema.core import change, company, observation, offer, period
 
 HISTORIES = {
     "history": period.c["valid_from", "valid_to", *TERMS, "flag"],
