@@ -13,6 +13,7 @@ class Shop:
     name: str
     host: str
     layout: str
+    summary: str
     language: str
     currency: str
     street: str

@@ -1,0 +1,102 @@
+"""`webominer demo`."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import tempfile
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from webominer import Warehouse
+    from webominer.demo.server import ShopServer
+
+_FILE = "webominer-demo.db"
+
+
+@click.command()
+@click.option("--serve", is_flag=True, help="Then open it in the web interface, until Ctrl-C.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="For --serve.")
+@click.option(
+    "--db",
+    metavar="PATH_OR_URL",
+    help=f"A new warehouse, or an earlier demo's. [default: {_FILE}, never $WEBOMINER_DB]",
+)
+def command(serve: bool, port: int, db: str | None) -> None:
+    """Run the whole job on four invented shops, with no network.
+
+    It loads a year of their pages, crawls them on loopback, matches their products and asks some questions.
+
+    \b
+    Examples:
+      webominer demo
+      webominer demo --serve
+    """
+    from rich.console import Console
+
+    from webominer import Warehouse
+    from webominer.demo.run import served_shops
+
+    db = db or (_FILE if os.access(".", os.W_OK) else os.path.join(tempfile.mkdtemp(), _FILE))
+    console = Console(highlight=False, soft_wrap=True)
+    with served_shops() as servers:
+        with Warehouse(db) as warehouse:
+            _fill(warehouse, servers, console)
+            _ask(warehouse, console)
+            place = db if warehouse._database.path else warehouse._database.name
+        if serve:
+            from webominer import web
+
+            web.serve(db, port=port, open_browser=console.is_terminal)
+        else:
+            click.echo(
+                f"\nAsk your own with --db {shlex.quote(place)}, or look around: webominer demo --serve", err=True
+            )
+
+
+def _fill(warehouse: Warehouse, servers: Sequence[ShopServer], console: Console) -> None:
+    from rich.console import Console
+
+    from webominer.demo import run
+
+    run.clear(warehouse)
+    console.print("[bold]Four invented shops, each with its own markup, read with no selectors[/]")
+    for shop in (server.shop for server in servers):
+        console.print(f"  {shop.name:14} [dim]{shop.city:12} {shop.currency}  {shop.summary}[/]")
+    console.print()
+    with Console(stderr=True).status("") as status:
+        loaded = run.load_year(warehouse, servers, lambda shop: status.update(f"Loading a year of {shop}"))
+        crawled = run.crawl_today(warehouse, servers, lambda shop: status.update(f"Crawling {shop}"))
+        status.update("Matching")
+        offers = warehouse.compare()
+    products = len({row["product_id"] for row in offers})
+    console.print(f"  [green]Loaded[/]   {loaded} list pages, from 12 monthly snapshots")
+    console.print(f"  [green]Crawled[/]  {crawled} pages of today, over loopback")
+    console.print(f"  [green]Matched[/]  {len(offers)} offers into {products} products")
+
+
+def _ask(warehouse: Warehouse, console: Console) -> None:
+    from webominer.cli import compare, search
+
+    def heading(question: str, arguments: str) -> None:
+        console.print(f"\n[bold]{question}[/]\n[cyan]$ webominer {arguments}[/]\n")
+
+    heading("Who has each monitor for less?", "compare monitor --brand Samsung --min-shops 3")
+    compare.show(warehouse.matrix("monitor", brand="Samsung", min_shops=3))
+
+    heading("How did prices, sales and reviews go over the year?", "compare CL175S --since 1y")
+    compare.show(warehouse.matrix("CL175S", since="1y"))
+
+    heading(
+        'Which 17" Samsung LCD monitors cost under $200 around Toronto?',
+        "search monitor --brand Samsung -a screen_size=17in -a panel=LCD --max-price 200 --near Toronto --sort price",
+    )
+    sized = ["screen_size=17in", "panel=LCD"]
+    search.show(
+        warehouse.search("monitor", brand="Samsung", attributes=sized, max_price=200, near="Toronto", sort="price")
+    )

@@ -1,0 +1,74 @@
+"""The demo's warehouse: a year of snapshots loaded, today crawled, and the offers matched."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+
+from webominer.api.warehouse import Warehouse
+from webominer.demo.market import MONTHS, snapshot_time
+from webominer.demo.server import ShopServer, serve
+from webominer.demo.shops import SHOPS
+from webominer.demo.site import Site
+from webominer.errors import UsageError, WebominerError
+from webominer.sources.snapshot import Snapshot
+
+Step = Callable[[str], object]
+
+
+@contextmanager
+def served_shops() -> Iterator[list[ShopServer]]:
+    with ExitStack() as stack:
+        yield [stack.enter_context(serve(shop)) for shop in SHOPS]
+
+
+def clear(warehouse: Warehouse) -> None:
+    """Remove what an earlier demo stored. A warehouse that was never the demo's is refused."""
+    names = {shop.name for shop in SHOPS}
+    shops = warehouse.shops()
+    earlier = [row["shop"] for row in shops if row["shop"] in names and (row["host"] or "").startswith("127.0.0.1")]
+    if shops and not earlier:
+        raise UsageError("that warehouse holds shops of your own and was left untouched; give the demo a new --db")
+    for name in earlier:
+        warehouse.remove_shop(name)
+
+
+def load_year(warehouse: Warehouse, servers: Sequence[ShopServer], step: Step = str) -> int:
+    """Load each month's list pages as if they had been saved from these servers. Returns the number of pages."""
+    today = datetime.now(UTC).date()
+    pages = 0
+    for server in servers:
+        step(server.shop.name)
+        snapshots = [
+            Snapshot(body, server.origin + path, snapshot_time(server.shop, month, today))
+            for month in range(MONTHS)
+            for path, body in Site(server.shop, month, server.origin).listings().items()
+        ]
+        report = warehouse.load(snapshots, shop=server.shop.name, workers=1)
+        if report.failures:
+            raise WebominerError(f"the demo could not load its pages: {report.failures[0]}")
+        pages += report.pages
+    return pages
+
+
+def crawl_today(warehouse: Warehouse, servers: Sequence[ShopServer], step: Step = str) -> int:
+    """Crawl each shop from its home page, product pages included. Returns the number of pages."""
+    from webominer.crawl import crawl
+
+    pages = 0
+    for server in servers:
+        step(server.shop.name)
+        (report,) = crawl(warehouse, server.url, shop=server.shop.name, details=True, delay=0, workers=1, mirror=False)
+        if not report.ok:
+            raise WebominerError(f"the demo could not crawl {server.url}: {' '.join(report.warnings) or report.status}")
+        pages += report.pages
+    return pages
+
+
+def build(db: str | os.PathLike[str]) -> None:
+    """Put the whole demo into a warehouse."""
+    with Warehouse(db) as warehouse, served_shops() as servers:
+        clear(warehouse)
+        load_year(warehouse, servers)
+        crawl_today(warehouse, servers)
+        warehouse.match(wait=True)
