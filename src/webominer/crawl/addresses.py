@@ -3,6 +3,10 @@
 import re
 from urllib.parse import unquote, urlsplit
 
+from webominer.warehouse.addresses import page_address
+
+LOCALE_PARAMETERS = ("lang", "language", "locale")
+
 _TRACKING = re.compile(
     r"utm_\w+|[a-z]*clid|[gw]braid|srsltid|_ga|_gl|mc_[ce]id|pk_\w+|mtm_\w+|_(?:pos|sid|ss|fid)|ref_?|spm|"
     r"sid|\w*sess(?:ion)?_?id|oscsid|zenid|intcmp|icid|cm_\w+",
@@ -31,10 +35,7 @@ def without_tracking(url: str) -> str:
 
 def page_key(url: str) -> str:
     """Equal for the spellings of one page's address."""
-    parts = urlsplit(without_tracking(url))
-    host = parts.netloc.lower().removeprefix("www.").removesuffix(":80").removesuffix(":443")
-    query = "&".join(sorted(unquote(parts.query.replace("+", " ")).split("&")))
-    return f"{host}{_INDEX_FILE.sub('', unquote(parts.path))}{'?' * bool(query)}{query}"
+    return page_address(without_tracking(url))
 
 
 def parameters(url: str) -> dict[str, str]:
@@ -51,14 +52,24 @@ def without_extension(name: str) -> str:
 
 
 def locale(url: str) -> str:
-    """The leading folder, if it names a language or a country."""
+    """The language or country that a leading folder or a parameter names, if any."""
+    query = parameters(url)
+    return _locale_folder(url) or next((query[name].lower() for name in LOCALE_PARAMETERS if name in query), "")
+
+
+def own_segments(url: str) -> list[str]:
+    """Those after any leading folder for a language or a country."""
+    return segments(url)[bool(_locale_folder(url)) :]
+
+
+def _locale_folder(url: str) -> str:
     first = next(iter(segments(url)), "")
     return first if _LOCALE.fullmatch(first) else ""
 
 
 def shape(url: str) -> str:
     """What the pages of one template have in common, such as `product/*.html` or `*?cat`."""
-    names = segments(url)[bool(locale(url)) :]
+    names = own_segments(url)
     query = parameters(url)
     kept = ["*"] * len(names)
     if len(names) > 1 and names[0].replace("-", "").isalpha():

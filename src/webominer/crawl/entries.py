@@ -38,13 +38,13 @@ class Outcome(StrEnum):
     KNOWN = "known"
     """A list of products seen elsewhere."""
     REPEAT = "repeat"
-    """A later page with nothing that its listing has not shown already."""
+    """A later page with nothing new to its listing, or a redirect to a page that was read already."""
     BARREN = "barren"
     UNLISTED = "unlisted"
     """The page of a product that no list had shown, in a crawl without details."""
     SET_ASIDE = "set_aside"
     ALIAS = "alias"
-    """It redirects to a page that has its own entry."""
+    """The page was read under another address, which redirects here."""
 
 
 @dataclass(slots=True)

@@ -43,6 +43,11 @@ class Fetcher:
     async def __aexit__(self, *_: object) -> None:
         await self._transport.close()
 
+    @property
+    def delay(self) -> float:
+        """Between requests to the site, with what its robots.txt has asked for."""
+        return self._pace(self._start).delay
+
     def holds(self, url: str) -> bool:
         """Whether the address is on the site."""
         address = parse_address(url)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from webominer.crawl.entries import Entry, Outcome, Role, State
+from webominer.crawl.entries import Entry, Outcome, Role, State, address_key
 from webominer.crawl.links import Link
 from webominer.crawl.prospects import Prospect
 
@@ -106,15 +106,14 @@ class Frontier:
             self.changed[entry.key] = entry
         return None
 
-    def claim(self, key: int) -> bool:
+    def claim(self, url: str, by: Entry) -> bool:
         """Say that a redirect has led to this address. False if it has been fetched already."""
-        if waiting := self._waiting.pop(key, None):
-            waiting.state, waiting.is_listing = State.SKIPPED, False
-            self.changed[key] = waiting
-            return True
-        is_new = key not in self._keys
+        key = address_key(url)
+        if self._waiting.pop(key, None) is None and key in self._keys:
+            return key == by.key
         self._keys.add(key)
-        return is_new
+        self.changed[key] = Entry(key, url, Role.LINK, State.SKIPPED, outcome=Outcome.ALIAS, next_key=by.key)
+        return True
 
     def finish(self, entry: Entry) -> None:
         del self._open[entry.key]

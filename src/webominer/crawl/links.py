@@ -50,7 +50,8 @@ def describe(url: str) -> Link | None:
     )
 
 
-def read_links(document: Document, url: str) -> list[Link]:
+def read_links(document: Document, url: str, product_urls: set[str]) -> list[Link]:
+    """The links that may be worth following, other than those to the page's products."""
     found: dict[str, Link] = {}
     base = document.select_one("base[href]")
     url = (base is not None and _resolve(url, base.attr("href") or "")) or url
@@ -59,7 +60,8 @@ def read_links(document: Document, url: str) -> list[Link]:
     for href, place in _hrefs(document):
         # Resolving against as little of the address as is needed lets pages share the cache.
         context = origin if href.startswith(("/", "http:", "https:")) else url if href[0] in "?;" else folder
-        link = (target := _resolve(context, href)) and describe(target)
+        target = _resolve(context, href)
+        link = describe(target) if target and target not in product_urls else None
         if link and link.prospect and (link.key not in found or place == "menu"):
             found[link.key] = link._replace(place=place)
     return list(found.values())

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, Self
+from typing import BinaryIO, NamedTuple
 
 from warcio.archiveiterator import ArchiveIterator
 from warcio.statusandheaders import StatusAndHeaders
@@ -18,24 +18,19 @@ from webominer.crawl.responses import Response
 # Cookies stay out, since mirrors get passed around.
 _KEPT_HEADERS = ("content-type", "content-language", "etag", "last-modified")
 _SET_ASIDE = b"webominer-use: set aside\r\n"
-_ASKED_FOR = "WebOMiner-Requested-URI"
 
 
 class Record(NamedTuple):
-    url: str
-    """As it was asked for."""
     response: Response | None
     """None for the note that the page before was set aside."""
     start: int
     end: int
 
 
-def response_record(response: Response, asked_for: str | None = None) -> bytes:
+def response_record(response: Response) -> bytes:
     kept = [(name, text) for name, text in response.headers.items() if name in _KEPT_HEADERS and text.isascii()]
     http = StatusAndHeaders("200 OK", [*kept, ("content-length", str(len(response.body)))], protocol="HTTP/1.1")
     headers = {"WARC-Date": response.at.strftime("%Y-%m-%dT%H:%M:%S.%fZ")}
-    if asked_for not in (None, response.url):
-        headers[_ASKED_FOR] = asked_for or ""
     return _record("response", response.url, response.body, headers, http)
 
 
@@ -67,7 +62,7 @@ def read_records(file: BinaryIO) -> Iterator[Record]:
             headers = {name.lower(): text for name, text in record.http_headers.headers}
             at = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date"))
             response = Response(url, 200, headers, record.raw_stream.read(), at)
-        yield Record(record.rec_headers.get_header(_ASKED_FOR) or url, response, start, file.tell())
+        yield Record(response, start, file.tell())
 
 
 def _gzip_member(file: BinaryIO) -> bytes | None:
@@ -90,32 +85,3 @@ def read_response(path: Path, start: int) -> Response | None:
             return next((record.response for record in read_records(file)), None)
     except OSError:
         return None
-
-
-class Journal:
-    """The responses of one run, kept so that the run can go on after a crash without asking again."""
-
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._path = Path(path)
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._file = self._path.open("a+b")
-        self._file.seek(0)
-        self._starts: dict[str, int] = {}
-        self._size = 0
-        for record in read_records(self._file):
-            self._starts[record.url], self._size = record.start, record.end
-        self._file.truncate(self._size)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._file.close()
-
-    def get(self, url: str) -> Response | None:
-        return read_response(self._path, self._starts[url]) if url in self._starts else None
-
-    def add(self, url: str, response: Response) -> None:
-        self._starts[url] = self._size
-        self._size += self._file.write(response_record(response, url))
-        self._file.flush()

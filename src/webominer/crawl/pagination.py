@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from webominer.crawl import addresses
 from webominer.crawl.entries import Entry, Outcome, State
 from webominer.crawl.links import Link
+from webominer.warehouse.addresses import listing_address
 
 MOST_PAGES = 5_000
 """Of one listing."""
@@ -36,6 +37,8 @@ class Look:
 
 def look_at(first: Entry, entry_of: Callable[[int], Entry | None]) -> Look:
     """Walk a listing's pages as the crawl found them. In doubt, the look is not complete."""
+    if not listing_address(first.url)[1]:
+        return Look([], False)
     sizes: list[int] = []
     page_ids: list[int] = []
     visited: set[int] = set()

@@ -49,28 +49,33 @@ _ACTION_KEYS = _any_of(r"""
     return_?(?:url|to) replytocom share print form_key _wpnonce token
 """)
 _VIEW_KEYS = _any_of(r"""
-    \w*sort\w* (?:product_list_)?(?:order\w*|dir|mode|limit) direction per[-_]?page page_?size display layout grid\w*
+    _?sort[-_]?(?:by|order|dir\w*|type|field|option|ing|ierung)? srule
+    (?:product_list_)?(?:order(?:_?by|way)?|dir|mode|limit) direction per[-_]?page page_?size display layout grid\w*
     tri (?:min|max|from|to)[-_]?price price\S*
 """)
 _FILTER_KEYS = _any_of(r"""
     \w*filter\S* facet\S* f f\[.* pref[nv]\d+ refine\S* attr\S* colou?r\S* size\S* brand\S* material rating\S*
-    availability in_?stock farbe groesse couleur taille marque marke tag q query search\w* view show lang(?:uage)? locale
+    availability in_?stock farbe groesse couleur taille marque marke tag q query search\w* view show
 """)
 _CATEGORY_KEYS = _any_of(r"(?:id_|product_)?cat(?:egor(?:y|ies|ia|ie))?_?(?:id)? c c?path cid cgid collection dept\w*")
 _ACTIONS = re.compile(r"(?:^|[/_-])(?:add|buy|remove|delete|cart|checkout|account|log(?:in|out|off)|wishlist|compare)")
 
 
+def is_off_limits(url: str) -> bool:
+    """Whether it is a file or an account page, or would do something, such as fill a cart or switch the currency."""
+    names, query = addresses.segments(url), addresses.parameters(url)
+    return bool(
+        (names and _FILES.search(names[-1]))
+        or any(_NEVER.fullmatch(addresses.without_extension(name)) for name in names)
+        or any(map(_ACTION_KEYS.fullmatch, query))
+        or any(_ACTIONS.search(query.get(name, "")) for name in ("action", "route", "controller", "main_page", "do"))
+    )
+
+
 def prospect(url: str) -> Prospect:
-    names = addresses.segments(url)
+    names = [*map(addresses.without_extension, addresses.segments(url))]
     query = addresses.parameters(url)
-    if len(url) > 2000 or (names and _FILES.search(names[-1])):
-        return Prospect.NONE
-    names = [addresses.without_extension(name) for name in names]
-    if any(map(_NEVER.fullmatch, names)) or len(names) - len(set(names)) > 2:
-        return Prospect.NONE
-    if any(map(_ACTION_KEYS.fullmatch, query)):
-        return Prospect.NONE
-    if any(_ACTIONS.search(query.get(name, "")) for name in ("action", "route", "controller", "main_page", "do")):
+    if is_off_limits(url) or len(names) - len(set(names)) > 2:
         return Prospect.NONE
     filters = sum(1 for name in query if _FILTER_KEYS.fullmatch(name)) + ("filter" in names)
     if filters:

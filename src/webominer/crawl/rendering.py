@@ -20,9 +20,8 @@ if TYPE_CHECKING:
     from playwright.async_api import Browser, Page, Playwright, Route
 
 HOW_TO_INSTALL = "pip install 'webominer[browser]', and install Chromium (or run `playwright install chromium`)"
-CUT_SHORT = "x-webominer-cut-short"
-"""A header on a drawn page that may lack some of its products."""
 
+_UTF8_HTML = "text/html; charset=utf-8"
 _ROUNDS = 200
 _SECONDS = 600
 _QUIET_SECONDS = 0.5
@@ -40,7 +39,8 @@ _SCROLL = """() => {
 }"""
 # The last such control on the page: earlier ones unfold descriptions and filters. Real links are left to the crawl.
 _PRESS_MORE = """words => {
-  const control = [...document.querySelectorAll('button, [role=button], a:not([href]), a[href^="#"], a[href^=javascript]')]
+  const controls = 'button, [role=button], a:not([href]), a[href^="#"], a[href^=javascript]';
+  const control = [...document.querySelectorAll(controls)]
     .filter(each => each.checkVisibility() && !each.disabled && !each.closest('nav, header, footer, aside'))
     .findLast(each => new RegExp(words, 'i').test(each.innerText.trim()));
   control?.click();
@@ -135,8 +135,8 @@ class _Tab:
                 break
         else:
             self._trouble = f"it was still growing after {_ROUNDS} rounds of scrolling"
-        headers = {"content-type": "text/html; charset=utf-8"} | ({CUT_SHORT: self._trouble} if self._trouble else {})
-        return replace(self._response, body=(await page.content()).encode(errors="replace"), headers=headers)
+        body = (await page.content()).encode(errors="replace")
+        return replace(self._response, body=body, headers={"content-type": _UTF8_HTML}, trouble=self._trouble)
 
     async def _settled_size(self) -> list[int]:
         """Wait until no request is open and the page has stopped changing."""
@@ -157,7 +157,7 @@ class _Tab:
         request = route.request
         if not self._opened:
             self._opened = True
-            await route.fulfill(body=self._response.html, content_type="text/html; charset=utf-8")
+            await route.fulfill(body=self._response.body, content_type=_content_type(self._response))
             return
         is_data = request.resource_type in ("xhr", "fetch")
         if not is_data and request.resource_type not in ("script", "stylesheet"):
@@ -180,3 +180,11 @@ class _Tab:
         finally:
             self._waiting -= is_awaited
             self._last_activity = monotonic()
+
+
+def _content_type(response: Response) -> str:
+    try:
+        response.body.decode()
+    except UnicodeDecodeError:
+        return response.headers.get("content-type", "text/html")
+    return _UTF8_HTML

@@ -1,15 +1,13 @@
 """What a request ends in: a response, or an error that names its kind."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from w3lib.encoding import read_bom, resolve_encoding
-
 from webominer.errors import WebominerError
+from webominer.sources.snapshot import Snapshot
 
 
 class FetchError(WebominerError):
@@ -39,6 +37,8 @@ class Response:
     body: bytes
     """Decompressed."""
     at: datetime
+    trouble: str | None = None
+    """Why the body may not be the whole page."""
 
     @property
     def media_type(self) -> str:
@@ -52,17 +52,8 @@ class Response:
 
     @property
     def html(self) -> bytes | str:
-        """The body, ready for `extract`: decoded here if only the HTTP header knows its legacy encoding."""
-        header = Message()
-        header["content-type"] = self.headers.get("content-type", "")
-        try:
-            self.body.decode()
-        except UnicodeDecodeError:
-            with suppress(LookupError, ValueError):
-                encoding = resolve_encoding(header.get_content_charset() or "")
-                if encoding not in (None, "utf-8") and not read_bom(self.body)[0]:
-                    return self.body.decode(str(encoding), "replace")
-        return self.body
+        """The body, ready for `extract`: decoded here if the HTTP header names its legacy encoding."""
+        return snapshot_of(self).html()
 
     @property
     def retry_after(self) -> float | None:
@@ -75,3 +66,9 @@ class Response:
         except (ValueError, OverflowError):
             return None
         return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - self.at).total_seconds())
+
+
+def snapshot_of(response: Response) -> Snapshot:
+    header = Message()
+    header["content-type"] = response.headers.get("content-type", "")
+    return Snapshot(response.body, response.url, response.at, charset=header.get_content_charset())

@@ -15,9 +15,9 @@ SHOP, CATEGORY, PRODUCT = "shop", "category", "product"
 
 def kind_of_start(typed: str, page_kind: str) -> str:
     url = addresses.without_tracking(typed)
-    names = addresses.segments(url)[bool(addresses.locale(url)) :]
+    names = addresses.own_segments(url)
     is_home = not names or (len(names) == 1 and addresses.without_extension(names[0]) in ("home", "start"))
-    if is_home and not addresses.parameters(url).keys() - {"lang", "language", "locale", "currency"}:
+    if is_home and not addresses.parameters(url).keys() - {*addresses.LOCALE_PARAMETERS, "currency"}:
         return SHOP
     return PRODUCT if page_kind == "detail" else CATEGORY
 
@@ -29,16 +29,11 @@ class Scope:
         # Other subdomains are blogs, help desks and other countries' editions.
         self._hosts = {host, f"shop.{host}", f"store.{host}"}
         self._locale = addresses.locale(landed)
-        self._roots: list[tuple[list[str], dict[str, str]]] = []
+        root = plain_view(addresses.without_page_number(addresses.without_tracking(landed)))
+        self._folders = _folders(root)
+        self._parameters = addresses.parameters(root)
         self._include = [address_pattern(pattern) for pattern in options.include]
         self._exclude = [address_pattern(pattern) for pattern in options.exclude]
-        self.add_root(landed)
-
-    def add_root(self, url: str) -> None:
-        """Count what lies under this address as part of the category."""
-        url = plain_view(addresses.without_page_number(addresses.without_tracking(url)))
-        names = [*map(addresses.without_extension, addresses.segments(url))]
-        self._roots.append((names, addresses.parameters(url)))
 
     def admits(self, link: Link) -> bool:
         return self.is_near(link) and self.is_inside(link.url) and self.includes(link.url)
@@ -51,12 +46,15 @@ class Scope:
     def is_inside(self, url: str) -> bool:
         if self.kind != CATEGORY:
             return self.kind == SHOP
-        names = [*map(addresses.without_extension, addresses.segments(url))]
         query = addresses.parameters(url)
-        return any(
-            names[: len(root)] == root and all(_within(query.get(name), value) for name, value in wanted.items())
-            for root, wanted in self._roots
+        return _folders(url)[: len(self._folders)] == self._folders and all(
+            _within(query.get(name), value) for name, value in self._parameters.items()
         )
+
+    def is_above(self, url: str) -> bool:
+        """Whether the address is a parent of the category, as in its breadcrumb."""
+        folders = _folders(url)
+        return folders == self._folders[: len(folders)] and not addresses.parameters(url)
 
     def includes(self, url: str) -> bool:
         return not self._include or any(found.search(url) or found.search(unquote(url)) for found in self._include)
@@ -68,3 +66,7 @@ class Scope:
 def _within(value: str | None, wanted: str) -> bool:
     """Several shop systems write category 7 under category 3 as 3_7."""
     return value is not None and (value == wanted or value.startswith(f"{wanted}_"))
+
+
+def _folders(url: str) -> list[str]:
+    return [*map(addresses.without_extension, addresses.segments(url))]

@@ -69,7 +69,19 @@ class Transport:
                 raise FetchError("status", str(url), f"the answer is compressed as {coding}, which was not offered")
             if content and coding in ("gzip", "x-gzip", "deflate"):
                 content = inflate(content, str(url), settings.max_bytes)
-        return Response(str(url), reply.status, received, content, datetime.now(UTC))
+        trouble = "it breaks off before </body>" if _may_be_cut(received, content) else None
+        if trouble and "transfer-encoding" not in received and not content.rstrip().endswith(b">"):
+            # Its last words may be half a price.
+            raise FetchError("network", str(url), "the answer was cut short")
+        return Response(str(url), reply.status, received, content, datetime.now(UTC), trouble)
+
+
+def _may_be_cut(headers: Mapping[str, str], content: bytes) -> bool:
+    """With no stated length, a server that dies half-way looks like one that has finished."""
+    if "content-length" in headers or "html" not in headers.get("content-type", ""):
+        return False
+    content = content.lower()
+    return b"<body" in content and b"</body" not in content and b"</html" not in content
 
 
 def inflate(packed: bytes, url: str, most: int) -> bytes:

@@ -1,0 +1,54 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from webominer.cli.crawl_progress import run_options, summarise, watched
+from webominer.cli.fetch_options import fetch_options
+from webominer.cli.options import db_option, output_options
+from webominer.cli.output import note
+
+
+@click.command()
+@click.argument("shops", nargs=-1, metavar="[SHOP]...")
+@click.option("--shop", multiple=True, hidden=True)
+@click.option("--every", metavar="INTERVAL", help="Keep running, and start again this often, such as 6h.")
+@run_options
+@db_option
+@output_options
+@fetch_options
+def command(
+    shops: tuple[str, ...],
+    shop: tuple[str, ...],
+    every: str | None,
+    db: str,
+    format: str,
+    output: Path | None,
+    fetching: dict[str, Any],
+    **given: Any,
+) -> None:
+    """Look again at every crawled shop, which builds the price history.
+
+    Each address is crawled with the options that it had last time. Options given here replace those.
+
+    \b
+    Examples:
+      webominer refresh
+      webominer refresh shop.example --every 6h
+    """
+    from webominer.crawl import CrawlReport, refresh, refresh_every
+
+    def show(reports: list[CrawlReport]) -> bool:
+        if not reports:
+            note("No shop has been crawled yet. Start with: webominer crawl URL")
+        return summarise(reports, format, output)
+
+    options = {name: value for name, value in given.items() if value is not None} | fetching
+    with watched() as (progress, stop):
+        options |= {"progress": progress, "stop": stop}
+        if every:
+            refresh_every(db, every, shops + shop, on_round=show, on_error=lambda error: note(str(error)), **options)
+            return
+        reports = refresh(db, shops + shop, **options)
+    if not show(reports):
+        raise SystemExit(1)

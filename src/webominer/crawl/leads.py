@@ -1,0 +1,133 @@
+"""Where a page leads: its next page, its products, and the links that may be further lists."""
+
+from collections.abc import Iterable
+from itertools import filterfalse
+
+from webominer.crawl import addresses, pagination
+from webominer.crawl.entries import Entry, Outcome, Role, address_key, text_key
+from webominer.crawl.frontier import Frontier, family_of, is_doubtful
+from webominer.crawl.links import Link, describe
+from webominer.crawl.options import CrawlOptions
+from webominer.crawl.prospects import Prospect, is_off_limits, narrows
+from webominer.crawl.reading import Reading
+from webominer.crawl.scope import CATEGORY, PRODUCT, Scope
+from webominer.crawl.seen import KeySet
+from webominer.crawl.sitemaps import is_worth_reading
+from webominer.crawl.sites import parse_address
+from webominer.tuples import Product
+
+_BARREN_STEPS = 4
+"""From a page with new products, or from the start, through pages with none."""
+_SITEMAPS = 50
+
+
+class Leads:
+    def __init__(self, scope: Scope, options: CrawlOptions, seen: KeySet) -> None:
+        self.scope = scope
+        self.frontier = Frontier()
+        self.has_lists = False
+        self._options = options
+        self._seen = seen
+        self._sitemaps = 0
+
+    def is_wanted(self, entry: Entry) -> bool:
+        """Asked just before fetching, when more is known than when the address was queued."""
+        if entry.role == Role.LISTING:
+            return self.scope.includes(entry.url) and not self.scope.excludes(entry.url)
+        return entry.role != Role.LINK or self._options.details or entry.key not in self._seen
+
+    def follow(self, entry: Entry, reading: Reading) -> None:
+        page = reading.prepared
+        assert page
+        if entry.outcome in (Outcome.NEW, Outcome.KNOWN):
+            if page.kind == "list":
+                self.has_lists = True
+                self._follow_next(entry, page.next_url or pagination.numbered_next(reading.url, reading.links))
+                self._follow_products(page.products)
+            if self._options.images:
+                self._queue(Role.IMAGE, (product.image for product in page.products))
+        is_dead_end = entry.outcome in (Outcome.REPEAT, Outcome.SET_ASIDE) or entry.role == Role.PRODUCT
+        if entry.role == Role.START or not is_dead_end:
+            self._follow_links(entry, reading)
+
+    def step_over(self, failed: Entry) -> None:
+        """One bad page need not hide the rest of a numbered listing."""
+        after = pagination.page_after(failed.url)
+        if after and (failed.role == Role.NEXT or (failed.outcome != "missing" and failed.barren < 2)):
+            guess = self._later_page(failed, after, Role.GUESS)
+            guess.barren = failed.barren + 1
+            self.frontier.add(guess)
+
+    def add_sitemaps(self, urls: Iterable[str]) -> None:
+        most = _SITEMAPS * (10 if self._options.details else 1)
+        for url in urls:
+            if self._sitemaps < most and is_worth_reading(url, self._options.details):
+                self._sitemaps += 1
+                self._queue(Role.SITEMAP, [url])
+
+    def follow_sitemap(self, reading: Reading) -> None:
+        self.add_sitemaps(reading.sitemaps)
+        for link in reading.links:
+            key = text_key(link.key)
+            if self._is_lead(link, key) and self.scope.admits(link):
+                self.frontier.add(Entry(key, link.url, Role.LINK, family=family_of(link, "sitemap"), barren=2))
+
+    def _follow_next(self, entry: Entry, url: str | None) -> None:
+        if url is None:
+            return
+        address = parse_address(url)
+        entry.next_key = address_key(str(address)) if address else 0
+        if address and entry.position < pagination.MOST_PAGES and not self.scope.excludes(url):
+            self.frontier.add(self._later_page(entry, str(address), Role.NEXT))
+
+    @staticmethod
+    def _later_page(before: Entry, url: str, role: Role) -> Entry:
+        listing = before.key if before.listing is None else before.listing
+        return Entry(address_key(url), url, role, family=before.family, listing=listing, position=before.position + 1)
+
+    def _follow_products(self, products: list[Product]) -> None:
+        urls = [product.url for product in products if product.url]
+        self.frontier.product_shapes.update(link.shape for link in map(describe, urls[:2]) if link)
+        if self._options.details:
+            near = (link.url for link in map(describe, urls) if link and self.scope.is_near(link))
+            self._queue(Role.PRODUCT, filterfalse(is_off_limits, near))
+
+    def _queue(self, role: Role, urls: Iterable[str | None]) -> None:
+        for address in filter(None, map(parse_address, filter(None, urls))):
+            self.frontier.add(Entry(address_key(str(address)), str(address), role))
+
+    def _follow_links(self, entry: Entry, reading: Reading) -> None:
+        assert reading.prepared
+        is_list = reading.prepared.kind == "list"
+        barren = 0 if entry.outcome == Outcome.NEW or entry.role == Role.START else entry.barren + 1 + is_list
+        if is_doubtful(entry.family) and entry.outcome != Outcome.NEW:
+            barren = max(barren, _BARREN_STEPS - 1)
+        if self.scope.kind == PRODUCT or barren >= _BARREN_STEPS:
+            return
+        links = reading.links
+        if entry.role == Role.START and (first_page := describe(addresses.without_page_number(reading.url))):
+            links = [first_page, *links] if (addresses.page_number(reading.url) or ("", 0))[1] > 1 else links
+        found_on = "home" if entry.role == Role.START else "list" if is_list else "hub"
+        fresh = [(link, key) for link in links if self._is_lead(link, key := text_key(link.key))]
+        admitted = [(link, key) for link, key in fresh if self.scope.admits(link)]
+        if not admitted and self._is_landing_page(entry):
+            admitted = [(link, key) for link, key in fresh if self._is_tile(link)]
+        for link, key in admitted:
+            if is_list and narrows(link.url, addresses.without_page_number(reading.url)):
+                link = link._replace(prospect=min(link.prospect, Prospect.FILTER))
+            family = family_of(link, found_on)
+            self.frontier.add(Entry(key, link.url, Role.LINK, family=family, parent_family=entry.family, barren=barren))
+
+    def _is_lead(self, link: Link, key: int) -> bool:
+        # Later pages are reached through their listing, which keeps them in order.
+        is_later_page = link.place == "pager" or (link.page_number or 0) > 1
+        return key not in self.frontier and not is_later_page and (self._options.details or key not in self._seen)
+
+    def _is_landing_page(self, entry: Entry) -> bool:
+        """A category that shows only tiles of its subcategories, which need not lie under its address."""
+        is_bare = entry.outcome == Outcome.BARREN and not entry.is_listing
+        return self.scope.kind == CATEGORY and entry.role == Role.START and is_bare
+
+    def _is_tile(self, link: Link) -> bool:
+        is_near = self.scope.is_near(link) and self.scope.includes(link.url) and not self.scope.is_above(link.url)
+        return link.place == "body" and link.prospect >= Prospect.PLAIN and is_near

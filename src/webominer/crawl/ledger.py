@@ -1,0 +1,185 @@
+"""A crawl's state in the warehouse. A page and its entry commit together, so a crash at any moment can be resumed."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field, fields
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Select, Table, delete, func, insert, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from webominer.crawl.entries import Entry, Role, State, address_key
+from webominer.crawl.mirror import read_response
+from webominer.crawl.mirror_files import append, file_name, mirror_folder
+from webominer.crawl.options import CrawlOptions
+from webominer.crawl.responses import Response
+from webominer.crawl.target import Target
+from webominer.warehouse import shops, storing
+from webominer.warehouse.addresses import shop_name
+from webominer.warehouse.database import Database
+from webominer.warehouse.prepared import Prepared
+from webominer.warehouse.schema.core import company, observation
+from webominer.warehouse.schema.crawl import COUNTS, crawl_copy, crawl_page, crawl_target
+
+RESUMABLE_FOR = timedelta(hours=12)
+"""After that, the pages that it had read are too old to count as today's."""
+
+_CHANGES = ("new", "gone", "back", "price", "stock")
+_ENTRY_FIELDS = [spec.name for spec in fields(Entry)]
+
+
+@dataclass
+class Batch:
+    pages: dict[int, Prepared] = field(default_factory=dict)
+    records: list[tuple[int | None, bytes]] = field(default_factory=list)
+    entries: list[dict[str, Any]] = field(default_factory=list)
+
+    def take_entries(self, changed: dict[int, Entry]) -> None:
+        self.entries = [{name: getattr(entry, name) for name in _ENTRY_FIELDS} for entry in changed.values()]
+        changed.clear()
+
+
+def stored_targets(connection: Connection) -> list[Target]:
+    query = select(crawl_target, company.c.name.label("shop")).join(company).order_by(company.c.name, crawl_target.c.id)
+    return [Target(**row) for row in connection.execute(query).mappings()]
+
+
+class Ledger:
+    def __init__(self, database: Database, url: str, shop: str | None) -> None:
+        """Find the address's target, or add it."""
+        self.database = database
+        with database.write() as connection:
+            self.target = _known_target(connection, url, shop) or _new_target(connection, url, shop)
+            stable_name = select(func.coalesce(company.c.first_name, company.c.name))
+            self._folder = connection.scalar(stable_name.where(company.c.id == self.target.company_id)) or ""
+            self.settings = shops.shop_settings(connection, proposed=True)[self.target.shop]
+            self._has_copies = connection.scalar(self._own(crawl_copy).limit(1)) is not None
+
+    def begin(self, options: CrawlOptions, restart: bool) -> bool:
+        """Go on with an unfinished crawl (True), or start a new one from the known listings."""
+        now = datetime.now(UTC)
+        with self.database.write() as connection:
+            # Read again: another process may have held the target until now.
+            row = connection.execute(select(crawl_target).where(crawl_target.c.id == self.target.id)).mappings().one()
+            target = self.target = Target(**row, shop=self.target.shop)
+            if target.mirror_file and target.finished_at is None:
+                target.mirror_size = append(self._mirror_path(), target.mirror_size, b"")
+            is_recent = target.finished_at is None and now - target.active_at < RESUMABLE_FOR
+            resumes = is_recent and not restart and options.reads_as(target.options)
+            if not resumes:
+                self._requeue_listings(connection)
+                target.started_at, target.mirror_file, target.mirror_size = now, None, 0
+                for name in COUNTS:
+                    setattr(target, name, 0)
+            target.options, target.finished_at, target.status = options.storable(), None, "running"
+            target.message, target.warnings = None, []
+            self.save_target(connection, target)
+        return resumes
+
+    def entries(self, *conditions: Any) -> Iterator[Entry]:
+        with self.database.read() as connection:
+            query = self._entries().where(*conditions).order_by(crawl_page.c.number)
+            for row in connection.execute(query.execution_options(yield_per=500)):
+                yield Entry(*row)
+
+    def entry(self, connection: Connection, key: int) -> Entry | None:
+        row = connection.execute(self._entries().where(crawl_page.c.key == key)).first()
+        return row and Entry(*row)
+
+    def earlier_copy(self, entry: Entry) -> Response | None:
+        if not self._has_copies:
+            return None
+        with self.database.read() as connection:
+            copy = connection.execute(self._own(crawl_copy).where(crawl_copy.c.key == entry.key)).first()
+        return copy and read_response(mirror_folder(self.database) / copy.file, copy.start)
+
+    def save(self, batch: Batch, target: Target) -> int:
+        """Store a batch with the target's counts as they stood then. Returns the number of changes."""
+        copies = self._mirror(batch)
+        target.mirror_file, target.mirror_size = self.target.mirror_file, self.target.mirror_size
+        with self.database.write() as connection:
+            stored = storing.store(connection, list(batch.pages.values()))
+            page_ids = dict(zip(batch.pages, stored.page_ids, strict=True))
+            for row in batch.entries:
+                row["page_id"] = page_ids.get(row["key"])
+            self._upsert(connection, crawl_page, batch.entries)
+            self._upsert(connection, crawl_copy, copies)
+            changes = sum(stored.changes[kind] for kind in _CHANGES)
+            target.changes += changes
+            self.save_target(connection, target)
+        return changes
+
+    def save_target(self, connection: Connection, target: Target) -> None:
+        target.active_at = datetime.now(UTC)
+        connection.execute(update(crawl_target).where(crawl_target.c.id == target.id).values(_row(target)))
+
+    def mark_stopped(self) -> None:
+        with self.database.write(wait=2) as connection:
+            connection.execute(update(crawl_target).where(crawl_target.c.id == self.target.id).values(status="stopped"))
+
+    def offers_seen(self, connection: Connection) -> int:
+        pages = select(crawl_page.c.page_id).where(crawl_page.c.target_id == self.target.id)
+        query = select(func.count(observation.c.offer_id.distinct())).where(observation.c.page_id.in_(pages))
+        return connection.scalar(query) or 0
+
+    def _mirror(self, batch: Batch) -> list[dict[str, Any]]:
+        """The records go first. Those of a batch that never commits are cut off by the next `append`."""
+        if not batch.records:
+            return []
+        target, copies = self.target, []
+        target.mirror_file = target.mirror_file or file_name(self._folder, target.id, target.started_at)
+        content = b"".join(record for _, record in batch.records)
+        target.mirror_size = append(self._mirror_path(), target.mirror_size, content)
+        start = target.mirror_size - len(content)
+        for key, record in batch.records:
+            copies += [] if key is None else [{"key": key, "file": target.mirror_file, "start": start}]
+            start += len(record)
+        return copies
+
+    def _mirror_path(self) -> Path:
+        return mirror_folder(self.database) / (self.target.mirror_file or "")
+
+    def _requeue_listings(self, connection: Connection) -> None:
+        own = crawl_page.c.target_id == self.target.id
+        connection.execute(delete(crawl_page).where(own, ~crawl_page.c.is_listing))
+        cleared = dict.fromkeys(("listing", "next_key", "page_id", "stated_total", "outcome", "reason", "at"))
+        connection.execute(update(crawl_page).where(own).values(**cleared, state=State.QUEUED.value, products=b""))
+        later = crawl_page.c.role != Role.START.value
+        connection.execute(update(crawl_page).where(own, later).values(role=Role.LISTING.value))
+
+    def _own(self, table: Table) -> Select[Any]:
+        return select(table).where(table.c.target_id == self.target.id)
+
+    def _entries(self) -> Select[Any]:
+        return self._own(crawl_page).with_only_columns(*(crawl_page.c[name] for name in _ENTRY_FIELDS))
+
+    def _upsert(self, connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            statement = sqlite.insert(table) if self.database.path else postgresql.insert(table)
+            newer = {name: statement.excluded[name] for name in rows[0] if name != "key"}
+            upsert = statement.on_conflict_do_update(index_elements=["target_id", "key"], set_=newer)
+            connection.execute(upsert, [row | {"target_id": self.target.id} for row in rows])
+
+
+def _known_target(connection: Connection, url: str, shop: str | None) -> Target | None:
+    key = address_key(url)
+    same = (each for each in stored_targets(connection) if each.url == url or address_key(each.url) == key)
+    company_id = shop and shops.find(connection, shop)
+    target = next((each for each in same if not shop or each.company_id == company_id), None)
+    if target and target.url != url:
+        connection.execute(update(crawl_target).where(crawl_target.c.id == target.id).values(url=url))
+    return target
+
+
+def _new_target(connection: Connection, url: str, shop: str | None) -> Target:
+    company_id = shops.find_or_add(connection, shop or shop_name(url), url)
+    name = connection.execute(select(company.c.name).where(company.c.id == company_id)).scalar_one()
+    now = datetime.now(UTC)
+    target = Target(company_id=company_id, shop=name, url=url, options={}, started_at=now, active_at=now)
+    target.id = connection.execute(insert(crawl_target).values(_row(target)).returning(crawl_target.c.id)).scalar_one()
+    return target
+
+
+def _row(target: Target) -> dict[str, Any]:
+    return {name: value for name, value in asdict(target).items() if name not in ("id", "shop")}

@@ -1,0 +1,60 @@
+"""One crawl of an address at a time, across processes. A lock ends with the process that holds it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from pathlib import Path
+
+from sqlalchemy import Connection, NullPool, create_engine, func, select
+from sqlalchemy.exc import SQLAlchemyError
+
+from webominer.errors import WebominerError
+from webominer.warehouse.database import Database
+
+_CRAWL_LOCKS = 0x574F4D43  # any number that other programs are unlikely to lock
+
+
+class CrawlLocks:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._connection: Connection | None = None
+
+    def hold(self, target_id: int) -> AbstractContextManager[bool]:
+        """Yields whether the lock was had."""
+        return _file_lock(self._database.path, target_id) if self._database.path else self._server_lock(target_id)
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+
+    @contextmanager
+    def _server_lock(self, target_id: int) -> Iterator[bool]:
+        try:
+            # One connection outside the pool, since it is held for hours.
+            engine = create_engine(self._database.engine.url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
+            connection = self._connection = self._connection or engine.connect()
+            had = bool(connection.scalar(select(func.pg_try_advisory_lock(_CRAWL_LOCKS, target_id))))
+        except SQLAlchemyError as error:
+            raise WebominerError(f"lost the connection to {self._database.name}") from error
+        try:
+            yield had
+        finally:
+            with suppress(SQLAlchemyError):
+                connection.scalar(select(func.pg_advisory_unlock(_CRAWL_LOCKS, target_id)))
+
+
+@contextmanager
+def _file_lock(warehouse: Path, target_id: int) -> Iterator[bool]:
+    # SQLite's own locking works on every system, and between threads too.
+    folder = Path(f"{warehouse}.mirror", ".locks")
+    folder.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(folder / str(target_id), timeout=0, check_same_thread=False)) as lock:
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_BUSY":
+                raise WebominerError(f"cannot write in {folder}: {error}") from error
+            had = False
+        else:
+            had = True
+        yield had

@@ -1,0 +1,144 @@
+"""Listing the mirror, pruning it, and extracting its pages again."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import UTC, date, datetime
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import func, select
+
+from webominer.api.warehouse import Warehouse
+from webominer.crawl.commands import WarehouseLike, opened
+from webominer.crawl.ledger import RESUMABLE_FOR, stored_targets
+from webominer.crawl.mirror import read_records
+from webominer.crawl.mirror_files import TIME_FORMAT, folder_name, mirror_folder
+from webominer.crawl.responses import Response, snapshot_of
+from webominer.errors import UsageError
+from webominer.sources.snapshot import Snapshot, Unreadable
+from webominer.warehouse import shops, storing
+from webominer.warehouse.extracting import Extractor, Ready
+from webominer.warehouse.prepared import Prepared
+from webominer.warehouse.report import LoadReport
+from webominer.warehouse.schema.core import company
+from webominer.warehouse.times import moment
+
+_BATCH_PAGES = 50
+
+
+def mirror_files(warehouse: WarehouseLike, shop: str | None = None) -> list[dict[str, Any]]:
+    """One row for each crawl's WARC file, oldest first: shop, at, bytes and path. A removed shop's `shop` is None."""
+    with opened(warehouse, create=False) as store, store._read() as connection:
+        query = select(func.coalesce(company.c.first_name, company.c.name), company.c.name)
+        if shop is not None:
+            query = query.where(company.c.id == shops.require(connection, shop))
+        names = {folder_name(first): name for first, name in connection.execute(query)}
+        paths = sorted(mirror_folder(store._database).glob("*/*Z-*.warc.gz"), key=lambda path: path.name)
+    return [
+        {"shop": names.get(path.parent.name), "at": at, "bytes": path.stat().st_size, "path": str(path)}
+        for path in paths
+        if (shop is None or path.parent.name in names) and (at := _time_of(path))
+    ]
+
+
+def prune_mirror(
+    warehouse: WarehouseLike,
+    shop: str | None = None,
+    *,
+    older_than: str | date | None = None,
+    keep: int | None = None,
+    dry_run: bool = False,
+) -> list[dict[str, Any]]:
+    """Delete the files from before `older_than`, except each address's latest `keep`. The history stays."""
+    if (older_than is None and keep is None) or (keep or 0) < 0:
+        raise UsageError("say what to prune: --older-than 90d, --keep 3, or both")
+    cutoff = None if older_than is None else moment(older_than)
+    with opened(warehouse, create=False) as store:
+        in_use = _unfinished_files(store)
+        files = mirror_files(store, shop)
+    pruned: list[dict[str, Any]] = []
+    newer: dict[tuple[Path, str], int] = {}
+    for file in reversed(files):
+        path = Path(file["path"])
+        address = path.parent, path.name.partition("-")[2]
+        newer[address] = newer.get(address, 0) + 1
+        if newer[address] > (keep or 0) and (cutoff is None or file["at"] < cutoff) and path not in in_use:
+            pruned.insert(0, file)
+            if not dry_run:
+                path.unlink(missing_ok=True)
+    return pruned
+
+
+def extract_mirror(
+    warehouse: WarehouseLike,
+    shop: str | None = None,
+    *,
+    since: str | date | None = None,
+    workers: int | None = None,
+    progress: Callable[[LoadReport], object] | None = None,
+) -> LoadReport:
+    """Read the mirrored pages with this version, and replace what they said. It judges no look to be complete anew."""
+    report = LoadReport()
+    with opened(warehouse, create=False) as store:
+        in_use = _unfinished_files(store)
+        with store._read() as connection:
+            settings = shops.shop_settings(connection)
+        files = [file for file in mirror_files(store, shop) if since is None or file["at"] >= moment(since)]
+        report.shops = sorted({file["shop"] for file in files} - {None})
+        for name in report.shops:
+            sizes = ((Path(file["path"]), file["bytes"]) for file in files if file["shop"] == name)
+            snapshots = chain.from_iterable(_snapshots(path, in_use.get(path, size)) for path, size in sizes)
+            pages = Extractor(settings, name).map(snapshots, workers)
+            while batch := list(islice(pages, _BATCH_PAGES)):
+                _replace(store, batch, report)
+                if progress:
+                    progress(report)
+        with store._write() as connection:
+            shops.adopt_wrappers(connection)
+    return report
+
+
+def _replace(store: Warehouse, batch: list[Ready], report: LoadReport) -> None:
+    pages = [page for page in batch if isinstance(page, Prepared)]
+    with store._write() as connection:
+        stored = storing.store(connection, pages, again=True)
+    report.pages += len(pages)
+    report.products += sum(len(page.products) for page in pages)
+    report.failures += [str(page) for page in batch if isinstance(page, Unreadable)]
+    report.changes = dict(Counter(report.changes) + stored.changes)
+
+
+def _snapshots(path: Path, size: int) -> Iterator[Snapshot | Unreadable]:
+    """The pages among the file's first `size` bytes that were not set aside."""
+    held: Response | None = None
+    end = 0
+    with path.open("rb") as file:
+        for record in read_records(file):
+            if record.end > size:
+                break
+            if held and record.response:
+                yield snapshot_of(held)
+            held = record.response if record.response and record.response.is_html else None
+            end = record.end
+    if held:
+        yield snapshot_of(held)
+    if end < size:
+        yield Unreadable(str(path), f"it is damaged from byte {end} on")
+
+
+def _unfinished_files(store: Warehouse) -> dict[Path, int]:
+    """With the size up to which each is committed."""
+    with store._read() as connection:
+        return {
+            mirror_folder(store._database) / target.mirror_file: target.mirror_size
+            for target in stored_targets(connection)
+            if target.mirror_file and not target.finished_at and datetime.now(UTC) - target.active_at < RESUMABLE_FOR
+        }
+
+
+def _time_of(path: Path) -> datetime | None:
+    try:
+        return datetime.strptime(path.name.partition("-")[0], TIME_FORMAT).replace(tzinfo=UTC)
+    except ValueError:
+        return None

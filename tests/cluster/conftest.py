@@ -1,0 +1,56 @@
+"""A real Dask scheduler and worker processes on loopback."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
+
+
+class Cluster:
+    def __init__(self, folder):
+        self._folder = folder
+        self._local = distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, silence_logs=50)
+        self.address = self._local.scheduler_address
+        self.client = distributed.Client(self.address, set_as_default=False)
+        self._workers = {}
+
+    def fill(self):
+        """Bring it to two workers."""
+        while len(self._workers) < 2:
+            options = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1", "--memory-limit", "0"]
+            command = [sys.executable, "-m", "distributed.cli.dask_worker", self.address, *options]
+            worker = subprocess.Popen([*command, "--death-timeout", "60"], cwd=self._folder, stderr=subprocess.DEVNULL)
+            self._workers[worker.pid] = worker
+        self.client.wait_for_workers(2, timeout=180)
+
+    def kill_a_busy_worker(self):
+        """Returns whether there was one."""
+        busy = [address for address, tasks in self.client.processing().items() if tasks]
+        if busy:
+            worker = self._workers.pop(self.client.run(os.getpid, workers=busy[:1])[busy[0]])
+            worker.kill()
+            worker.wait()
+        return bool(busy)
+
+    def close(self):
+        self.client.close()
+        for worker in self._workers.values():
+            worker.kill()
+            worker.wait()
+        self._local.close()
+
+
+@pytest.fixture(scope="package")
+def _cluster(tmp_path_factory):
+    cluster = Cluster(tmp_path_factory.mktemp("workers"))
+    yield cluster
+    cluster.close()
+
+
+@pytest.fixture
+def cluster(_cluster):
+    _cluster.fill()
+    return _cluster

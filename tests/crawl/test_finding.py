@@ -1,0 +1,213 @@
+"""Which pages a crawl finds, and which it spends nothing on."""
+
+import csv
+import gzip
+import tarfile
+from decimal import Decimal
+
+import pytest
+
+from tests.crawl.site import (
+    MENU,
+    SMALL_SHOP,
+    Reply,
+    Site,
+    detail,
+    expected,
+    links,
+    listing,
+    offers,
+    page,
+    paged,
+    redirect,
+    title,
+)
+from webominer.crawl import crawl
+
+
+def test_a_shop_is_found_from_its_home_page(shop, warehouse):
+    (report,) = crawl(warehouse, shop.url, delay=0, workers=1)
+    assert offers(warehouse) == expected(SMALL_SHOP)
+    assert (report.status, report.pages, report.products, report.changes, report.warnings) == ("done", 6, 26, 26, ())
+    assert report.requests == len(shop.paths) == 8  # with robots.txt and a sitemap
+
+
+def test_the_books_mirror_is_stored_whole_in_few_requests(shared, store, run):
+    with tarfile.open(shared / "data/sites/books.toscrape.com.tar.gz") as archive:
+        files = (member for member in archive if member.isfile())
+        pages = {"/" + member.name.partition("/")[2]: archive.extractfile(member).read() for member in files}
+    with Site(pages | {"/": pages["/index.html"]}) as books:
+        report = run(books.url, max_pages=2000)
+    with (shared / "data/sites/books.toscrape.com.gold.csv").open(encoding="utf-8") as file:
+        gold = {f"{books.url}/{row['path']}": Decimal(row["price"].lstrip("£")) for row in csv.DictReader(file)}
+    stored = store.sql("SELECT url, price FROM product")
+    assert len(stored) == report.products == 995
+    assert all(Decimal(str(row["price"])) == gold[row["url"]] for row in stored)
+    assert len(books.log) < 250
+    assert report.ok and report.dead_links
+
+
+def test_lists_are_reached_through_pages_with_no_products(site, store, run):
+    site.pages = {"/": page(links("/men", "/women")), "/men": page(links("/men/tops")), "/women": page(links("/w1"))}
+    site.pages |= {
+        "/men/tops": page(links("/shirts.html")),
+        "/shirts.html": listing(range(6)),
+        "/w1": listing(range(6, 12)),
+    }
+    run(site.url)
+    assert offers(store) == expected(range(12))
+
+
+def test_sitemaps_reveal_lists_that_nothing_links_to(shop, store, run):
+    def sitemap(tag, *paths):
+        return f"<{tag}>{''.join(f'<url><loc>{shop.url}{path}</loc></url>' for path in paths)}</{tag}>"
+
+    shop.pages |= {
+        "/robots.txt": f"Sitemap: {shop.url}/index.xml",
+        "/index.xml": sitemap("sitemapindex", "/pages.xml.gz", "/blog.xml"),
+        "/pages.xml.gz": gzip.compress(
+            sitemap("urlset", "/list?a=1&amp;b=2", *(f"/item/{n}" for n in range(9))).encode()
+        ),
+        "/list?a=1&b=2": listing(range(40, 46)),
+    }
+    assert run(shop.url).ok
+    assert offers(store) == expected([*SMALL_SHOP, *range(40, 46)])
+    assert not [path for path in shop.paths if path.startswith(("/item", "/blog"))]
+
+
+def test_little_is_spent_on_blogs_carts_sort_orders_and_facets(shop, store, run):
+    def endless(request):
+        path = request.path
+        if path.startswith("/c/kitchen"):
+            joint = "&" if "?" in path else "?"
+            facets = [
+                f"{path}{joint}{name}={value}" for name in ("color", "size", "wood", "sort") for value in range(9)
+            ]
+            return listing(range(hash(path) % 9, 12), extra=links(*facets), menu=MENU)
+        return page(links(*(f"{path}/post-{number}" for number in range(30))), MENU)
+
+    shop.fallback = endless
+    shop.pages["/"] = page(links("/blog", "/c/kitchen?add-to-cart=3", "/?currency=EUR"), MENU)
+    shop.pages["/c/kitchen"] = listing(
+        range(6), "/c/kitchen?page=2", links(*(f"?{name}={n}" for name in ("color", "wood", "sort") for n in range(9)))
+    )
+    run(shop.url)
+    assert offers(store) == expected(SMALL_SHOP)
+    assert len(shop.paths) < 20
+    assert not [path for path in shop.paths if any(word in path for word in ("cart", "login", "sort", "currency"))]
+
+
+@pytest.mark.parametrize("path", ["/calendar?month={}", "/whats-on/{}", "/day-{}.html"])
+@pytest.mark.parametrize("sidebar", [False, True])
+def test_an_endless_calendar_is_left(shop, store, run, path, sidebar):
+    def month(request):
+        number = int("".join(filter(str.isdigit, request.path)) or 0)
+        days = links(*(path.format(number * 10 + day) for day in range(1, 10)))
+        onward = path.format(number + 1)
+        return listing(range(4), onward, days) if sidebar else page(f'{days}<a rel="next" href="{onward}">Next</a>')
+
+    shop.fallback = month
+    shop.pages["/"] = page(links(path.format(1)), MENU)
+    run(shop.url)
+    assert offers(store) == expected(SMALL_SHOP)
+    assert len(shop.paths) < 45
+
+
+def test_a_family_of_links_is_sampled_before_it_is_given_up(site, store, run):
+    paths = [f"/d/{number}" for number in range(30)]
+    site.pages = {"/": page(links(*paths))} | dict.fromkeys(paths[:18], page("<p>Nothing is sold on this page.</p>"))
+    site.pages |= {path: listing(range(6 * at, 6 * at + 6)) for at, path in enumerate(paths[18:])}
+    run(site.url, delay=0.001)
+    assert offers(store) == expected(range(72))
+
+
+def test_other_editions_and_other_sites_are_left_alone(shop, store, run):
+    with Site({"/": listing(range(50, 56))}) as other:
+        shop.pages["/"] = page(links("/de/", other.url, "/out"), MENU)
+        shop.pages |= {"/de/": page(links("/de/c/kueche")), "/out": redirect(other.url)}
+        shop.pages["/de/c/kueche"] = listing(range(6), sign="€", language="de")
+        assert run(shop.url, delay=0.001).ok
+        assert other.log == []
+    assert {row["currency"] for row in store.sql("SELECT currency FROM observation")} == {"GBP"}
+
+
+def test_a_category_keeps_to_itself_and_its_subcategories(shop, store, run):
+    shop.pages |= paged("/c/garden", range(20, 30), menu=MENU, extra=links("/c/garden/tools", "/c/garden-party"))
+    shop.pages |= {"/c/garden/tools": listing(range(30, 36), menu=MENU), "/c/garden-party": listing(range(40, 46))}
+    assert run(f"{shop.url}/c/garden").ok
+    assert offers(store) == expected(range(20, 36))
+    assert sorted(shop.paths) == ["/c/garden", "/c/garden/tools", "/c/garden?page=2", "/robots.txt"]
+
+
+def test_a_category_named_in_the_query_keeps_to_itself(site, store, run):
+    menu = ["/index.php?cPath=3_7", "/index.php?cPath=31", "/index.php"]
+    site.pages = {"/index.php?cPath=3": listing(range(6), menu=menu), menu[0]: listing(range(6, 12))}
+    run(f"{site.url}/index.php?cPath=3")
+    assert offers(store) == expected(range(12))
+    assert len(site.paths) == 3
+
+
+def test_a_category_of_tiles_leads_to_them(shop, store, run):
+    shop.pages["/outdoors"] = page(links("/", "/c/garden"), MENU)
+    run(f"{shop.url}/outdoors")
+    assert offers(store) == expected(range(20, 30))
+
+
+def test_a_product_is_tracked_alone(shop, store, run):
+    assert run(f"{shop.url}/item/3").ok
+    assert offers(store) == expected([3])
+    assert shop.paths == ["/robots.txt", "/item/3"]
+
+
+def test_details_add_to_the_same_offers(shop, store, run):
+    del shop.pages["/item/5"]
+    report = run(shop.url, details=True)
+    assert (report.status, report.dead_links, offers(store)) == ("done", 1, expected(SMALL_SHOP))
+    skus = {row["title"]: row["sku"] for row in store.sql("SELECT title, sku FROM product")}
+    assert skus[title(4)] == "TT-4"
+    assert len(shop.paths) == len(set(shop.paths))
+
+
+def test_a_shop_with_no_lists_is_read_from_its_product_pages(site, store, run):
+    site.pages = {"/": page("<p>Welcome to the shop.</p>"), **{f"/item/{n}": detail(n) for n in range(20)}}
+    site.pages["/sitemap.xml"] = "\n".join(f"{site.url}/item/{number}" for number in range(20))
+    run(site.url)
+    assert offers(store) == expected(range(20))
+
+
+@pytest.mark.parametrize(
+    "narrowed",
+    [{"include": "/garden"}, {"include": ["*/c/g*"]}, {"exclude": "kitchen"}, {"exclude": [r"/c/k\w+$"]}],
+    ids=str,
+)
+def test_include_and_exclude_narrow_it(shop, store, run, narrowed):
+    run(shop.url, **narrowed)
+    assert offers(store) == expected(range(20, 30))
+    assert not [path for path in shop.paths if "kitchen" in path]
+
+
+def test_pages_that_robots_txt_forbids_are_no_failure(shop, store, run):
+    shop.pages["/robots.txt"] = Reply("User-agent: *\nDisallow: /c/kitchen")
+    assert run(shop.url).ok
+    assert offers(store) == expected(range(20, 30))
+
+
+def test_the_page_limit_is_kept_and_named(shop, run):
+    report = run(shop.url, max_pages=3)
+    assert (report.status, report.pages, len(shop.paths)) == ("done", 3, 4)
+    assert "limit of 3 pages" in report.warnings[0]
+
+
+def test_many_shops_and_many_addresses_of_one_shop(shop, store):
+    with Site({"/": listing(range(50, 56))}) as other, Site() as empty:
+        urls = [f"{shop.url}/item/1", other.url, empty.url, f"{shop.url}/item/2"]
+        reports = crawl(store, urls, delay=0.05, workers=1)
+    assert [(report.shop, report.status) for report in reports] == [
+        (shop.name, "done"),
+        (other.name, "done"),
+        (empty.name, "failed"),
+        (shop.name, "done"),
+    ]
+    assert offers(store) == expected([1, 2, *range(50, 56)])
+    assert shop.paths == ["/robots.txt", "/item/1", "/item/2"]
+    assert shop.log[2].time - shop.log[1].time >= 0.05

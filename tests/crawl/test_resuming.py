@@ -1,0 +1,150 @@
+"""Stops, kills, and other writers."""
+
+import asyncio
+import json
+import random
+import signal
+import subprocess
+import sys
+import threading
+from datetime import timedelta
+
+import pytest
+
+from tests.crawl.site import SMALL_SHOP, Reply, changes, expected, offers, paged, title
+from webominer.crawl import crawl, crawls, extract_mirror, ledger, mirror_files, refresh, refresh_every, shop_crawl
+from webominer.errors import WebominerError
+
+LAST = "/c/garden?page=2"
+
+
+def stop_at(site, path):
+    """An event that is set when the path is asked for, which then gets no answer."""
+    stop, body = threading.Event(), site.pages[path]
+
+    def trap(request):
+        site.pages[path] = body
+        stop.set()
+        site.stall(request)
+
+    site.pages[path] = trap
+    return stop
+
+
+def test_a_stopped_crawl_goes_on_and_still_sees_what_is_gone(shop, warehouse):
+    crawl(warehouse, shop.url, delay=0.001, workers=1)
+    shop.pages |= paged("/c/garden", range(21, 30))
+    (stopped,) = refresh(warehouse, workers=1, stop=stop_at(shop, LAST))
+    assert stopped.status == crawls(warehouse)[0].status == "stopped"
+    assert changes(warehouse) == []
+    shop.log.clear()
+    (resumed,) = refresh(warehouse, workers=1)
+    assert shop.paths == ["/robots.txt", LAST, "/sitemap.xml"]
+    assert (resumed.status, resumed.pages, resumed.products) == ("done", 6, 25)
+    assert changes(warehouse) == [("gone", title(20))]
+
+
+@pytest.mark.parametrize("reason", ["restart", "other options", "too old"])
+def test_a_stopped_crawl_is_begun_anew(shop, run, monkeypatch, reason):
+    run(shop.url, delay=0.001, stop=stop_at(shop, LAST))
+    shop.log.clear()
+    if reason == "too old":
+        monkeypatch.setattr(ledger, "RESUMABLE_FOR", timedelta(0))
+    run(shop.url, restart=reason == "restart", exclude=["nothing"] * (reason == "other options"))
+    assert "/c/kitchen" in shop.paths
+
+
+def test_a_crawl_that_fails_at_any_save_ends_as_a_clean_one_does(shop, new_sqlite_db, monkeypatch):
+    """The fault comes after the mirror is written and before the commit."""
+    monkeypatch.setattr(shop_crawl, "_BATCH_PAGES", 1)
+    store_pages = ledger.storing.store
+    for fatal in range(5):
+        db, calls = new_sqlite_db(), iter(range(99))
+
+        def failing(connection, pages, calls=calls, fatal=fatal):
+            stored = store_pages(connection, pages)
+            if next(calls) == fatal:
+                raise WebominerError("the disk is full")
+            return stored
+
+        monkeypatch.setattr(ledger.storing, "store", failing)
+        with pytest.raises(WebominerError, match="full"):
+            crawl(db, shop.url, delay=0, workers=1)
+        (report,) = crawl(db, shop.url, delay=0, workers=1)
+        assert (report.status, report.pages, report.products, report.changes) == ("done", 6, 26, 26)
+        again = extract_mirror(db, workers=1)
+        assert (again.pages, again.failures) == (6, [])
+
+
+def command(db, *arguments):
+    line = [sys.executable, "-m", "webominer", *arguments, "--db", db, "--format", "json"]
+    return subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def test_kill_9_loses_nothing_and_the_same_command_resumes(shop, store, sqlite_db):
+    arguments = ["crawl", shop.url, "--details", "--delay", "0.05", "--workers", "2"]
+    stored = []
+    for number in sorted(random.Random(4).sample(SMALL_SHOP, 2)):
+        reached = stop_at(shop, f"/item/{number}")
+        with command(sqlite_db, *arguments) as process:
+            assert reached.wait(120)
+            process.kill()
+            process.communicate(timeout=60)  # ends only when the workers have let go of the pipes
+        assert set(stored) <= set(stored := offers(store))
+    output, errors = command(sqlite_db, *arguments).communicate(timeout=120)
+    assert (json.loads(output)[0]["pages"], errors) == (32, "")
+    assert offers(store) == expected(SMALL_SHOP)
+    assert store.sql("SELECT count(*) AS n FROM observation")[0]["n"] == 2 * 26
+    assert len(mirror_files(store)) == 1
+
+
+def test_ctrl_c_stores_what_was_read_while_queries_go_on(shop, store, sqlite_db):
+    reached = stop_at(shop, LAST)
+    with command(sqlite_db, "crawl", shop.url, "--delay", "0.01", "--workers", "1") as process:
+        assert reached.wait(120)
+        assert crawls(store)[0].status == "running"
+        (second,) = crawl(store, shop.url, workers=1)
+        process.send_signal(signal.SIGINT)
+        output, errors = process.communicate(timeout=60)
+    assert "another program is crawling it" in second.warnings[0]
+    assert (process.returncode, json.loads(output)[0]["status"]) == (1, "stopped")
+    assert errors == "Stopped. What was read is stored, and the same command goes on from there.\n"
+    assert offers(store) == expected([*range(16), *range(20, 26)])
+
+
+def test_one_address_is_crawled_by_one_program_at_a_time(shop, warehouse):
+    seconds = []
+
+    def meanwhile(request):
+        shop.pages["/robots.txt"] = Reply(status=404)
+        seconds.extend(crawl(warehouse, shop.url, workers=1))
+        return Reply(status=404)
+
+    shop.pages["/robots.txt"] = meanwhile
+    assert crawl(warehouse, shop.url, delay=0, workers=1)[0].ok
+    assert seconds[0].status == "failed"
+    assert refresh(warehouse, workers=1)[0].ok
+
+
+def test_it_runs_inside_an_event_loop_and_reports_progress(shop, run):
+    seen = []
+
+    async def notebook_cell():
+        return run(shop.url, progress=seen.append)
+
+    assert asyncio.run(notebook_cell()) == seen[-1]
+    assert (seen[0].status, seen[-1].status) == ("running", "done")
+
+
+def test_the_schedule_refreshes_until_it_is_stopped(shop, store, run):
+    run(shop.url)
+    rounds, stop = [], threading.Event()
+
+    def on_round(reports):
+        rounds.append(reports[0].changes)
+        shop.pages |= paged("/c/garden", range(20, 29))
+        if len(rounds) == 2:
+            stop.set()
+
+    refresh_every(store, "0.1s", stop=stop, on_round=on_round, workers=1)
+    assert rounds == [0, 1]
