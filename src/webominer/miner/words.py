@@ -19,6 +19,8 @@ _NOT_WORDS = frozenset("#/%+")
 _QUANTITY = re.compile(r"(\d+(?:[.,]\d+)?) ?")
 _SHORTEST_STEM = 4
 _LONGEST_TEXT = 300
+_NEGATION_REACH = 1
+_UNREPORTED = frozenset(("nothing", "negation"))
 _NOTHING: frozenset[str] = frozenset()
 
 
@@ -38,16 +40,20 @@ def meanings(text: str) -> frozenset[str]:
     """The meanings of the phrases in a text's first 300 characters. Where phrases overlap, the longest wins."""
     tokens = _tokens(text[:_LONGEST_TEXT])
     root = _phrases()
-    found, start = _NOTHING, 0
+    found, start, negated_until = _NOTHING, 0, -1
     while start < len(tokens):
         token = tokens[start]
         if token in root.words or token[:_SHORTEST_STEM] in root.stems:
             end, meant = _longest(root, tokens, start, start)
+            if "negation" in meant:
+                negated_until = end + _NEGATION_REACH
+            elif "in_stock" in meant and start <= negated_until:
+                meant = frozenset(("out_of_stock",))
             if meant:
                 found, start = found | meant, end
                 continue
         start += 1
-    return found - {"nothing"} if "nothing" in found else found
+    return found - _UNREPORTED if found else found
 
 
 @lru_cache(maxsize=10_000)

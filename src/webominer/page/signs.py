@@ -77,7 +77,7 @@ _OWN = {
     "RSD": "дин|дин.|din.|рсд",
     "MKD": "ден|ден.",
     "BAM": "KM",
-    "HRK": "kn",
+    "HRK": "kn|Kn",
     "ALL": "Lekë",
     "CHF": "SFr.",
     "ILS": '₪|ש"ח|ש״ח|NIS',

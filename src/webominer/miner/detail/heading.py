@@ -72,7 +72,7 @@ def _text(layout: Layout, element: Separator, names: list[set[str]]) -> str:
     ]
     if len(texts) > 1:
         echoed = [text for text in texts if names and not names[0].isdisjoint(words_of(text.text))]
-        if sum(len(text.text) for text in echoed) > 0.5 * sum(len(text.text) for text in texts):
+        if sum(len(text.text) for text in echoed) > 0.35 * sum(len(text.text) for text in texts):
             texts = texts[texts.index(echoed[0]) : texts.index(echoed[-1]) + 1]
     return join_texts(texts)[:500] if texts else ""
 

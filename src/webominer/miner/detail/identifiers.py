@@ -1,8 +1,7 @@
 """A product page's SKU, MPN and GTIN."""
 
 import re
-from collections import Counter, defaultdict
-from urllib.parse import unquote
+from collections import defaultdict
 
 from webominer.miner.detail.subject import Subject
 from webominer.miner.words import meanings
@@ -10,10 +9,9 @@ from webominer.page.embedded import values
 from webominer.page.objects import FormObject, TextObject
 
 _CODE = r"[A-Za-z0-9][\w./+-]{1,39}"
-_CAPTION_THEN_CODE = re.compile(
-    rf"([^\d:：]{{2,36}}?(?:-?1[03])?)(?: ?[:：#№][ :#]*| )({_CODE}(?: [A-Z0-9][A-Z0-9./-]*){{0,4}})"
-)
-_LONE_CODE = re.compile(rf"[:#\u200e\u200f ]*({_CODE}(?: [A-Z0-9][A-Z0-9./-]*){{0,4}})")
+_SPACED_CODE = rf"(?![a-z]+ |[A-Z][a-z]+ ){_CODE}(?: [A-Z0-9][A-Z0-9./-]*){{0,4}}"
+_CAPTION_THEN_CODE = re.compile(rf"([^\d:：]{{2,36}}?(?:-?1[03])?)(?: ?[:：#№][ :#]*| )({_SPACED_CODE})")
+_LONE_CODE = re.compile(rf"[:#\u200e\u200f ]*({_SPACED_CODE})")
 _CODE_CLASS = re.compile(r"(?<![a-z])(?:sku|(?:product|item|article)[-_]*(?:id|code|number|no|ref\w*))(?![a-z])", re.I)
 _ID_FIELD = re.compile(
     r"(?:products?|prod|item|goods|article|p)[-_]?(?:id|code|no|number)|id[-_]?product|sku|asin|product|add-to-cart",
@@ -24,7 +22,7 @@ _LONGEST = 70
 
 
 def captioned_codes(subject: Subject) -> dict[str, list[str]]:
-    """By "sku", "mpn" and "gtin": the codes that a caption or a class names, those nearest the heading first."""
+    """The codes shown as "sku", "mpn" or "gtin", or that are "in the address"; the nearest first."""
     found: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for at, leaf in subject.own_texts():
         if len(leaf.text) > _LONGEST:
@@ -36,9 +34,8 @@ def captioned_codes(subject: Subject) -> dict[str, list[str]]:
 
 
 def _captioned(subject: Subject, at: int, leaf: TextObject) -> tuple[str | None, str | None]:
-    if (both := _CAPTION_THEN_CODE.fullmatch(leaf.text)) and (kind := _kind(both[1])):
-        if _is_code(both[2]):
-            return kind, both[2]
+    if (both := _CAPTION_THEN_CODE.fullmatch(leaf.text)) and _is_code(both[2]) and (kind := _kind(both[1])):
+        return kind, both[2]
     alone = _LONE_CODE.fullmatch(leaf.text)
     if alone is None or not _is_code(alone[1]) or subject.layout.is_money[at]:
         return None, None
@@ -48,7 +45,11 @@ def _captioned(subject: Subject, at: int, leaf: TextObject) -> tuple[str | None,
                 return kind, alone[1]
             break
     names = f"{leaf.parent.classes} {leaf.parent.element.attr('id') or ''}"
-    return ("sku", alone[1]) if _CODE_CLASS.search(names) else (None, None)
+
+    if _CODE_CLASS.search(names):
+        return "sku", alone[1]
+    is_in_address = at in subject.window and sum(map(str.isdigit, alone[1])) >= 6 and subject.address_holds(alone[1])
+    return ("in the address", alone[1]) if is_in_address else (None, None)
 
 
 def _kind(caption: str) -> str | None:
@@ -60,26 +61,29 @@ def _is_code(text: str) -> bool:
     return len(text) > 2 and (any(map(str.isdigit, text)) or (text.isupper() and "-" in text))
 
 
-def choose_sku(subject: Subject, captioned: list[str]) -> str | None:
+def choose_sku(subject: Subject, codes: dict[str, list[str]]) -> str | None:
     """The code that most kinds of evidence name. What the shopper is shown counts most."""
-    votes: Counter[str] = Counter()
-    address = unquote(" ".join(subject.addresses))
+    votes: dict[str, float] = defaultdict(float)
+
     marked = list(dict.fromkeys(item.product.sku for item in subject.marked if item.product.sku))
     sources = (
-        (3.0, captioned[:1]),
-        (2.0, captioned[1:3]),
+        (3.0, codes.get("sku", [])[:1]),
+        (2.0, codes.get("sku", [])[1:3]),
+        (2.8, codes.get("in the address", [])[:1]),
         (2.5, marked if len(marked) == 1 else []),
         (1.5, [name for item in subject.marked[:1] for name in item.ids if name not in marked]),
         (1.5, [subject.data.open_graph.product.sku]),
         (1.5, _form_ids(subject)[:1]),
+        (0.5, [code for code in codes.get("gtin", [])[:1] if not values.gtin(code)]),
+        (0.25, [_id_in_address(subject)]),
         (1.0, [name for item in subject.state[:1] for name in item.ids[:1]]),
     )
-    for weight, codes in sources:
-        for code in dict.fromkeys(filter(None, codes)):
-            votes[code] += weight  # type: ignore[assignment]
+    for weight, named in sources:
+        for code in dict.fromkeys(filter(None, named)):
+            votes[code] += weight
     for code in votes:
-        votes[code] += len(code) > 3 and re.search(rf"(?<![^\W_]){re.escape(code)}(?!\d)", address, re.I) is not None
-    return votes.most_common(1)[0][0] if votes else _id_in_address(subject)
+        votes[code] += subject.address_holds(code)
+    return max(votes, key=votes.__getitem__, default=None)
 
 
 def choose_gtin(captioned: dict[str, list[str]]) -> str | None:

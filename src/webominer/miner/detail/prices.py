@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from webominer.miner.detail.subject import Subject
+from webominer.miner.embedded.pairing import ids_in
 from webominer.miner.listing.hints import hints_of, names_of
 from webominer.miner.words import meanings, unit_after
 from webominer.page import objects as flag
@@ -20,6 +21,7 @@ WEIGHTS = {
     "in the page's tags": 1.5,
     "in a script's state": 1.0,
     "near the cart button": 0.7,
+    "first after the heading": 0.6,
     "class:price": 1.2,
     "class:now": 0.7,
     "class:old": -1.0,
@@ -27,8 +29,10 @@ WEIGHTS = {
     "said:now": 1.2,
     "said:price": 0.8,
     "said:cash": 1.0,
+    "said:bid": 1.5,
     "said:with_tax": 1.0,
     "said:old": -2.0,
+    "said:other_offers": -1.5,
     "said:ex_tax": -3.0,
     "said:other amount": -4.0,
     "struck": -5.0,
@@ -39,15 +43,19 @@ WEIGHTS = {
     "added or taken off": -3.0,
     "high end": -3.0,
     "in a link": -1.5,
+    "on a button": -3.0,
     "another plus tax": 2.5,
     "another without tax": -2.5,
-    "a lower price is beside it": -2.0,
+    "reduced to a lower price": -4.0,
+    "a lower price is beside it": -1.0,
 }
 LEAST_SCORE = -3.0
 
-_OTHER_AMOUNTS = frozenset("instalment member coupon saving shipping fee bulk other_offers up_to job".split())
+_OTHER_AMOUNTS = frozenset("instalment member coupon saving shipping fee bulk up_to job".split())
 _OTHER_CLASSES = frozenset(("instalment", "member", "shipping", "unit", "ex_tax", "rating"))
 _TAX_RATES = [Decimal(rate) / 100 + 1 for rate in (5, 7, 10, 15, 19, 20, 21, 22, 23, 24, 25, 27)]
+_PERCENT = re.compile(r"(?<![\d.,])(\d\d?) ?%")
+_HAS_DIGIT = re.compile(r"\d")
 _HAS_WORD = re.compile(r"[^\W\d_]")
 _LONGEST_LABEL = 60
 _MOST = 40
@@ -78,8 +86,11 @@ def own_amounts(subject: Subject) -> list[Amount]:
 def rank_prices(subject: Subject, amounts: list[Amount]) -> list[Price]:
     """The likeliest first."""
     prices = [_price(subject, amount) for amount in amounts[:_MOST]]
+    following = [price for price in prices if price.amount.start >= subject.at and price.score > LEAST_SCORE]
+    for price in following[:1]:
+        price.features["first after the heading"] = 1.0
     for price in prices:
-        _compare(price, prices)
+        _compare(subject, price, prices)
     return sorted(prices, key=lambda price: -price.score)
 
 
@@ -88,8 +99,15 @@ def old_price(price: Price, prices: list[Price]) -> Decimal | None:
     places = [each.amount.start for each in prices if each.value == price.value and "unseen" not in each.features]
     for other in sorted(prices, key=lambda each: abs(each.amount.start - price.amount.start)):
         features = other.features.keys()
-        is_former = features & {"struck", "said:old", "class:old", "a lower price is beside it"}
-        is_other = features & {"unseen", "a unit follows", "said:other amount", "said:ex_tax", "another plus tax"}
+        is_former = features & {"struck", "said:old", "class:old", "reduced to a lower price"}
+        is_other = features & {
+            "unseen",
+            "a unit follows",
+            "said:other amount",
+            "said:other_offers",
+            "said:ex_tax",
+            "another plus tax",
+        }
         is_beside = any(abs(other.amount.start - place) <= 10 for place in places)
         if is_former and is_beside and not is_other and price.value < other.value < 20 * price.value:
             return other.value
@@ -119,7 +137,10 @@ def _price(subject: Subject, amount: Amount) -> Price:
         "near the cart button": any(0 < at - amount.start < 25 for at in subject.said.get("cart", ())),
         **{f"class:{hint}": hint in hints for hint in ("price", "now", "old")},
         "class:other amount": bool(hints & _OTHER_CLASSES) or ("saving" in hints and "price" not in hints),
-        **{f"said:{word}": word in said for word in ("now", "price", "cash", "with_tax", "old", "ex_tax", "from")},
+        **{
+            f"said:{word}": word in said
+            for word in ("now", "price", "cash", "bid", "other_offers", "with_tax", "old", "ex_tax", "from")
+        },
         "said:other amount": bool(said & _OTHER_AMOUNTS) and "cash" not in said,
         "struck": bool(subject.objects[amount.end - 1].flags & flag.STRUCK),
         "unseen": not subject.is_shown(amount.start),
@@ -130,11 +151,18 @@ def _price(subject: Subject, amount: Amount) -> Price:
         "a unit follows": unit_after(after) not in (None, "piece"),
         "added or taken off": amount.before.endswith(("+", "-", "−")) and amount.range_end != 1,
         "high end": amount.range_end == 1,
-        "in a link": leaf.parent.link is not None and subject.is_elsewhere(leaf.parent.link.element.attr("href")),
+        "on a button": bool(leaf.flags & flag.BUTTON),
+        "in a link": leaf.parent.link is not None and _leads_to_another(subject, leaf.parent.link.element.attr("href")),
     }
     features = {name: 1.0 for name, holds in flags.items() if holds}
     features["distance"] = math.log1p(subject.distance(amount.start) / 2)
     return Price(amount, before, after, features)
+
+
+def _leads_to_another(subject: Subject, href: str | None) -> bool:
+    """A link that carries the page's own id leads to more about the same product."""
+    shared = ids_in(href) & subject.address_ids
+    return subject.is_elsewhere(href) and not any(len(name) > 5 and not name.isalpha() for name in shared)
 
 
 def _hints(subject: Subject, amount: Amount) -> frozenset[str]:
@@ -143,6 +171,7 @@ def _hints(subject: Subject, amount: Amount) -> frozenset[str]:
     for level in range(3):
         found = hints_of(f"{names_of(element.element, element.classes)} {element.element.attr('id') or ''}")
         is_alone = all(each.value == amount.value for each in subject.layout.amounts_in(element.start, element.end)[:4])
+        found -= {"now", "old"} if hints & {"now", "old"} else set()
         hints |= found if level == 0 or (is_alone and element.end - element.start < 6) else found & {"price"}
         element = element.parent
     return hints
@@ -159,6 +188,9 @@ def _label(subject: Subject, amount: Amount, step: int) -> str:
     if type(leaf) is not TextObject or len(leaf.text) > _LONGEST_LABEL or layout.amount_count(at, at + 1):
         return own
     around = layout.around(min(at, edge), max(at, edge))
+    is_a_remark = step > 0 and (len(leaf.text) > 25 or _HAS_DIGIT.search(leaf.text)) and leaf.text[0] != "/"
+    if is_a_remark and not unit_after(leaf.text) and not meanings(leaf.text) & {"with_tax", "ex_tax", "cash", "bid"}:
+        return own
     is_caption = leaf.text.endswith((":", "："))
     is_close = around.end - around.start <= amount.end - amount.start + 3
     if step > 0 and layout.amount_count(at + 1, min(at + 2, around.end) if at + 1 < around.end else at + 1):
@@ -168,7 +200,7 @@ def _label(subject: Subject, amount: Amount, step: int) -> str:
     return own
 
 
-def _compare(price: Price, prices: list[Price]) -> None:
+def _compare(subject: Subject, price: Price, prices: list[Price]) -> None:
     for other in prices:
         if (
             other.value == price.value
@@ -182,14 +214,33 @@ def _compare(price: Price, prices: list[Price]) -> None:
         if says_tax and any(abs(other.value * rate - price.value) < Decimal("0.02") for rate in _TAX_RATES):
             price.features["another plus tax"] = other.features["another without tax"] = 1.0
         elif _is_plain(other) and _is_plain(price) and 5 * other.value > price.value and not price.amount.range_end:
-            is_adjacent = price.amount.end == other.amount.start or other.amount.end == price.amount.start
+            is_former = "class:old" in price.features and "class:old" not in other.features
             is_reduced = other.features.keys() & {"class:now", "said:now"} and "class:now" not in price.features
-            if other.amount.sign == price.amount.sign and (
-                is_reduced or (is_adjacent and "class:old" in price.features)
-            ):
+            is_adjacent = other.amount.start == price.amount.end or other.amount.end == price.amount.start
+            if other.amount.sign != price.amount.sign:
+                continue
+            if is_reduced or is_former or _is_discount_shown(subject, price, other):
+                price.features["reduced to a lower price"] = 1.0
+            elif is_adjacent and not price.before and not other.before:
                 price.features["a lower price is beside it"] = 1.0
 
 
+def _is_discount_shown(subject: Subject, higher: Price, lower: Price) -> bool:
+    """Whether a percentage near them is the step from one to the other."""
+    start, end = min(higher.amount.start, lower.amount.start), max(higher.amount.end, lower.amount.end)
+    texts = (leaf.text for leaf in subject.objects[max(0, start - 3) : end + 3] if type(leaf) is TextObject)
+    step = 100 * (1 - lower.value / higher.value)
+    return any(abs(int(percent) - step) < 1 for text in texts if len(text) < 25 for percent in _PERCENT.findall(text))
+
+
 def _is_plain(price: Price) -> bool:
-    odd = {"struck", "said:other amount", "class:other amount", "a unit follows", "added or taken off", "said:ex_tax"}
+    odd = {
+        "struck",
+        "said:other_offers",
+        "said:other amount",
+        "class:other amount",
+        "a unit follows",
+        "added or taken off",
+        "said:ex_tax",
+    }
     return odd.isdisjoint(price.features)

@@ -10,6 +10,7 @@ from webominer.miner.detail.heading import find_heading
 from webominer.miner.detail.identifiers import captioned_codes, choose_gtin, choose_sku
 from webominer.miner.detail.prices import LEAST_SCORE, Price, old_price, own_amounts, rank_prices
 from webominer.miner.detail.reviews import read_reviews
+from webominer.miner.detail.specifications import read_specifications
 from webominer.miner.detail.stock import availability
 from webominer.miner.detail.subject import Subject, phrase_of
 from webominer.miner.detail.variants import read_variants
@@ -53,7 +54,7 @@ def read_product_page(
         return None
     product = Product(title=heading.text, url=next(iter(subject.addresses), None), availability=availability(subject))
     product.confidence = round(belief * _add_price(product, subject, prices, currencies), 3)
-    product.sku = choose_sku(subject, codes.get("sku", []))
+    product.sku = choose_sku(subject, codes)
     _add_from_data(product, subject)
     _add_from_markup(product, subject, codes)
     return ProductPage(product, subject.cards, evidence, prices)
@@ -104,7 +105,7 @@ def _add_from_data(product: Product, subject: Subject) -> None:
 
 def _add_from_markup(product: Product, subject: Subject, codes: dict[str, list[str]]) -> None:
     tagged = subject.data.open_graph.product
-    table = product.specifications = facts.specifications(subject) | product.specifications
+    table = product.specifications = read_specifications(subject) | product.specifications
     product.mpn = product.mpn or next(iter(codes.get("mpn", ())), None) or tagged.mpn
     product.gtin = product.gtin or choose_gtin(codes) or tagged.gtin
     product.brand = (
@@ -112,8 +113,9 @@ def _add_from_markup(product: Product, subject: Subject, codes: dict[str, list[s
     )
     product.seller = facts.captioned(subject, "seller", table) or product.seller
     product.description = product.description or facts.description(subject) or tagged.description
-    is_logo = "logo" in (tagged.image or "").lower()
-    product.image = product.image or (None if is_logo else tagged.image) or facts.picture(subject)
+    # Unless the tags are a product's, their picture is often the shop's own.
+    is_products = "product" in subject.data.meta.get("og:type", "").lower()
+    product.image = product.image or (tagged.image if is_products else None) or facts.picture(subject) or tagged.image
     product.reviews = max(product.reviews, read_reviews(subject), key=len)
     if product.rating is None:
         product.rating, count = facts.rating(subject)
@@ -131,7 +133,7 @@ def _shipping(subject: Subject) -> Decimal | None:
     for at in subject.said.get("shipping", ())[:2]:
         leaf = subject.objects[at]
         text, meant = phrase_of(leaf), meanings(phrase_of(leaf))
-        if subject.distance(at) > 25 or meant & {"bulk", "member", "with_tax", "ex_tax", "from"}:
+        if at < subject.at or subject.distance(at) > 25 or meant & {"bulk", "member", "with_tax", "ex_tax", "from"}:
             continue
         around = leaf.parent.parent if leaf.parent.parent.end - leaf.parent.parent.start <= 4 else leaf.parent
         amounts = subject.layout.amounts_in(at, max(at + 1, around.end if text.endswith(":") or "free" in meant else 0))

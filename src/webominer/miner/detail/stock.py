@@ -7,8 +7,9 @@ from webominer.miner.words import meanings
 from webominer.page.objects import Separator
 
 _STATES = ("InStock", "PreOrder", "OutOfStock")
-_CHOICE_CLASS = re.compile(r"swatch|size|variant|option|store|pick-?up|branch", re.IGNORECASE)
+_CHOICE_CLASS = re.compile(r"swatch|(?<![\w-])sizes?(?![a-z])|option|pick-?up|branch|in-?store", re.IGNORECASE)
 _NEAR = 45
+_LONGEST_ASSURANCE = 40
 
 
 def availability(subject: Subject) -> str | None:
@@ -37,7 +38,13 @@ def _nearest(subject: Subject, meaning: str) -> int | None:
         is_of_choice = leaf.parent.tag == "label" or _CHOICE_CLASS.search(
             leaf.parent.classes + leaf.parent.parent.classes
         )
-        if subject.distance(at) <= _NEAR and not is_of_choice and "shipping" not in meanings(phrase_of(leaf)):
+        is_aside = meaning == "in_stock" and len(phrase_of(leaf)) > _LONGEST_ASSURANCE
+        if (
+            subject.distance(at) <= _NEAR
+            and not is_of_choice
+            and not is_aside
+            and "shipping" not in meanings(phrase_of(leaf))
+        ):
             return subject.distance(at)
     return None
 

@@ -1,13 +1,14 @@
 """A page's subject: its heading, the content around it that is its own, and the data that describes it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from webominer.miner.detail.heading import Heading
-from webominer.miner.embedded.pairing import ids_in, same_place
+from webominer.miner.embedded.pairing import ids_in, same_place, title_key
 from webominer.miner.listing.card import Card, agreement, words_of
+from webominer.miner.listing.hints import hints_of
 from webominer.miner.listing.layout import Layout
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
@@ -29,7 +30,8 @@ class Subject:
         self.layout, self.data, self.heading = layout, data, heading
         self.content, self.objects = layout.content, layout.objects
         self.at = heading.element.start
-        self.cards = [card for card in cards if self._is_neighbour(card)]
+        paths = Counter(card.block.element.path for card in cards)
+        self.cards = [card for card in cards if self._is_neighbour(card, paths[card.block.element.path])]
         """The cards of other products."""
         self._in_card = bytearray(len(self.objects))
         for card in self.cards:
@@ -46,7 +48,7 @@ class Subject:
         return not self.objects[at].flags & (UNSEEN | AROUND) & ~self.heading.element.flags
 
     def distance(self, at: int) -> int:
-        """How many visible texts lie between an object and the heading."""
+        """How many visible texts of some length lie between an object and the heading."""
         return abs(self._texts_before[at - self.window.start] - self._texts_before[self.at - self.window.start])
 
     def is_elsewhere(self, href: str | None) -> bool:
@@ -69,7 +71,7 @@ class Subject:
         for at in sorted(self.window, key=self.distance):
             if not self._in_card[at] and self.is_shown(at) and not self.at <= at < self.heading.element.end:
                 meant = meanings(text) if len(text := phrase_of(self.objects[at])) <= _LONGEST_PHRASE else ()
-                for meaning in meant if meant and self.is_own(at) else ():
+                for meaning in meant if meant and ("related" in meant or self.is_own(at)) else ():
                     places[meaning].append(at)
         return dict(places)
 
@@ -100,6 +102,11 @@ class Subject:
     def address_ids(self) -> set[str]:
         return {name for address in self.addresses for name in ids_in(address)}
 
+    def address_holds(self, code: str) -> bool:
+        """Whatever the punctuation of either. A short code would be found there by chance."""
+        key = title_key(code)
+        return code.lower() in self.address_ids or (len(key) > 4 and key in title_key(" ".join(self.addresses)))
+
     def _own(self, items: list[Item]) -> list[Item]:
         scored = []
         for item in items[:500]:
@@ -122,20 +129,27 @@ class Subject:
 
     @cached_property
     def _texts_before(self) -> list[int]:
-        counts, total = [], 0
+        counts, total, unseen = [], 0, UNSEEN & ~self.heading.element.flags
         for leaf in self.objects[self.window.start : self.window.stop]:
             counts.append(total)
-            total += type(leaf) is TextObject and not leaf.flags & UNSEEN
+            total += type(leaf) is TextObject and len(leaf.text) > 2 and not leaf.flags & unseen
         return counts
 
-    def _is_neighbour(self, card: Card) -> bool:
+    def _is_neighbour(self, card: Card, group_size: int) -> bool:
         if card.block.start <= self.at < card.block.end:
             return False
-        if self.is_elsewhere(card.main_href):
-            return True
         title = card.chosen.get("title")
+        link = self.objects[title.start].parent.link if title else None
+        if link and self.is_elsewhere(href := link.element.attr("href")) and (group_size > 2 or self._is_on_site(href)):
+            return True
         is_namesake = title is not None and agreement(set(words_of(title.text)), set(words_of(self.heading.text))) > 0.8
-        return bool(card.images) and not is_namesake
+        is_the_offer = 0 <= card.block.start - self.at < _LARGEST_CARD and group_size < 3
+        return not is_the_offer and not is_namesake and (bool(card.images) or self.is_elsewhere(card.main_href))
+
+    def _is_on_site(self, href: str | None) -> bool:
+        hosts = {address.split("/")[2] for address in self.addresses if "//" in address[:8]}
+        address = self.content.absolute(href) or ""
+        return not hosts or "//" not in address[:8] or address.split("/")[2] in hosts
 
     def _is_foreign(self, element: Separator) -> bool:
         climbed = []
@@ -169,6 +183,15 @@ class Subject:
                 elif self.layout.is_name[at]:
                     named.add(link.element.attr("href"))
         return any(map(self.is_elsewhere, pictured & named))
+
+
+def is_shelf(element: Separator, heading_at: int) -> bool:
+    """Whether it is in a carousel or a block of related products."""
+    while element.depth and not element.start <= heading_at < element.end:
+        if "shelf" in hints_of(element.classes):
+            return True
+        element = element.parent
+    return False
 
 
 def phrase_of(leaf: ContentObject) -> str:

@@ -50,7 +50,9 @@ def _in_a_select(subject: Subject) -> list[Variant]:
         select = subject.objects[at].parent
         if type(subject.objects[at]) is FormObject and select.tag == "select" and subject.is_own(at):
             names = [select.element.attr("name") or "", select.element.attr("id") or "", select.classes]
-            if any(map(_CHOICE.search, names)) and not any(map(_NOT_A_CHOICE.search, names)):
+            if any(map(_CHOICE.search, names)) and not any(
+                map(_NOT_A_CHOICE.search, [*names, select.parent.classes, select.parent.parent.classes])
+            ):
                 options = subject.content.separators[select.index : select.index_end]
                 chosen = [
                     each

@@ -1,14 +1,15 @@
 """Whether a page is about one product, rather than a list, an article or anything else with a heading."""
 
 import math
+from collections import Counter
 
 from webominer.miner.detail.prices import LEAST_SCORE, Price
-from webominer.miner.detail.subject import Subject
-from webominer.page.objects import FormObject, TextObject
+from webominer.miner.detail.subject import Subject, is_shelf
+from webominer.page.objects import ContentObject, FormObject, TextObject
 
 WEIGHTS = {
     "bias": -4.0,
-    "marked as a product": 3.0,
+    "marked as a product": 2.5,
     "marked with an offer": 1.5,
     "tagged as a product": 1.5,
     "in a script's state": 1.0,
@@ -24,6 +25,10 @@ WEIGHTS = {
     "the address holds its code": 1.5,
     "cards follow the heading": -4.0,
     "many cart buttons": -2.0,
+    "a grid of cards with no shelf's name": -2.5,
+    "the price is in another part of the page": -2.0,
+    "filters": -1.5,
+    "a former price": 1.0,
     "a sort control": -1.5,
     "marked as something else": -2.5,
     "words of a job or a post": -1.5,
@@ -36,6 +41,8 @@ _OTHER_TYPES = frozenset(
 )
 _FIELDS = ("qty", "quantity", "product_id", "products_id", "productid", "add-to-cart", "id_product")
 _NEAR = 25
+_LEAST_GRID = 12
+_LEAST_FILTERS = 10
 
 
 def may_be_a_product_page(subject: Subject, has_amounts: bool) -> bool:
@@ -46,7 +53,7 @@ def may_be_a_product_page(subject: Subject, has_amounts: bool) -> bool:
 def evidence(subject: Subject, prices: list[Price], codes: dict[str, list[str]]) -> set[str]:
     said, meta = subject.said, subject.data.meta
     price = prices[0] if prices and prices[0].score > LEAST_SCORE else None
-    is_near = price is not None and price.score > -1 and "among words" not in price.features
+    is_near = price is not None and price.score > -1.5 and "among words" not in price.features
     kind = meta.get("og:type", "").lower()
     fields = [_field_name(subject, at) for at in subject.window if type(subject.objects[at]) is FormObject]
     carts = said.get("cart", [])
@@ -70,9 +77,20 @@ def evidence(subject: Subject, prices: list[Price], codes: dict[str, list[str]])
         "a captioned code": 0 < len(set(codes.get("sku") or codes.get("gtin") or codes.get("mpn") or ())) <= 3,
         "a description or specifications": "description" in said or "specifications" in said,
         "a picture named as the heading": _has_namesake_picture(subject),
-        "the address holds its code": any(code.lower() in subject.address_ids for code in codes.get("sku", ())[:2]),
+        "the address holds its code": any(subject.address_holds(each[0]) for each in codes.values()),
         "cards follow the heading": _cards_follow(subject, price if is_near else None),
-        "many cart buttons": len(carts) > 5,
+        "many cart buttons": len(carts) > 5 and len({each.value for each in prices}) > 5,
+        "a grid of cards with no shelf's name": _has_grid(subject),
+        "the price is in another part of the page": price is not None and _is_apart(subject, price),
+        "filters": len(subject.cards) > 2
+        and sum(map(_is_checkbox, subject.objects[subject.window.start : subject.cards[-1].block.start]))
+        >= _LEAST_FILTERS,
+        "a former price": price is not None
+        and any(
+            each.features.keys() & {"struck", "said:old"}
+            for each in prices
+            if abs(each.amount.start - price.amount.start) < 8
+        ),
         "a sort control": any("sort" in name or "order" in name for name in fields) and len(subject.cards) > 2,
         "marked as something else": not subject.marked and bool(subject.data.types & _OTHER_TYPES),
         "words of a job or a post": not carts and sum(len(said.get(word, ())) for word in ("job", "post")) > 1,
@@ -98,6 +116,28 @@ def _cards_follow(subject: Subject, price: Price | None) -> bool:
         return price.amount.start > after[0]
     said = subject.said
     return not any(at < after[0] for word in ("related", "description", "specifications") for at in said.get(word, ()))
+
+
+def _has_grid(subject: Subject) -> bool:
+    """Many like cards that come before any description, and that nothing names as related products."""
+    paths = Counter(card.block.element.path for card in subject.cards)
+    path, count = next(iter(paths.most_common(1)), (0, 0))
+    if count < _LEAST_GRID:
+        return False
+    first = next(card.block for card in subject.cards if card.block.element.path == path)
+    named = (at for word in ("related", "description", "specifications") for at in subject.said.get(word, ()))
+    return not any(subject.at < at < first.start for at in named) and not is_shelf(first.element, subject.at)
+
+
+def _is_apart(subject: Subject, price: Price) -> bool:
+    """Before the heading, and with nothing smaller around both than what also holds the cards."""
+    if price.amount.start > subject.at or not subject.cards:
+        return False
+    return subject.layout.around(price.amount.start, subject.at).end > subject.cards[-1].block.start > subject.at
+
+
+def _is_checkbox(leaf: ContentObject) -> bool:
+    return type(leaf) is FormObject and leaf.parent.element.attr("type") == "checkbox"
 
 
 def _field_name(subject: Subject, at: int) -> str:

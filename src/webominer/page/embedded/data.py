@@ -12,7 +12,7 @@ from webominer.page.embedded.markup import marked_things, meta_tags, open_graph_
 from webominer.page.embedded.schema_org import Graph
 from webominer.page.embedded.scripts import parse_json, values_in
 from webominer.page.embedded.state import state_items
-from webominer.page.images import _PLACEHOLDER
+from webominer.page.images import is_placeholder
 
 _CURRENCY_KEY = re.compile(
     r"""urrency(?:_?[cC]ode|_?[iI](?:so|SO|d)\w*|\.active)?\\?["']?\s*[:=,]\s*"""
@@ -105,7 +105,7 @@ class EmbeddedData:
         for item in items:
             product = item.product
             product.url, product.image = absolute(product.url), absolute(product.image)
-            if product.image and _PLACEHOLDER.search(product.image.partition("?")[0][-80:]):
+            if product.image and is_placeholder(product.image):
                 product.image = None
             for variant in product.variants:
                 variant.url = absolute(variant.url)

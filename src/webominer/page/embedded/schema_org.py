@@ -76,7 +76,7 @@ class Graph:
             image=self._image(thing.get("image")),
             brand=values.text(self._thing(brand) or brand, 80),
             sku=values.text(thing.get("sku"), 80),
-            mpn=values.text(thing.get("mpn"), 80),
+            mpn=values.part_number(thing.get("mpn")),
             gtin=_gtin(thing),
             description=values.text(thing.get("description"), 5000),
             rating=values.rating(summary.get("ratingValue"), summary.get("bestRating")),

@@ -94,7 +94,7 @@ def _item(owner: dict[str, Any], plan: Plan, path: str) -> Item | None:
         image=fields.read("image", _address),
         brand=fields.read("brand", _brand),
         sku=fields.read("sku", _code),
-        mpn=fields.read("mpn", _code),
+        mpn=fields.read("mpn", values.part_number),
         gtin=fields.read("gtin", values.gtin),
         description=fields.read("description", lambda value: values.text(value, 5000)),
         rating=fields.read("rating", _rating),

@@ -12,8 +12,9 @@ from webominer.page.signs import SIGNS
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 _INLINE_TAGS = frozenset(("a", "b", "em", "font", "i", "mark", "span", "strong", "sub", "sup", "u"))
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_UNFILLED = re.compile(r"\$[a-zA-Z{][\w.{}]*$|\{\{|%[A-Z_]+%$")
 _MACHINE_NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,20})?")
-_EMPTY_WORDS = frozenset(("null", "none", "undefined", "n/a", "na", "-", "$undefined", "false", "true", "0"))
+_EMPTY_WORDS = frozenset(("null", "none", "undefined", "n/a", "na", "-", "does not apply", "false", "true", "0"))
 _AVAILABILITY = (
     ("OutOfStock", re.compile(r"outofstock|soldout|discontinued|unavailable|notavailable|notinstock|nostock|^oos$")),
     ("PreOrder", re.compile(r"preorder|presale|backorder|comingsoon")),
@@ -48,7 +49,13 @@ def text(value: object, longest: int = 500) -> str | None:
     if not value.isprintable():
         value = _UNSTORABLE.sub("", value)
     value = " ".join(value.split())[:longest]
-    return value if value and value.lower() not in _EMPTY_WORDS else None
+    return value if value and value.lower() not in _EMPTY_WORDS and not _UNFILLED.match(value) else None
+
+
+def part_number(value: object) -> str | None:
+    """Shops fill this field with words when they have no number."""
+    written = text(value, 80)
+    return written if written and any(map(str.isdigit, written)) else None
 
 
 def money(value: object) -> Decimal | None:
