@@ -1,7 +1,128 @@
-"""Prices over time."""
+"""Prices over time, and users' own queries."""
 
-from webominer.api.base import WarehouseBase
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from webominer.api.questions import Questions
+from webominer.errors import UsageError
+
+if TYPE_CHECKING:
+    from webominer.warehouse.history_queries import Scope
+    from webominer.warehouse.read_only import Result
+    from webominer.warehouse.times import When
 
 
-class History(WarehouseBase):
-    pass
+class History(Questions):
+    def history(
+        self,
+        words: str | None = None,
+        *,
+        since: When | None = None,
+        until: When | None = None,
+        every: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
+        **filters: Any,
+    ) -> list[dict[str, Any]]:
+        """For each offer in turn, a row for each period of unchanged terms or of absence, from `at` to `until`.
+
+        With `every`, a row for each observation. The filters are those of `search`.
+        """
+        from webominer.warehouse.history_queries import observations, periods
+
+        scope = self._history_scope(words, since, until, limit, offset, filters)
+        with self._read() as connection:
+            return (observations if every else periods)(connection, scope)
+
+    def changes(
+        self,
+        words: str | None = None,
+        *,
+        since: When | None = None,
+        until: When | None = None,
+        kind: str | Iterable[str] | None = None,
+        direction: str | None = None,
+        newest_first: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
+        **filters: Any,
+    ) -> list[dict[str, Any]]:
+        """Changes of the kinds "new", "gone", "back", "price" and "stock", oldest first.
+
+        `direction` keeps only the prices that went "down" or "up". The filters are those of `search`.
+        """
+        from webominer.warehouse.history_queries import changes
+
+        scope = self._history_scope(words, since, until, limit, offset, filters)
+        with self._read() as connection:
+            return changes(
+                connection, scope, [kind] if isinstance(kind, str) else list(kind or ()), direction, newest_first
+            )
+
+    def sql(
+        self,
+        query: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        timeout: float | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """Run one statement that only reads. `:name` in it stands for `parameters["name"]`; `timeout` is in seconds.
+
+        The rows are a list of dicts, with `.columns`, and `.truncated` to say whether `limit` left any out.
+        """
+        from webominer.warehouse.read_only import run
+
+        self._catch_up()
+        return run(self._database, query, parameters, timeout, limit)
+
+    def tables(self) -> list[dict[str, Any]]:
+        """The tables and views that `sql` can read, with their columns."""
+        from sqlalchemy import inspect
+        from sqlalchemy.engine import ObjectKind
+
+        with self._read() as connection:
+            inspector = inspect(connection)
+            views, found = inspector.get_view_names(), inspector.get_multi_columns(kind=ObjectKind.ANY)
+        return [
+            {
+                "name": name,
+                "kind": "view" if name in views else "table",
+                "columns": [column["name"] for column in columns],
+            }
+            for (_, name), columns in sorted(found.items(), key=lambda item: (item[0][1] not in views, item[0][1]))
+            if not name.startswith("offer_words_")
+        ]
+
+    def _history_scope(
+        self,
+        words: str | None,
+        since: When | None,
+        until: When | None,
+        limit: int | None,
+        offset: int,
+        filters: dict[str, Any],
+    ) -> Scope:
+        from webominer.warehouse import shops
+        from webominer.warehouse.history_queries import Scope
+        from webominer.warehouse.times import moment
+
+        if min(limit or 0, offset) < 0:
+            raise UsageError("a limit or offset cannot be negative")
+        start, end = moment(since) if since else None, moment(until, end_of_day=True) if until else None
+        if start and end and start > end:
+            raise UsageError("the period ends before it starts")
+        filters = {name: value for name, value in filters.items() if value is not None and name != "include_gone"}
+        names, ids = filters.pop("shop", None), filters.pop("offer_ids", None)
+        offer_ids: list[Any] = [] if ids is None else [[one for one in map(int, ids) if 0 < one < 2**31]]
+        if words or filters:
+            offer_ids.append(self._offer_ids(words, **filters))
+        with self._read() as connection:
+            company_ids = (
+                [shops.require(connection, name) for name in ([names] if isinstance(names, str) else names)]
+                if names
+                else None
+            )
+        return Scope(start, end, company_ids, offer_ids, limit, offset)

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from webominer.api.base import WarehouseBase
+from webominer.api.references import References
 from webominer.errors import WebominerError
 
 if TYPE_CHECKING:
     from webominer.sources.snapshot import Snapshot
 
 
-class Shops(WarehouseBase):
-    def shops(self) -> list[dict[str, Any]]:
-        """Each shop with its counts, its last look, and its health with a note that explains it."""
+class Shops(References):
+    def shops(self, shop: str | None = None) -> list[dict[str, Any]]:
+        """Each shop, or the one named, with its counts, its last look, and its health with a note that explains it."""
         from webominer.warehouse.health import shop_rows
 
-        locations = self.shop_locations() if hasattr(self, "shop_locations") else {}
+        locations = self.shop_locations()
         with self._read() as connection:
-            return [row | {"location": locations.get(row["shop"])} for row in shop_rows(connection)]
+            return [row | {"location": locations.get(row["shop"])} for row in shop_rows(connection, shop)]
 
     def rename_shop(self, shop: str, name: str) -> None:
         """Later pages from its host still go to it."""

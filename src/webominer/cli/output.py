@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from itertools import chain
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import Any, TextIO
 
 Row = Mapping[str, Any]
 
+_LONGEST_CELL = 500
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,]*$)")
 
@@ -25,6 +26,10 @@ def printable(text: object) -> str:
 
 def note(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def write_rows(
@@ -66,6 +71,8 @@ def _opened(output: Path | None, format: str) -> Iterator[TextIO]:
 def _plain(value: object) -> str:
     if isinstance(value, Decimal):
         return format(value, "f")
+    if isinstance(value, bytes | memoryview):
+        return value.hex()
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
@@ -90,6 +97,13 @@ def _csv_cell(value: object) -> str:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else _cell(value)
 
 
+def _table_cell(value: object) -> str:
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+    text = _cell(value)
+    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
+
+
 def _write_table(rows: Sequence[Row], names: Sequence[str], file: TextIO) -> None:
     from rich import box
     from rich.console import Console
@@ -99,7 +113,7 @@ def _write_table(rows: Sequence[Row], names: Sequence[str], file: TextIO) -> Non
     if not rows:
         return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    cells = [[printable(_cell(row.get(name))) for name in names] for row in rows]
+    cells = [[printable(_table_cell(row.get(name))) for name in names] for row in rows]
     for position, name in enumerate(names):
         is_number = any(isinstance(row.get(name), int | float | Decimal) for row in rows)
         is_short = all(len(row[position]) <= 20 for row in cells)

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
+from webominer.warehouse import shops
 from webominer.warehouse.flags import FLAGS
 from webominer.warehouse.identity import SAME_VISIT
 from webominer.warehouse.schema.core import anomaly, company, offer, page
@@ -20,7 +21,7 @@ _FAILURES = {
 }
 
 
-def shop_rows(connection: Connection) -> list[dict[str, Any]]:
+def shop_rows(connection: Connection, name: str | None) -> list[dict[str, Any]]:
     by_state = select(offer.c.company_id, offer.c.gone, func.count()).group_by(offer.c.company_id, offer.c.gone)
     offers = {(company_id, gone): count for company_id, gone, count in connection.execute(by_state)}
     spans = select(page.c.company_id, func.count(), func.min(page.c.at), func.max(page.c.at)).group_by(
@@ -29,8 +30,11 @@ def shop_rows(connection: Connection) -> list[dict[str, Any]]:
     looks = {company_id: span for company_id, *span in connection.execute(spans)}
     crawled = select(*(crawl_target.c[name] for name in ("company_id", "status", "message", "active_at")))
     crawls = {row.company_id: row for row in connection.execute(crawled.order_by(crawl_target.c.active_at))}
+    chosen = [] if name is None else [company.c.id == shops.require(connection, name)]
     found = []
-    for shop in connection.execute(select(company.c.id, company.c.name, company.c.host).order_by(company.c.name)).all():
+    for shop in connection.execute(
+        select(company.c.id, company.c.name, company.c.host).where(*chosen).order_by(company.c.name)
+    ).all():
         pages, first, last = looks.get(shop.id, (0, None, None))
         current, gone = (offers.get((shop.id, is_gone), 0) for is_gone in (False, True))
         health, note = _health(connection, shop.id, current, last, crawls.get(shop.id))
@@ -42,8 +46,8 @@ def shop_rows(connection: Connection) -> list[dict[str, Any]]:
 def _health(
     connection: Connection, company_id: int, offers: int, last: datetime | None, crawl: Row[Any] | None
 ) -> tuple[str, str | None]:
-    if crawl and crawl.status in ("failed", "blocked") and (last is None or crawl.active_at >= last):
-        return "failing", crawl.message or f"the last crawl {crawl.status}"
+    if crawl and crawl.status == "failed" and (last is None or crawl.active_at >= last):
+        return "failing", crawl.message or "the last crawl failed"
     if last is None:
         return "empty", "no page is stored yet"
     ever_flagged = select(anomaly.c.offer_id).where(anomaly.c.company_id == company_id)
@@ -63,6 +67,8 @@ def _health(
         return "failing" if offers else "empty", "the last look found no products"
     if any(one.drifted for one in latest):
         return "drifted", "its layout changed; check a few prices"
+    if crawl and crawl.status == "partial" and crawl.active_at >= last:
+        return "partial", crawl.message or "the last crawl missed some pages"
     if (age := datetime.now(UTC) - last) > STALE:
         return "stale", f"last seen {age.days:,} days ago"
     return "ok", None

@@ -30,8 +30,8 @@ def in_parallel(
 ) -> Iterator[Result]:
     """Results in the items' order. `crashed` gives the result for an item that ends its worker."""
     task = pickle.dumps(function)
-    workers = [_Worker(task) for _ in range(count)]
-    idle: SimpleQueue[_Worker] = SimpleQueue()
+    workers = [Worker(task) for _ in range(count)]
+    idle: SimpleQueue[Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)
 
@@ -59,7 +59,7 @@ def in_parallel(
                 worker.stop()
 
 
-class _Worker:
+class Worker:
     def __init__(self, task: bytes) -> None:
         self._task = task
         self._process: subprocess.Popen[bytes] | None = None

@@ -1,0 +1,213 @@
+import os
+import random
+from decimal import Decimal
+
+import pytest
+
+from tests.support.listings import PARTS, STOCK, day, facts, listing, shop_history, snapshot
+from webominer import Product, Warehouse, WebominerError
+from webominer.sources.snapshot import Snapshot
+from webominer.tuples import Review, Variant
+from webominer.warehouse import blocks, preparing, workers
+
+EXTRAS = """
+<form action="/search"><label>Find <input name="q"></label><button>Go</button></form>
+<section><h2>About us</h2><p>We have sold parts for old cars since the year in which they were new, and still
+pack every order by hand in the same shed by the river.</p></section>
+<table><tr><th>Weight</th><td>2 kg</td></tr><tr><th>Width</th><td>280 mm</td></tr><tr><th>Holes</th><td>5</td></tr></table>
+"""
+
+
+def column(warehouse, query):
+    return [next(iter(row.values())) for row in warehouse.sql(query)]
+
+
+def test_the_star_holds_a_page(warehouse):
+    report = warehouse.load(snapshot(40, extra=EXTRAS))
+    assert (report.pages, report.products, report.shops, report.failures) == (1, 4, ["parts.example"], [])
+    assert warehouse.sql(
+        """SELECT c.name, p.url, d.month, d.day, f.price, f.currency FROM observation f JOIN offer o ON o.id = f.offer_id
+        JOIN company c ON c.id = f.company_id JOIN page p ON p.id = f.page_id JOIN calendar d ON d.id = f.date_id
+        WHERE o.title = 'Tern Fuel Cap'"""
+    ) == [{"name": "parts.example", "url": PARTS, "month": 2, "day": 9, "price": Decimal("9.50"), "currency": "USD"}]
+    menu = (
+        "SELECT title FROM list JOIN list_type t ON t.id = list_type_id WHERE t.name = 'navigation' ORDER BY position"
+    )
+    assert column(warehouse, menu) == ["Parts", "Oils", "Tools", "Tyres", "Help"]
+    assert column(warehouse, "SELECT name FROM form_field WHERE name IS NOT NULL") == ["q"]
+    assert column(warehouse, "SELECT value FROM structure WHERE name = 'Width'") == ["280 mm"]
+    assert "by the river" in column(warehouse, "SELECT text FROM text")[0]
+
+
+def test_a_snapshot_is_stored_once_and_so_is_a_menu(warehouse):
+    warehouse.load(snapshot(1), snapshot(1))
+    before = facts(warehouse)
+    report = warehouse.load(snapshot(1))
+    assert (report.pages, report.known, facts(warehouse)) == (0, 1, before)
+
+    warehouse.load(snapshot(2))
+    after = facts(warehouse)
+    assert (len(after["observation"]), after["block"], after["page_block"]) == (
+        8,
+        before["block"],
+        2 * before["page_block"],
+    )
+
+
+def test_amounts_come_back_exactly(warehouse):
+    chance = random.Random(1)
+    prices = [Decimal(chance.randrange(10 ** chance.randint(1, 15))).scaleb(-chance.randint(0, 6)) for _ in range(300)]
+    warehouse.load_products([Product(sku=str(n), price=price) for n, price in enumerate(prices)], shop="mine")
+    assert column(warehouse, "SELECT price FROM observation ORDER BY position") == prices
+
+
+def test_odd_values_are_stored_as_far_as_they_can_be(warehouse):
+    odd = Product(
+        title="a\0b\ud800", price=Decimal("1" * 40), rating=float("nan"), review_count=10**20, url="x" * 20000
+    )
+    warehouse.load_products([odd], shop="mine")
+    assert warehouse.sql("SELECT title, price, rating, review_count FROM product") == [
+        {"title": "a\ufffdb\ufffd", "price": None, "rating": None, "review_count": None}
+    ]
+
+
+def test_a_product_page_s_details_are_kept(warehouse, seen, item):
+    def page(number, width, review):
+        details = {"specifications": {"Width": width}, "variants": [Variant(title="Pair", price=Decimal(number))]}
+        return seen(
+            number, [item("Disc", reviews=[Review(text="Fits."), Review(text=review)], **details)], kind="detail"
+        )
+
+    for one in (page(2, "280 mm", "Squeaks."), page(1, "28 cm", "Quiet.")):
+        warehouse._store_all([one])
+    assert column(warehouse, "SELECT value FROM specification") == ["280 mm"]
+    assert warehouse.sql("SELECT title, price, currency FROM variant") == [
+        {"title": "Pair", "price": 2, "currency": "USD"}
+    ]
+    assert column(warehouse, "SELECT text FROM review ORDER BY text") == ["Fits.", "Quiet.", "Squeaks."]
+
+
+def test_a_page_is_stored_whole_or_not_at_all(warehouse, monkeypatch):
+    empty = facts(warehouse)
+    monkeypatch.setattr(blocks, "store_blocks", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        warehouse.load(snapshot(1))
+    assert (facts(warehouse), warehouse.shops()) == (empty, [])
+
+
+def test_a_fault_in_extraction_costs_one_page(sqlite_warehouse, monkeypatch):
+    extract = preparing.extract
+    monkeypatch.setattr(preparing, "extract", lambda html, *more, **options: extract(html or 1 / 0, *more, **options))
+    report = sqlite_warehouse.load(Snapshot(b"", None, day(1), "bad.html"), snapshot(1))
+    assert (report.products, [failure.partition(":")[0] for failure in report.failures]) == (4, ["bad.html"])
+
+
+def test_the_number_of_workers_changes_nothing(new_sqlite_db):
+    results = []
+    for count in (1, 2):
+        with Warehouse(new_sqlite_db()) as warehouse:
+            warehouse.load(shop_history(shops=2, days=4, pages=5), workers=count)
+            results.append((facts(warehouse), warehouse.sql("SELECT name, wrapper FROM company")))
+    assert results[0] == results[1]
+    assert results[0][0]["look"] == 8
+
+
+def test_an_item_that_kills_its_worker_is_named_and_the_rest_go_on():
+    chunks = [["1", "__import__('os')._exit(1)", "3"], ["4"]]
+    assert list(workers.in_parallel(eval, chunks, 2, lambda _: "crashed")) == [1, "crashed", 3, 4]
+
+
+def test_a_last_page_of_one_product_is_read_with_the_wrapper_of_the_same_load(sqlite_warehouse):
+    last = snapshot(1, {"Skua Oil": "8.00"}, f"{PARTS}?page=2")
+    assert sqlite_warehouse.load(last, snapshot(1, next_url="?page=2")).products == 5
+
+
+def test_a_redesign_is_warned_of_once(sqlite_warehouse):
+    rows = "".join(
+        f'<tr><td><img src="/{n}.jpg"></td><td><a href="/p/{n}">{title}</a></td><td><b>${price}</b></td></tr>'
+        for n, (title, price) in enumerate(STOCK.items())
+    )
+    sqlite_warehouse.load(snapshot(1))
+    reports = [sqlite_warehouse.load(Snapshot(f"<table>{rows}</table>".encode(), PARTS, day(2)))]
+    assert sqlite_warehouse.shops()[0]["health"] == "drifted"
+    reports += [sqlite_warehouse.load(Snapshot(f"<table>{rows}</table>".encode(), PARTS, day(3)), snapshot(4))]
+    assert [sum("layout" in warning for warning in report.warnings) for report in reports] == [1, 0]
+
+
+def test_corrections_apply_to_later_pages_and_again_to_stored_ones(warehouse, story):
+    def page(number):
+        body = listing().replace(b"</span></li>", b"</span><i>bulk <u>3.00</u></i></li>")
+        return Snapshot(body, None, day(number), f"{number}.html")
+
+    warehouse.load(page(1), url=PARTS)
+    ids = column(warehouse, "SELECT id FROM offer ORDER BY id")
+    warehouse.correct_shop("parts.example", '[price]\nselector = "u"')
+    warehouse.load(page(2), url=PARTS)
+    assert len(story(warehouse)) == 4
+
+    warehouse.load(page(1), url=PARTS, again=True)
+    assert story(warehouse) == []
+    assert column(warehouse, "SELECT price FROM observation") == [3] * 8
+    assert column(warehouse, "SELECT id FROM offer ORDER BY id") == ids
+
+
+def test_reading_a_page_again_takes_back_all_that_it_said(warehouse, seen, item, story):
+    disc, cap = item("Disc"), item("Cap")
+    warehouse._store_all([seen(1, [disc, cap]), wrong := seen(2, [item("Advert"), item("Disk", path="/p/disc")])])
+    right = seen(2, [disc], next_url=f"{PARTS}?page=2")
+    right.digest = wrong.digest
+    warehouse._store_all([right], again=True)
+    assert (story(warehouse), column(warehouse, "SELECT title FROM product ORDER BY title")) == ([], ["Cap", "Disc"])
+
+
+def test_a_users_tuple_type_gets_its_tables(warehouse, tmp_path):
+    (table := tmp_path / "talk.toml").write_text(
+        'type = "talk"\nrows = ["title select+ position"]\n[roles.title]\nselector = "b"\n'
+        '[roles.select]\nselector = "i"\n[roles.position]\nselector = "u"\ntype = "integer"\n'
+    )
+    talks = "".join(f"<li><b>Talk on {n} things</b> <i>Ash</i> <i>Birch {n}</i> <u>{n}</u></li>" for n in range(3, 7))
+    page = Snapshot(f"<ul>{talks}</ul>".encode(), "https://talks.example/", day(1))
+    for options in ({}, {"patterns": [table]}, {"patterns": [table]}, {"again": True}):
+        assert warehouse.load(page, **options).failures == []
+    query = 'SELECT s."select" FROM tuple_talk t JOIN tuple_talk__select s USING (block_id) WHERE t.position_ = 5 ORDER BY s.position'
+    assert column(warehouse, query) == ["Ash", "Birch 5"]
+    warehouse.remove_shop("talks.example")
+    assert warehouse.sql("SELECT * FROM tuple_talk") == []
+
+
+def test_the_latest_bytes_of_an_address_are_kept(warehouse):
+    new = snapshot(2, extra="<p>New</p>")
+    for one in (snapshot(1), new, snapshot(0)):
+        warehouse.load(one)
+    pages = warehouse.pages("parts.example")
+    assert [page["kept"] for page in pages] == [True, False, False]
+    assert warehouse.snapshot(pages[0]["page_id"]) == new
+    with pytest.raises(WebominerError, match="not kept"):
+        warehouse.snapshot(pages[1]["page_id"])
+
+
+def test_a_renamed_shop_still_gets_its_pages_and_a_removed_one_leaves_nothing(warehouse):
+    empty = facts(warehouse)
+    warehouse.load(snapshot(1))
+    warehouse.rename_shop("https://www.parts.example/", "Tern Parts")
+    assert warehouse.load(snapshot(2)).shops == ["Tern Parts"]
+    warehouse.remove_shop("tern parts")
+    assert facts(warehouse) == empty
+    warehouse.load(snapshot(1))
+    assert min(column(warehouse, "SELECT id FROM offer")) == 5
+
+
+def test_the_address_and_time_come_from_the_page_and_its_file(sqlite_warehouse, tmp_path):
+    (path := tmp_path / "saved.html").write_bytes(listing(head=f'<link rel="canonical" href="{PARTS}">'))
+    os.utime(path, (0, day(5).timestamp()))
+    sqlite_warehouse.load(path)
+    assert [(page["shop"], page["url"], page["at"]) for page in sqlite_warehouse.pages()] == [
+        ("parts.example", PARTS, day(5))
+    ]
+
+
+def test_a_catalogue_is_a_shop_with_a_history(sqlite_warehouse, tmp_path, story):
+    for number, lines in enumerate(["1,Disc,58\n2,Cap,9", "1,Vented rotor,55"], 1):
+        (path := tmp_path / "mine.csv").write_text(f"id,title,price\n{lines}\n")
+        assert sqlite_warehouse.load(path, at=day(number), currency="EUR").shops == ["mine"]
+    assert story(sqlite_warehouse) == [(2, "gone", "Cap"), (2, "price", "Vented rotor")]
