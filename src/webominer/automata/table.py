@@ -1,5 +1,6 @@
 """A pattern table: the TOML file that defines a tuple type."""
 
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -45,7 +46,7 @@ def read_table(text: str, source: str = "pattern table") -> PatternTable:
     try:
         if len(text) > LONGEST_TABLE:
             raise LimitError(f"longer than the limit of {LONGEST_TABLE:,} characters")
-        table = _table(tomllib.loads(text.removeprefix("\ufeff")), text)
+        table = _table(tomllib.loads(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))), text)
         _ = table.automaton
     except (ValueError, RecursionError) as error:
         raise WebominerError(f"{source}: not valid TOML: {error}") from None

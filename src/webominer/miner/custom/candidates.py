@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from webominer.miner.custom.groups import Record
 from webominer.miner.custom.roles import Role, words_of
-from webominer.miner.regions.tree import INLINE, link_address
+from webominer.miner.regions.tree import INLINE, link_address, upwards
 from webominer.miner.regions.tuples import Value
 from webominer.page.content import Content, join_texts
 from webominer.page.dom import Element
@@ -23,8 +23,10 @@ SCORES = {
     "hint is the tag": 0.75,
     "match": 0.5,
     "of its kind": 0.5,
+    "in another role's element": -1.25,  # The year in a title is not the article's.
     "nothing speaks for it": -1.5,
 }
+_ADDRESS_KINDS = ("link", "image")
 _PUNCTUATION = " ,;:|·•–—"
 _LONGEST_MATCHED = 5_000
 
@@ -40,6 +42,8 @@ class Recogniser:
     def __init__(self, content: Content, roles: Mapping[str, Role]) -> None:
         self.content = content
         self.roles = list(roles.values())
+        self._address_roles = [role for role in self.roles if role.kind in _ADDRESS_KINDS]
+        self._word_roles = [role for role in self.roles if role.kind not in _ADDRESS_KINDS]
         self.selected: dict[str, set[Element]] = {
             role.name: set(content.document.select(role.selector)) for role in self.roles if role.selector
         }
@@ -47,33 +51,39 @@ class Recogniser:
         self._parts: dict[Separator, bool] = {}
 
     def candidates(self, record: Record) -> list[Candidate]:
+        """In page order; a link goes before the words in it."""
+        found = [each for box in record for each in self._addresses(box)] if self._address_roles else []
         # A record's own name, such as class="title-list", says nothing of its parts.
-        return [found for box in record for found in self._inside(box, self._marks_of(box) if len(record) > 1 else {})]
+        found += (each for box in record for each in self._words(box, self._marks_of(box) if len(record) > 1 else {}))
+        return sorted(found, key=lambda candidate: candidate.at)
 
-    def _inside(self, box: Separator, marks: dict[str, float]) -> Iterator[Candidate]:
+    def _addresses(self, box: Separator) -> Iterator[Candidate]:
+        for inner in self.content.separators[box.index : box.index_end]:
+            leaf = self.content.objects[inner.start] if inner.start < inner.end else None
+            addresses = {
+                "link": link_address(self.content, inner) if inner.link is inner else None,
+                "image": image_url(leaf, self.content) if type(leaf) is ImageObject and leaf.parent is inner else None,
+            }
+            for role in self._address_roles:
+                if (address := addresses[role.kind]) and (role.match is None or role.match.search(address)):
+                    outer = upwards(inner, inner.depth - box.depth + 1)
+                    mark = max((self._marks_of(each).get(role.name, 0) for each in outer), default=0)
+                    if mark or not role.selector:
+                        yield Candidate(inner.start, {role.name: mark or SCORES["of its kind"]}, {role.name: address})
+
+    def _words(self, box: Separator, marks: dict[str, float]) -> Iterator[Candidate]:
         """A marked element is one part, unless its own parts are marked."""
-        objects = self.content.objects
-        if box.link is box and (url := link_address(self.content, box)):
-            yield from self._of_kind("link", box.start, url, marks)
-        if box.start < box.end and type(leaf := objects[box.start]) is ImageObject and leaf.parent is box:
-            yield from self._of_kind("image", box.start, image_url(leaf, self.content), marks)
-        is_whole = bool(marks) and not self._has_marked_parts(box)
-        if is_whole:
+        if marks and not self._has_marked_parts(box):
             yield from self._of_texts(box.start, box.end, marks)
+            return
         position = box.start
         for child in box.children:
             inner = self._marks_of(child)
-            if is_whole:
-                yield from (each for each in self._inside(child, marks) if self._is_address(each))
-            elif inner or child.tag not in INLINE or child.link or self._has_marked_parts(child):
+            if inner or child.tag not in INLINE or child.link or self._has_marked_parts(child):
                 yield from self._of_texts(position, child.start, {})
-                yield from self._inside(child, inner)
+                yield from self._words(child, inner)
                 position = child.end
-        if not is_whole:
-            yield from self._of_texts(position, box.end, {})
-
-    def _is_address(self, candidate: Candidate) -> bool:
-        return any(role.kind in ("link", "image") and role.name in candidate.scores for role in self.roles)
+        yield from self._of_texts(position, box.end, {})
 
     def _marks_of(self, box: Separator) -> dict[str, float]:
         if box not in self._marks:
@@ -93,19 +103,13 @@ class Recogniser:
         """Italics inside a title are no part of their own, but a named element is."""
         if box not in self._parts:
             weakest = SCORES["hint is the tag"] if self._marks_of(box) else 0
-            worded = [role.name for role in self.roles if role.kind not in ("link", "image")]
+            worded = [role.name for role in self._word_roles]
             self._parts[box] = any(
                 any(self._marks_of(child).get(name, 0) > weakest for name in worded) or self._has_marked_parts(child)
                 for child in box.children
                 if child.start < child.end
             )
         return self._parts[box]
-
-    def _of_kind(self, kind: str, index: int, address: str | None, marks: dict[str, float]) -> Iterator[Candidate]:
-        for role in self.roles:
-            fits = role.kind == kind and (role.name in marks or not role.selector)
-            if fits and address and (role.match is None or role.match.search(address)):
-                yield Candidate(index, {role.name: marks.get(role.name, SCORES["of its kind"])}, {role.name: address})
 
     def _of_texts(self, start: int, end: int, marks: dict[str, float]) -> Iterator[Candidate]:
         """The whole text competes for one role. Each match inside it is a candidate of its own."""
@@ -115,8 +119,8 @@ class Recogniser:
             return
         whole = Candidate(start, {}, {})
         pieces: list[tuple[int, Candidate]] = []
-        for role in self.roles:
-            if role.kind in ("link", "image") or (role.selector and not role.hints and role.name not in marks):
+        for role in self._word_roles:
+            if role.selector and not role.hints and role.name not in marks:
                 continue
             if role.match is None:
                 whole.scores[role.name] = marks.get(role.name, SCORES["nothing speaks for it"])
@@ -125,9 +129,9 @@ class Recogniser:
             for found in role.match.finditer(text[:_LONGEST_MATCHED]):
                 written = (found[1] if role.match.groups else found[0]) or ""
                 if (value := _value(role, written.strip())) is not None:
-                    # A year inside a title counts for less than a year that stands alone.
-                    share = len(found[0]) / len(text) - (0.9 if marks and role.name not in marks else 0)
-                    score = marks.get(role.name, 0) + SCORES["match"] * (1 + share)
+                    score = marks.get(role.name, 0) + SCORES["match"] * (1 + len(found[0]) / len(text))
+                    if marks and role.name not in marks:
+                        score += SCORES["in another role's element"]
                     if found[0] == text:
                         whole.scores[role.name], whole.values[role.name] = score, value
                     else:
@@ -140,7 +144,7 @@ class Recogniser:
 @lru_cache(maxsize=5_000)
 def _hints_in(names: str) -> frozenset[str]:
     """Each name whole, its words, and its pairs of words; also without a plural's s."""
-    found = set()
+    found: set[str] = set()
     for name in names.split():
         words = words_of(name)
         found.update(words, map("-".join, pairwise(words)), ["-".join(words)])

@@ -25,7 +25,8 @@ _TAGS = INLINE | frozenset(
     " h6 header ins label legend li main nav ol p pre section strike table tbody td tfoot th thead tr ul".split()
 )
 _LOOKS = ("class", "id", "style", "width", "height", "align", "valign", "bgcolor", "color", "size", "cellpadding")
-_FETCHING = re.compile(r"url\(|image-set\(|image\(|src\(|@import|<", re.IGNORECASE)
+_FETCHING = re.compile(r"(?:url|image-set|image|src)\(", re.IGNORECASE)
+_IMPORT_OR_TAG = re.compile(r"@import[^;]*;?|<", re.IGNORECASE)
 _PICTURE = "data:image/svg+xml," + quote(
     '<svg xmlns="http://www.w3.org/2000/svg" width="96" height="72" viewBox="0 0 96 72">'
     '<path d="M0 0h96v72H0z" fill="#e4e7ec"/><path d="M22 54l17-24 12 15 8-9 15 18z" fill="#b4bcc8"/></svg>',
@@ -42,7 +43,7 @@ def outlined_html(explanation: Explanation, beside: str = "") -> str:
     content = explanation.content
     # Without its linked style sheets a page's remaining styles do more harm than good, so it gets a plain look.
     is_styled = content.document.select_one("link[rel~=stylesheet i], link[as=style]") is None
-    own = "".join(_inert_css(sheet.text) for sheet in content.document.iter_elements("style")) if is_styled else ""
+    own = _inert_css("\n".join(sheet.text for sheet in content.document.iter_elements("style"))) if is_styled else ""
     is_styled = is_styled and bool(own or content.document.select("[bgcolor], font"))
     direction = "rtl" if content.document.select("html[dir=rtl i], body[dir=rtl i]") else "ltr"
     return (
@@ -56,7 +57,7 @@ def outlined_html(explanation: Explanation, beside: str = "") -> str:
 
 def _inert_css(css: str) -> str:
     """Escapes go first, since one could spell `url`."""
-    return _FETCHING.sub("removed(", css.replace("\\", "")).replace("removed( ", " ")
+    return _FETCHING.sub("removed(", _IMPORT_OR_TAG.sub(" ", css.replace("\\", "")))
 
 
 def _markup(content: Content, marks: Marks, is_styled: bool) -> Iterator[str]:

@@ -47,7 +47,8 @@ def _panel(explanation: Explanation) -> Iterator[str]:
     yield "</p><p>" + " ".join(f'<mark data-role="{role}">{role}</mark>' for role in _ROLES) + "</p>"
     for region in explanation.regions:
         if region.type == "product":
-            yield f"<h2>Products: {escape(region.detail or 'data region')}</h2>"
+            where = region.detail or f'<a href="#{region.blocks[0].id}">data region</a>'
+            yield f"<h2>Products: {where}</h2>"
             yield from (part for block in region.blocks for part in _product(block))
     others = [region for region in explanation.regions if region.type != "product"]
     yield "<h2>Other tuples</h2>" * bool(others)
@@ -71,7 +72,7 @@ def _product(block: Block) -> Iterator[str]:
     if block.evidence:
         yield f"<tr><th>card</th><td><small>{escape(in_words(block.evidence))}</small></td></tr>"
     for name, value in block.values.items():
-        if all(field.role != name for field in block.fields):
+        if all((field.role, field.text) != (name, value) for field in block.fields):
             yield f"<tr><th><small>{name}</small></th><td><small>{escape(value[:200])}</small></td></tr>"
     yield "</table></details>"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from webominer.automata import Block
 from webominer.miner.regions.survey import Survey
 from webominer.miner.regions.tree import UNSEEN, shown_text, texts_in, upwards
 from webominer.miner.regions.tuples import Form, FormField
@@ -11,42 +12,68 @@ from webominer.page.objects import FormObject, Separator, TextObject
 
 _FORM, _FIELD, _TEXT = {"form": 1.0}, {"field": 1.0}, {"text": 0.5}
 _BUTTONS = ("submit", "button", "reset", "image")
+_TYPED = ("text", "search", "email", "password", "tel", "textarea")
+_LARGEST_BARE_FORM = 6
 _LARGEST_FORM = 400
+_MOST_LINKS = 12
 _LONGEST_LABEL = 120
 
 
 def find_forms(survey: Survey) -> Iterator[Form]:
     content = survey.content
-    boxes = [box for box in content.separators if box.tag == "form" and box.start < box.end]
-    labels = {box.element.attr("for"): box for box in content.separators if box.tag == "label"} if boxes else {}
+    labels = {box.element.attr("for"): box for box in content.separators if box.tag == "label"}
     labels.pop(None, None)
-    for box in boxes:
-        # Some sites wrap the whole page in one form. Its text is not the form's.
-        is_wrapper = (
-            box.end - box.start > _LARGEST_FORM or box.start <= survey.zones.start < survey.zones.end <= box.end
-        )
-        is_wrapper = is_wrapper and any(leaf.parent.link for leaf in content.objects[box.start : box.end])
-        block = [(box.start, _FORM)]
-        for index, leaf in enumerate(content.objects[box.start : box.end], box.start):
-            if survey.claimed[index]:
-                continue
-            if type(leaf) is FormObject and _type(leaf.parent) != "hidden":
-                block.append((index, _FIELD))
-            elif type(leaf) is TextObject and not is_wrapper and not leaf.flags & (flag.OPTION | UNSEEN) & ~box.flags:
-                block.append((index, _TEXT))
-        path = survey.decode("form", block)
+    for form, start, end in _extents(content):
+        path = survey.decode("form", _block(survey, form, start, end))
         if path is None or len(indexes := path.fields.get("field", [])) < survey.minimums["form"]:
             continue
         texts = (content.objects[index] for index in path.fields.get("text", ()))
         for index in path.indexes[1:]:
             survey.claim(index, index + 1)
         yield Form(
-            action=content.absolute(box.element.attr("action")),
-            method="post" if (box.element.attr("method") or "").lower() == "post" else "get",
+            action=content.absolute(form.element.attr("action")),
+            method="post" if (form.element.attr("method") or "").lower() == "post" else "get",
             fields=[_field(content, content.objects[index].parent, labels) for index in indexes],
             text=" ".join(text.text for text in texts if type(text) is TextObject) or None,
-            zone=survey.accept("form", box.start, box.end, path),
+            zone=survey.accept("form", start, end, path),
         )
+
+
+def _extents(content: Content) -> list[tuple[Separator, int, int]]:
+    """Each form with its slice, in page order. Scripts also make forms of a bare field and its button."""
+    forms = [box for box in content.separators if box.tag == "form"]
+    extents = []
+    for form, limit in zip(forms, [*(form.start for form in forms[1:]), len(content.objects)], strict=False):
+        # Between a table's rows, a parser leaves the element empty, and its fields follow it.
+        is_emptied = form.start == form.end and form.parent.tag in ("table", "tbody", "tr")
+        extents.append((form, form.start, min(form.parent.end, limit) if is_emptied else form.end))
+    inside = bytearray(len(content.objects))
+    for _, start, end in extents:
+        inside[start:end] = b"\1" * (end - start)
+    for index, leaf in enumerate(content.objects):
+        if type(leaf) is FormObject and not inside[index] and _type(leaf.parent) in _TYPED and not leaf.flags & UNSEEN:
+            small = [box for box in upwards(leaf.parent, 4) if box.end - box.start <= _LARGEST_BARE_FORM]
+            if small and inside.find(1, small[-1].start, small[-1].end) < 0:
+                box = small[-1]
+                inside[box.start : box.end] = b"\1" * (box.end - box.start)
+                extents.append((box, box.start, box.end))
+    return sorted(extents, key=lambda extent: extent[1])
+
+
+def _block(survey: Survey, form: Separator, start: int, end: int) -> Block:
+    leaves = survey.content.objects[start:end]
+    # Some sites wrap the whole page in one form. Its text is not the form's.
+    is_wrapper = len(leaves) > _LARGEST_FORM or sum(leaf.parent.link is not None for leaf in leaves) > _MOST_LINKS
+    unread = (flag.OPTION | UNSEEN) & ~form.flags
+    block = [(start, _FORM)]
+    for index, leaf in enumerate(leaves, start):
+        if survey.claimed[index]:
+            continue
+        if type(leaf) is FormObject and _type(leaf.parent) != "hidden":
+            block.append((index, _FIELD))
+        elif type(leaf) is TextObject and not is_wrapper and not leaf.flags & unread:
+            block.append((index, _TEXT))
+    return block
 
 
 def _type(control: Separator) -> str:

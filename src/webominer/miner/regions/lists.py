@@ -20,6 +20,7 @@ _COUNTED_TITLE = re.compile(r"(.+?) ?[(\[] ?(\d{1,3}(?:[., ]\d{3}){1,2}|\d{1,7})
 _LONGEST_TITLE = 90
 _LONGEST_CAPTION = 50
 _MOST_LEVELS = 5
+_LARGEST_WRAPPER = 10
 
 
 def find_pagination(survey: Survey) -> Iterator[List]:
@@ -54,8 +55,8 @@ def find_menus(survey: Survey) -> Iterator[List]:
         is_pager = len(members) <= 4 and is_in_pager(box, 3) and any(sign_of_label(entry.title) for entry in entries)
         if not is_pager and (len(members) < survey.minimums["list"] or _is_prose(survey, box, entries)):
             continue
-        if {survey.zones.of(entries[0].start), survey.zones.of(entries[-1].start)} == {"header", "foot"}:
-            continue  # Strays from all over the page.
+        if entries[0].start < survey.first_product < entries[-1].start:
+            continue  # Strays from both sides of the listing.
         _add_counts(survey, entries, box.end)
         list_type = "pagination" if is_pager else "facet" if _is_facet(survey, box, members) else "navigation"
         if list_type == "navigation" and not any(anchor.tag == "a" for anchor, _ in members):
@@ -80,9 +81,17 @@ def _groups(survey: Survey) -> list[tuple[Separator, list[tuple[Separator, Entry
             members.sort(key=lambda member: member[1].start)
             if len(members) >= max(survey.minimums["list"], 2) or box.depth == 0 or _ends_menu(box):
                 groups.append((box, members))
-            elif rising := [member for member in members if member[0].depth - box.depth < _MOST_LEVELS]:
+            elif rising := [member for member in members if _may_rise(member[0], box)]:
                 waiting.setdefault(box.parent, []).extend(rising)
     return sorted(groups, key=lambda group: group[1][0][1].start)
+
+
+def _may_rise(anchor: Separator, box: Separator) -> bool:
+    """Out of a small wrapper, or out of an item that it opens above a submenu; never out of a part of the page."""
+    if box.end - box.start <= _LARGEST_WRAPPER:
+        return anchor.depth - box.depth < _MOST_LEVELS
+    is_item = box.tag == "li" or any(child is not box and child.path == box.path for child in box.parent.children[:3])
+    return is_item and box.depth > 2 and anchor.start - box.start <= 2 and anchor.depth - box.depth < _MOST_LEVELS
 
 
 def _ends_menu(box: Separator) -> bool:

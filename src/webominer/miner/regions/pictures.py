@@ -28,7 +28,8 @@ class Picture(NamedTuple):
 
 def find_pictures(survey: Survey) -> list[Picture]:
     """Rules, buttons and icons are decoration, but a logo is a picture."""
-    content, pictures = survey.content, []
+    content = survey.content
+    pictures: list[Picture] = []
     for index, leaf in enumerate(content.objects):
         if type(leaf) is ImageObject and not survey.claimed[index] and not leaf.flags & (flag.NOSCRIPT | flag.BUTTON):
             box = leaf.parent

@@ -46,7 +46,7 @@ def stated_total(content: Content, found: int) -> int | None:
 
 def _lines_with_numbers(content: Content) -> list[str]:
     """Markup often sets the numbers apart, so each text is read with those around it."""
-    boxes = {}
+    boxes: dict[Separator, None] = {}
     for leaf in content.objects:
         if (
             type(leaf) is TextObject

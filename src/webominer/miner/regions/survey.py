@@ -35,6 +35,7 @@ class Survey:
         self.zones = Zones(content, product_spans)
         self.tables = {name: seed(name) for name in SEED_TYPES} | {table.name: table for table in patterns}
         self.minimums = {name: table.minimum for name, table in self.tables.items()} | dict(minimums)
+        self.first_product = min((start for start, _ in product_spans), default=-1)
         self.accepted: list[Accepted] = []
         self.claimed = bytearray(len(content.objects) + 1)
         for start, end in product_spans:

@@ -1,0 +1,28 @@
+from webominer import extract
+from webominer.page.cleaner import clean
+
+
+def test_the_cleaned_page_has_no_decoration_and_reads_the_same(example1):
+    cleaned = clean(example1)
+    assert not [left for left in ("<!--", "<script", "<font", "<hr", "<center", "bgcolor", "onload") if left in cleaned]
+    assert cleaned.count("<li>") == cleaned.count("</li>") == 3
+    raw, again = extract(example1), extract(cleaned)
+    assert (again.products, again.lists, again.noise, again.url) == (raw.products, raw.lists, raw.noise, raw.url)
+
+
+def test_meaning_that_lives_in_styles_and_data_stays():
+    cleaned = clean(
+        '<meta charset="windows-1252"><style>.x9 { text-decoration: line-through }</style>'
+        '<script type="application/ld+json">{"a": 1}</script><span class="x9" style="color: red">€5</span>'
+        '<p style="display: none">old</p><a href=" JavaScript:go()">go</a>'
+        f'<div style="margin: 0; background-image: url(/a.jpg)"></div><img src="data:image/png;base64,{"A" * 5000}">'.encode(
+            "cp1252"
+        ),
+        "https://shop.example/lamps?page=2",
+    )
+    assert cleaned == (
+        '<!DOCTYPE html>\n<html><head><meta charset="utf-8"><link rel="canonical" href="https://shop.example/lamps?page=2">'
+        '<script type="application/ld+json">{"a": 1}</script></head><body>'
+        '<span class="x9" style="text-decoration:line-through">€5</span><p hidden="">old</p><a href="#">go</a>'
+        '<div style="background-image: url(/a.jpg)"></div><img></body></html>\n'
+    )

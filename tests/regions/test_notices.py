@@ -1,0 +1,58 @@
+"""The stated total, and why a page has no products."""
+
+import pytest
+
+from webominer import extract
+from webominer.miner.regions.stated_total import stated_total
+from webominer.page.content import read_content
+
+
+@pytest.mark.parametrize(
+    ("markup", "total"),
+    [
+        ("<p>Showing 1–24 of 1,356 results</p>", 1356),
+        ("<p><b>1000</b> results - showing <b>1</b> to <b>24</b></p>", 1000),
+        ("<p>Artikel 1 - 24 von 2.480</p>", 2480),
+        ("<p>1 204 produits</p>", 1204),
+        ("<p>Найдено 153 товара</p>", 153),
+        ("<p>全320件</p>", 320),
+        ("<p>Results: 88</p>", 88),
+        ("<p>You've viewed 24 of 84 products</p>", 84),
+        ("<p><span>112</span> <span>112 produktów</span></p>", None),
+        ("<p>1-24 of over 1,000 results</p>", None),
+        ("<p>48 items per page</p>", None),
+        ("<p>3 items</p>", None),
+        ("<p>40 products</p><p>90 products</p>", None),
+        ("<p>Rated by 485 of 540 people</p>", None),
+        ('<a href="/all">900 products</a><footer><p>5000 products</p></footer>', None),
+    ],
+)
+def test_stated_total(markup, total):
+    assert stated_total(read_content(markup), 24) == total
+
+
+ARTICLE = "<p>" + "A lamp should light the page and not the reader. " * 8 + "</p>"
+MENU = "<header><nav>" + "".join(f'<a href="/{n}">Room {n}</a>' for n in range(30)) + "</nav></header>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "failure", "words"),
+    [
+        ("", "empty", "empty"),
+        ("<html><body> <div></div> </body></html>", "empty", "empty"),
+        ("<title>Just a moment...</title><p>Checking your browser</p>", "bot_check", "bot check"),
+        ("<h1>Подтвердите, что вы не робот</h1>", "bot_check", "bot check"),
+        (MENU + "<h1>Let us know you’re human</h1>", "bot_check", "bot check"),
+        ('<script src="/captcha/check.js"></script>', "bot_check", "bot check"),
+        ('<div id="root"></div><script src="/app.js"></script>', "needs_browser", "--render"),
+        (MENU + '<main><h1>Lamps</h1><div id="grid"></div></main><script>draw()</script>', "needs_browser", "browser"),
+        (ARTICLE + '<div class="card-skeleton"></div>' * 8 + "<script>draw()</script>", "needs_browser", "browser"),
+        (MENU + "<main><p>No products found.</p></main><script>track()</script>", None, "says that it has no"),
+        (MENU + ARTICLE + "<script>track()</script><noscript>Enable JavaScript</noscript>", None, "No products"),
+        ('<form><input type="email"><p>Protected by a captcha.</p></form>', None, "No products"),
+    ],
+)
+def test_a_page_with_no_products_says_why(markup, failure, words):
+    page = extract(markup)
+    assert page.failure == failure
+    assert words in page.warnings[-1]
