@@ -44,8 +44,9 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 def percent(share: float | Decimal | None, signed: bool = False) -> str:
     if share is None:
         return NOTHING
-    sign = ("+" if share > 0 else "−" if share < 0 else "") if signed else ""
-    return f"{sign}{abs(share):.{1 if 0 < abs(share) < 0.0995 else 0}%}"
+    size = abs(float(share))
+    sign = ("+" if share > 0 else "−") if signed and share else ""
+    return f"{sign}{size:.{1 if 0 < size < 0.0995 or 0.995 <= size < 0.9995 else 0}%}"
 
 
 def day(at: date | None) -> str:

@@ -135,7 +135,7 @@ def _is_cross_site(request: Request) -> bool:
         destination = request.headers.get("sec-fetch-dest")
         if destination == "image":
             # A shop chooses its pictures' addresses, and could name one of our pages.
-            return request.scope["path"] != "/picture"
+            return bool(request.scope["path"] != "/picture")
         return site in ("cross-site", "same-site") and destination != "document"
     if site is not None:
         return site not in ("same-origin", "none")

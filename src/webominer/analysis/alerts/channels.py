@@ -27,7 +27,7 @@ def service_of(address: str) -> str:
         hint = "for a webhook write json://HOST/PATH, or jsons:// for HTTPS" if scheme.startswith("http") else ""
         what = f"this {scheme}:// address" if scheme else "an address with no scheme"
         raise UsageError(f"Apprise cannot send to {what}: {hint or 'try mailto://, slack://, ntfy:// or json://'}")
-    parts = urlsplit(service.url(privacy=True))
+    parts = urlsplit(service.url(privacy=True))  # type: ignore[no-untyped-call]
     names_a_server = parts.scheme.startswith(("json", "xml", "form", "mailto"))
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}" if names_a_server else str(service.service_name)
 

@@ -2,14 +2,14 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import groupby
 from math import exp, inf, log
 from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from webominer.analysis.conversion import Conversion
 from webominer.analysis.rows import Rows
@@ -25,7 +25,7 @@ def price_levels(
 ) -> Rows:
     first, last = connection.execute(select(func.min(page.c.at), func.max(page.c.at))).one()
     if first is None or (since and since > last):
-        return Rows()
+        return Rows([])
     moments = _moments(max(first, since or first), last)
     conversion = Conversion(connection, currency) if currency else None
     looks = select(page.c.company_id, func.max(page.c.at)).group_by(page.c.company_id)
@@ -48,9 +48,7 @@ def price_levels(
 def _moments(first: datetime, last: datetime) -> list[datetime]:
     days = (last - first) / timedelta(days=1)
     step = next((step for step in STEPS_IN_DAYS if days / step < MOST_MOMENTS), days / (MOST_MOMENTS - 1))
-    return [
-        (last - timedelta(days=step * n)).replace(microsecond=last.microsecond) for n in range(int(days / step), -1, -1)
-    ]
+    return [last - timedelta(days=round(step * n)) for n in range(int(days / step), -1, -1)]
 
 
 def _periods(offer_ids: Select[Any] | None, since: datetime) -> Select[Any]:
@@ -70,7 +68,7 @@ def _periods(offer_ids: Select[Any] | None, since: datetime) -> Select[Any]:
 
 
 def _lowest_asked(
-    periods: Iterator[Row[Any]], moments: Sequence[datetime], ends: dict[int, int], conversion: Conversion | None
+    periods: Iterable[Sequence[Any]], moments: Sequence[datetime], ends: dict[int, int], conversion: Conversion | None
 ) -> dict[tuple[int, str | None], dict[int, float]]:
     """For one product, by moment and currency: the logarithm of each shop's lowest price."""
     asked: dict[tuple[int, str | None], dict[int, float]] = defaultdict(dict)

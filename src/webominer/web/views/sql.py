@@ -4,7 +4,6 @@ import time
 from typing import Any
 
 from pydantic import Field
-from sqlalchemy import inspect
 
 from webominer.errors import WebominerError
 from webominer.web.routing import Answer, Input, Routes
@@ -33,21 +32,24 @@ class SqlQuery(Input):
     query: str | None = Field(None, description=f"One SELECT. It is stopped after {SECONDS} seconds.")
 
 
+class Table(Shape):
+    name: str
+    kind: str = Field(description="table or view.")
+    columns: list[str]
+
+
 class Result(Shape):
     columns: list[str]
     rows: list[dict[str, Any]]
     truncated: bool = Field(description=f"Whether there were more than {MOST_ROWS:,} rows.")
-    tables: dict[str, list[str]] = Field(description="Under views and tables, the names that can be queried.")
+    tables: list[Table]
 
 
 @routes.view("/sql", "sql.html", Result)
 def sql(site: Site, query: SqlQuery) -> Answer:
     """Run a read-only query."""
-    with site.warehouse._read() as connection:
-        views, tables = inspect(connection).get_view_names(), inspect(connection).get_table_names()
     answer: Answer = {"columns": [], "rows": [], "truncated": False, "examples": EXAMPLES, "time_limit": SECONDS}
-    internal = ("offer_words", "alembic_")
-    answer["tables"] = {"views": sorted(views), "tables": sorted(n for n in tables if not n.startswith(internal))}
+    answer["tables"] = site.kept("tables", site.warehouse.tables)
     if query.query:
         began = time.monotonic()
         try:

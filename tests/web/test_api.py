@@ -1,0 +1,213 @@
+import csv
+import io
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support.web import look, product, receiving, serving
+from tests.web.market import KETTLE, MARKED_TITLE, MONITOR, SCRIPTED_PAGE, addresses, fill, monitor, offer_id
+from webominer.web.app import SECTIONS
+from webominer.web.views import sql
+
+ROUTES = [route for section in SECTIONS for route in section.routes.routes]
+SHAPES = {route.path: route.response_model for route in ROUTES if route.response_model}
+
+
+def test_every_view_answers_as_a_page_and_as_its_description_says(warehouse):
+    fill(warehouse)
+    warehouse.watch(under=100)
+    warehouse.check_alerts()
+    with serving(warehouse) as client:
+        views = addresses(client)
+        for path, parameters in [("/overview", {}), *views]:
+            SHAPES[f"/api{path}"].model_validate(client.api(path, **parameters))
+            assert "<script>window" not in client.page(path.replace("overview", ""), **parameters)
+        described = {path for path, methods in client.api("/openapi.json")["paths"].items() if "get" in methods}
+    assert described == {"/api/overview", "/api/search/download", *(f"/api{path}" for path, _ in views)}
+
+
+@pytest.mark.parametrize(
+    ("path", "advice"),
+    [
+        ("/", "This warehouse is empty"),
+        ("/search", "No offers yet"),
+        ("/compare", "Nothing to compare"),
+        ("/levels", "No level yet"),
+        ("/changes", "No such change yet"),
+        ("/matches", "Nothing to decide"),
+        ("/shops", "No shops yet"),
+        ("/inspector", "No stored pages"),
+        ("/patterns", "No pattern is that frequent"),
+    ],
+)
+def test_an_empty_warehouse_says_what_to_do(sqlite_warehouse, path, advice):
+    with serving(sqlite_warehouse) as client:
+        assert advice in client.page(path)
+
+
+def test_the_overview(reader):
+    latest = reader.api("/overview")["latest"]
+    assert (latest["drop"][0]["title"], latest["drop"][0]["price"]) == (MARKED_TITLE, "20.00")
+    assert {(row["shop"], row["price"]) for row in latest["rise"]} == {
+        ("north", "180.00"),
+        ("north", "45.00"),
+        ("south", "200.00"),
+    }
+    assert [row["title"] for row in latest["gone"]] == ["Oak stool"]
+
+
+def test_search_filters_sorts_and_pages(reader):
+    given = {"brand": ["Orvane", "Tolle"], "sort": "-price", "size": 3, "max_price": ""}
+    first, second = reader.api("/search", **given), reader.api("/search", **given, page=2)
+    assert [row["price"] for row in first["offers"] + second["offers"]] == ["200.00", "180.00", "50.00", "45.00"]
+    assert first["total"] == 4
+
+
+def test_a_chosen_facet_still_offers_its_other_values(reader):
+    facets = reader.api("/search", brand="Orvane", shop="north")["facets"]
+    assert {"Orvane", "Tolle"} <= {item["value"] for item in facets["brand"]}
+    assert facets["shop"] == [{"value": "north", "count": 1}, {"value": "south", "count": 1}]
+
+
+def test_kept_answers_follow_the_warehouse(warehouse):
+    look(warehouse, "north", 0, monitor("200"))
+    with serving(warehouse) as client:
+        assert client.api("/search")["facets"]["shop"] == [{"value": "north", "count": 1}]
+        warehouse.rename_shop("north", "west")
+        assert client.api("/search")["facets"]["shop"] == [{"value": "west", "count": 1}]
+
+
+def test_a_download_has_every_row_that_fits(reader):
+    response = reader.get("/api/search/download", params={"q": "kettle", "size": 1})
+    rows = list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
+    assert sorted((row["title"], row["price"]) for row in rows) == [(KETTLE, "45.00"), (KETTLE, "50.00")]
+    assert "offers.csv" in response.headers["content-disposition"]
+
+
+def test_a_products_chart_marks_sales_and_stock_outs(reader):
+    answer = reader.api("/product", id=offer_id(reader, "south", "monitor"))
+    points = {s["name"]: [(p["value"], p["sale"], p["out"]) for p in s["points"]] for s in answer["chart"]["series"]}
+    assert points == {
+        "north": [("200.00", False, False), ("160.00", True, False), ("180.00", False, False)],
+        "south": [("250.00", False, False), ("150.00", False, True), ("200.00", False, False)],
+    }
+    assert answer["lowest"]["value"] == "160.00"  # 150 could not be paid
+    assert all("GTIN" in offer["reason"] for offer in answer["offers"])
+
+
+def test_a_chart_converts_other_currencies_or_leaves_them_out(client):
+    look(client.site.warehouse, "east", 20, monitor("100", currency="EUR"))
+    look(client.site.warehouse, "west", 20, monitor("1", currency="KWD"))
+    client.site.warehouse.set_rate("EUR", "USD", "1.5", on="2025-01-01")
+    id = offer_id(client, "north", "monitor")
+    answer = client.api("/product", id=id)
+    latest = {series["name"]: series["points"][-1]["value"] for series in answer["chart"]["series"]}
+    assert latest == {"east": "150.00", "north": "180.00", "south": "200.00"}
+    assert answer["cheapest"]["shop"] == "east" and "KWD" in answer["warnings"][0]
+    assert "≈ $150.00" in client.page("/product", id=id)
+
+
+def test_price_levels(warehouse):
+    fill(warehouse)
+    levels = {(row["shop"], row["at"].day): (row["level"], row["products"]) for row in warehouse.price_levels()}
+    assert levels["north", 1] == (80.0, 2) and levels["south", 1] == (125.0, 2)
+    assert levels["north", 11] == (80.0, 1)  # the other monitor is out of stock
+    assert levels["north", 21] == (90.0, 2)
+    assert {row["products"] for row in warehouse.price_levels("kettle")} == {1}
+
+
+def test_levels_do_not_mix_currencies_unasked(sqlite_warehouse):
+    look(sqlite_warehouse, "north", 0, monitor("200"))
+    look(sqlite_warehouse, "east", 0, monitor("50", currency="EUR"))
+    sqlite_warehouse.set_rate("EUR", "USD", "2", on="2025-01-01")
+    assert sqlite_warehouse.price_levels() == []
+    assert [row["level"] for row in sqlite_warehouse.price_levels(currency="USD")] == [50.0, 200.0]
+
+
+def test_unlink_and_link(client):
+    north, south = offer_id(client, "north", "monitor"), offer_id(client, "south", "monitor")
+    assert {row["title"] for row in client.api("/compare")["products"]} == {MONITOR, KETTLE}
+    client.post("/api/matches/unlink", json={"offer_id": south})
+    assert [row["title"] for row in client.api("/compare")["products"]] == [KETTLE]
+    assert client.post("/api/matches/link", json={"offer_id": south, "other_id": north}).json() == {"product_id": north}
+
+
+def test_sql_is_read_only_and_stopped_in_time(reader, monkeypatch):
+    monkeypatch.setattr(sql, "SECONDS", 0.2)
+    endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT %s FROM n"
+    for query in ("DELETE FROM offer", endless % "count(*)"):
+        assert reader.get("/api/sql", params={"query": query}).status_code in (400, 413)
+        assert 'role="alert"' in reader.page("/sql", query=query)
+    monkeypatch.undo()
+    assert reader.api("/sql", query=endless % "i")["truncated"]
+    assert all(reader.api("/sql", query=query)["rows"] or "old_price" in query for query in sql.EXAMPLES.values())
+
+
+def test_an_upload_is_inspected_and_not_stored(reader):
+    before = reader.api("/inspector")
+    sent = reader.post("/api/inspector/upload", files={"file": SCRIPTED_PAGE}, data={"url": "https://new.example/"})
+    [region, *_] = reader.api("/inspect", **sent.json())["regions"]
+    assert [block["values"]["price"] for block in region["blocks"]] == ["19.00", "29.00", "39.00", "49.00"]
+    assert reader.api("/inspector") == before
+
+
+def test_watches(client):
+    with receiving() as receiver:
+        watch = {"q": "kettle", "condition": "under", "value": "48", "notify": [receiver.address]}
+        saved = client.post("/api/alerts/add", json=watch).json()
+        assert client.post("/api/alerts/check", json={}).json() == {"events": 1, "sent": 1, "errors": []}
+    assert [(row["shop"], row["price"]) for row in client.api("/alerts")["alerts"]] == [("north", "45.00")]
+    client.post("/api/alerts/remove", json=saved)
+    assert client.api("/alerts")["watches"] == []
+
+
+def test_rename_and_remove_a_shop(client):
+    assert "a/b &amp; c" in client.post("/shops/rename", data={"name": "north", "new_name": "a/b & c"}).text
+    client.post("/shops/remove", data={"name": "a/b & c"})
+    assert [row["shop"] for row in client.api("/search", q="kettle")["offers"]] == ["south"]
+
+
+def test_a_price_keeps_all_its_decimals(sqlite_warehouse):
+    look(sqlite_warehouse, "north", 0, product("Resistor", "0.0125"), product("Tea", "1200", currency="JPY"))
+    with serving(sqlite_warehouse) as client:
+        page = client.page("/search")
+    assert "$0.0125" in page and "¥1,200<" in page
+
+
+@pytest.mark.parametrize(
+    ("address", "status", "cause"),
+    [
+        ("/search?max_price=cheap", 400, "max_price"),
+        ("/search?min_price=NaN", 400, "min_price"),
+        ("/search?page=0", 400, "page"),
+        ("/search?sort=luck", 400, "sort by"),
+        ("/search?attribute=colour", 400, "attribute"),
+        ("/search?q=%00", 400, "NUL"),
+        ("/changes?since=soon", 400, "as a time"),
+        ("/product", 400, "required"),
+        ("/product?id=99999999999999999999", 400, "id"),
+        ("/product?id=9999", 404, "no offer"),
+        ("/shop?name=nobody", 404, "no shop"),
+        ("/inspect?upload=lost", 404, "upload the page again"),
+        ("/inspect?page_id=9999", 404, "9999"),
+        ("/patterns?min_support=lots", 400, "lots"),
+        ("/nowhere", 404, "no page"),
+    ],
+)
+def test_a_wrong_address_names_its_fault(reader, address, status, cause):
+    answer = reader.get(f"/api{address}")
+    assert (answer.status_code, cause in answer.json()["error"]) == (status, True), answer.text
+    page = reader.get(address)
+    while "data-live" in page.text:
+        page = reader.get(address)
+    assert (page.status_code, page.headers["content-type"]) == (status, "text/html; charset=utf-8")
+
+
+def test_the_manuals_examples(client):
+    manual = (Path(__file__).parents[2] / "docs" / "web.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^curl 'http://127.0.0.1:8000(\S+)'(?: --json '(.*)')?$", manual, re.MULTILINE)
+    assert len(examples) == 4
+    for path, body in examples:
+        headers = {"Content-Type": "application/json"}
+        assert client.request("POST" if body else "GET", path, data=body, headers=headers).status_code == 200
