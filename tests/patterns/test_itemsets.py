@@ -10,6 +10,7 @@ from webominer.patterns import association_rules, frequent_itemsets
 def random_case(seed):
     rng = random.Random(seed)
     transactions = [rng.choices("abcdefg", k=rng.randint(0, 9)) for _ in range(rng.randint(0, 14))]
+    transactions += [[]] * rng.choice([0, 200])  # sparse data takes another route
     counts = Counter(
         frozenset(items) for row in transactions for size in range(1, 8) for items in combinations(set(row), size)
     )

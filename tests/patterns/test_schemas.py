@@ -9,7 +9,7 @@ import pytest
 
 from webominer.errors import UsageError
 from webominer.patterns import draw_schemas, frequent_schemas
-from webominer.patterns.drawing import outline_schemas
+from webominer.patterns.outline import outline_schemas
 
 
 def random_object(rng, depth):
@@ -175,7 +175,7 @@ def test_the_outline_shows_only_what_a_schema_adds():
     schemas = frequent_schemas([core, core | {"b": [1, 2], "de": {"x": 1, "y": 1}}], 1, closed=True)
     assert list(outline_schemas(schemas, 2)) == [
         *["#1  k=4  support 2 (100.0%)", "├─ a, b", "└─ de, fr", "   └─ x", ""],
-        *["#2  k=6  support 1 (50.0%)  all of #1, and:", "├─ b ×2", "└─ de", "   └─ y", ""],
+        *["#2  k=6  support 1 (50.0%)  as #1, with", "├─ b ×2", "└─ de", "   └─ y", ""],
     ]
 
 

@@ -59,8 +59,15 @@ class Mining(WarehouseBase):
         from webominer.patterns import association_rules
 
         baskets, notes = self._baskets(level, filters)
-        least = {"min_confidence": min_confidence, "min_lift": min_lift}
-        found = association_rules(baskets, min_support, **least, max_k=max_k, concise=True, budget=budget)
+        found = association_rules(
+            baskets,
+            min_support,
+            min_confidence=min_confidence,
+            min_lift=min_lift,
+            max_k=max_k,
+            concise=True,
+            budget=budget,
+        )
         found[:] = [rule for rule in found if name_of(rule.consequent[0]) not in map(name_of, rule.antecedent)]
         return _finished(found, top, notes)
 

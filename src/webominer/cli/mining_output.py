@@ -70,7 +70,8 @@ def leaders(rows: Rows, format: str, output: Path | None) -> None:
 def schemas(
     found: Patterns[Schema], format: str, output: Path | None, top: int | None, draw: Path | None, kind: str
 ) -> None:
-    from webominer.patterns.drawing import draw_schemas, outline_schemas
+    from webominer.patterns.drawing import draw_schemas
+    from webominer.patterns.outline import outline_schemas
 
     first = found[: top or TREES]
     if draw:

@@ -14,7 +14,11 @@ from typing import NamedTuple
 _SPACE_AND_OPEN, _CLOSE_AND_SPACE = "\x01", "\x02"
 _FOLDED = str.maketrans(string.ascii_uppercase + _SPACE_AND_OPEN + _CLOSE_AND_SPACE, string.ascii_lowercase + "<>")
 _TAG = re.compile(r"""<[a-zA-Z/!?](?:[^<>=]++|= ?"[^"<]*+"|=)*+>""")
-_SINGLE_QUOTED = re.compile(r"""= ?(?:"[^"<]*+"|'([^'<]*+)')""")
+_OPEN_TAG = re.compile(r"<[a-zA-Z][^<>]*")
+_QUOTED = r"""= ?(?:"([^"<]*+)"|'([^'<]*+)')"""
+_QUOTED_VALUE, _ANY_VALUE = re.compile(_QUOTED), re.compile(_QUOTED + r"""|=([^\s"'<>][^\s"<>]*+)""")
+_CODE = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,32};")
 _BLOCK_TAG = re.compile(r"</?(?:br|p|div|li|tr|td|th|dt|dd|h[1-6])\b", re.IGNORECASE)
 _STAR = re.compile(r"\\\*|\(\*\)|\*")
 
@@ -26,7 +30,7 @@ class Markup:
 
     def __init__(self, source: str, keep_comments: bool = False) -> None:
         source = " ".join((source if keep_comments else _without_comments(source)).split())
-        source = _TAG.sub(lambda tag: _double_quoted(tag[0]), source) if "'" in source else source
+        source = _TAG.sub(_with_double_quotes, source)
         self._text = _folded_spaces(source.replace(_SPACE_AND_OPEN, "").replace(_CLOSE_AND_SPACE, ""))
         self.folded = self._text.translate(_FOLDED)
 
@@ -34,8 +38,12 @@ class Markup:
         return self._text[span[0] : span[1]].replace(_SPACE_AND_OPEN, " <").replace(_CLOSE_AND_SPACE, "> ")
 
     def text(self, span: Span) -> str:
-        bare = _TAG.sub(lambda tag: " " if _BLOCK_TAG.match(tag[0]) else "", self.source(span))
+        bare = _TAG.sub(lambda tag: " " if _BLOCK_TAG.match(tag[0]) else "", _CODE.sub("", self.source(span)))
         return " ".join(html.unescape(bare).split())
+
+    def address(self, span: Span) -> str:
+        """In an address, `&copy=2` is a parameter and no entity."""
+        return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub("", self.source(span))).strip()
 
     def runs_of_text(self, start: int, end: int) -> Iterator[Span]:
         for tag in _TAG.finditer(self.folded, start, end):
@@ -59,15 +67,18 @@ class MatchPattern:
         text = " ".join(
             text.translate(str.maketrans("“”„‘’", '"""\'\'') if re.search("= ?[“”„‘’]", text) else {}).split()
         )
+        if "\0" in text:
+            raise ValueError("a pattern cannot hold a NUL character")
         stars = [star for star in _STAR.finditer(text) if star[0] != "\\*"]
         marked = [number for number, star in enumerate(stars) if star[0] == "(*)"]
         if len(marked) > 1:
             raise ValueError("only one (*) can mark the value")
         self._value_star = marked[0] if marked else len(stars) - 1
         starred = _STAR.sub(lambda star: "*" if star[0] == "\\*" else "\0", text)
-        self._literals = [
-            _folded_spaces(piece.strip()).translate(_FOLDED) for piece in _double_quoted(starred).split("\0")
-        ]
+        starred = _OPEN_TAG.sub(_with_double_quotes, _QUOTED_VALUE.sub(_double_quoted, starred))
+        # Spaces beside a star mean nothing, except the one that ends a tag's name.
+        pieces = [piece.lstrip() if re.search(r"<\w+ $", piece) else piece.strip() for piece in starred.split("\0")]
+        self._literals = [_folded_spaces(piece).translate(_FOLDED) for piece in pieces]
         if not any(self._literals):
             raise ValueError("a pattern needs some text beside its stars")
         if not all(self._literals[1:-1]):
@@ -133,8 +144,12 @@ def _star_stop(head: str) -> str:
     return ">" if re.search("<[a-z]", tag) else ""
 
 
-def _double_quoted(tag: str) -> str:
-    return _SINGLE_QUOTED.sub(lambda v: v[0] if v[1] is None else '="' + v[1].replace('"', "&quot;") + '"', tag)
+def _with_double_quotes(tag: re.Match[str]) -> str:
+    return _ANY_VALUE.sub(_double_quoted, tag[0]) if tag[0].count("=") != tag[0].count('="') else tag[0]
+
+
+def _double_quoted(value: re.Match[str]) -> str:
+    return '="' + value[value.lastindex or 0].replace('"', "&quot;") + '"'
 
 
 def _folded_spaces(text: str) -> str:

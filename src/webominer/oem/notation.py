@@ -155,10 +155,13 @@ class _Parser:
                 parent.edges[place] = (label, self.named[key])
                 linked.add(key)
         # A linked page is defined beside the root's children, but is the sub-object of whatever links to it.
+        links = {(parent, place) for parent, place, _, _ in self.references}
         for parent in [top, *(child for _, child in top.edges[:1])]:
-            first = parent.edges[:1] if parent is top else []
-            rest = parent.edges[len(first) :]
-            parent.edges = first + [(label, o) for label, o in rest if label != o.address or label not in linked]
+            parent.edges = [
+                (label, child)
+                for place, (label, child) in enumerate(parent.edges)
+                if child.address not in linked or (parent, place) in links or (parent is top and place == 0)
+            ]
 
     def _fail(self, cause: str) -> NoReturn:
         raise WebominerError(f"{self.name}, line {self.line}: {cause}")

@@ -38,7 +38,8 @@ def path_text(labels: Iterable[str]) -> str:
 
 
 def _steps(path: str) -> list[str]:
-    steps, position = [], 0
+    steps: list[str] = []
+    position = 0
     while position < len(path) or not steps:
         step = _STEP.match(path, position)
         if step is None:

@@ -104,7 +104,7 @@ class _Scanner:
                 later = [other.pattern for other in rules[position + 1 :] if other.pattern and not other.selector]
                 found = self._matched(rule, rule.pattern, region.markup, cursor, later)
             else:
-                found = self._repeated(rule, region, cursor)
+                found = self._grouped(rule, region, cursor)
             values = list(islice((value for value in found if value not in (None, "", [])), rule.count))
             self.scan.values[str(rule.line)] += len(values)
             if not values and rule.pattern and not rule.selector and cursor[0]:
@@ -117,12 +117,17 @@ class _Scanner:
                 entries.append([rule.label, kind, value, rule.page_type])
         return entries
 
-    def _repeated(self, rule: Rule, region: _Region, cursor: list[int]) -> Iterator[list[Any]]:
-        """A group with no pattern of its own lasts as long as its rules move on."""
-        before = -1
-        while cursor[0] > before:
-            before = cursor[0]
+    def _grouped(self, rule: Rule, region: _Region, cursor: list[int]) -> Iterator[list[Any]]:
+        """A group with no pattern of its own. Repeated, it starts anew at each match of its first rule."""
+        if rule.count == 1:
             yield self.read(rule.rules, region, cursor)
+            return
+        markup, first = region.markup, rule.rules[0].pattern
+        assert first
+        starts = [found.start for found in first.find_all(markup, cursor[0], len(markup.folded))]
+        for span in pairwise([*starts, len(markup.folded)]):
+            cursor[0] = span[0]
+            yield self.read(rule.rules, _Region(self.keep_comments, None, markup.source(span)))
 
     def _selected(self, rule: Rule, region: _Region) -> Iterator[Any]:
         assert rule.selector
@@ -149,8 +154,10 @@ class _Scanner:
             cursor[0] = end
             if rule.rules:
                 yield self.read(rule.rules, _Region(self.keep_comments, None, markup.source(span)))
+            elif rule.type == "program":
+                yield markup.source(span).strip()
             else:
-                yield markup.source(span).strip() if rule.type == "program" else self._typed(rule, markup.text(span))
+                yield self._typed(rule, markup.address(span) if rule.type in _ADDRESS_ATTRIBUTES else markup.text(span))
 
     def _typed(self, rule: Rule, text: str) -> Any:
         if text and rule.type in _ADDRESS_ATTRIBUTES:

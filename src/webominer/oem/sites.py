@@ -3,10 +3,11 @@
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Protocol
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote
 
 from webominer import limits
 from webominer.crawl import Fetcher, FetchError, FetchSettings
+from webominer.crawl.sites import start_address
 from webominer.errors import UsageError, WebominerError
 from webominer.oem.scanning import absolute
 
@@ -26,7 +27,7 @@ async def open_site(
     source: str, url: str | None, has_links: bool, settings: FetchSettings, stack: AsyncExitStack
 ) -> Site:
     if "://" in source:
-        start = absolute(source, "" if urlsplit(source).path else "/") or source
+        start = absolute(start_address(source), "") or source
         return _LiveSite(start, await stack.enter_async_context(Fetcher(source, settings)))
     if not Path(source).exists():
         raise WebominerError(f"there is no file or folder {source}; a site's address starts with https://")

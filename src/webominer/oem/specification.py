@@ -115,9 +115,9 @@ class Specification:
             line = " ".join(raw.split())
             if numbered := _NUMBERED.match(line):
                 line = line[numbered.end() :]
-            if line.startswith("[") and line != "[":
-                yield number, "["
-                line = line[1:].lstrip()
+            rest = line.lstrip("[ ")
+            yield from [(number, "[")] * line.count("[", 0, len(line) - len(rest))
+            line = rest
             if line.strip(".…") and not line.startswith("#"):
                 yield number, line
 
@@ -147,6 +147,9 @@ class Specification:
     def _check(self, rule: Rule, given: set[str]) -> None:
         faults = {
             "needs `extract` or `select`": not (rule.pattern or rule.selector or rule.rules),
+            "repeats, so it or its first rule needs `extract`": rule.rules
+            and rule.count != 1
+            and not (rule.pattern or rule.selector or rule.rules[0].pattern),
             "needs `add label`": not (rule.label or rule.page_type),
             "has `attribute` but no `select`": rule.attribute and not rule.selector,
             "is a group, so it cannot have a type, attribute or page type": rule.rules

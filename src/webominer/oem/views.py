@@ -10,7 +10,7 @@ from webominer.oem.model import Graph, Object, from_json
 
 if TYPE_CHECKING:
     from webominer.api.warehouse import Warehouse
-    from webominer.miner.extraction import Page
+    from webominer.miner.page import Page
 
 _TYPED_FIELDS = {"url": "url", "action": "url", "image": "image"}
 

@@ -1,64 +1,14 @@
-"""Schemas for the eye: as indented trees, and as SVG in the manner of the paper's Fig. 7."""
+"""Schemas as SVG, in the manner of the paper's Fig. 7."""
 
 import re
-import textwrap
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from html import escape
 
-from webominer.patterns.trees import Edge, Schema, Tree, caption, contains, counted
+from webominer.patterns.trees import Edge, Schema, Tree, caption, counted
 
 _ROW, _CHARACTER, _BEND, _MARGIN, _LONGEST_CAPTION = 24, 7.3, 26, 12, 48
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-def outline_schemas(schemas: Sequence[Schema], transactions: int, width: int = 100) -> Iterator[str]:
-    """Lines of numbered trees. A schema that holds most of its leaves in an earlier one shows only the rest."""
-    trees = [schema.tree for schema in schemas]
-    for number, (schema, tree) in enumerate(zip(schemas, trees, strict=True)):
-        heading = f"#{number + 1}  k={schema.k}  support {schema.support} ({100 * schema.support / transactions:.1f}%)"
-        earlier = sorted(range(min(number, 100)), key=lambda other: -schemas[other].k)
-        large = (other for other in earlier if max(4, schema.k / 2) <= schemas[other].k < schema.k)
-        base = next((other for other in large if contains(tree, trees[other])), None)
-        yield heading if base is None else f"{heading}  all of #{base + 1}, and:"
-        yield from _branches(tree if base is None else _beyond(tree, trees[base]), "", width)
-        yield ""
-
-
-def _beyond(tree: Tree, base: Tree) -> Tree:
-    """The edges that `base` lacks. A label that is repeated more often is given whole."""
-    in_base, edges = Counter(base), []
-    parents = Counter(edge.label for edge in tree if edge.children)
-    below = {edge.label: edge.children for edge in base if edge.children}
-    for edge, copies in counted(tree):
-        if edge.children and parents[edge.label] > 1:
-            is_same = all(in_base[other] == tree.count(other) for other in tree if other.label == edge.label)
-            edges += [] if is_same else [edge] * copies
-        elif in_base[edge] != copies:
-            edges += [edge._replace(children=_beyond(edge.children, below.get(edge.label, ())))] * copies
-    return tuple(edges)
-
-
-def _shapes(tree: Tree) -> dict[Tree, list[str]]:
-    """The captions of the edges, gathered by what lies under them. Leaves come first."""
-    shapes: dict[Tree, list[str]] = {}
-    for edge, copies in sorted(counted(tree), key=lambda entry: bool(entry[0].children)):
-        shapes.setdefault(edge.children, []).append(caption(edge, copies))
-    return shapes
-
-
-def _branches(tree: Tree, indent: str, width: int) -> Iterator[str]:
-    shapes = _shapes(tree)
-    for position, (children, captions) in enumerate(shapes.items(), 1):
-        fork, stem = ("└─ ", "   ") if position == len(shapes) else ("├─ ", "│  ")
-        unbroken = ", ".join(text.replace(" ", "\0") for text in captions)
-        lines = textwrap.wrap(
-            unbroken, max(30, width - len(indent) - 3), break_long_words=False, break_on_hyphens=False
-        )
-        for number, line in enumerate(lines):
-            yield indent + (stem if number else fork) + line.replace("\0", " ")
-        yield from _branches(children, indent + stem, width)
 
 
 def draw_schemas(schemas: Iterable[Schema]) -> str:

@@ -1,14 +1,14 @@
 """Frequent itemsets: Eclat on bitsets, each item in a database of its own transactions alone."""
 
+import sys
 from collections.abc import Collection, Hashable, Iterable, Iterator
-from functools import partial
 from itertools import chain, repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from webominer.patterns.arrays import encode, ranges, run_starts
+from webominer.patterns.arrays import Array, encode, ranges, run_starts
 from webominer.patterns.closure import closed_sets
 from webominer.patterns.results import DEFAULT_BUDGET, Budget, MinSupport, Patterns, collect, require_positive
 
@@ -23,7 +23,8 @@ _Items = tuple[Hashable, ...]
 _Column = tuple[_Items, int, int]
 """One item, the bitset of its transactions, and their number."""
 
-_itemset = partial(tuple.__new__, Itemset)
+_Projection = tuple[_Column, list[_Column], list[int]]
+"""A frequent item, with the commoner and the rarer items that may be frequent beside it."""
 
 
 def frequent_itemsets(
@@ -39,7 +40,7 @@ def frequent_itemsets(
     """The sets of up to `max_k` items that at least `min_support` transactions hold."""
     require_positive(max_k=max_k)
     database = _Database(list(transactions))
-    largest = max_k or len(database.names)
+    largest = max_k or sys.maxsize
 
     def search(threshold: int, budget: Budget, found: list[Itemset]) -> None:
         if closed or maximal:
@@ -61,21 +62,41 @@ class _Database:
         rows = np.repeat(np.arange(self.size), np.fromiter(map(len, transactions), np.intp))
         width = max(1, len(names))
         cells = np.sort(rows * width + codes)
-        rows, codes = np.divmod(cells[run_starts(cells)], width)
+        is_first = run_starts(cells)
+        self.rows = rows[is_first]
+        codes = cells[is_first] - self.rows * width
         supports = np.bincount(codes)
         order = np.argsort(-supports, kind="stable")
-        self.names = [(names[code],) for code in order.tolist()]
+        self.names: list[_Items] = [(names[code],) for code in order.tolist()]
         self.supports = supports[order]
-        self.rows, self.items = np.divmod(np.sort(rows * width + np.argsort(order)[codes]), width)
+        self.items = np.argsort(order)[codes]
 
-    def projections(self, threshold: int, with_rarer: bool) -> Iterator[tuple[_Column, list[_Column], list[int]]]:
-        """Each frequent item, with the commoner and the rarer items that are frequent beside it.
-
-        The bitsets span that item's transactions only, which keeps them short on sparse data.
-        """
+    def projections(self, threshold: int, with_rarer: bool) -> Iterator[_Projection]:
         frequent = int((self.supports >= threshold).sum())
         kept = self.items < frequent
-        rows, items = self.rows[kept], self.items[kept]
+        is_small_and_dense = self.size <= 16_384 and frequent * self.size <= 8 * kept.sum()
+        project = self._whole if is_small_and_dense else self._narrowed
+        return project(self.rows[kept], self.items[kept], frequent, threshold, with_rarer)
+
+    def _whole(
+        self, rows: Array, items: Array, frequent: int, threshold: int, with_rarer: bool
+    ) -> Iterator[_Projection]:
+        flags = np.zeros((frequent, self.size), bool)
+        flags[items, rows] = True
+        columns = [int.from_bytes(line.tobytes(), "little") for line in np.packbits(flags, 1, "little")]
+        for item, own in enumerate(columns):
+            commoner = [
+                (name, both, count)
+                for name, bits in zip(self.names, columns[:item], strict=False)
+                if (count := (both := own & bits).bit_count()) >= threshold
+            ]
+            yield (self.names[item], own, own.bit_count()), commoner, columns[item + 1 :] if with_rarer else []
+
+    def _narrowed(
+        self, rows: Array, items: Array, frequent: int, threshold: int, with_rarer: bool
+    ) -> Iterator[_Projection]:
+        """Bitsets that span one item's transactions only, which keeps them short."""
+        items = np.sort(rows * frequent + items) - rows * frequent
         bounds = np.searchsorted(rows, np.arange(self.size + 1))
         by_item = np.argsort(items.astype(np.min_scalar_type(frequent)), kind="stable")
         for item, cells in zip(range(frequent), np.split(by_item, np.cumsum(self.supports[:frequent])), strict=False):
@@ -115,10 +136,10 @@ class _Eclat:
             elif len(sets) <= budget.left:
                 # An item in every one of the transactions doubles the sets, with nothing to count.
                 item = column[0]
-                sets += [items + item for items in sets if len(items) < largest]
-        self.found.extend(map(_itemset, zip(sets, repeat(support))))
+                sets += [items + item for items in self._with_room(sets)]
+        self.found.extend(map(tuple.__new__, repeat(Itemset), zip(sets, repeat(support))))
         budget.spend(len(sets))
-        if not optional or not (sets := [items for items in sets if len(items) < largest]):
+        if not optional or not (sets := self._with_room(sets)):
             return
         optional.sort(key=itemgetter(2), reverse=True)
         has_room = len(sets[0]) + 1 < largest
@@ -133,10 +154,13 @@ class _Eclat:
             if partners or len(sets) > 1:
                 self.grow([items + item for items in sets], support, partners)
             else:
-                self.found.append(_itemset((sets[0] + item, support)))
+                self.found.append(tuple.__new__(Itemset, (sets[0] + item, support)))
                 budget.spend()
             if has_room:
                 earlier.append(column)
+
+    def _with_room(self, sets: list[_Items]) -> list[_Items]:
+        return sets if self.largest == sys.maxsize else [items for items in sets if len(items) < self.largest]
 
 
 def _closed(database: _Database, threshold: int, maximal: bool, budget: Budget) -> Iterator[Itemset]:

@@ -5,41 +5,32 @@ paths and are mined like itemsets. Under a repeated label the children are mined
 transactions, and the frequent groups of their schemas then stand as items among their parent's paths.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from webominer.patterns.arrays import Array, bitset, run_starts
 from webominer.patterns.closure import closed_sets
+from webominer.patterns.combining import Combinations, Found, Option
 from webominer.patterns.paths import PathIndex
 from webominer.patterns.results import Budget
 from webominer.patterns.siblings import Layout, Match, SiblingGroups, SiblingLayout
-from webominer.patterns.trees import Edge, Graft, assemble, contains
+from webominer.patterns.trees import Edge, assemble, contains
 
 _BITS_A_PATTERN = 4_000  # a stored bitset costs the budget as much as the patterns that would fill its memory
-
-_Found = tuple[tuple[Graft, ...], int, int, int]
-"""A schema's parts, its k, the objects that contain it, and its support."""
-
-
-class _Option(NamedTuple):
-    graft: Graft
-    k: int
-    bits: int
 
 
 @dataclass
 class _Slot:
     """A place in the tree, and the frequent ways to fill it. A schema takes at most one."""
 
-    options: list[_Option]
+    options: list[Option]
     is_atomic: bool
     """Then the options are one, two, three... copies of a leaf."""
     _larger: dict[int, list[int]] = field(default_factory=dict)
 
-    def larger_than(self, option: _Option | None, budget: Budget) -> list[int]:
+    def larger_than(self, option: Option | None, budget: Budget) -> list[int]:
         """The objects of each option that contains this one, less those that another's objects cover."""
         if id(option) not in self._larger:
             budget.spend(len(self.options) // 8)
@@ -63,17 +54,11 @@ class SchemaSearch:
     closed: bool
     budget: Budget
 
-    def schemas(self, index: PathIndex, layout: Layout, maximal: bool = False) -> Iterator[_Found]:
+    def schemas(self, index: PathIndex, layout: Layout, maximal: bool = False) -> Iterator[Found]:
         slots = [slot for slot in self._slots(index, (), np.arange(len(layout.positions)), layout) if slot.options]
         if self.closed:
             return self._closed(slots, layout, maximal)
-        columns = [
-            (option, number, option.bits, layout.support(option.bits))
-            for number, slot in enumerate(slots)
-            for option in slot.options
-        ]
-        columns.sort(key=lambda column: (column[0].k, -column[3]))
-        return self._every((), 0, columns, layout.support)
+        return iter(Combinations([slot.options for slot in slots], layout, self.threshold, self.max_k, self.budget))
 
     def _slots(self, index: PathIndex, path: tuple[str, ...], owners: Array, layout: Layout) -> Iterator[_Slot]:
         """`owners` gives, for each object of `index`, the object of `layout` that it lies in."""
@@ -88,16 +73,16 @@ class SchemaSearch:
                     siblings = SiblingLayout(layout.positions[holders], layout.transactions[holders])
                     yield _Slot(list(self._groups(path, label, below, siblings)), is_atomic=False)
 
-    def _copies(self, path: tuple[str, ...], leaf: Edge, holders: Array, layout: Layout) -> Iterator[_Option]:
+    def _copies(self, path: tuple[str, ...], leaf: Edge, holders: Array, layout: Layout) -> Iterator[Option]:
         for copies in range(1, self.max_k + 1):
             bits = bitset(layout.positions[holders])
             if layout.support(bits) < self.threshold:
                 return
             self.budget.spend(copies // 32 + bits.bit_length() // _BITS_A_PATTERN)
-            yield _Option((path, (leaf,) * copies), copies, bits)
+            yield Option((path, (leaf,) * copies), copies, bits)
             holders = holders[~run_starts(holders)]
 
-    def _groups(self, path: tuple[str, ...], label: str, index: PathIndex, layout: SiblingLayout) -> Iterator[_Option]:
+    def _groups(self, path: tuple[str, ...], label: str, index: PathIndex, layout: SiblingLayout) -> Iterator[Option]:
         members = []
         for grafts, k, bits, _ in self.schemas(index, layout):
             self.budget.spend(4 + bits.bit_length() // _BITS_A_PATTERN)
@@ -105,31 +90,9 @@ class SchemaSearch:
         groups = SiblingGroups(layout, self.threshold, self.max_k, self.max_repeat, self.budget)
         for trees, k, bits in groups.of(members):
             self.budget.spend(4 + bits.bit_length() // _BITS_A_PATTERN)
-            yield _Option((path, tuple(Edge(label, "", tree) for tree in sorted(trees))), k, bits)
+            yield Option((path, tuple(Edge(label, "", tree) for tree in sorted(trees))), k, bits)
 
-    def _every(
-        self,
-        grafts: tuple[Graft, ...],
-        k: int,
-        columns: list[tuple[_Option, int, int, int]],
-        support_of: Callable[[int], int],
-    ) -> Iterator[_Found]:
-        """`columns` holds the options that are frequent with `grafts`, fewest leaves first."""
-        for position, (option, slot, bits, support) in enumerate(columns):
-            grown, room = (*grafts, option.graft), self.max_k - k - option.k
-            self.budget.spend()
-            yield grown, k + option.k, bits, support
-            partners = []
-            for place in range(position):
-                other, other_slot, other_bits, _ = columns[place]
-                if other.k > room:
-                    break
-                if other_slot != slot and (count := support_of(both := bits & other_bits)) >= self.threshold:
-                    partners.append((other, other_slot, both, count))
-            if partners:
-                yield from self._every(grown, k + option.k, partners, support_of)
-
-    def _closed(self, slots: list[_Slot], layout: Layout, maximal: bool) -> Iterator[_Found]:
+    def _closed(self, slots: list[_Slot], layout: Layout, maximal: bool) -> Iterator[Found]:
         """Branch on each slot of groups, then close over the leaves.
 
         A branch ends as soon as a larger option would fit all of its objects, since that stays true below.
@@ -140,7 +103,7 @@ class SchemaSearch:
 
         branching = [slot for slot in slots if not slot.is_atomic]
         leaves = [((n, o), o.bits) for n, slot in enumerate(slots) if slot.is_atomic for o in slot.options]
-        stack: list[tuple[int, list[_Option], int, list[int]]] = [(0, [], layout.everything, [])]
+        stack: list[tuple[int, list[Option], int, list[int]]] = [(0, [], layout.everything, [])]
         while stack:
             decided, groups, objects, barred = stack.pop()
             if decided < len(branching):

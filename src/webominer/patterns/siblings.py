@@ -47,7 +47,7 @@ class SiblingLayout(Layout):
         self._transaction_guards = bitset(self.positions[np.roll(starts_transaction, -1)] + 2)
         self._within_transactions = self.everything | self._guards
 
-    def support(self, bits: int) -> int:  # type: ignore[override]
+    def support(self, bits: int) -> int:
         return ((bits + self._within_transactions) & self._transaction_guards).bit_count()
 
     def guards_with(self, children: int, at_least: int = 1) -> int:
