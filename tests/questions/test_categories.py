@@ -28,6 +28,8 @@ def counts(warehouse):
         ("Search results", "V7 monitor with speakers", MONITORS),
         ("", "Dual monitor arm", ""),
         ("", "Cable for laptops", ""),
+        ("Search > red things", "V7", ""),
+        ("Shop by room > Earphones & Headphones", "V7", "Electronics > Audio > Headphones"),
         ("Books", "The monitor lizard", "Books"),
     ],
 )
@@ -68,8 +70,11 @@ def test_shops_share_one_hierarchy(filed):
 
 
 def test_an_offer_in_two_categories_is_found_in_both_and_counted_once(filed):
-    filed.load(listing("https://north.example/g", things("Veltra"), crumbs=["Home", "Gifts", "For her"]), workers=1)
+    filed.load(
+        listing("https://north.example/g", things("Veltra"), crumbs=["North.example", "Gifts", "For her"]), workers=1
+    )
     assert titles(filed.search(category="Gifts")) == things("Veltra")
+    assert "Gifts > For her" in counts(filed)
     assert sum(row["offers"] for row in filed.summary()) == 12
 
 

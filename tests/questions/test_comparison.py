@@ -64,6 +64,7 @@ def test_unit_prices_are_given_only_where_the_quantity_is_certain(warehouse):
         "Filters, box of 48": (Decimal("0.25"), "piece"),
         "Bars 12 pack, 600 g": (1, "piece"),
         'Laptop 14" 1.2 kg': (None, None),
+        "Washing machine 8 kg": (None, None),
         "Soap": (15, "l"),
     }
     soap = product("Soap", unit_price="1.50", unit="100 ml")

@@ -15,7 +15,7 @@ FORMULA, AWKWARD = "=SUM(A1:A9) kettle", 'Чайник "Grün", 1;2'
 
 @pytest.fixture
 def stocked(warehouse):
-    for day, price in (("2025-03-01", "1299.95"), ("2025-03-03", "0.10")):
+    for day, price in (("2025-03-01", "1299.95"), ("2025-03-03", "1000.10")):
         odd = product(AWKWARD, None, description="#N/A", gtin="0036000291452")
         look(warehouse, "north", product(FORMULA, price, rating=4.5), odd, at=day)
     return warehouse
@@ -25,13 +25,12 @@ def test_csv_and_json_lines(stocked, tmp_path):
     assert stocked.export(tmp_path / "offers.csv") == stocked.export(tmp_path / "offers.jsonl") == 2
     assert (tmp_path / "offers.csv").read_bytes().startswith(b"\xef\xbb\xbfoffer_id,shop,title")
     frame = pandas.read_csv(tmp_path / "offers.csv")
-    assert (list(frame.title), frame.price[0], frame.offer_id.dtype.kind) == ([f"'{FORMULA}", AWKWARD], 0.1, "i")
-    assert duckdb.sql(f"SELECT sum(offer_id), max(year(last_seen)) FROM '{tmp_path}/offers.csv'").fetchone() == (
-        3,
-        2025,
-    )
+    assert (list(frame.title), frame.price[0], frame.offer_id.dtype.kind) == ([f"'{FORMULA}", AWKWARD], 1000.1, "i")
+    assert duckdb.sql(f"SELECT sum(offer_id), max(year(last_seen)) FROM '{tmp_path}/offers.csv'").fetchall() == [
+        (3, 2025)
+    ]
     first = json.loads((tmp_path / "offers.jsonl").read_text(encoding="utf-8").splitlines()[0])
-    assert (first["title"], first["price"]) == (FORMULA, "0.10")
+    assert (first["title"], first["price"]) == (FORMULA, "1000.10")
     assert list(pandas.read_json(tmp_path / "offers.jsonl", lines=True).title) == [FORMULA, AWKWARD]
 
 
@@ -42,14 +41,14 @@ def test_xlsx_keeps_text_as_text_and_goes_on_to_another_sheet(stocked, tmp_path,
         {head.value: cell for head, cell in zip(*sheet.rows, strict=True)}
         for sheet in openpyxl.load_workbook(tmp_path / "offers.xlsx")
     )
-    assert (first["title"].value, first["title"].data_type, first["price"].value) == (FORMULA, "s", 0.1)
+    assert (first["title"].value, first["title"].data_type, first["price"].value) == (FORMULA, "s", 1000.1)
     assert (second["description"].data_type, second["gtin"].value[:2], second["last_seen"].is_date) == ("s", "00", True)
     assert list(pandas.read_excel(tmp_path / "offers.xlsx").title) == [FORMULA]
 
 
 def test_parquet_keeps_amounts_exact(stocked, tmp_path):
     assert stocked.export(path := tmp_path / "seen.parquet", "observations", words="kettle") == 2
-    assert duckdb.sql(f"SELECT sum(price) FROM '{path}'").fetchone() == (Decimal("1300.05"),)
+    assert duckdb.sql(f"SELECT sum(price) FROM '{path}'").fetchall() == [(Decimal("2300.05"),)]
     assert stocked.export(path, words="tractor") == 0
     assert "price" in pandas.read_parquet(path).columns
 

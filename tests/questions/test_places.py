@@ -2,7 +2,7 @@ import pytest
 
 from tests.questions.shops import listing, look
 from webominer.analysis.places.addresses import place_in
-from webominer.analysis.places.gazetteer import resolve
+from webominer.analysis.places.gazetteer import country_of, resolve
 from webominer.errors import UsageError
 
 THINGS = ["Oak shelf", "Pine table", "Elm stool", "Ash bench"]
@@ -48,13 +48,18 @@ def test_distance():
         ("Beispiel GmbH, Hauptstraße 5, 10115 Berlin Deutschland", "Berlin"),
         ("3 rue des Lilas, 69003 Lyon.", "Lyon"),
         ("1 High St, Leeds LS1 4AP", "Leeds"),
+        ("9 rue du Parc, 59520 Marquette", None),
         ("© 2024 Nice things. We ship to Toronto and Paris", None),
         ("1 Elm St, Buffalo, NY 14201 and 2 Oak St, Boston, MA 02108", None),
     ],
 )
 def test_addresses(text, town):
-    place = place_in([text])
+    place = place_in(text)
     assert (place and place.name.split(",")[0]) == town
+
+
+def test_the_shops_country_tells_towns_of_one_name_apart():
+    assert place_in("Av. Central 12, 15073 San Isidro", country_of("shop.example.pe")).country == "PE"
 
 
 def test_shops_are_placed_by_their_pages_or_by_the_user(warehouse):

@@ -43,7 +43,7 @@ def test_filters(warehouse):
         ({"in_stock": False}, [1]),
         ({"on_sale": True}, [2]),
         ({"words": "17 Zoll samsung"}, [0, 1]),
-        ({"words": "monitors", "category": "Elektronik"}, [0, 2, 3]),
+        ({"words": "monitors", "category": "Elektronik"}, [0, 1, 2, 3]),
         ({"offer_ids": []}, []),
         ({"offer_ids": [10**30]}, []),
     ]:
@@ -89,6 +89,11 @@ def test_reviews_and_tables_are_searched_after_titles(warehouse):
     assert titles(warehouse.search("2000 g")) == ["Mixer"]
 
 
+def test_things_of_the_named_kind_rank_above_things_for_them(warehouse):
+    look(warehouse, "north", product("Dual monitor arm", "20"), product("Veltra monitor", "200"))
+    assert [row["price"] for row in warehouse.search("monitor")] == [200, 20]
+
+
 def test_sorting_and_paging(warehouse):
     look(warehouse, "north", *MONITORS)
     for sort, places in [
@@ -123,8 +128,8 @@ def test_each_facet_counts_what_its_filter_finds(warehouse):
     look(warehouse, "north", *MONITORS)
     look(warehouse, "south", product("Samsung monitor 19 Zoll schwarz", "90", "EUR"))
     facets = warehouse.facets("monitor")
-    assert facets["screen_size"] == [{"value": "17 in", "count": 2}, {"value": "19 in", "count": 2}]
-    assert facets["currency"][0] == {"value": "USD", "count": 3, "low": Decimal("149.99"), "high": Decimal("200.01")}
+    assert facets["screen_size"] == [{"value": "17 in", "count": 3}, {"value": "19 in", "count": 2}]
+    assert facets["currency"][0] == {"value": "USD", "count": 5, "low": Decimal("149.99"), "high": Decimal("200.01")}
     for name in facets.keys() - {"currency", "availability"}:
         for item in facets[name]:
             chosen = {name: item["value"]}
@@ -140,7 +145,8 @@ def test_a_brand_that_one_shop_states_is_read_in_the_titles_of_another(warehouse
 
 
 def test_answers_follow_edits_removals_and_new_definitions(warehouse):
-    kettle = product("Kettle 2.2 kW black")
+    kettle = product("K1")
+    kettle.title = "Kettle 2.2 kW black"
     look(warehouse, "north", kettle, at="2025-03-01")
     assert len(warehouse.search("black")) == 1
     kettle.title = "Kettle 2.2 kW white"

@@ -40,13 +40,17 @@ def matrix(selection: Selection, min_shops: int, limit: int | None, offset: int)
     lines = []
     for rows in products:
         best = {row["shop"]: row for row in reversed(rows)}
-        named = min(rows, key=lambda row: (row["offer_id"] not in selected, row["offer_id"]))
+        named = min(rows, key=lambda row: (row["offer_id"] not in selected, _lacks_brand(row), row["offer_id"]))
         lines.append(
             {name: named[name] for name in ("product_id", "title", "category", *VERDICT)}
             | {name: named[name] or next(filter(None, (it[name] for it in rows)), None) for name in ("brand", "image")}
             | {"currency": named["cheapest_currency"], "shops": len(best), "offers": dict(sorted(best.items()))}
         )
     return Rows(lines, total=total, warnings=selection.warnings + distrust([row for it in products for row in it]))
+
+
+def _lacks_brand(row: Row) -> bool:
+    return not row["brand"] or row["brand"].casefold() not in (row["title"] or "").casefold()
 
 
 def _products(

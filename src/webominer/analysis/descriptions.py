@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, false
 
 from webominer.analysis import fulltext, settings
 from webominer.analysis.attributes import Definitions
+from webominer.analysis.categories.taxonomy import taxonomy
 from webominer.analysis.categories.tree import Tree
 from webominer.analysis.filters import COMPARISONS, Condition, Filters, listed, read_conditions
 from webominer.analysis.words import key, tokens
@@ -29,7 +30,7 @@ def among(column: ColumnElement[Any], ids: Iterable[int]) -> Test:
 
 class Description:
     def __init__(self, connection: Connection, filters: Filters) -> None:
-        self._connection = connection
+        self._connection, self._words = connection, filters.words or ""
         self.warnings: list[str] = []
         self.tests: list[Test] = []
         self.query: fulltext.Query = []
@@ -51,6 +52,12 @@ class Description:
     def definitions(self) -> Definitions:
         return settings.definitions(self._connection)
 
+    def is_of_kind(self) -> list[Test]:
+        """If the words name a kind of product, the test for it: monitors rank above arms for them."""
+        kind = taxonomy().of_title(self._words)
+        nodes = Tree(self._connection).find(kind[-1]) if kind else []
+        return [_filed_in([node.id for node in nodes])] if nodes else []
+
     def _brands(self, names: list[str]) -> Test:
         """An offer of no known brand counts if its title starts with the name."""
         keys = [key(self.definitions["brand"].canonical(name)) for name in names]
@@ -67,13 +74,16 @@ class Description:
         tree = Tree(self._connection)
         found = {name: tree.find(name) for name in names}
         self.warnings += [tree.not_found(name) for name, nodes in found.items() if not nodes]
-        ids = [node.id for nodes in found.values() for node in nodes]
-        return offer.c.id.in_(select(offer_category.c.offer_id).where(offer_category.c.category_id.in_(ids)))
+        return _filed_in([node.id for nodes in found.values() for node in nodes])
 
     def _product(self, id: int) -> Test:
         own = select(offer_match.c.product_id).where(among(offer_match.c.offer_id, [id]))
         others = self._connection.scalars(select(offer_match.c.offer_id).where(offer_match.c.product_id.in_(own)))
         return among(offer.c.id, [id, *others])
+
+
+def _filed_in(category_ids: list[int]) -> Test:
+    return offer.c.id.in_(select(offer_category.c.offer_id).where(offer_category.c.category_id.in_(category_ids)))
 
 
 def _having(name: str, *tests: Test) -> Select[int]:

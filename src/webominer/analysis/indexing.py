@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, insert, select, tuple_
 
 from webominer.analysis import fulltext, settings
+from webominer.analysis.attributes.reading import NO_VALUE
 from webominer.analysis.descriptions import among
 from webominer.analysis.words import key, tokens
 from webominer.warehouse.database import Database
@@ -14,7 +15,6 @@ from webominer.warehouse.schema.questions import brand, offer_attribute
 # Raise it when the definitions or the terms change: warehouses then profile all their offers again.
 _VERSION = 1
 _BATCH = 2000
-_NO_BRAND = {"", "na", "none", "nobrand", "generic", "unbranded", "unknown", "other"}
 
 
 def update_profiles(database: Database, wait: float) -> None:
@@ -68,7 +68,7 @@ def _learn_brands(connection: Connection, stated: set[str]) -> set[int]:
     canonical = settings.definitions(connection)["brand"].canonical
     names = {key(name): name for name in (canonical(" ".join(it.split())[:80]) for it in sorted(stated))}
     known = set(connection.scalars(select(brand.c.key).where(brand.c.key.in_(names))))
-    new = {spelled: name for spelled, name in names.items() if spelled not in known | _NO_BRAND and len(spelled) > 1}
+    new = {spelled: name for spelled, name in names.items() if spelled not in known | NO_VALUE and len(spelled) > 1}
     ids: set[int] = set()
     for spelled, name in new.items():
         connection.execute(insert(brand).values(key=spelled, name=name))

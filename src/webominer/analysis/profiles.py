@@ -67,7 +67,7 @@ class Profiler:
                     "brand": found.get("brand", [None])[0],
                     "category_id": self._tree.ids_down_to(paths[0])[-1] if paths[0] else None,
                     "facets": FACET_SEPARATOR.join([*map(str, category_ids), *facets]),
-                    **_quantity(title, found),
+                    **_quantity(title, found, paths[0]),
                 }
             )
             prose = [it.description, it.seller, *table.values(), *(text for (text,) in reviews[it.id])]
@@ -143,11 +143,14 @@ def _category_terms(title: str, path: CategoryPath) -> set[str]:
     return fulltext.terms_of(known[-1])
 
 
-def _quantity(title: str, found: Attributes) -> Row:
+def _quantity(title: str, found: Attributes, path: CategoryPath) -> Row:
     """How much one buys, where that is beyond doubt: "12 pack, 1.5 kg" may be the weight of one or of all."""
     counts = [float(it) for it in found.get("pack_count", ())]
     amounts = [(float(it), unit) for name, unit in (("weight", "kg"), ("volume", "l")) for it in found.get(name, ())]
-    if len(counts) > 1 or len(amounts) > 1 or not (counts or amounts) or {"screen_size", "capacity"} & found.keys():
+    # Nobody buys a laptop or a washing machine by the kilogram, and milligrams are a dose.
+    is_device = bool({"screen_size", "capacity"} & found.keys()) or taxonomy().is_kind(taxonomy().known_part(path))
+    amounts = [] if is_device else [it for it in amounts if it[0] >= 1]
+    if len(counts) > 1 or len(amounts) > 1 or not (counts or amounts):
         return {"quantity": None, "quantity_unit": None}
     if amounts and (not counts or _TIMES.search(title)):
         return {"quantity": amounts[0][0] / 1000 * (counts or [1])[0], "quantity_unit": amounts[0][1]}

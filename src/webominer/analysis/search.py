@@ -109,7 +109,11 @@ def _order(selection: Selection, sort: str) -> list[ColumnElement[Any]]:
         if name == "price":
             return [*apart, by(selection.price)]
         is_named = offer.c.id.in_(fulltext.matching(selection.connection, query, in_name=True))
-        return [by(is_named, True), *apart, by(selection.price)]
+        return [
+            *(by(test, True) for test in (*selection.description.is_of_kind(), is_named)),
+            *apart,
+            by(selection.price),
+        ]
     if name == "title":
         return [by(func.lower(offer.c.title))]
     if name == "shop":

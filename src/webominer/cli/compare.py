@@ -96,12 +96,11 @@ def _lines(product: Row) -> list[Row]:
 
 
 def _cell(row: Row) -> str:
-    shown = money(row["price"], row["currency"]) or "no price"
+    shown = (money(row["price"], row["currency"]) or "no price") + (f" +{row['shipping']:f}" if row["shipping"] else "")
     if row.get("converted_price") is not None and row["converted_currency"] != row["currency"]:
         shown = f"{money(row['converted_price'], row['converted_currency'])} ({shown})"
-    shipping = [f"+{row['shipping']:f}"] if row["shipping"] else []
     mark = ["*"] if row["cheapest"] and row["spread"] is not None else []
-    return " ".join([shown, *shipping, *mark, *remarks(row)])
+    return " ".join([shown, *mark, *remarks(row)])
 
 
 def _spread(product: Row) -> str:

@@ -10,6 +10,8 @@ from webominer.analysis.words import key, subject, tokens
 
 Attributes = dict[str, tuple[Value, ...]]
 
+NO_VALUE = {"", "na", "none", "nobrand", "generic", "unbranded", "unknown", "other", "doesnotapply"}
+
 _LONGEST_TEXT = 500
 _BARE_NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,3})?")
 _UNIT_IN_LABEL = re.compile(r"(.*?)\s*[(\[,]\s*(?:in |en )?([^()\[\],]+?)[)\]]?\s*:?")
@@ -37,7 +39,7 @@ def read_attributes(
         if not set(values) <= set(found.get(name, ())):
             found[name] = values
     for name, stated in (("brand", brand), ("model", model), ("condition", condition)):
-        if stated and key(stated):
+        if stated and key(stated) not in NO_VALUE:
             found[name] = [definitions[name].canonical(stated.strip()[:_LONGEST_TEXT])]
     return {name: _with_implied(definitions[name], values) for name, values in found.items()}
 
@@ -136,7 +138,7 @@ def _from_row(label: str, text: str, definitions: Definitions) -> Iterator[tuple
         number = None if attribute.unit else _bare_number(attribute, text)
         values = [] if number is None else [number]
     elif attribute.name in ("brand", "model"):
-        values = [attribute.canonical(text.strip())] if key(text) not in ("", "na", "none") else []
+        values = [attribute.canonical(text.strip())] if key(text) not in NO_VALUE else []
     else:
         values = [value for _, _, (value, _) in attribute.values.find(tokens(text))]
         if not values and attribute.is_open and key(text):

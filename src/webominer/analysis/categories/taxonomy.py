@@ -22,6 +22,8 @@ class Taxonomy:
     def __init__(self) -> None:
         data = tomllib.loads((Path(__file__).parent.parent / "data" / "categories.toml").read_text(encoding="utf-8"))
         self._no_category = set(map(key, data["no_category"]))
+        self._no_trail = Phrases((words, True) for words in data["end_of_trail"])
+        self._no_name = Phrases((words, True) for words in data["no_category_if_first"])
         self._filler = {word for text in data["filler"] for word in tokens(text)}
         self._accessory = Phrases((word, True) for word in data["accessory"])
         kinds = [(word, split_path(path)) for path, words in data["kinds"].items() for word in words]
@@ -34,9 +36,7 @@ class Taxonomy:
 
     def named(self, name: str) -> CategoryPath | None:
         """The known category of which `name` is a name, in any language."""
-        return self._by_key.get(key(name)) or self._by_key.get(
-            "".join(it for it in tokens(name) if it not in self._filler)
-        )
+        return self._by_key.get(key(name))
 
     def of_title(self, title: str) -> CategoryPath:
         """The kind of thing that a title names first. A stand for monitors is no monitor."""
@@ -61,9 +61,11 @@ class Taxonomy:
         path: CategoryPath = ()
         for crumb in trail:
             name = " ".join(crumb.replace(">", " ").split()).strip(" /|›»·")
+            if self._no_trail.occur_in(tokens(name)):
+                break
             if not self._is_category(name):
                 continue
-            if known := self.named(name):
+            if known := self.named(name) or self._narrowest(name):
                 # "Kitchen > Monitors" moves to the monitors; "Monitors > Computers" stays with them.
                 path = path if path[: len(known)] == known else known
             elif key(name) not in map(key, path):
@@ -80,7 +82,18 @@ class Taxonomy:
 
     def _is_category(self, name: str) -> bool:
         words = [word for word in tokens(name) if not word.isdigit()]
-        return bool(words) and len(name) <= _LONGEST_NAME and "".join(words) not in self._no_category
+        if not words or len(name) > _LONGEST_NAME or "".join(words) in self._no_category:
+            return False
+        return bool(self.named(name)) or all(start for start, _, _ in self._no_name.find(words))
+
+    def _narrowest(self, name: str) -> CategoryPath | None:
+        """The category of a name that is made of known ones in one line, such as "Headphones & earphones"."""
+        words = [word for word in tokens(name) if word not in self._filler]
+        found = list(self._names.find(words))
+        if not found or sum(end - start for start, end, _ in found) < len(words):
+            return None
+        deepest = max((path for _, _, path in found), key=len)
+        return deepest if all(deepest[: len(path)] == path for _, _, path in found) else None
 
     def _may_move(self, path: CategoryPath, above: CategoryPath) -> bool:
         return not path or above[0] == path[0] or self.named(path[0]) is None

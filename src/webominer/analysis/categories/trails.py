@@ -1,14 +1,18 @@
 """Where a shop itself files a page: its breadcrumb, else the menu entry that leads to it."""
 
+import re
 from collections.abc import Collection
 from itertools import groupby
 from urllib.parse import parse_qsl, urlsplit
 
 from sqlalchemy import Connection, select
 
-from webominer.analysis.categories.taxonomy import CategoryPath
+from webominer.analysis.categories.taxonomy import CategoryPath, taxonomy
+from webominer.analysis.words import key
 from webominer.warehouse.schema.contents import LIST_TYPES, list_item, page_block
 from webominer.warehouse.schema.core import page
+
+_LOCALE = re.compile(r"(?!tv$|pc$)[a-z]{2}(?:[-_][a-z]{2})?", re.IGNORECASE)
 
 Link = tuple[str, str | None]
 _Address = tuple[tuple[str, ...], frozenset[tuple[str, str]]]
@@ -16,9 +20,9 @@ _Address = tuple[tuple[str, ...], frozenset[tuple[str, str]]]
 
 def trails_of(connection: Connection, page_ids: Collection[int]) -> dict[int, CategoryPath]:
     crumbs = _links(connection, page_ids, "breadcrumb")
-    trails = {id: tuple(title for title, _ in max(lists, key=len)) for id, lists in crumbs.items()}
-    others = [id for id in page_ids if id not in trails]
-    urls = dict(connection.execute(select(page.c.id, page.c.url).where(page.c.id.in_(others))).all())
+    urls = dict(connection.execute(select(page.c.id, page.c.url).where(page.c.id.in_(page_ids))).all())
+    trails = {id: _below_home(urls[id] or "", max(lists, key=len)) for id, lists in crumbs.items()}
+    others = [id for id in urls if not trails.get(id)]
     for id, menus in _links(connection, others, "navigation").items():
         if urls[id]:
             trails[id] = _menu_trail(urls[id], [link for menu in menus for link in menu])
@@ -42,6 +46,19 @@ def _links(connection: Connection, page_ids: Collection[int], list_type: str) ->
     return lists
 
 
+def _below_home(url: str, crumbs: list[Link]) -> CategoryPath:
+    """A trail starts at the home page, under any name, or at the shop's own name."""
+    host = {key(label) for label in url.partition("//")[2].partition("/")[0].split(".")}
+    first, target = crumbs[0]
+    is_home = key(first.partition(".")[0]) in host or bool(target and _is_home(target) and len(crumbs) > 1)
+    return tuple(title for title, _ in crumbs[is_home and not taxonomy().named(first) :])
+
+
+def _is_home(url: str) -> bool:
+    folders, parameters = _address(url)
+    return not parameters and all(map(_LOCALE.fullmatch, folders))
+
+
 def _menu_trail(url: str, links: list[Link]) -> CategoryPath:
     """The entries whose addresses lead down to the page's: /audio, then /audio/speakers for /audio/speakers?page=2."""
     folders, parameters = _address(url)
@@ -49,7 +66,7 @@ def _menu_trail(url: str, links: list[Link]) -> CategoryPath:
     for title, target in links:
         if target and "#" not in target and (not folders or folders[0] in target):
             above, needed = address = _address(target)
-            if (above or needed) and folders[: len(above)] == above and needed <= parameters:
+            if not _is_home(target) and folders[: len(above)] == above and needed <= parameters:
                 entries.setdefault(address, title)
     # An entry that differs from the page only by lacking its query, such as /index.php, says nothing of it.
     if any(needed for _, needed in entries):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from webominer.analysis.places.gazetteer import Place, postal_pattern, towns
 
@@ -21,15 +21,20 @@ _STREET = re.compile(
     re.IGNORECASE,
 )
 _REACH = 60
+_LONGEST_TEXT = 20_000
+_CODE_BEFORE_TOWN = "AT BE CH CZ DE DK ES FI FR IT LU NL NO PL PT SE SK"
 
 
-def place_in(texts: Iterable[str]) -> Place | None:
-    """The town that most of the addresses in the texts name. A tie, as among a chain's branches, is no answer."""
-    ranked = Counter(place for text in texts for place in _places(" ".join(text[-20_000:].split()))).most_common(2)
+def place_in(text: str, country: str = "") -> Place | None:
+    """The town that most addresses in the text name. A tie, as among a chain's branches, is no answer.
+
+    A postal code fits many countries, so pass the shop's if it is known.
+    """
+    ranked = Counter(_places(" ".join(text[-_LONGEST_TEXT:].split()), country)).most_common(2)
     return ranked[0][0] if len(ranked) == 1 or (ranked and ranked[0][1] > ranked[1][1]) else None
 
 
-def _places(text: str) -> Iterator[Place]:
+def _places(text: str, country: str) -> Iterator[Place]:
     for found in _REGION_THEN_CODE.finditer(text):
         yield from _first(_names_before(text, found.start()), (found["region"],), found["code"])
     for found in _BRITISH_CODE.finditer(text):
@@ -38,9 +43,9 @@ def _places(text: str) -> Iterator[Place]:
         # Without a street, "2024 Nice things" would be an address.
         if found["town"][0].isupper() and _STREET.search(text[max(0, found.start() - _REACH) : found.start()]):
             words = found["town"].split()
-            yield from _first(
-                [" ".join(words[:end]).rstrip(".") for end in range(len(words), 0, -1)], (), found["code"]
-            )
+            names = [" ".join(words[:end]).rstrip(".") for end in range(len(words), 0, -1)]
+            places = _first(names, (country,), found["code"])
+            yield from (place for place in places if country or place.country in _CODE_BEFORE_TOWN)
 
 
 def _names_before(text: str, end: int) -> list[str]:

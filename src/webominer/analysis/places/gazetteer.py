@@ -13,6 +13,7 @@ from webominer.errors import UsageError
 
 _EARTH_RADIUS_KM = 6371.0
 _COORDINATES = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*[, ]\s*(-?\d+(?:\.\d+)?)\s*")
+_SOLD_TO_ANYONE = {"AI", "CC", "CO", "FM", "GG", "IO", "LY", "ME", "SH", "TO", "TV", "WS"}
 # GeoNames numbers these regions, where an address abbreviates them.
 _REGIONS = {
     "CA": "01 AB Alberta|02 BC British Columbia|03 MB Manitoba|04 NB New Brunswick|05 NL Newfoundland|"
@@ -66,6 +67,12 @@ def towns(name: str, regions: tuple[str, ...] = (), least_population: int = 1500
     largest = max((record["population"] for record in inside if key(record["name"]) == key(name)), default=0)
     kept = [record for record in inside if key(record["name"]) == key(name) or record["population"] > 5 * largest]
     return tuple(map(_place, sorted(kept, key=lambda record: -record["population"])))
+
+
+def country_of(host: str) -> str:
+    """The country of a host's top-level domain, if that says anything."""
+    code = host.rpartition(".")[2].upper().replace("UK", "GB")
+    return code if code in _table("countries") and code not in _SOLD_TO_ANYONE else ""
 
 
 def postal_pattern(country: str) -> str:

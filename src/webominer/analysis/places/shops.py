@@ -10,8 +10,7 @@ from sqlalchemy import Connection, delete, func, insert, or_, select
 
 from webominer.analysis import settings
 from webominer.analysis.places.addresses import place_in
-from webominer.analysis.places.gazetteer import Place, towns
-from webominer.errors import WebominerError
+from webominer.analysis.places.gazetteer import Place, country_of, towns
 from webominer.warehouse.database import Database
 from webominer.warehouse.schema.core import company, page, page_body
 from webominer.warehouse.schema.questions import shop_location
@@ -19,6 +18,9 @@ from webominer.warehouse.schema.questions import shop_location
 _POSTAL_ADDRESS = re.compile(rb'\{[^{}]{0,600}"addressLocality"[^{}]{0,600}\}')
 _ABOUT_THE_SHOP = ("contact", "kontakt", "impressum", "imprint", "about", "mentions-legales")
 _PAGES_A_SHOP = 2
+_FOOT = "footer, address, [role=contentinfo], #footer, .footer"
+_UNMARKED_FOOT = 500
+"""The characters at the end of a page that are taken as its foot, if nothing is marked as one."""
 
 
 def set_location(connection: Connection, company_id: int, place: Place | None, *, by_user: bool) -> None:
@@ -55,6 +57,7 @@ def update_locations(database: Database, wait: float) -> None:
 
 
 def _places(connection: Connection, company_id: int, after: int) -> Iterator[Place]:
+    country = country_of(connection.scalar(select(company.c.host).where(company.c.id == company_id)) or "")
     is_about = func.coalesce(or_(*(func.lower(page.c.url).contains(word) for word in _ABOUT_THE_SHOP)), False)
     pages = select(page.c.id, is_about & (page.c.products == 0)).join(page_body, page_body.c.page_id == page.c.id)
     pages = pages.where(page.c.company_id == company_id, page.c.id > after, page.c.failure.is_(None))
@@ -63,31 +66,31 @@ def _places(connection: Connection, company_id: int, after: int) -> Iterator[Pla
     ).all():
         deflated = connection.execute(select(page_body.c.deflated).where(page_body.c.page_id == id)).scalar_one()
         body = zlib.decompress(deflated)
-        if place := _stated_place(body) or _written_place(body, is_whole):
+        if place := _stated_place(body, country) or _written_place(body, is_whole, country):
             yield place
 
 
-def _stated_place(body: bytes) -> Place | None:
+def _stated_place(body: bytes, own_country: str) -> Place | None:
     """The one town in the page's schema.org addresses."""
     places: set[Place] = set()
     for written in _POSTAL_ADDRESS.findall(body)[:20] if b'"addressLocality"' in body else []:
         with suppress(ValueError):
             address = json.loads(written)
             town, region, country = (str(address.get(f"address{it}") or "") for it in ("Locality", "Region", "Country"))
+            country = country or own_country
             if region or country:
                 places.update((towns(town, (region, country)) or (towns(town, (country,)) if country else ()))[:1])
     return places.pop() if len(places) == 1 else None
 
 
-def _written_place(body: bytes, is_whole: bool) -> Place | None:
+def _written_place(body: bytes, is_whole: bool, country: str) -> Place | None:
     """Elsewhere than in the foot, an address may be a seller's or a maker's."""
-    from webominer.page.content import read_content
-    from webominer.page.objects import TextObject
+    from webominer.page.dom import parse
 
-    try:
-        objects = read_content(body, None).objects
-    except WebominerError:
-        return None
-    texts = [it for it in objects if isinstance(it, TextObject)]
-    kept = [it.text for it in texts if is_whole or it.zone == "foot" or it.parent.tag == "address"]
-    return place_in([", ".join(text.strip(" ,") for text in kept)])
+    document = parse(body)
+    for unseen in document.select("script, style, template, select"):
+        unseen.extract()
+    feet = [] if is_whole else document.select(f":is({_FOOT}):not(html, body, :is({_FOOT}):not(html, body) *)")
+    parts = feet or document.select("body")
+    text = ", ".join(line.strip(" ,") for part in parts for line in part.stripped_strings)
+    return place_in(text if feet or is_whole else text[-_UNMARKED_FOOT:], country)
