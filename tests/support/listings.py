@@ -15,9 +15,10 @@ def day(number, minutes=0):
 
 
 def listing(prices=STOCK, next_url=None, head="", extra=""):
+    slugs = {title: escape(title.lower().replace(" ", "-")) for title in prices}
     cards = "\n".join(
-        f'<li class="card"><a href="/p/{(slug := escape(title.lower().replace(" ", "-")))}"><img src="/i/{slug}.jpg"></a>'
-        f'<h3><a href="/p/{slug}">{escape(title)}</a></h3><span class="price">${price}</span></li>'
+        f'<li class="card"><a href="/p/{slugs[title]}"><img src="/i/{slugs[title]}.jpg"></a>'
+        f'<h3><a href="/p/{slugs[title]}">{escape(title)}</a></h3><span class="price">${price}</span></li>'
         for title, price in prices.items()
     )
     menu = "".join(
@@ -26,8 +27,8 @@ def listing(prices=STOCK, next_url=None, head="", extra=""):
     pager = f'<div class="pagination"><a rel="next" href="{next_url}">Next</a></div>' if next_url else ""
     return (
         f'<!doctype html>\n<html lang="en-US"><head><title>Parts</title>{head}</head>\n<body>'
-        f'<header><nav><ul>{menu}</ul></nav></header><main><h1>Parts</h1><ul class="grid">{cards}</ul>{pager}{extra}</main>'
-        "</body></html>"
+        f'<header><nav><ul>{menu}</ul></nav></header><main><h1>Parts</h1><ul class="grid">{cards}</ul>'
+        f"{pager}{extra}</main></body></html>"
     ).encode()
 
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.support.listings import PARTS, STOCK, day, facts, listing, shop_history, snapshot
+from tests.support.listings import PARTS, day, facts, listing, shop_history, snapshot
 from webominer import Product, Warehouse, WebominerError
 from webominer.sources.snapshot import Snapshot
 from webominer.tuples import Review, Variant
@@ -14,7 +14,8 @@ EXTRAS = """
 <form action="/search"><label>Find <input name="q"></label><button>Go</button></form>
 <section><h2>About us</h2><p>We have sold parts for old cars since the year in which they were new, and still
 pack every order by hand in the same shed by the river.</p></section>
-<table><tr><th>Weight</th><td>2 kg</td></tr><tr><th>Width</th><td>280 mm</td></tr><tr><th>Holes</th><td>5</td></tr></table>
+<table><tr><th>Weight</th><td>2 kg</td></tr><tr><th>Width</th><td>280 mm</td></tr>
+<tr><th>Holes</th><td>5</td></tr></table>
 """
 
 
@@ -26,7 +27,8 @@ def test_the_star_holds_a_page(warehouse):
     report = warehouse.load(snapshot(40, extra=EXTRAS))
     assert (report.pages, report.products, report.shops, report.failures) == (1, 4, ["parts.example"], [])
     assert warehouse.sql(
-        """SELECT c.name, p.url, d.month, d.day, f.price, f.currency FROM observation f JOIN offer o ON o.id = f.offer_id
+        """SELECT c.name, p.url, d.month, d.day, f.price, f.currency FROM observation f
+        JOIN offer o ON o.id = f.offer_id
         JOIN company c ON c.id = f.company_id JOIN page p ON p.id = f.page_id JOIN calendar d ON d.id = f.date_id
         WHERE o.title = 'Tern Fuel Cap'"""
     ) == [{"name": "parts.example", "url": PARTS, "month": 2, "day": 9, "price": Decimal("9.50"), "currency": "USD"}]
@@ -118,19 +120,19 @@ def test_an_item_that_kills_its_worker_is_named_and_the_rest_go_on():
 
 
 def test_a_last_page_of_one_product_is_read_with_the_wrapper_of_the_same_load(sqlite_warehouse):
-    last = snapshot(1, {"Skua Oil": "8.00"}, f"{PARTS}?page=2")
+    last = snapshot(1, {"Skua Gear Oil 5 l": "8.00"}, f"{PARTS}?page=2")
     assert sqlite_warehouse.load(last, snapshot(1, next_url="?page=2")).products == 5
 
 
 def test_a_redesign_is_warned_of_once(sqlite_warehouse):
-    rows = "".join(
-        f'<tr><td><img src="/{n}.jpg"></td><td><a href="/p/{n}">{title}</a></td><td><b>${price}</b></td></tr>'
-        for n, (title, price) in enumerate(STOCK.items())
+    redesigned = (
+        listing().replace(b'li class="card"', b'div class="product"').replace(b"</span></li>", b"</span></div>")
     )
+    redesigned = redesigned.replace(b"ul class", b"section class").replace(b"h3", b"h2").replace(b"span", b"p")
     sqlite_warehouse.load(snapshot(1))
-    reports = [sqlite_warehouse.load(Snapshot(f"<table>{rows}</table>".encode(), PARTS, day(2)))]
+    reports = [sqlite_warehouse.load(Snapshot(redesigned, PARTS, day(2)))]
     assert sqlite_warehouse.shops()[0]["health"] == "drifted"
-    reports += [sqlite_warehouse.load(Snapshot(f"<table>{rows}</table>".encode(), PARTS, day(3)), snapshot(4))]
+    reports += [sqlite_warehouse.load(Snapshot(redesigned, PARTS, day(3)), snapshot(4))]
     assert [sum("layout" in warning for warning in report.warnings) for report in reports] == [1, 0]
 
 
@@ -162,14 +164,19 @@ def test_reading_a_page_again_takes_back_all_that_it_said(warehouse, seen, item,
 
 def test_a_users_tuple_type_gets_its_tables(warehouse, tmp_path):
     (table := tmp_path / "talk.toml").write_text(
-        'type = "talk"\nrows = ["title select+ position"]\n[roles.title]\nselector = "b"\n'
-        '[roles.select]\nselector = "i"\n[roles.position]\nselector = "u"\ntype = "integer"\n'
+        'type = "talk"\n[[rows]]\npattern = "title select+ position"\n[roles.title]\nhints = ["title"]\n'
+        '[roles.select]\nhints = ["speaker"]\n[roles.position]\nkind = "year"\n'
     )
-    talks = "".join(f"<li><b>Talk on {n} things</b> <i>Ash</i> <i>Birch {n}</i> <u>{n}</u></li>" for n in range(3, 7))
+    talks = "".join(
+        f'<li><p class="title">On {n} things</p><p class="speaker">Ash</p><p class="speaker">Birch {n}</p>'
+        f"<p>200{n}</p></li>"
+        for n in range(3, 7)
+    )
     page = Snapshot(f"<ul>{talks}</ul>".encode(), "https://talks.example/", day(1))
     for options in ({}, {"patterns": [table]}, {"patterns": [table]}, {"again": True}):
         assert warehouse.load(page, **options).failures == []
-    query = 'SELECT s."select" FROM tuple_talk t JOIN tuple_talk__select s USING (block_id) WHERE t.position_ = 5 ORDER BY s.position'
+    query = 'SELECT "select" FROM tuple_talk JOIN tuple_talk__select s USING (block_id) WHERE position_ = 2005'
+    query += " ORDER BY s.position"
     assert column(warehouse, query) == ["Ash", "Birch 5"]
     warehouse.remove_shop("talks.example")
     assert warehouse.sql("SELECT * FROM tuple_talk") == []

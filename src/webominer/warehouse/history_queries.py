@@ -6,10 +6,11 @@ from datetime import datetime
 from itertools import groupby, islice, zip_longest
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, func, literal, select
 
 from webominer.errors import UsageError
 from webominer.warehouse.fields import TERMS
+from webominer.warehouse.schema.columns import Instant
 from webominer.warehouse.schema.core import change, company, observation, offer, page, period
 
 KINDS = ("new", "gone", "back", "price", "stock")
@@ -81,7 +82,13 @@ def periods(connection: Connection, scope: Scope) -> list[Row]:
     query = select(*_NAMED, of.valid_from, of.valid_to, *(of[name] for name in TERMS), of.flag)
     query = query.select_from(offer.join(company).join(period)).where(*scope.offers(offer.c.id, offer.c.company_id))
     if scope.since:
-        query = query.where(or_(of.valid_to.is_(None), of.valid_to >= scope.since))
+        other = period.alias().c
+        last_before = select(func.max(other.valid_from)).where(
+            other.offer_id == offer.c.id, other.valid_from <= scope.since
+        )
+        query = query.where(
+            of.valid_from >= func.coalesce(last_before.scalar_subquery(), literal(scope.since, Instant()))
+        )
     with connection.execute(query.order_by(offer.c.id, of.valid_from)) as found:
         steps = (step for _, of_offer in groupby(found, lambda row: row[0]) for step in _with_absences(of_offer))
         within = (

@@ -1,21 +1,10 @@
 """Users' own SQL, on a connection of its own that cannot change anything."""
 
-import re
-import sqlite3
-import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, suppress
-from datetime import UTC, datetime
-from decimal import Decimal
-from itertools import islice
+from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import text
-
-from webominer import limits
-from webominer.errors import LimitError, UsageError, WebominerError
+from webominer.errors import LimitError, UsageError
 from webominer.warehouse.database import Database
-from webominer.warehouse.money import DIGITS, from_stored
 from webominer.warehouse.read_only.postgresql import on_postgresql
 from webominer.warehouse.read_only.sqlite import on_sqlite
 
