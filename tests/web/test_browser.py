@@ -59,8 +59,8 @@ def test_add_shops_crawl_search_chart_and_unlink(page, expect, sqlite_warehouse)
             page.get_by_role("button", name="Add and crawl").click()
             expect(page.locator(".crawl .badge.good")).to_have_count(count)
             expect(page.locator("[data-live]")).to_have_count(0)
-        prices = [{o.article: o for o in market.offers(shop, market.MONTHS)} for shop in SHOPS[:2]]
-        assert [row["offers"] for row in client.api("/shops")["shops"]] == sorted(map(len, prices))
+        stored = {row["shop"]: row["offers"] for row in client.api("/shops")["shops"]}
+        assert stored == {shop.name: len(market.offers(shop, market.MONTHS)) for shop in SHOPS[:2]}
 
         compared = client.api("/compare")["products"][0]
         page.keyboard.press("/")

@@ -51,7 +51,8 @@ def create_app(warehouse: Warehouse, access: Access, every: str | None = None) -
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        site.jobs.in_background(partial(_keep_house, site))
+        site.jobs.in_background(warehouse._catch_up)  # need not wait for the first visitor
+        site.jobs.in_background(partial(_retry_alerts, site))
         if every:
             site.jobs.in_background(partial(_refresh, site, every))
         yield
@@ -96,7 +97,7 @@ def _field_names(location: tuple[str | int, ...]) -> list[str]:
     return [part for part in location if isinstance(part, str) and part not in ("query", "body")]
 
 
-def _keep_house(site: Site) -> None:
+def _retry_alerts(site: Site) -> None:
     while not site.jobs.closing.wait(RETRY_SECONDS):
         try:
             site.warehouse._retry_alerts()
@@ -105,9 +106,12 @@ def _keep_house(site: Site) -> None:
 
 
 def _refresh(site: Site, every: str) -> None:
-    while not site.jobs.closing.is_set():
-        try:
-            crawl.refresh_every(site.warehouse, every, stop=site.jobs.closing)
-        except WebominerError as error:
-            log.warning("Could not refresh the shops: %s", error)
-            site.jobs.closing.wait(RETRY_SECONDS)
+    def report(reports: list[crawl.CrawlReport]) -> None:
+        for each in reports:
+            if not each.ok:
+                log.warning("Refreshing %r ended as %s: %r", each.shop, each.status, " ".join(each.warnings))
+
+    on_error = partial(log.warning, "Could not refresh the shops: %s")
+    crawl.refresh_every(
+        site.warehouse, every, stop=site.jobs.closing, wait_first=True, on_round=report, on_error=on_error
+    )

@@ -12,6 +12,7 @@ from webominer.demo.pictures import bundled
 
 NOTHING = "–"
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\]", re.IGNORECASE)
+_AFTER_A_CODE = re.compile(r"(?<=[A-Za-z])(?=\d)")
 _WORD = re.compile(r"(\w+)")
 _SPANS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
 _STOCK = {"InStock": "In stock", "OutOfStock": "Out of stock", "PreOrder": "Pre-order"}
@@ -23,7 +24,8 @@ def money(amount: Decimal | str | float | None, currency: str | None = None) -> 
         return NOTHING
     exact = Decimal(str(amount)).normalize()
     if currency:
-        return format_currency(exact, currency, locale="en", decimal_quantization=False)
+        written = format_currency(exact, currency, locale="en", decimal_quantization=False)
+        return _AFTER_A_CODE.sub("\N{NO-BREAK SPACE}", written)
     return f"{exact:,.{max(2, -int(exact.as_tuple().exponent))}f}"
 
 

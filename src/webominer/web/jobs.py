@@ -26,11 +26,19 @@ class Crawl:
     stop: Event = field(default_factory=Event)
     started: Event = field(default_factory=Event)
     reports: dict[str, CrawlReport] = field(default_factory=dict)
-    outcome: Future[Any] = field(default_factory=Future)
+    outcome: Future[list[CrawlReport]] = field(default_factory=Future)
 
     def progress(self, report: CrawlReport) -> None:
         self.reports = {**self.reports, report.url: report}
         self.started.set()
+
+    def errors(self) -> list[str]:
+        """What went wrong that the warehouse has no record of."""
+        if not self.outcome.done():
+            return []
+        if error := self.outcome.exception():
+            return [f"{self.subject}: {error}"]
+        return [f"{each.shop}: {' '.join(each.warnings)}" for each in self.outcome.result() if not each.started_at]
 
 
 @dataclass
@@ -87,7 +95,7 @@ class Jobs:
         result: T = kept.future.result()
         return result
 
-    def start_crawl(self, subject: str, run: Callable[[Crawl], object]) -> Crawl:
+    def start_crawl(self, subject: str, run: Callable[[Crawl], list[CrawlReport]]) -> Crawl:
         """Start it unless it is running, and wait a moment, so that a refused address is refused to the caller."""
         with self._lock:
             crawl = self._crawls.get(subject)

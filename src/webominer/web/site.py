@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from sqlalchemy import text
 
@@ -30,6 +30,9 @@ class Site:
     def slowly(self, key: Hashable, work: Callable[[], T]) -> T | None:
         """As `kept`, but None while it is under way: a page then says so and asks again. The API waits."""
         return self.jobs.answer(key, work, PATIENCE if self.is_page else None, self._version())
+
+    def shops(self) -> list[dict[str, Any]]:
+        return self.kept("shops", self.warehouse.shops)
 
     def is_matching(self) -> bool:
         """Bring the matches up to date, and say whether that is still going on."""

@@ -12,6 +12,11 @@ for (const button of all("[data-theme-switch]")) {
   });
 }
 
+for (const button of all("[data-back]")) {
+  button.hidden = history.length < 2;
+  button.addEventListener("click", () => history.back());
+}
+
 addEventListener("keydown", (event) => {
   if (event.key === "/" && !event.target.closest("input, textarea, select")) {
     event.preventDefault();

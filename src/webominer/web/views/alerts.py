@@ -67,7 +67,7 @@ def alerts(site: Site, query: AlertsQuery) -> Answer:
         "watches": [row | {"search_text": describe_search(row["search"])} for row in site.warehouse.watches()],
         "alerts": told[: query.size],
         "more": len(told) > query.size,
-        "shops": [shop["shop"] for shop in site.warehouse.shops()],
+        "shops": [shop["shop"] for shop in site.shops()],
     }
 
 

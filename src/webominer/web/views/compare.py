@@ -1,22 +1,28 @@
 """Shops against each other: by product, and as price levels over time."""
 
 from collections import Counter
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
 from pydantic import Field
 
+from webominer.analysis.trends.series import commonest
 from webominer.web.routing import Answer, Input, Paged, Routes
 from webominer.web.shapes import Amount, Chart, Offer, Shape
 from webominer.web.site import Site
 from webominer.web.views.product import COLOURS
 from webominer.web.views.search import Filters
 
+TELLING_PRODUCTS = 5
+"""A level that rests on fewer products says more about one match than about the shop."""
+
 routes = Routes("Compare")
 
 
 class CompareQuery(Paged, Filters):
     min_shops: int = Field(2, ge=1, le=1000, description="Only products that this many shops sell.")
+    convert: bool = Field(True, description="Where a product has prices in several currencies, use the commonest.")
 
 
 class ComparedProduct(Shape):
@@ -31,6 +37,7 @@ class ComparedProduct(Shape):
 
 class Matrix(Shape):
     total: int
+    currency: str | None = Field(description="What the prices were converted to, if they were.")
     shops: list[str] = Field(description="Those on this page, the one with most products first.")
     products: list[ComparedProduct]
     warnings: list[str]
@@ -40,13 +47,21 @@ class Matrix(Shape):
 def compare(site: Site, query: CompareQuery) -> Answer:
     """The product-by-shop matrix."""
     if site.is_matching():
-        return {"is_matching": True, "total": None, "currencies": [], "warnings": []}
-    rows = site.warehouse.matrix(**query.keywords(), min_shops=query.min_shops, limit=query.size, offset=query.offset)
+        return {"is_matching": True, "total": None, "currency": None, "currencies": [], "warnings": []}
+    matrix = partial(site.warehouse.matrix, min_shops=query.min_shops, limit=query.size, offset=query.offset)
+    rows, currency = matrix(**query.keywords()), query.currency
+    currencies = [[offer["currency"] for offer in row["offers"].values() if offer["currency"]] for row in rows]
+    mixed = [code for codes in currencies if len(set(codes)) > 1 for code in codes]
+    # Converting would change what a price limit means, so then it is left to the user.
+    if mixed and query.convert and not currency and query.min_price is None and query.max_price is None:
+        currency = commonest(mixed)
+        rows = matrix(**query.keywords(), currency=currency)
     counts = Counter(shop for row in rows for shop in row["offers"])
     return {
         "total": rows.total,
         "shops": sorted(counts, key=lambda shop: (-counts[shop], shop)),
-        "currencies": sorted({offer["currency"] for row in rows for offer in row["offers"].values()} - {None}),
+        "currency": currency,
+        "currencies": sorted({code for codes in currencies for code in codes}),
         "products": list(rows),
         "warnings": rows.warnings,
         "is_matching": False,
@@ -80,7 +95,8 @@ def price_levels(site: Site, query: LevelsQuery) -> Answer:
     if rows is None:
         return {"is_working": True}
     by_shop = [list(points) for _, points in groupby(rows, itemgetter("shop"))]
-    by_shop.sort(key=lambda points: -points[-1]["products"])
+    if len(by_shop) > COLOURS:  # the chart starts with the first few shown
+        by_shop.sort(key=lambda points: -points[-1]["products"])
     series = [
         {
             "name": points[0]["shop"],
@@ -93,7 +109,8 @@ def price_levels(site: Site, query: LevelsQuery) -> Answer:
     latest = [points[-1] | {"colour": n % COLOURS, "first": points[0]} for n, points in enumerate(by_shop)]
     span = {"start": min(row["at"] for row in rows), "end": max(row["at"] for row in rows)} if rows else {}
     return {
-        "latest": sorted(latest, key=itemgetter("level")),
+        "latest": sorted(latest, key=lambda row: (row["products"] < TELLING_PRODUCTS, row["level"])),
+        "telling_products": TELLING_PRODUCTS,
         "chart": {"currency": None, "level": True, "series": series, **span} if rows else None,
         "categories": [row["path"] for row in site.warehouse.categories() if row["shops"] > 1],
         "currencies": site.warehouse._currencies(),

@@ -28,7 +28,7 @@ class Overview(Shape):
 @routes.view("/", "overview.html", Overview, api="/api/overview")
 def overview(site: Site, query: Input) -> Answer:
     """The latest drops, rises, new and gone products, and each shop's health."""
-    shops = site.warehouse.shops()
+    shops = site.shops()
     return {
         "offers": sum(shop["offers"] for shop in shops),
         "shops": list(shops),

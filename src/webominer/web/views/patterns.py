@@ -14,7 +14,7 @@ from webominer.web.site import Site
 
 MOST_RULES = 100
 MOST_SCHEMAS = 6
-USUAL_SUPPORT = {"rules": "2%", "leaders": "2", "schemas": "10%"}
+FEW_OFFERS = 500
 
 routes = Routes("Patterns")
 
@@ -62,10 +62,17 @@ class Mined(Shape):
 @routes.view("/patterns", "patterns.html", Mined)
 def patterns(site: Site, query: PatternsQuery) -> Answer:
     """Association rules, who follows whose price cuts, or frequent schemas."""
-    support = query.min_support or USUAL_SUPPORT[query.kind]
+    support = query.min_support or _usual_support(site, query.kind)
     mine = {"rules": _rules, "leaders": _leaders, "schemas": _schemas}[query.kind]
     mined = site.slowly(repr(query), partial(mine, site.warehouse, query, support))
     return {"min_support": support, **(mined or {"is_working": True})}
+
+
+def _usual_support(site: Site, kind: str) -> str:
+    if kind == "rules":
+        # In a small warehouse, 2% is one product in a few shops, and its every trait would be a rule.
+        return "8%" if sum(shop["offers"] for shop in site.shops()) < FEW_OFFERS else "1%"
+    return "2" if kind == "leaders" else "10%"
 
 
 def _rules(warehouse: Warehouse, query: PatternsQuery, support: str) -> Answer:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from pydantic import Field
+from sqlalchemy import select
 
 from webominer.analysis.rows import Row
 from webominer.analysis.trends.series import commonest, price_steps
+from webominer.warehouse.schema import core
 from webominer.warehouse.times import moment
 from webominer.web.routing import Answer, Id, Input, NotFound, Routes
 from webominer.web.shapes import Amount, Chart, Offer, Shape
@@ -15,6 +17,7 @@ from webominer.web.site import Site
 
 CANDIDATES = 8
 COLOURS = 8
+_DESCRIPTORS = ("title", "image", "brand", "category", "description")
 
 routes = Routes("Products")
 
@@ -52,7 +55,8 @@ class Product(Shape):
 def product(site: Site, query: ProductQuery) -> Answer:
     """A product's offers, the reasons for their matches, and each one's price over time."""
     warehouse = site.warehouse
-    is_matching = site.is_matching()
+    if site.is_matching():
+        return {"is_working": True, "title": "Product"}
     own = warehouse.search(offer_ids=[query.id], include_gone=True)
     if not own:
         raise NotFound(f"there is no offer {query.id}: its shop may have been removed")
@@ -78,16 +82,20 @@ def product(site: Site, query: ProductQuery) -> Answer:
         "currencies": sorted(set(filter(None, currencies))),
         "offers": offers,
         "cheapest": next(filter(_can_be_bought, offers), None),
+        "pages": _kept_pages(site, list(links)),
         "chart": chart,
         "lowest": min(paid, key=lambda point: point["value"], default=None),
         "highest": max(paid, key=lambda point: point["value"], default=None),
         "candidates": [row for row in candidates if row["offer_id"] not in links][:CANDIDATES],
         "warnings": list(dict.fromkeys([*found.warnings, *warnings])),
-        "is_matching": is_matching,
     }
 
 
-_DESCRIPTORS = ("title", "image", "brand", "category", "description")
+def _kept_pages(site: Site, offer_ids: list[int]) -> dict[int, int]:
+    """The page on which each offer was last seen, where its bytes are kept."""
+    kept = select(*core.offer.c["id", "page_id"]).join(core.page_body, core.page_body.c.page_id == core.offer.c.page_id)
+    with site.warehouse._read() as connection:
+        return dict(connection.execute(kept.where(core.offer.c.id.in_(offer_ids))).all())
 
 
 def _match_of(link: Row) -> Row:

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from decimal import Decimal
+from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,6 +12,7 @@ from pydantic import Field
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, Response
 
+from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.rows import Row
 from webominer.demo.pictures import bundled
 from webominer.web.guards import SANDBOX
@@ -87,6 +89,7 @@ def _facets(site: Site, filters: dict[str, Any]) -> dict[str, list[Row]]:
         return site.kept(("facets", repr(given)), lambda: site.warehouse.facets(**given, size=FACET_VALUES))
 
     facets = dict(counted())
+    facets["category"] = _largest_first(facets["category"])
     for name in filters.keys() & {"brand", "shop"}:
         facets[name] = counted(**{name: None})[name]
     attributes = filters.get("attributes", [])
@@ -94,6 +97,16 @@ def _facets(site: Site, filters: dict[str, Any]) -> dict[str, list[Row]]:
         others = [text for text in attributes if not text.startswith(f"{name}=")]
         facets[name] = counted(attributes=others).get(name, [])
     return facets
+
+
+def _largest_first(tree: list[Row]) -> list[Row]:
+    counts = {node["value"]: node["count"] for node in tree}
+
+    def place(node: Row) -> list[tuple[int, str]]:
+        paths = accumulate(node["value"].split(SEPARATOR), lambda above, name: above + SEPARATOR + name)
+        return [(-counts.get(path, 0), path) for path in paths]
+
+    return sorted(tree, key=place)
 
 
 class DownloadQuery(Filters):

@@ -6,6 +6,7 @@ from datetime import datetime
 from pydantic import Field
 
 from webominer import crawl
+from webominer.errors import UsageError
 from webominer.web.formats import shop_address
 from webominer.web.routing import Answer, Input, NotFound, Routes
 from webominer.web.shapes import Done, Shape, Shop, StoredPage
@@ -44,7 +45,7 @@ class Shops(Shape):
 @routes.view("/shops", "shops.html", Shops)
 def shops(site: Site, query: Input) -> Answer:
     """Every shop with its health, and the progress of crawls."""
-    return {**_crawling(site), "shops": list(site.warehouse.shops()), "every": site.jobs.every}
+    return {**_crawling(site), "shops": list(site.shops()), "every": site.jobs.every}
 
 
 class WhichShop(Input):
@@ -75,7 +76,7 @@ class ShopDetails(Shape):
 def shop(site: Site, query: WhichShop) -> Answer:
     """One shop: its crawls, their failures, its schema and its latest pages."""
     crawling = _crawling(site, query.name)
-    found = next((row for row in site.warehouse.shops() if row["shop"] == query.name), None)
+    found = next((row for row in site.shops() if row["shop"] == query.name), None)
     if found is None:
         raise NotFound(f"there is no shop called {query.name}")
     return {
@@ -159,6 +160,8 @@ def rename_shop(site: Site, given: NewName) -> Answer:
 @routes.action("/shops/remove", Done, lambda _: "/shops")
 def remove_shop(site: Site, given: WhichShop) -> Answer:
     """Remove a shop with its offers and their history. This cannot be undone."""
+    if any(report["job"] for report in _crawling(site, given.name)["crawls"]):
+        raise UsageError(f"{given.name} is being crawled: stop that first")
     site.warehouse.remove_shop(given.name)
     return {}
 
@@ -166,7 +169,6 @@ def remove_shop(site: Site, given: WhichShop) -> Answer:
 def _crawling(site: Site, name: str | None = None) -> Answer:
     # Jobs are read before the warehouse, so that a page which says "finished" shows all that was stored.
     running = [job for job in site.jobs.crawls() if not job.outcome.done()]
-    broken = [job for job in site.jobs.crawls() if job.outcome.done() and job.outcome.exception()]
     reports = {report.url: asdict(report) | {"job": None} for report in crawl.crawls(site.warehouse)}
     for job in running:
         reports |= {url: asdict(report) | {"job": job.subject} for url, report in job.reports.items()}
@@ -174,6 +176,6 @@ def _crawling(site: Site, name: str | None = None) -> Answer:
     crawls.sort(key=lambda report: (report["status"] == "running", str(report["started_at"])), reverse=True)
     return {
         "crawls": crawls,
-        "errors": [f"{job.subject}: {job.outcome.exception()}" for job in broken],
+        "errors": [error for job in site.jobs.crawls() for error in job.errors()],
         "is_crawling": bool(running) or any(report["status"] == "running" for report in crawls),
     }
