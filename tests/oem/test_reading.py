@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from webominer import oem
+from webominer import limits, oem
 from webominer.errors import LimitError, WebominerError
-from webominer.patterns import frequent_schemas, textfiles
+from webominer.patterns import frequent_schemas
 
 RECORDS = [{"name": "Zoë", "tag": ["a", "b"]}, {"name": "Zoë", "home": {"city": "Köln"}}]
 LINES = "\n".join(map(json.dumps, RECORDS))
@@ -92,7 +92,7 @@ def test_an_external_entity_is_not_read(tmp_path):
 
 
 def test_a_compression_bomb_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(textfiles, "DATA_FILE_BYTES", 2**20)
+    monkeypatch.setattr(limits, "DATA_FILE_BYTES", 2**20)
     (tmp_path / "a.json.gz").write_bytes(gzip.compress(b" " * 2**22))
     with pytest.raises(LimitError, match="limit of 1 MB"):
         oem.read(tmp_path / "a.json.gz")

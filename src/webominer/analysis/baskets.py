@@ -1,6 +1,6 @@
 """Offers as transactions, in terms that an analyst can read."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise
@@ -21,7 +21,15 @@ _LEVEL_MARK = " > "
 _BATCH = 5000
 
 
-def baskets(selection: Selection, level: int | None) -> Iterator[list[str]]:
+def baskets(selection: Selection, level: int | None) -> list[list[str]]:
+    """A category that holds no more offers than one below it would only repeat that one's patterns."""
+    every = list(_baskets(selection, level))
+    counts = Counter(item for basket in every for item in basket if name_of(item) == CATEGORY)
+    idle = {above for item, count in counts.items() if counts[above := item.rpartition(_LEVEL_MARK)[0]] == count}
+    return [[item for item in basket if item not in idle] for basket in every]
+
+
+def _baskets(selection: Selection, level: int | None) -> Iterator[list[str]]:
     """Items read `name: value`. An offer has its category at `level`, or else at every level."""
     for rows in _batches(selection):
         attributes = _rows_by_offer(selection, offer_attribute, rows)

@@ -155,7 +155,7 @@ class Mining(WarehouseBase):
 
         require_positive(level=level)
         with self._questions._selection(filters.pop("words", None), filters) as selection:
-            return list(baskets(selection, level)), selection.warnings
+            return baskets(selection, level), selection.warnings
 
     def _rounds(self, within_days: int, since: When | None, filters: dict[str, Any]) -> tuple[list[Round], list[str]]:
         from webominer.analysis.price_cuts import rounds

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,15 +38,11 @@ def itemsets(found: Patterns[Itemset], format: str, output: Path | None, top: in
 
 
 def rules(found: Patterns[Rule], format: str, output: Path | None, top: int | None) -> None:
-    digits = 2 if format == "table" else 6
+    def number(value: float) -> float | Decimal:
+        return Decimal(f"{value:.2f}") if format == "table" else round(value, 6)
 
     def cells(rule: Rule) -> tuple[Any, ...]:
-        return (
-            round(rule.confidence, digits),
-            round(rule.lift, digits),
-            sorted(rule.antecedent),
-            sorted(rule.consequent),
-        )
+        return number(rule.confidence), number(rule.lift), sorted(rule.antecedent), sorted(rule.consequent)
 
     _write(found, "rules", ["confidence", "lift", "antecedent", "consequent"], cells, format, output, top)
 
@@ -82,7 +79,7 @@ def schemas(
     lines = outline_schemas(first, found.transactions, min(120, shutil.get_terminal_size((100, 0)).columns))
     write_text("".join(f"{printable(line)}\n" for line in lines), output)
     more = " There are more: --top N shows them." if len(found) > len(first) else ""
-    _conclude(found, f"{len(first):,} {kind}schemas", more)
+    _conclude(found, len(first), f"{kind}schemas", bool(more) or len(found) == top, more)
 
 
 def _write(
@@ -106,10 +103,11 @@ def _write(
 
     write_rows(map(row, shown), format, output, columns=names)
     more = f" The table has the first {len(shown)}; --top N shows more, and --format csv all."
-    _conclude(found, f"{len(found):,} {noun}", more if len(shown) < len(found) else "")
+    _conclude(found, len(found), noun, len(found) == top, more if len(shown) < len(found) else "")
 
 
-def _conclude(found: Patterns[Any], what: str, more: str) -> None:
+def _conclude(found: Patterns[Any], count: int, noun: str, is_top: bool, more: str) -> None:
+    what = f"{'The first ' * is_top}{count:,} {noun.removesuffix('s') if count == 1 else noun}"
     note(f"{what} in {found.transactions:,} transactions, at a support of {found.min_support:,} or more.{more}")
     for remark in found.notes:
         note(remark)

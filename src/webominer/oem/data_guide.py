@@ -4,9 +4,9 @@ from collections import Counter
 from typing import Any
 
 from webominer.errors import LimitError
+from webominer.limits import NESTING_DEPTH
 from webominer.oem.model import COMPLEX, Graph, Object
 from webominer.oem.queries import path_text
-from webominer.patterns.textfiles import NESTING_DEPTH
 
 GUIDE_PATHS = 200_000
 

@@ -7,7 +7,7 @@ from typing import Any
 from xml.parsers import expat
 
 from webominer.errors import LimitError, WebominerError
-from webominer.patterns.textfiles import NESTING_DEPTH
+from webominer.limits import NESTING_DEPTH
 
 TEXT = "#text"
 

@@ -8,9 +8,9 @@ from decimal import Decimal
 from typing import Any
 
 from webominer.errors import LimitError
+from webominer.limits import NESTING_DEPTH
 from webominer.oem.queries import select
 from webominer.patterns.paths import ITEM
-from webominer.patterns.textfiles import NESTING_DEPTH
 
 Atom = str | int | float | Decimal | bool
 

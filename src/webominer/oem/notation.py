@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
 from webominer.errors import LimitError, WebominerError
+from webominer.limits import NESTING_DEPTH
 from webominer.oem.model import ATOMIC_TYPES, COMPLEX, Atom, Graph, Object
-from webominer.patterns.textfiles import NESTING_DEPTH
 
 ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
 

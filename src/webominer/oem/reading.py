@@ -12,6 +12,7 @@ from typing import Any
 
 from webominer import limits
 from webominer.errors import LimitError, WebominerError
+from webominer.limits import NESTING_DEPTH
 from webominer.oem.documents import json_values, xml_value
 from webominer.oem.model import Graph, from_json
 from webominer.oem.notation import parse
@@ -19,7 +20,7 @@ from webominer.oem.views import from_page
 from webominer.patterns.files import parse_baskets
 from webominer.patterns.paths import ITEM
 from webominer.patterns.tables import Table
-from webominer.patterns.textfiles import NESTING_DEPTH, FilePath, check_size, decode, read_bytes, read_unpacked
+from webominer.patterns.textfiles import FilePath, check_size, decode, read_bytes, read_unpacked
 
 _DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".oem", ".html", ".htm"}
 _HTML = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)

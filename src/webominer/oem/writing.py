@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from webominer.limits import NESTING_DEPTH
 from webominer.oem.model import COMPLEX, Graph, Object, check_depth
 from webominer.oem.queries import path_text
 from webominer.patterns.paths import ITEM
-from webominer.patterns.textfiles import NESTING_DEPTH
 
 _PLAIN_LABEL = re.compile(r"[\w@#$][\w@#$.-]*")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from webominer.errors import UsageError, WebominerError
 from webominer.patterns.tables import LAYOUTS, Events, Table
-from webominer.patterns.textfiles import FilePath, read_text
+from webominer.patterns.textfiles import FilePath, read_text, warn
 
 _NAMED_ITEM = re.compile(r"^@ITEM=(\d+)=(.*)$", re.MULTILINE)
 _COMMENT = re.compile(r"^[#%@].*$", re.MULTILINE)
@@ -33,7 +33,7 @@ def parse_baskets(
         return _fimi(text)
     if layout == "spmf":
         return [list(chain.from_iterable(events)) for events in _spmf(text, path)[0]]
-    return Table(text, str(path), layout, columns).baskets()
+    return _table(text, path, layout, columns).baskets()
 
 
 def read_sequences(
@@ -44,7 +44,7 @@ def read_sequences(
     layout = _layout(text, path, layout, columns)
     if layout == "fimi":
         return [[[item] for item in items] for items in _fimi(text)], None
-    return _spmf(text, path) if layout == "spmf" else Table(text, str(path), layout, columns).sequences()
+    return _spmf(text, path) if layout == "spmf" else _table(text, path, layout, columns).sequences()
 
 
 def _read(path: FilePath, encoding: str | None) -> str:
@@ -68,6 +68,13 @@ def _layout(text: str, path: FilePath, layout: str | None, columns: tuple[str, .
     if start.startswith(("{", "[", "<")):
         raise WebominerError(f"{path} holds nested data, not rows of items: use `mine schemas`")
     return None if re.search(r"[,;\t|]", start) and re.search(r"[^0-9\s]", start) else "fimi"
+
+
+def _table(text: str, path: FilePath, layout: str | None, columns: tuple[str, ...]) -> Table:
+    table = Table(text, str(path), layout, columns)
+    if layout is None:
+        warn(table.describe())
+    return table
 
 
 def _lines(text: str) -> tuple[list[list[str]], Callable[[str], Hashable]]:

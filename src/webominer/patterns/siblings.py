@@ -99,11 +99,12 @@ class SiblingGroups:
             both = guards & own_guards
             if layout.support(both) < self.threshold:
                 continue
+            alone = both
             for children, needed in demands.items():
                 if children & member.bits:
                     self.budget.spend(needed)
                     both &= layout.guards_with(children | member.bits, needed + 1)
-            if layout.support(both) >= self.threshold:
+            if both == alone or layout.support(both) >= self.threshold:
                 yield member, both
 
 

@@ -1,16 +1,16 @@
 """CSV in the four layouts that people keep transactions in."""
 
-import csv
-import io
 import re
-import warnings
-from collections import Counter
-from collections.abc import Hashable
-from itertools import islice
+import unicodedata
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+from functools import cached_property
 
 from webominer.errors import UsageError, WebominerError
+from webominer.patterns import csv_rows
+from webominer.patterns.csv_rows import ID_NAMES, ITEM_NAMES, TIME_NAMES, Row, folded
 from webominer.patterns.moments import read_moments
-from webominer.patterns.textfiles import ReadingWarning
+from webominer.patterns.textfiles import warn
 
 Events = list[list[Hashable]]
 
@@ -21,55 +21,41 @@ LAYOUTS = {
     "attributes": "one transaction a row, each cell an item of its column",
 }
 
-# Likeliest first.
-_ID_NAMES = "transaction tid basket order invoice bill receipt sequence sid session customer member user id"
-_ITEM_NAMES = "item product article sku stockcode event page action"
-_TIME_NAMES = "time timestamp date datetime at day invoicedate orderdate eventtime position step eid"
-_NAME_ENDING = re.compile(r"(?<=.)(id|no|nr|number|name|description|s)$")
-_YES, _NO = {"1", "1.0", "true", "t", "yes", "y", "x"}, {"", "0", "0.0", "false", "f", "no", "n", "?"}
-_NUMBER = re.compile(r"[-+]?[\d.,]+")
+_FLAGS = dict.fromkeys(["true", "t", "yes", "y", "x"], True)
+_FLAGS |= dict.fromkeys(["", "false", "f", "no", "n", "?", "-", "na", "n/a", "#n/a", "nan", "null"], False)
 
 
 class Table:
     def __init__(self, text: str, name: str, layout: str | None = None, columns: tuple[str, ...] = ()) -> None:
         self.name = name
-        self.rows = _rows(text, name)
-        self.header: list[str] = []
-        start = self._header_position(is_certain=layout not in (None, "baskets"))
-        if start is not None:
-            self.header = self.rows[start]
-            self.rows = [row for row in self.rows[start + 1 :] if row != self.header]
-            if any(len(row) > len(self.header) for row in self.rows) and layout not in (None, "baskets"):
-                raise WebominerError(f"{name} has a row with more cells than its header: quote the cells with commas")
-            self.rows = [row + [""] * (len(self.header) - len(row)) for row in self.rows]
+        rows = csv_rows.read_rows(text, name)
+        self.header, self.rows = csv_rows.split_header(rows, name, is_certain=layout not in (None, "baskets"))
+        if layout == "baskets" and not self._has_item_columns(self.header[1:] or self.header):
+            self.header, self.rows = [], rows
         self.id, self.item, self.time = self._find_columns(columns)
         self.layout = layout or self._guess_layout()
-        if not layout:
-            named = [self.header[column] for column in (self.id, self.item) if column is not None]
-            how = f"{named[1]} by {named[0]}" if self.layout == "long" else LAYOUTS[self.layout]
-            warnings.warn(f"Read {name} as --layout {self.layout}: {how}.", ReadingWarning, stacklevel=3)
+
+    def describe(self) -> str:
+        named = [self.header[column] for column in (self.id, self.item) if column is not None]
+        how = f"{named[1]} by {named[0]}" if self.layout == "long" else LAYOUTS[self.layout]
+        return f"Read {self.name} as --layout {self.layout}: {how}."
 
     def baskets(self) -> list[list[Hashable]]:
+        baskets: list[list[str]]
         if self.layout == "long":
-            return [[item for item, _ in entries if item] for entries in self._entries()]
-        rows = [[(column, cell) for column, cell in enumerate(row) if cell and column != self.id] for row in self.rows]
-        if self.layout == "flags":
-            return [[self.header[column] for column, cell in row if cell.lower() not in _NO] for row in rows]
-        if self.layout == "attributes":
-            return [[f"{self.header[column]}={cell}" for column, cell in row] for row in rows]
-        if len(self.header) == 1 + (self.id is not None):
-            return [
-                [item.strip() for _, cell in row for item in re.split("[,;|]", cell) if item.strip()] for row in rows
-            ]
-        return [[cell for _, cell in row] for row in rows]
+            baskets = [[item for item, _ in entries] for entries in self._entries()]
+        else:
+            baskets = [[item for cell in enumerate(row) for item in self._items(*cell)] for row in self.rows]
+        self._warn_of_lookalikes(item for basket in baskets for item in basket)
+        return list(map(list, baskets))
 
     def records(self) -> list[dict[str, list[str]]]:
-        """The transactions as labelled objects."""
-        if self.layout != "attributes":
+        """The rows as labelled objects; or, if the columns hold nothing but items, the transactions."""
+        if self.layout in ("baskets", "flags") or (self.layout == "long" and len(self.header) == 2):
             return [{"item": list(map(str, dict.fromkeys(basket)))} for basket in self.baskets()]
         records: list[dict[str, list[str]]] = [{} for _ in self.rows]
         for record, row in zip(records, self.rows, strict=True):
-            for label, cell in zip(self.header, row, strict=False):
+            for label, cell in zip(self.header, row, strict=True):
                 record.setdefault(label, []).extend([cell] if cell else [])
         return records
 
@@ -78,56 +64,66 @@ class Table:
             raise WebominerError(f"{self.name} shows no order of events: name its columns with --columns ID,ITEM,TIME")
         if self.layout == "baskets" or self.time is None:
             return [[[item] for item in basket] for basket in self.baskets()], None
-        moments = read_moments({row[self.time] for row in self.rows}, f"{self.name}, column {self.header[self.time]}")
+        groups = self._entries()
+        self._warn_of_lookalikes(item for entries in groups for item, _ in entries)
+        cells = {row[self.time] for entries in groups for _, row in entries}
+        moments = read_moments(cells, f"{self.name}, column {self.header[self.time]}")
         timelines: list[dict[float, list[Hashable]]] = []
-        for entries in self._entries():
+        for entries in groups:
             timelines.append({})
-            for moment, item in sorted((moments[row[self.time]], item) for item, row in entries if item):
+            for moment, item in sorted((moments[row[self.time]], item) for item, row in entries):
                 timelines[-1].setdefault(moment, []).append(item)
         return [list(timeline.values()) for timeline in timelines], [list(timeline) for timeline in timelines]
 
-    def _entries(self) -> list[list[tuple[str, list[str]]]]:
+    def _items(self, column: int, cell: str) -> list[str]:
+        if not cell or column == self.id:
+            return []
+        if self.layout == "baskets":
+            is_list = len(self.header) == 1 + (self.id is not None)
+            return [item.strip() for item in re.split("[,;|]", cell) if item.strip()] if is_list else [cell]
+        if self.layout == "flags" and column in self._flag_columns:
+            return [self.header[column]] if _flag(cell) else []
+        return [f"{self.header[column]}={cell}"]
+
+    def _entries(self) -> list[list[tuple[str, Row]]]:
         """For each id, its items with their rows."""
         if self.id is None or self.item is None:
             raise UsageError(f"name the columns of {self.name} with --columns ID,ITEM; it has {', '.join(self.header)}")
-        groups: dict[str, list[tuple[str, list[str]]]] = {}
+        groups: dict[str, list[tuple[str, Row]]] = {}
         for row in self.rows:
-            if row[self.id]:
+            if row[self.id] and row[self.item]:
                 groups.setdefault(row[self.id], []).append((row[self.item], row))
-        if nameless := len(self.rows) - sum(map(len, groups.values())):
-            message = f"Left out {nameless} rows of {self.name} that have no {self.header[self.id]}."
-            warnings.warn(message, ReadingWarning, stacklevel=4)
+        if partial := len(self.rows) - sum(map(len, groups.values())):
+            warn(
+                f"Left out {partial:,} rows of {self.name} with no {self.header[self.id]} or {self.header[self.item]}."
+            )
         return list(groups.values())
 
-    def _header_position(self, is_certain: bool) -> int | None:
-        """A header is the first wide row, of words that no other row holds. Titles may stand above it."""
-        usual = Counter(map(len, self.rows)).most_common(1)[0][0]
-        start = next((n for n, row in enumerate(self.rows[:10]) if len(row) >= usual), 0)
-        names = [cell for cell in self.rows[start] if cell]
-        if is_certain:
-            return start
-        others = [row for row in self.rows if row != self.rows[start]]
-        is_widest = all(len(row) <= len(self.rows[start]) for row in others)
-        is_unique = set(names).isdisjoint(cell for row in others for cell in row)
-        is_named = len(names) > 1 or _find(names, _ITEM_NAMES) is not None
-        return (
-            start
-            if others and is_widest and is_unique and is_named and not all(map(_NUMBER.fullmatch, names))
-            else None
-        )
+    def _warn_of_lookalikes(self, items: Iterable[str]) -> None:
+        spellings: dict[str, str] = {}
+        for item in sorted(set(items)):
+            first = spellings.setdefault(unicodedata.normalize("NFKC", item).casefold().rstrip("."), item)
+            if first != item:
+                return warn(f"{self.name} spells an item both {first!r} and {item!r}; each spelling counts apart.")
+        return None
 
     def _find_columns(self, columns: tuple[str, ...]) -> list[int | None]:
-        found = [_find(self.header, names) for names in (_ID_NAMES, _ITEM_NAMES, _TIME_NAMES)]
+        found = [csv_rows.find_column(self.header, names) for names in (ID_NAMES, ITEM_NAMES, TIME_NAMES)]
         if self.header[:1] == [""] and found[0] is None:  # a data frame's index
             found[0] = 0
         if len(columns) not in (0, 2, 3):
             raise UsageError("--columns takes ID,ITEM or ID,ITEM,TIME")
-        known = list(map(_folded, self.header))
+        known = list(map(folded, self.header))
         for role, column in enumerate(columns):
-            if _folded(column) not in known:
+            if folded(column) not in known:
                 raise UsageError(f"{self.name} has no column {column!r}; it has {', '.join(self.header)}")
-            found[role] = known.index(_folded(column))
+            found[role] = known.index(folded(column))
         return found
+
+    @cached_property
+    def _flag_columns(self) -> set[int]:
+        columns = set(range(len(self.header))) - {self.id}
+        return {n for n in columns if all(_flag(cell) is not None for cell in {row[n] for row in self.rows})}
 
     def _guess_layout(self) -> str:
         if not self.header:
@@ -137,39 +133,19 @@ class Table:
             self.item = min({0, 1, 2} - {self.id, self.time})
         if has_repeats and self.item is not None:
             return "long"
-        columns = [{row[n] for row in self.rows} - {""} for n in range(len(self.header)) if n != self.id]
-        if {cell.lower() for cells in columns for cell in cells} <= _YES | _NO:
+        names = [name for column, name in enumerate(self.header) if column != self.id]
+        if len(self._flag_columns) * 2 > len(names):
             return "flags"
-        stems = {re.sub(r"\d+", "", name) for n, name in enumerate(self.header) if n != self.id}
-        return "baskets" if len(stems) == 1 else "attributes"
+        return "baskets" if self._has_item_columns(names) else "attributes"
+
+    @staticmethod
+    def _has_item_columns(names: Row) -> bool:
+        return csv_rows.are_numbered(names) or (len(names) == 1 and csv_rows.find_column(names, ITEM_NAMES) is not None)
 
 
-def _rows(text: str, name: str) -> list[list[str]]:
-    if declared := re.match(r"sep=(.)\n", text):
-        text = text[declared.end() :]
-    text = re.sub(r"\A(?:\s*#[ \t].*\n)+", "", text)
-    try:
-        delimiter = declared[1] if declared else max("\t;|,", key=lambda mark: _rows_split_by(mark, text[:50_000]))
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        rows = [[" ".join(cell.split()) for cell in row] for row in reader]
-    except (csv.Error, ValueError) as error:
-        raise WebominerError(f"{name} is not readable as CSV: {error}") from error
-    for row in rows:
-        while row and not row[-1]:
-            row.pop()
-    if not any(rows):
-        raise WebominerError(f"{name} is empty")
-    return [row for row in rows if row]
-
-
-def _rows_split_by(delimiter: str, sample: str) -> int:
-    return sum(len(row) > 1 for row in islice(csv.reader(io.StringIO(sample), delimiter=delimiter), 200))
-
-
-def _folded(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
-
-
-def _find(header: list[str], names: str) -> int | None:
-    spellings = [(folded, _NAME_ENDING.sub("", folded)) for folded in map(_folded, header)]
-    return next((n for name in names.split() for n, forms in enumerate(spellings) if name in forms), None)
+def _flag(cell: str) -> bool | None:
+    if (word := cell.lower()) in _FLAGS:
+        return _FLAGS[word]
+    with suppress(ValueError):
+        return {0.0: False, 1.0: True}.get(float(cell))
+    return None

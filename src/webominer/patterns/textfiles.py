@@ -14,9 +14,6 @@ from typing import IO
 from webominer import limits
 from webominer.errors import LimitError, UsageError, WebominerError
 
-NESTING_DEPTH = 200
-DATA_FILE_BYTES = 512 * limits.MB
-
 FilePath = str | os.PathLike[str]
 
 _MARKS = {
@@ -30,6 +27,10 @@ _MARKS = {
 
 class ReadingWarning(UserWarning):
     """Says how an ambiguous file was read."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, ReadingWarning, stacklevel=3)
 
 
 def read_text(path: FilePath, encoding: str | None = None) -> str:
@@ -70,8 +71,8 @@ def _read_within_limit(file: IO[bytes] | io.BufferedIOBase, name: str) -> bytes:
 
 
 def check_size(size: int, name: str) -> None:
-    if size > DATA_FILE_BYTES:
-        raise LimitError(f"{name} is larger, unpacked, than the limit of {DATA_FILE_BYTES // limits.MB} MB")
+    if size > limits.DATA_FILE_BYTES:
+        raise LimitError(f"{name} is larger, unpacked, than the limit of {limits.DATA_FILE_BYTES // limits.MB} MB")
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
@@ -86,8 +87,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
             raise WebominerError(f"{name} is not in {encoding}: {error}") from error
         text = data.decode("cp1252", "replace")
         if "\0" not in text:
-            advice = "if its letters look wrong, give --encoding"
-            warnings.warn(f"{name} is not UTF-8 and was read as Windows-1252; {advice}.", ReadingWarning, stacklevel=2)
+            warn(f"{name} is not UTF-8 and was read as Windows-1252; if its letters look wrong, give --encoding.")
     if "\0" in text:
         raise WebominerError(f"{name} is not a text file")
     return text.removeprefix("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
