@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from webominer.miner.listing.layout import Layout
-from webominer.page.amounts import find_amounts
-from webominer.page.content import read_content
+from webominer.miner.listing.reading import read_layout
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 sys.path.insert(0, str(SHARED / "bench"))
@@ -43,12 +42,13 @@ class LabelledPage:
         return zlib.crc32(family.encode()) % FOLDS
 
 
+def labelled(name: str, label: dict[str, Any], html: bytes) -> LabelledPage:
+    label["shared"] = scorer.shared_places(label["products"])
+    return LabelledPage(name, label, html, read_layout(html, label["url"]))
+
+
 def labelled_pages() -> list[LabelledPage]:
-    pages = []
-    for path in sorted((SHARED / "pages" / "list").glob("*.json")):
-        label = json.loads(path.read_text(encoding="utf-8"))
-        label["shared"] = scorer.shared_places(label["products"])
-        html = gzip.decompress(path.with_suffix(".html.gz").read_bytes())
-        content = read_content(html, label["url"])
-        pages.append(LabelledPage(path.stem, label, html, Layout(content, find_amounts(content))))
-    return pages
+    return [
+        labelled(path.stem, json.loads(path.read_bytes()), gzip.decompress(path.with_suffix(".html.gz").read_bytes()))
+        for path in sorted((SHARED / "pages" / "list").glob("*.json"))
+    ]

@@ -18,6 +18,7 @@ from listing_training.examples import (
     field_choices,
     line_up,
 )
+from listing_training.invented import invented_pages
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.reading import read_groups
 
@@ -33,6 +34,7 @@ class Trainer:
 
     def __init__(self, pages: Sequence[LabelledPage], pools_slots: bool = True) -> None:
         self.pools_slots = pools_slots
+        self.invented = invented_pages()
         self.choices: dict[tuple[str, str], list[Choice]] = {}
         for page in pages:
             lined_up = line_up(page, read_groups(page.layout, Method(PRIORS, pools_slots=pools_slots)))
@@ -48,7 +50,7 @@ class Trainer:
                 choices + [each for words in BLINDS.get(role, ()) for each in blinded(choices, *words)], role
             )
         method = Method(weights, pools_slots=self.pools_slots)
-        read = [(page, read_groups(page.layout, method)) for page in pages]
+        read = [(page, read_groups(page.layout, method)) for page in (*pages, *self.invented)]
         choices = [choice for page, groups in read for choice in card_choices(page, groups, line_up(page, groups))]
         weights["card"] = fit(choices + blinded(choices, "class"), "card")
         return method

@@ -16,16 +16,15 @@ from webominer.miner.currency import Currencies
 from webominer.miner.detail import ProductPage
 from webominer.miner.feeds import Feed, read_feed
 from webominer.miner.listing.card import Card
-from webominer.miner.listing.layout import Layout
 from webominer.miner.listing.method import Method
-from webominer.miner.listing.reading import read_listing, read_selected
+from webominer.miner.listing.reading import read_layout, read_listing, read_selected
 from webominer.miner.page import Page
 from webominer.miner.regions.failures import why_no_products
+from webominer.miner.regions.mining import Regions, mine_regions
 from webominer.miner.regions.next_link import next_link
 from webominer.miner.regions.stated_total import stated_total
 from webominer.miner.seeds import seed
 from webominer.miner.wrapper import Wrapper
-from webominer.page.amounts import find_amounts
 from webominer.page.content import Content, read_content
 from webominer.page.embedded import EmbeddedData
 
@@ -82,8 +81,8 @@ def read_page(
     if feed := read_feed(html, url):
         return _reading_of_feed(feed, url, learned, method)
     with _collector_paused():
-        content = read_content(html, url)
-        layout = Layout(content, find_amounts(content))
+        layout = read_layout(html, url)
+        content = layout.content
         if corrections.card:
             listing = read_selected(layout, method, corrections.card)
         if not corrections.card or not listing.cards:
@@ -144,10 +143,11 @@ def _method(patterns: Sequence[PatternTable], minimums: Mapping[str, int], learn
     return replace(method, minimum=minimums.get("product", table.minimum))
 
 
-def _mine_regions(content: Content, spans: Any, patterns: Any, minimums: Any) -> Any:
-    from webominer.miner.regions.mining import mine_regions
-
-    return mine_regions(content, spans, patterns=patterns, minimums=minimums)
+def _mine_regions(
+    content: Content, spans: list[tuple[int, int]], patterns: Sequence[PatternTable], minimums: Mapping[str, int] | None
+) -> Regions:
+    with _collector_paused():
+        return mine_regions(content, spans, patterns=patterns, minimums=minimums)
 
 
 @contextmanager

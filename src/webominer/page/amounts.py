@@ -20,6 +20,8 @@ _BARE_CENTS = re.compile(f"{BREAK}(\\d\\d)(?![\\d%]|[.,]\\d)")
 _CENTS_AFTER_SIGN = re.compile(f"{BREAK}?[ ,.]?(\\d\\d)(?= ?(?:{BREAK}|\\*|ttc|ht\\b|/))")
 _NO_CENTS = re.compile(f"{BREAK}?[.,:]{BREAK}? ?[-–—]{{1,2}}(?! ?\\d)")
 _RANGE_DASH = re.compile(f"[ {BREAK}]?(?:[-–—~～〜]|to|bis|à|tot|до|até|hasta)[ {BREAK}]?")
+_MINOR = re.compile(f"\\d\\d?(?:\\.\\d)?(?:¢|p(?={BREAK}| ?/| per | each))")
+_BARE_HIGH_END = re.compile(f" ?[-–~] ?(\\d[\\d.,]{{0,12}}){BREAK}")
 _MULTIPLE = re.compile(r" ?(万|萬|만|lakhs?\b|crores?\b|(?:million|billion|trillion|mio|mln|bn)\b)|[kmb]\b")
 _MULTIPLES = {"万": 10**4, "萬": 10**4, "만": 10**4, "lakh": 10**5, "crore": 10**7}
 _PRICE_CLASS = re.compile(r"pri[cjsx]|pre[iczç]|cena|fiyat|harga|amount|money|currency|cost", re.IGNORECASE)
@@ -68,6 +70,7 @@ class _Scanner:
         self.text = self.written.replace("İ", "i").lower()
         self.reversed = self.text[::-1]
         self.offsets = list(accumulate((len(text) + 1 for text in texts), initial=1))
+        self.has_pounds = "£" in self.text
         self.amounts: list[Amount] = []
         self.consumed = 0
 
@@ -80,7 +83,7 @@ class _Scanner:
             prefix = SIGN_BEFORE.match(backwards, size - start)
             if prefix or text[start - 1] == BREAK or text[end] in "\x1f,.:-–万" or SIGN_AFTER.match(text, end):
                 self._read(start, end, prefix)
-            elif end - start > 3 and text[end - 3] in ".,":
+            elif text[end] in "p¢" or (end - start > 3 and text[end - 3] in ".,"):
                 self._read(start, end, None)
         self._settle_marks()
         return self.amounts
@@ -94,6 +97,11 @@ class _Scanner:
         if not sign and text[start - 1].isascii() and text[start - 1].isalpha() and text[start - 1] != "x":
             return
         digits, end, has_cents = self._digits(start, number_end, bool(sign))
+        if sign and text[start - 1] == "." and not sign[-1].isalpha() and sign[-1] != "." and len(digits) == 2:
+            digits = f"0.{digits}"
+        if not sign and (major := self._major_sign(start, end)):
+            self._add(Decimal(digits) / 100, major, digits, start, end + 1)
+            return
         multiple = _MULTIPLE.match(text, end) if text[end] != BREAK else None
         factor = _MULTIPLES.get((multiple[1] or "").rstrip("s"), 0) if multiple else 1
         end = multiple.end() if multiple and factor else end
@@ -112,6 +120,14 @@ class _Scanner:
         three_decimals = bool(sign) and _THREE_DECIMALS.issuperset(SIGNS[sign or ""])
         if (value := value_of(digits, three_decimals or factor > 1)) is not None:
             self._add(value if factor == 1 else (value * factor).quantize(1), sign, digits, first, end)
+
+    def _major_sign(self, start: int, end: int) -> str | None:
+        """The sign of 85p or 99¢."""
+        if not _MINOR.match(self.text, start) or self.text[end] not in "p¢":
+            return None
+        return (
+            "$" if self.text[end] == "¢" else "£" if self.has_pounds and self.text[start - 1] in f"({BREAK} " else None
+        )
 
     def _digits(self, start: int, end: int, signed: bool) -> tuple[str, int, bool]:
         """The number with the pieces that follow in other elements; where it ends; whether its cents are given."""
@@ -168,6 +184,8 @@ class _Scanner:
             if not suffix[1]:
                 return False
             sign = self._leaf(after - 1)
+            if any(map(str.isalpha, text[max(self.offsets[sign - 1], suffix.start() - 30) : suffix.start()])):
+                return True
             return self._around(sign, sign + 1).depth > self._around(sign - 1, sign).depth
         if suffix[1] or (text[after] != " " and suffix.start(2) > suffix.start()):
             return True
@@ -222,6 +240,8 @@ class _Scanner:
             if previous.value < value and _RANGE_DASH.fullmatch(self.text, self.consumed, start):
                 previous.range_end, amount.range_end = -1, 1
                 previous.sign, amount.sign = previous.sign or sign, sign or previous.sign
+        if (high := _BARE_HIGH_END.match(self.text, end)) and (value_of(high[1]) or 0) > value:
+            amount.range_end = amount.range_end or -1
         self.amounts.append(amount)
         self.consumed = end
 

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-NUMBER = re.compile(r"\d{1,3}(?: \d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,'’٫٬，．]\d+)*")
+NUMBER = re.compile(r"\d{1,3}(?: \d{3}(?![\d%]))+(?:[.,]\d+)?|\d+(?:[.,'’٫٬，．]\d+)*")
 _PLAIN_MARKS = str.maketrans({"’": "", "'": "", " ": "", "٬": "", "٫": ".", "，": ",", "．": "."})
 _GROUPED = re.compile(r"(?:\d{1,3}(?:([.,])\d{3})(?:\1\d{3})*|\d{1,2}(?:,\d\d)+(,)\d{3})(?:([.,])(\d+))?")
 _PLAIN = re.compile(r"(\d+)(?:([.,])(\d+))?")
@@ -29,7 +29,7 @@ def value_of(digits: str, three_decimals: bool = False) -> Decimal | None:
     if digits.isdecimal():
         return Decimal(digits)
     plain = digits.translate(_PLAIN_MARKS)
-    is_thousands = not three_decimals and ambiguous_mark(digits)
+    is_thousands = not three_decimals and ambiguous_mark(digits.replace("，", ","))
     if not is_thousands and (found := _PLAIN.fullmatch(plain)):
         return Decimal(f"{found[1]}.{found[3]}" if found[3] else found[1])
     found = _GROUPED.fullmatch(plain)

@@ -17,6 +17,8 @@ _NOT_THE_PRICE |= {f"class:{hint}" for hint in ("unit", "instalment", "shipping"
 _NOT_THE_PRICE |= {"a unit follows", "negative", "in the title", "a multiple", "for many", "high end"}
 _SAVING = frozenset(("before:saving", "after:saving", "negative", "class:saving"))
 _TAX_RATES = (1.19, 1.2, 1.21, 1.22, 1.23)
+_ANY_TAX_PERCENTS = (5, 5.5, 7, 8, 8.1, 9, 10, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25, 25.5, 27)
+_WITH_TAX = frozenset(("before:with_tax", "after:with_tax", "class:with_tax"))
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)? ?%|% ?(\d\d?)(?!\d)")
 
 
@@ -35,14 +37,16 @@ def compare_amounts(card: Card, candidates: Sequence[Candidate]) -> None:
     current = [value for value in plain if value not in struck] or plain
     reductions = _reductions(card, pairs)
     reduced = {low for low, _ in reductions}
-    highest = max(plain)
+    bare = {value for c, value in shown if c.amount and not (c.amount.before or c.amount.after)}
+    highest = max(bare.intersection(plain) or plain)
+    taxed = [value for c, value in pairs if value not in struck and not _WITH_TAX.isdisjoint(c.features)]
     # An amount far below the others is a unit price or an instalment, unless a stated reduction leads to it.
     lowest = min((value for value in current if 5 * value > highest or value in reduced), default=min(current))
     is_signed = any("no sign" not in candidate.features for candidate in candidates)
     for candidate, value in pairs:
         facts = {
             "lowest": value == lowest,
-            "highest": value == highest != lowest,
+            "highest": value >= highest and value != lowest,
             "first": value == current[0],
             "far below": 5 * value <= highest and value not in reduced,
             "said twice": uses[value] > 1,
@@ -51,9 +55,15 @@ def compare_amounts(card: Card, candidates: Sequence[Candidate]) -> None:
             "after the stated reduction": value in reduced,
             "before the stated reduction": any(value == high for _, high in reductions),
             "a difference": value not in reduced and any(v > value and round(v + value, 3) in uses for v in uses),
+            "another less its tax": any(_adds_tax(value, gross) for gross in taxed),
             "another plus tax": any(abs(net * rate - value) < 0.011 for net in uses for rate in _TAX_RATES),
         }
         candidate.features.update({name: 1.0 for name, holds in facts.items() if holds})
+
+
+def _adds_tax(net: float, gross: float) -> bool:
+    rounding = 1.0 if gross.is_integer() and gross > 200 else 0.011
+    return any(abs(net * (1 + percent / 100) - gross) <= rounding for percent in _ANY_TAX_PERCENTS)
 
 
 def _reductions(card: Card, pairs: list[tuple[Candidate, float]]) -> list[tuple[float, float]]:

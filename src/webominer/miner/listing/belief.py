@@ -36,6 +36,7 @@ _CLASSES = frozenset(("product", "item", "post", "menu", "promotion"))
 _OUTER_CLASSES = frozenset(("product", "post", "menu", "shelf"))
 _POOLED = ("an image", "a link", "a price", "a cart button", "price among words", "price in a price class")
 _POOLED += ("title agrees", "title in a link", "words of a job", "words of a post", "many amounts")
+_POOLED += ("a picture and a plain price", "price is captioned")
 
 
 def weigh_cards(cards: Sequence[Card], method: Method) -> None:
@@ -129,6 +130,10 @@ def _fields(card: Card) -> Features:
         features["price's score"] = min(price.scores["price"], 6.0) / 6
         features["price among words"] = said.get("among words", 0.0) + said.get("in the title", 0.0)
         features["price in a price class"] = float("class:price" in said or "outer class:price" in said)
+        features["price is captioned"] = said.get("before:price", 0.0)
+        if "no sign" not in said and not features["price among words"]:
+            features["a plain price"] = 1.0
+            features["a picture and a plain price"] = features.get("an image", 0.0)
         features["no sign"] = said.get("no sign", 0.0)
         features["a range"] = said.get("low end", 0.0)
     if "old_price" in card.chosen:

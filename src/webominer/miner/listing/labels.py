@@ -5,6 +5,7 @@ import re
 
 from webominer.miner.listing.card import Candidate, Card
 from webominer.miner.listing.model import Features
+from webominer.miner.listing.tables import column_heading
 from webominer.miner.words import meanings, unit_after
 from webominer.page.amounts import Amount
 from webominer.page.objects import TextObject
@@ -29,6 +30,10 @@ def label_features(card: Card, amount: Amount, title: Candidate | None) -> Featu
             for meaning in meanings(text) & _MEANINGS:
                 features[f"{side}:{meaning}"] = nearness
             features |= signals(text, nearness == 1, amount)
+    if card.block.element.tag == "tr":
+        heading = column_heading(card.layout, card.layout.objects[amount.start].parent, card.block.element)
+        features |= {f"before:{meaning}": 1.0 for meaning in meanings(heading) & _MEANINGS}
+        features |= _before(heading, False, amount) if heading else {}
     if (length := len(amount.before) + len(amount.after)) > 8:
         features["among words"] = math.log(length / 8)
     if amount.range_end:
@@ -42,6 +47,8 @@ def _before(text: str, is_own: bool, amount: Amount) -> Features:
     is_signed = amount.before in _SIGNS or amount.before[-2:] in ("(-", "(+") or (is_own and text in _SIGNS)
     if is_signed and amount.range_end != 1:
         return {"negative": 1.0}
+    if is_own and _unit_before(text):
+        return {"a unit follows": 1.0}
     if is_own and _TIMES.search(text):
         return {"a multiple": 1.0}
     return {"in brackets": 1.0} if is_own and text[-1] == "(" else {}
@@ -52,11 +59,28 @@ def _after(text: str, is_own: bool, amount: Amount) -> Features:
         return {"before:old": 1.0}
     if not is_own and text[0] != "/":
         return {}
+    if text in ("+", "~", "～", "〜") and not amount.range_end:
+        return {"after:from": 1.0}
     if unit := unit_after(text):
         return {"a piece follows" if unit == "piece" else "a unit follows": 1.0}
     if text[0] == "/" and len(text) > 1:
         return {"a slash follows": 1.0}
     return {"a multiple": 1.0} if _TIMES_AFTER.match(text) else {}
+
+
+def unit_of(card: Card, amount: Amount) -> str | None:
+    before, after = (label(card, amount, side, card.chosen["title"])[0] for side in ("before", "after"))
+    return unit_after(after) or _unit_before(before)
+
+
+def _unit_before(text: str) -> str | None:
+    """As in "1 kg =" or "Price per litre:"."""
+    if not text.endswith(("=", ":")):
+        return None
+    words = text.strip("(=: ").split()
+    endings = [" ".join(words[-count:]) for count in (3, 2, 1)]
+    units = [unit_after(ending) or (text[-1] == "=" and unit_after(f"/{ending}")) for ending in endings]
+    return next((unit for unit in units if unit and unit != "piece"), None)
 
 
 def label(card: Card, amount: Amount, side: str, title: Candidate | None) -> tuple[str, float]:

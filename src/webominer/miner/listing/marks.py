@@ -6,7 +6,7 @@ from webominer.miner.listing.card import Candidate, Card
 from webominer.miner.words import meanings
 from webominer.page.objects import TextObject
 
-_CAPTIONED = re.compile(r"([^:#：]{1,24}[:#：]) ?(.*)")
+_CAPTIONED = re.compile(r"([^:#：]{1,24}[:#：]+) ?(.*)")
 _CODE = re.compile(r"(?=\S*\d)[\w][\w./+-]{2,39}")
 _CAPTIONED_CODE = re.compile(r"(\D{2,24}[ .])(\S*\d\S*)")
 _LONGEST = 48
@@ -27,6 +27,9 @@ def add_mark_candidates(card: Card, title: Candidate | None) -> None:
                 continue
             if (meant := meanings(parts[1])) & {"brand", "sku", "mpn"}:
                 text, said = parts[2], meant
+        elif len(text) < 24 and (meant := meanings(text)) & {"sku", "mpn"} and not _CODE.search(text):
+            caption = meant
+            continue
         if title and at == title.start and title.end == at + 1:
             continue
         hints = card.hints(leaf.parent) or card.hints(leaf.parent.parent)

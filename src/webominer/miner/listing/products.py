@@ -5,13 +5,12 @@ from collections.abc import Sequence
 
 from webominer.miner.listing.card import Candidate, Card, leads_somewhere
 from webominer.miner.listing.confidence import confidence_features
-from webominer.miner.listing.labels import label
+from webominer.miner.listing.labels import unit_of
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.model import probability, score
 from webominer.miner.listing.ratings import read_rating
 from webominer.miner.listing.terms import add_terms, said_by
 from webominer.miner.listing.titles import whole_title
-from webominer.miner.words import unit_after
 from webominer.tuples import Product
 
 _PER_UNIT = ("a unit follows", "a piece follows")
@@ -61,7 +60,7 @@ def _add_prices(product: Product, card: Card) -> None:
         product.old_price = old.amount.value
     for candidate in card.candidates["amount"]:
         if candidate.amount and candidate.features.keys() & _PER_UNIT and "struck" not in candidate.features:
-            unit = unit_after(label(card, candidate.amount, "after", card.chosen["title"])[0])
+            unit = unit_of(card, candidate.amount)
             if candidate is not old and (candidate is not price or unit != "piece"):
                 product.unit_price, product.unit = candidate.amount.value, unit
                 if candidate is not price:

@@ -152,9 +152,14 @@ def _drawn_score(separator: Separator) -> float | None:
             return float(found[1])
         if found := _WIDTH.search(style):
             return float(found[1]) / 20
-    if (named := _named_score(separator.classes)) is not None and len(separator.parent.children) < 5:
+    if (named := _named_score(separator.classes)) is not None and not _is_one_star(separator):
         return named
     return _counted_stars(separator)
+
+
+def _is_one_star(separator: Separator) -> bool:
+    siblings = separator.parent.children
+    return len(siblings) == 5 and all(_is_about_stars(sibling.classes) for sibling in siblings)
 
 
 def _named_score(name: str) -> float | None:

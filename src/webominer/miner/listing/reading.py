@@ -14,7 +14,11 @@ from webominer.miner.listing.lone_cards import known_blocks, leads_to_its_own_pa
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.products import products_of
 from webominer.miner.listing.selection import select_cards
+from webominer.miner.listing.tables import gather_columns
 from webominer.miner.wrapper import Wrapper
+from webominer.page.amounts import find_amounts
+from webominer.page.content import read_content
+from webominer.page.walk import walk
 from webominer.tuples import Product
 
 
@@ -23,6 +27,15 @@ class Listing:
     cards: list[Card]
     products: list[Product]
     """One for each card."""
+
+
+def read_layout(html: bytes | str, url: str | None) -> Layout:
+    content = read_content(html, url)
+    layout = Layout(content, find_amounts(content))
+    if gather_columns(layout):
+        content.objects, content.separators = walk(content.document)
+        return Layout(content, find_amounts(content))
+    return layout
 
 
 def read_listing(layout: Layout, method: Method, wrapper: Wrapper) -> Listing:

@@ -28,20 +28,23 @@ def select_cards(groups: Sequence[Sequence[Card]], minimum: int) -> list[Card]:
 
 
 def _holders(groups: Sequence[Sequence[Card]]) -> set[Card]:
-    """Blocks that are a row or a shelf: they hold several whole cards, each with its own name, link and picture."""
-    whole = [card for cards in groups for card in cards if card.belief >= _SURE and "an image" in card.features]
+    """Blocks that are a row or a shelf: they hold several whole cards, each with its own link or name."""
+    every = [card for cards in groups for card in cards] if len(groups) > 1 else []
+    whole = [card for card in every if card.belief >= _GROUP_BELIEF and "price" in card.chosen]
     whole.sort(key=lambda card: card.block.start)
     starts = [card.block.start for card in whole]
     holders = set()
-    for outer in (card for cards in groups for card in cards) if len(groups) > 1 else ():
+    for outer in every:
         start, end = outer.block.start, outer.block.end
         inside = [
-            card for card in whole[bisect_left(starts, start) : bisect_left(starts, end)] if card.block.end <= end
+            card
+            for card in whole[bisect_left(starts, start) : bisect_left(starts, end)]
+            if card.block.end <= end and 1.5 * (card.block.end - card.block.start) < end - start
         ]
-        inside = [card for card in inside if 1.5 * (card.block.end - card.block.start) < end - start]
-        titles = {card.chosen["title"].text for card in inside}
-        is_own_title_inside = "title" not in outer.chosen or outer.chosen["title"].text in titles
-        if is_own_title_inside and min(len(titles), len({card.main_href for card in inside})) > 1:
+        # A card with variants inside has a name of its own, outside them.
+        title = outer.chosen.get("title")
+        is_unnamed = title is None or any(card.block.start <= title.start < card.block.end for card in inside)
+        if is_unnamed and len({(card.main_href, card.chosen["title"].text) for card in inside}) > 1:
             holders.add(outer)
     return holders
 

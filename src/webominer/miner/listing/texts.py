@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from webominer.miner.listing.card import Candidate, Card, agreement, leads_somewhere, words_of
 from webominer.miner.listing.model import Features
+from webominer.miner.listing.tables import column_of
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.content import join_texts
@@ -76,10 +77,12 @@ _MOST_CANDIDATES = 30
 def add_text_candidates(cards: Sequence[Card]) -> None:
     texts = [_texts(card) for card in cards]
     uses = Counter(text for found in texts for text in {leaf.text for _, leaf in found})
-    # What most cards of a group say alike is the template's, unless nothing else is said.
+    # What most cards of a group say alike is the template's, unless little else is said.
     most = max(3, len(cards) // 2)
     for card, found in zip(cards, texts, strict=True):
-        own = [(at, leaf) for at, leaf in found if uses[leaf.text] <= most] or found
+        own = [(at, leaf) for at, leaf in found if uses[leaf.text] <= most]
+        if not own or (len(own) < 3 and max(len(leaf.text) for _, leaf in own) < 20):
+            own = [(at, leaf) for at, leaf in found if uses[leaf.text] <= most or not meanings(leaf.text) & _LABELS]
         card.candidates["text"] = _candidates(card, own[:_MOST_CANDIDATES], uses, len(cards))
 
 
@@ -93,7 +96,8 @@ def _candidates(card: Card, texts: list[tuple[int, TextObject]], uses: Counter[s
     for rank, (at, leaf) in enumerate(texts):
         features = {"later": math.log(rank + 1), "said by other cards": (uses[leaf.text] - 1) / size}
         position = at - leaf.parent.start if not leaf.parent.classes and at - leaf.parent.start < 3 else 0
-        column = _column(leaf.parent, card)
+        # Table cells have one path and often no class, so their place tells them apart.
+        column = column_of(leaf.parent, card.block.element) if card.block.element.tag == "tr" else 0
         slot = (leaf.parent.path, leaf.parent.classes or leaf.parent.parent.classes, position, column)
         candidates.append(Candidate(at, at + 1, leaf.parent, slot, leaf.text, features))
     longest = max(candidates, key=lambda candidate: len(candidate.text), default=None)
@@ -117,15 +121,6 @@ def _candidates(card: Card, texts: list[tuple[int, TextObject]], uses: Counter[s
         _add_agreement(candidate.features, set(words), [], address)
         candidates.append(candidate)
     return candidates
-
-
-def _column(separator: Separator, card: Card) -> int:
-    """Table cells have one path and often no class, so their place tells them apart."""
-    if card.block.element.tag != "tr":
-        return 0
-    while separator.depth > card.block.element.depth + 1:
-        separator = separator.parent
-    return separator.parent.children.index(separator) if len(separator.parent.children) < 50 else 0
 
 
 def _joined(card: Card, singles: list[Candidate]) -> list[Candidate]:

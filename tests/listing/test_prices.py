@@ -1,0 +1,102 @@
+"""The price among a card's other amounts. The second card is checked, so `{n}` is 2."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.support.cards import grid, products
+
+CASES = {
+    "struck first": ("<del>${n}9.00</del> <ins>${n}4.00</ins>", "24", "29"),
+    "struck last": ("<b>${n}4.00</b> <s>${n}9.00</s>", "24", "29"),
+    "struck by a style": ('<i style="text-decoration: line-through">${n}9.00</i><i>${n}4.00</i>', "24", "29"),
+    "was and now": ("<p>Was ${n}9.00 Now ${n}4.00</p>", "24", "29"),
+    "labels as siblings": ("<p><i>RRP</i> <i>£{n}9.00</i> <i>Our price</i> <i>£{n}4.00</i></p>", "24", "29"),
+    "only a percentage": ("<div><i>$100.00</i><i>${n}0.00</i><i>-80%</i></div>", "20", "100"),
+    "a saving": ("<p>Save $5.00</p><p>${n}4.00</p>", "24", None),
+    "a saving above the price": ("<p>You save ${n}50.00</p><p>${n}4.00</p><s>${n}74.00</s>", "24", "274"),
+    "a negative tag": ("<span>-{n}0,00 €</span><p>{n}4,00 €</p>", "24", None),
+    "an instalment": ("<p>${n}0.75/mo</p><p>${n}49.00</p>", "249", None),
+    "four payments": ("<p>${n}4.00</p><p>or 4 payments of ${n}.50</p>", "24", None),
+    "instalments in Portuguese": ("<p>R$ {n}49,00</p><p>em 3x de R$ {n}3,00 sem juros</p>", "249", None),
+    "instalments in Spanish": ("<p>6 cuotas de $ {n}.000</p><p>$ 1{n}.000</p>", "12000", None),
+    "instalments in Polish": ("<p>{n}49,00 zł</p><p>rata od {n}4,90 zł</p>", "249", None),
+    "a member's price": ("<p>Members ${n}1.00</p><p>${n}4.00</p>", "24", None),
+    "a member's price after": ("<p>${n}4.00</p><p>${n}1.00 with card</p>", "24", None),
+    "a subscription": ("<p>${n}4.00</p><p><b>${n}1.00</b> <span>Autoship</span></p>", "24", None),
+    "a coupon": ("<p>${n}4.00</p><p>${n}1.00 with code LAMP</p>", "24", None),
+    "a unit price above": ("<p>{n},40 €</p><p>({n}4,00 € / kg)</p>", "2.40", None),
+    "a unit price first": ("<p>1 kg = {n}4,00 €</p><p>{n},40 €</p>", "2.40", None),
+    "a unit price a little below": ("<p>£{n}.40</p><p>£{n}.00 per litre</p>", "2.40", None),
+    "shipping": ("<p>+ $9.99 shipping</p><p>${n}4.00</p>", "24", None),
+    "shipping in German": ("<p>{n}4,00 €</p><p>zzgl. 6,95 € Versand</p>", "24", None),
+    "a free-shipping threshold": ("<p>${n}4.00</p><p>Free shipping over $20</p>", "24", None),
+    "without tax first": ("<p>£{n}0.00 ex VAT</p><p>£{n}4.00 inc VAT</p>", "24", None),
+    "without tax as a caption": ("<p>${n}4.00 <span>Ex Tax: ${n}0.00</span></p>", "24", None),
+    "without tax in French": ("<p>{n}0,00 € HT</p><p>{n}4,00 € TTC</p>", "24", None),
+    "without tax in Czech": ("<p>{n}42 Kč</p><p>{n}00 Kč bez DPH</p>", "242", None),
+    "without tax in Japanese": ("<p>{n},000円(税抜)</p><p>{n},200円(税込)</p>", "2200", None),
+    "with tax in brackets": ("<p>{n},000円 (税込{n},200円)</p>", "2200", None),
+    "a deposit": ("<p>{n},40 €</p><p>zzgl. 1,50 € Pfand</p>", "2.40", None),
+    "a multibuy": ("<p>2 for £{n}0</p><p>£1{n}.00</p>", "12", None),
+    "quantity tiers": (
+        "<p><i>1-4:</i> ${n}4.00</p><p><i>5-19:</i> ${n}2.00</p><p><i>20+:</i> ${n}0.00</p>",
+        "24",
+        None,
+    ),
+    "a set's total": ("<p>${n}4.00 <i>/ea</i></p><button>Add to cart (${n}96.00)</button>", "24", None),
+    "the lowest in 30 days": ("<p>{n}4,00 zł</p><p>Najniższa cena z 30 dni: {n}2,00 zł</p>", "24", None),
+    "a reference in German": ("<p>UVP {n}9,00 €</p><p>{n}4,00 €</p>", "24", "29"),
+    "Arabic": ("<p>{n}4 ر.س</p><p>بدلاً من {n}9 ر.س</p>", "24", "29"),
+    "Hebrew": ("<p>מחיר מועדון ₪{n}1</p><p>₪{n}4</p>", "24", None),
+    "Russian": ("<p>{n}4 990 ₽</p><p>от {n} 083 ₽/мес</p>", "24990", None),
+    "Turkish": ("<p><del>{n}.900,00 TL</del></p><p>{n}.400,00 TL</p>", "2400", "2900"),
+    "no sign": ('<p class="price">{n}4.95</p>', "24.95", None),
+    "a placeholder zero": ('<p class="price"><s>$0.00</s> ${n}4.00</p>', "24", None),
+    "an unchanged comparison": ('<p class="price"><s>${n}4.00</s> <b>${n}4.00</b></p>', "24", None),
+    "a copy for screen readers": (
+        '<p><span class="sr-only">${n}4.99</span><span><i>$</i><i>{n}4</i><sup>99</sup></span></p>',
+        "24.99",
+        None,
+    ),
+    "a theme that prints both states": (
+        """<div class="price"><div class="price__regular"><span class="visually-hidden">Regular price</span>
+        <span class="price-item price-item--regular">${n}4.00</span></div><div class="price__sale">
+        <span class="visually-hidden">Regular price</span><span><s class="price-item">${n}9.00</s></span>
+        <span class="visually-hidden">Sale price</span><span class="price-item--sale">${n}4.00</span></div></div>""",
+        "24",
+        "29",
+    ),
+    "a box that is named for striking": ('<div class="prices--strike-red"><b>£{n}4</b></div>', "24", None),
+    "options with their own prices": ("<p>${n}4.00</p><select><option>Large $5.00</option></select>", "24", None),
+}
+
+
+@pytest.mark.parametrize(("markup", "price", "old_price"), CASES.values(), ids=CASES)
+def test_price_and_old_price(markup, price, old_price):
+    found = products(grid(price=markup))
+    assert len(found) == 4
+    assert (found[1].price, found[1].old_price) == (Decimal(price), old_price and Decimal(old_price))
+
+
+def test_a_style_sheet_strikes_a_generated_class():
+    sheet = "<style>.q1{color:red}.x9Zk{color:#777;text-decoration:line-through}</style>"
+    second = products(grid(price='<p><i class="x9Zk">${n}9.00</i><i class="q1">${n}4.00</i></p>'), head=sheet)[1]
+    assert (second.price, second.old_price) == (24, 29)
+
+
+@pytest.mark.parametrize("markup", ["From ${n}4.00", "${n}4.00 – ${n}9.00", "ab {n}4,00 €", "${n}4+", "{n}4円～"])
+def test_a_from_price(markup):
+    second = products(grid(price=f'<p class="price">{markup}</p>'))[1]
+    assert (second.price, second.price_is_from, second.old_price) == (24, True, None)
+
+
+@pytest.mark.parametrize("markup", ["({n}4,00 €/kg)", "1 kg = {n}4,00 €", "{n}4,00 € le kilo"])
+def test_a_unit_price_is_a_field(markup):
+    second = products(grid(price=f"<p>{{n}},40 €</p><p>{markup}</p>"))[1]
+    assert (second.price, second.unit_price, second.unit) == (Decimal("2.40"), 24, "kg")
+
+
+def test_two_unexplained_prices_lower_the_confidence():
+    assert products(grid())[1].confidence >= 0.9
+    assert products(grid(price="<p><b>${n}4.00</b></p><p><b>${n}9.00</b></p>"))[1].confidence < 0.9
