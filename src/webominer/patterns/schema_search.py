@@ -74,13 +74,15 @@ class SchemaSearch:
                     yield _Slot(list(self._groups(path, label, below, siblings)), is_atomic=False)
 
     def _copies(self, path: tuple[str, ...], leaf: Edge, holders: Array, layout: Layout) -> Iterator[Option]:
-        for copies in range(1, self.max_k + 1):
-            bits = bitset(layout.positions[holders])
+        firsts = np.flatnonzero(run_starts(holders))
+        positions, counts = layout.positions[holders[firsts]], np.diff(firsts, append=len(holders))
+        # A closed schema has as many copies as one of its objects, never a number in between.
+        for copies in sorted(set(counts.tolist())) if self.closed else range(1, min(self.max_k, len(holders)) + 1):
+            bits = bitset(positions[counts >= copies])
             if layout.support(bits) < self.threshold:
                 return
-            self.budget.spend(copies // 32 + bits.bit_length() // _BITS_A_PATTERN)
+            self.budget.spend(copies // 16 + bits.bit_length() // _BITS_A_PATTERN)
             yield Option((path, (leaf,) * copies), copies, bits)
-            holders = holders[~run_starts(holders)]
 
     def _groups(self, path: tuple[str, ...], label: str, index: PathIndex, layout: SiblingLayout) -> Iterator[Option]:
         members = []
