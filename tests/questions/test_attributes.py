@@ -113,6 +113,8 @@ def test_a_user_adds_an_attribute_and_extends_another():
     [
         ("[power", "not valid TOML"),
         ("power = 3", "is no attribute"),
+        ("[weight]\nunit = 'kg'", "keeps its unit"),
+        ("[shop]", "another name"),
         ("[power]\nunti = 'W'", "unknown key 'unti'"),
         ("[power]\nlabels = 'Power'", "a list of texts"),
         ("[power.units]\n0.5 = ['x']", "in quotes"),

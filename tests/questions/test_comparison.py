@@ -65,10 +65,14 @@ def test_unit_prices_are_given_only_where_the_quantity_is_certain(warehouse):
         "Bars 12 pack, 600 g": (1, "piece"),
         'Laptop 14" 1.2 kg': (None, None),
         "Washing machine 8 kg": (None, None),
+        "Lamp": (None, None),
         "Soap": (15, "l"),
     }
     soap = product("Soap", unit_price="1.50", unit="100 ml")
-    look(warehouse, "north", soap, *(product(title, "12") for title in expected if title != "Soap"))
+    lamp = product("Lamp", specifications={"Weight": "254 g"})
+    look(warehouse, "north", soap, lamp, *(product(title, "12") for title in list(expected)[:-2]))
+    warehouse.set_rate("USD", "CAD", 2)
+    assert warehouse.compare("soap", currency="CAD")[0]["converted_price_per"] == 30
     assert {row["title"]: figures(row, "price_per", "per") for row in warehouse.compare()} == expected
 
 

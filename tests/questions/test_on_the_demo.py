@@ -134,6 +134,15 @@ def test_the_comparison_view_agrees_with_compare(demo):
         assert (line["cheapest_shop"], float(line["spread"])) == (row["cheapest_shop"], float(row["spread"]))
 
 
+def test_no_amount_is_cut_when_the_shops_do_not_fit_side_by_side(run, monkeypatch):
+    rows = json.loads(run("compare CL175S --currency CAD --format json").stdout)
+    wide = run("compare CL175S --currency CAD").stdout
+    monkeypatch.setattr("webominer.cli.comparison_table._PIPE_WIDTH", 80)
+    narrow = run("compare CL175S --currency CAD").stdout
+    assert max(map(len, narrow.splitlines())) <= 80 < max(map(len, wide.splitlines()))
+    assert all(f"{row['converted_price']} CAD" in table for row in rows for table in (wide, narrow))
+
+
 def test_an_empty_answer_and_a_wrong_call(run):
     assert run("search tractor").stderr == "No offers found.\n"
     assert run("compare tractor --format csv").stdout.startswith("offer_id,shop,title,price")

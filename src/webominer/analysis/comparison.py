@@ -32,6 +32,7 @@ def compare(selection: Selection, min_shops: int, limit: int | None, offset: int
     products, selected, total = _products(selection, min_shops, limit, offset)
     rows = [row for rows in products for row in rows if row["offer_id"] in selected]
     columns = [*column_names(selection), *_COLUMNS, *(periods.COLUMNS if selection.since else ())]
+    columns += ["converted_price_per"] if selection.conversion else []
     return Rows(rows, columns, total=total, warnings=selection.warnings + distrust(rows))
 
 
@@ -88,9 +89,12 @@ def _page(selection: Selection, min_shops: int, limit: int | None, offset: int) 
         query = selection.select(_PRODUCT, shops, described=[offer.c.id.in_(others.union_all(select(found.c.id)))])
     else:
         query = selection.select(_PRODUCT, shops)
-    query = query.outerjoin(offer_match, _MATCHED).group_by(_PRODUCT).having(shops >= min_shops)
-    ids = selection.connection.scalars(query.with_only_columns(_PRODUCT).order_by(shops.desc(), _PRODUCT)).all()
-    return list(ids[offset:][:limit]), len(ids)
+    groups = query.outerjoin(offer_match, _MATCHED).group_by(_PRODUCT).having(shops >= min_shops).subquery()
+    id, count = groups.c
+    ranked = select(id, func.count().over()).order_by(count.desc(), id).limit(limit).offset(offset or None)
+    if page := selection.connection.execute(ranked).all():
+        return [id for id, _ in page], page[0][1]
+    return [], selection.connection.execute(select(func.count()).select_from(groups)).scalar_one()
 
 
 def _judged(selection: Selection, rows: list[Row]) -> list[Row]:
@@ -144,6 +148,9 @@ def _add_unit_prices(selection: Selection, rows: Sequence[Row]) -> None:
             price, (quantity, unit) = row["price"], quantities.get(row["offer_id"], (1, None))
         known = price is not None and unit
         row["price_per"], row["per"] = (_unit_price(price / Decimal(str(quantity))), unit) if known else (None, None)
+        if selection.conversion:
+            factor = selection.conversion.factor(row["currency"], selection.day_of(row["last_seen"]))
+            row["converted_price_per"] = _unit_price(row["price_per"] * factor) if known and factor else None
 
 
 def _unit_price(amount: Decimal) -> Decimal:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from decimal import Decimal
 
-from sqlalchemy import func, select, type_coerce
+from sqlalchemy import func, type_coerce
 
 from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.categories.tree import Tree
@@ -13,25 +13,26 @@ from webominer.warehouse.schema.columns import Money
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.questions import FACET_SEPARATOR, offer_profile
 
+_OFFER_SEPARATOR = "\x1e"
+
 
 def facets(selection: Selection, size: int) -> dict[str, list[Row]]:
-    terms = selection.terms
-    own = select(offer_profile.c.facets).where(offer_profile.c.offer_id == offer.c.id).scalar_subquery()
-    groups = (offer.c.company_id, terms.c.availability, terms.c.currency)
-    bounds = [type_coerce(bound(terms.c.price), Money()) for bound in (func.min, func.max)]
-    query = selection.select(*groups, func.count(), *bounds, func.aggregate_strings(own, FACET_SEPARATOR))
+    connection, terms = selection.connection, selection.terms
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    prices: dict[str, list[Decimal]] = defaultdict(list)
-    values: Counter[str] = Counter()
-    for company_id, availability, currency, count, low, high, joined in selection.connection.execute(
-        query.group_by(*groups)
+    for id, count in connection.execute(
+        selection.select(offer.c.company_id, func.count()).group_by(offer.c.company_id)
     ):
-        counts["shop"][selection.shop_names[company_id]] += count
+        counts["shop"][selection.shop_names[id]] = count
+    prices: dict[str, list[Decimal]] = defaultdict(list)
+    groups = terms.c["availability", "currency"]
+    bounds = [type_coerce(bound(terms.c.price), Money()) for bound in (func.min, func.max)]
+    query = selection.select(*groups, func.count(), *bounds).group_by(*groups)
+    for availability, currency, count, low, high in connection.execute(query):
         counts["availability"].update({availability: count} if availability else {})
         if currency and low is not None:
             counts["currency"][currency] += count
             prices[currency] += [low, high]
-        values.update((joined or "").split(FACET_SEPARATOR))
+    values = _profile_values(selection)
     for spelled, count in values.items():
         name, is_attribute, value = spelled.partition("=")
         if is_attribute:
@@ -44,6 +45,17 @@ def facets(selection: Selection, size: int) -> dict[str, list[Row]]:
     for item in result["currency"]:
         item |= {"low": min(prices[item["value"]]), "high": max(prices[item["value"]])}
     return result
+
+
+def _profile_values(selection: Selection) -> Counter[str]:
+    """Counts of category ids and of attributes as name=value. One string is much quicker to fetch than many rows."""
+    query = selection.select(func.aggregate_strings(offer_profile.c.facets, _OFFER_SEPARATOR))
+    joined = selection.connection.scalar(query.join(offer_profile, offer_profile.c.offer_id == offer.c.id)) or ""
+    values: Counter[str] = Counter()
+    for profile, count in Counter(joined.split(_OFFER_SEPARATOR)).items():
+        for value in profile.split(FACET_SEPARATOR):
+            values[value] += count
+    return values
 
 
 def _tree(selection: Selection, counts: Counter[str]) -> list[Row]:

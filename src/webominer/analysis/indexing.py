@@ -66,7 +66,7 @@ def _advance(connection: Connection) -> bool:
 def _learn_brands(connection: Connection, stated: set[str]) -> set[int]:
     """A brand that one shop states is recognised in the titles of others. Returns the offers that may have it."""
     canonical = settings.definitions(connection)["brand"].canonical
-    names = {key(name): name for name in (canonical(" ".join(it.split())[:80]) for it in sorted(stated))}
+    names = {key(name): name for name in map(canonical, sorted(stated))}
     known = set(connection.scalars(select(brand.c.key).where(brand.c.key.in_(names))))
     new = {spelled: name for spelled, name in names.items() if spelled not in known | NO_VALUE and len(spelled) > 1}
     ids: set[int] = set()

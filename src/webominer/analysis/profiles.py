@@ -67,7 +67,7 @@ class Profiler:
                     "brand": found.get("brand", [None])[0],
                     "category_id": self._tree.ids_down_to(paths[0])[-1] if paths[0] else None,
                     "facets": FACET_SEPARATOR.join([*map(str, category_ids), *facets]),
-                    **_quantity(title, found, paths[0]),
+                    **_quantity(title, self._attributes(it, {}, paths[0]) if table else found, paths[0]),
                 }
             )
             prose = [it.description, it.seller, *table.values(), *(text for (text,) in reviews[it.id])]
@@ -114,7 +114,7 @@ class Profiler:
         rows = []
         for name, values in found.items():
             for value in values:
-                shown = " ".join(self._definitions[name].show(value).split())
+                shown = self._definitions[name].show(value)
                 number, spelled = (None, key(value)) if isinstance(value, str) else (value, shown)
                 rows.append({"offer_id": id, "name": name, "key": spelled, "value": shown, "number": number})
         return rows
@@ -144,7 +144,7 @@ def _category_terms(title: str, path: CategoryPath) -> set[str]:
 
 
 def _quantity(title: str, found: Attributes, path: CategoryPath) -> Row:
-    """How much one buys, where that is beyond doubt: "12 pack, 1.5 kg" may be the weight of one or of all."""
+    """How much one buys, if the title leaves no doubt: "12 pack, 1.5 kg" may be the weight of one or of all."""
     counts = [float(it) for it in found.get("pack_count", ())]
     amounts = [(float(it), unit) for name, unit in (("weight", "kg"), ("volume", "l")) for it in found.get(name, ())]
     # Nobody buys a laptop or a washing machine by the kilogram, and milligrams are a dose.

@@ -121,15 +121,17 @@ class Questions(References, Matching):
         **filters: Any,
     ) -> int:
         """Write offers, their history, or any table or view as CSV, JSON Lines, xlsx or Parquet. Returns the count."""
-        return self._export(path, what, format, words, filters)[0]
+        from webominer.analysis.export.files import write
 
-    def _export(
-        self, path: str | os.PathLike[str] | None, what: str, format: str | None, words: str | None, filters: Row
-    ) -> tuple[int, list[str]]:
+        with self._exported(path, what, words, filters) as (columns, rows, _):
+            return write(columns, rows, path, format)
+
+    @contextmanager
+    def _exported(
+        self, path: str | os.PathLike[str] | None, what: str, words: str | None, filters: Row
+    ) -> Iterator[tuple[dict[str, type], Iterable[Row], Selection]]:
         from webominer.analysis.export.contents import HISTORIES, contents
-        from webominer.analysis.export.files import format_of, write
 
-        format = format_of(path, format)
         if path and self._database.path and os.path.exists(path) and os.path.samefile(path, self._database.path):
             raise UsageError(f"{path} is the warehouse itself; name another file")
         if what not in ("offers", *HISTORIES):
@@ -138,7 +140,7 @@ class Questions(References, Matching):
         if what not in ("offers", "comparison"):
             filters = filters | {"include_gone": True}
         with self._selection(words, filters) as selection:
-            return write(*contents(selection, what), path, format), selection.warnings
+            yield *contents(selection, what), selection
 
     def _offer_ids(self, words: str | None = None, **filters: Any) -> Select[int]:
         """A query for the ids of the offers that pass the filters, gone ones included."""
@@ -157,6 +159,8 @@ class Questions(References, Matching):
         if until and filters.get("as_of"):
             raise UsageError("the end of a period is the day as of which it is seen: give only one of them")
         chosen = Filters.of(words, filters | ({"as_of": until} if until else {}))
+        if chosen.product_id is not None:
+            self.match()
         behind = self._update(locations=bool(chosen.near))
         with self._read() as connection:
             selection = Selection(connection, chosen, since)

@@ -7,7 +7,9 @@ import click
 
 from webominer.cli.filter_options import filter_flags
 from webominer.cli.options import db_option
-from webominer.cli.output import note
+from webominer.cli.output import note, write_rows
+
+_TABLE_COLUMNS = 8
 
 
 @click.command()
@@ -17,7 +19,7 @@ from webominer.cli.output import note
 @db_option
 @click.option(
     "--format",
-    type=click.Choice(["csv", "json", "jsonl", "xlsx", "parquet"]),
+    type=click.Choice(["csv", "json", "jsonl", "xlsx", "parquet", "table"]),
     help="[default: by the file's ending, else csv]",
 )
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
@@ -34,14 +36,22 @@ def command(
       webominer export observations -o prices.parquet --category Monitors
     """
     from webominer import Warehouse
+    from webominer.analysis.export.files import write
 
     files = [*(Path(it) for it in arguments if "." in it or "/" in it), *([output] if output else [])]
     names = [it for it in arguments if "." not in it and "/" not in it]
     if len(files) > 1 or len(names) > 1:
         raise click.UsageError("give one thing to export and one file")
-    with Warehouse(db, create=False) as warehouse:
-        count, warnings = warehouse._export(
-            next(iter(files), None), next(iter(names), "offers"), format, words, filters
-        )
-    for message in [*(f"Wrote {count:,} rows to {file}." for file in files), *(f"Warning: {it}" for it in warnings)]:
-        note(message)
+    path = next(iter(files), None)
+    with (
+        Warehouse(db, create=False) as warehouse,
+        warehouse._exported(path, next(iter(names), "offers"), words, filters) as (columns, rows, selection),
+    ):
+        if format == "table":
+            write_rows(rows, format, path, columns=list(columns), table_columns=list(columns)[:_TABLE_COLUMNS])
+        else:
+            count = write(columns, rows, path, format)
+            if path:
+                note(f"Wrote {count:,} rows to {path}.")
+        for warning in selection.warnings:
+            note(f"Warning: {warning}")

@@ -61,8 +61,7 @@ def period_options(command: Command) -> Command:
 
 
 def money(amount: Decimal | None, currency: str | None) -> str:
-    """Joined by a space at which no table breaks its line."""
-    return "" if amount is None else f"{amount:f}\N{NO-BREAK SPACE}{currency or ''}".strip()
+    return "" if amount is None else f"{amount:f} {currency or ''}".strip()
 
 
 def filled(rows: list[dict[str, Any]], names: list[str]) -> list[str]:

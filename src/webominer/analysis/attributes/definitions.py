@@ -13,6 +13,8 @@ from webominer.errors import WebominerError
 Value = float | str
 
 _BUILT_IN = Path(__file__).parent.parent / "data" / "attributes.toml"
+_LONGEST_VALUE = 60
+_RESERVED = ("category", "shop", "currency", "availability", "day", "week", "month", "quarter", "year", "offers")
 _WORD_LISTS = ("labels", "context", "patterns", "ignore")
 _WORD_TABLES = ("units", "context_units", "values", "context_values", "implies")
 _SETTINGS: dict[str, Any] = {"type": str, "unit": str, "tolerance": int | float, "whole": bool, "range": list}
@@ -54,8 +56,9 @@ class Attribute:
         }
 
     def canonical(self, text: str) -> str:
-        """The defined value that `text` spells, else `text`."""
-        return self._by_key.get(key(text), text)
+        """The defined value that `text` spells, else `text` made tidy."""
+        tidy = " ".join(text.split())[:_LONGEST_VALUE]
+        return self._by_key.get(key(tidy), tidy.upper() if self.name == "model" else tidy)
 
     def show(self, value: Value) -> str:
         return value if isinstance(value, str) else f"{value:.10g} {self.unit}".strip()
@@ -87,6 +90,9 @@ def read_definitions(extension: str = "") -> Definitions:
         raise WebominerError(f"the attribute definitions are not valid TOML: {error}") from error
     for name, table in added.items():
         _check(name, table)
+        built_in = tables.get(name, table)
+        if any(table[it] != built_in.get(it) for it in ("unit", "type") if it in table):
+            raise WebominerError(f"attribute {name} is built in, and keeps its unit and type; choose another name")
         tables[name] = _merged(tables.get(name, {}), table)
     # An earlier attribute has the first claim to a number, and the user's come first.
     order = [*(name for name in added if name not in read_definitions()), *tables] if added else tables
@@ -118,6 +124,8 @@ def _merged(built_in: Any, added: Any, name: str = "") -> Any:
 def _check(name: str, table: object) -> None:
     if not isinstance(table, dict) or not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         raise WebominerError(f"{name!r} is no attribute: start each with a lower-case name, such as [refresh_rate]")
+    if name in _RESERVED:
+        raise WebominerError(f"{name} already names something to group or filter by; choose another name")
     for setting, value in table.items():
         if setting in _WORD_LISTS:
             is_right, wanted = _is_texts(value), "a list of texts"

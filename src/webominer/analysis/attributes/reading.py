@@ -40,7 +40,7 @@ def read_attributes(
             found[name] = values
     for name, stated in (("brand", brand), ("model", model), ("condition", condition)):
         if stated and key(stated) not in NO_VALUE:
-            found[name] = [definitions[name].canonical(stated.strip()[:_LONGEST_TEXT])]
+            found[name] = [definitions[name].canonical(stated)]
     return {name: _with_implied(definitions[name], values) for name, values in found.items()}
 
 
@@ -101,7 +101,7 @@ def _from_patterns(attribute: Attribute, title: str, quantities: list[Quantity])
                 continue
             if _is_ignored(attribute, title, start, end):
                 continue
-            value = _bare_number(attribute, match[1]) if attribute.is_number else attribute.canonical(match[1].upper())
+            value = _bare_number(attribute, match[1]) if attribute.is_number else attribute.canonical(match[1])
             if value is not None:
                 values.append(value)
     return values
@@ -138,11 +138,11 @@ def _from_row(label: str, text: str, definitions: Definitions) -> Iterator[tuple
         number = None if attribute.unit else _bare_number(attribute, text)
         values = [] if number is None else [number]
     elif attribute.name in ("brand", "model"):
-        values = [attribute.canonical(text.strip())] if key(text) not in NO_VALUE else []
+        values = [attribute.canonical(text)] if key(text) not in NO_VALUE else []
     else:
         values = [value for _, _, (value, _) in attribute.values.find(tokens(text))]
         if not values and attribute.is_open and key(text):
-            values = [text.strip()]
+            values = [attribute.canonical(text)]
     yield from ((attribute.name, value) for value in values)
 
 

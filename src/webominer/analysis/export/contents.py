@@ -28,7 +28,7 @@ HISTORIES = {
 # SQLite knows no type for a view's worked-out column, and a name means one thing throughout the warehouse.
 _NAMES: dict[type, str] = {
     Decimal: "price old_price unit_price shipping previous_price converted_price total_price price_per "
-    "cheapest_price spread low high mean",
+    "converted_price_per cheapest_price spread low high mean",
     datetime: "at first_seen last_seen valid_from valid_to",
     date: "date",
     bool: "price_is_from gone cheapest on_sale drifted set_by_user",

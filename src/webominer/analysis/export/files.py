@@ -27,7 +27,7 @@ _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,]*$)")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def format_of(path: str | os.PathLike[str] | None, format: str | None) -> str:
+def _format_of(path: str | os.PathLike[str] | None, format: str | None) -> str:
     chosen = format or (Path(path).suffix.lower().lstrip(".") if path else "csv")
     chosen = {"ndjson": "jsonl", "pq": "parquet"}.get(chosen, chosen)
     if chosen not in _WRITERS:
@@ -37,9 +37,9 @@ def format_of(path: str | os.PathLike[str] | None, format: str | None) -> str:
     return chosen
 
 
-def write(columns: Columns, rows: Iterable[Row], path: str | os.PathLike[str] | None, format: str) -> int:
+def write(columns: Columns, rows: Iterable[Row], path: str | os.PathLike[str] | None, format: str | None) -> int:
     """To a file, else to stdout. Returns the number of rows."""
-    count = 0
+    format, count = _format_of(path, format), 0
 
     def counted() -> Iterator[list[Any]]:
         nonlocal count
