@@ -34,14 +34,16 @@ from webominer.analysis.matching.model import (
 from webominer.analysis.matching.scoring import allowed
 
 FOLDS = 4
-IMPLIED_WEIGHT = 0.5
+IMPLIED_WEIGHT = 0.25
+HALF_WEIGHT = 0.15
+SMALL_WEIGHT = 0.15
 SMALL_VIEW_PAIRS = 40
 RISING = (
     "covered",
     "covered_with_description",
     "shared_code",
     "code_found",
-    "code_described",
+    "_described",
     "price_ratio",
     "_own",
     "_lead",
@@ -114,11 +116,11 @@ def views(folder):
         )
 
     yield view(range(len(records)), 1)
-    yield view([at for at in range(len(records)) if chance.random() < 0.5], 0.5)
+    yield view([at for at in range(len(records)) if chance.random() < 0.5], HALF_WEIGHT)
     some = matches + chance.sample([pair for pair, same in labels.items() if not same], len(matches))
     chance.shuffle(some)
     for start in range(0, len(some), SMALL_VIEW_PAIRS):
-        yield view(sorted({at for pair in some[start : start + SMALL_VIEW_PAIRS] for at in pair}), 0.25)
+        yield view(sorted({at for pair in some[start : start + SMALL_VIEW_PAIRS] for at in pair}), SMALL_WEIGHT)
 
 
 def fit_word_odds(table, words, labels, weights):

@@ -43,7 +43,7 @@ def command(serve: bool, port: int, db: str | None) -> None:
     from webominer.demo.run import served_shops
 
     db = db or (_FILE if os.access(".", os.W_OK) else os.path.join(tempfile.mkdtemp(), _FILE))
-    console = Console(highlight=False, soft_wrap=True)
+    console = Console(highlight=False)
     with served_shops() as servers:
         with Warehouse(db) as warehouse:
             _fill(warehouse, servers, console)
@@ -81,22 +81,8 @@ def _fill(warehouse: Warehouse, servers: Sequence[ShopServer], console: Console)
 
 
 def _ask(warehouse: Warehouse, console: Console) -> None:
-    from webominer.cli import compare, search
+    from webominer.demo.answers import answers
 
-    def heading(question: str, arguments: str) -> None:
-        console.print(f"\n[bold]{question}[/]\n[cyan]$ webominer {arguments}[/]\n")
-
-    heading("Who has each monitor for less?", "compare monitor --brand Samsung --min-shops 3")
-    compare.show(warehouse.matrix("monitor", brand="Samsung", min_shops=3))
-
-    heading("How did prices, sales and reviews go over the year?", "compare CL175S --since 1y")
-    compare.show(warehouse.matrix("CL175S", since="1y"))
-
-    heading(
-        'Which 17" Samsung LCD monitors cost under $200 around Toronto?',
-        "search monitor --brand Samsung -a screen_size=17in -a panel=LCD --max-price 200 --near Toronto --sort price",
-    )
-    sized = ["screen_size=17in", "panel=LCD"]
-    search.show(
-        warehouse.search("monitor", brand="Samsung", attributes=sized, max_price=200, near="Toronto", sort="price")
-    )
+    for answer in answers(warehouse, ascii_only=console.options.ascii_only):
+        console.print(f"\n[bold]{answer.question}[/]\n[cyan]$ webominer {answer.arguments}[/]\n", soft_wrap=True)
+        console.print(answer.table)

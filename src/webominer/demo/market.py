@@ -87,7 +87,7 @@ def _offer(shop: Shop, article: Article, month: int, *, refurbished: bool) -> Of
 
 def _title(shop: Shop, article: Article) -> str:
     colours = WORDS[shop.language[:2]]["colours"]
-    return shop.titles[article.kind].format(
+    return shop.titles.get(article.mpn, shop.titles[article.kind]).format(
         brand=article.brand,
         series=article.series,
         mpn=article.mpn,

@@ -15,6 +15,9 @@ from webominer.sources.snapshot import Snapshot
 
 Step = Callable[[str], object]
 
+_EURO = "1.55"
+"""In Canadian dollars. A rate of its own keeps the demo's answers the same on every day."""
+
 
 @contextmanager
 def served_shops() -> Iterator[list[ShopServer]]:
@@ -36,6 +39,7 @@ def clear(warehouse: Warehouse) -> None:
 def load_year(warehouse: Warehouse, servers: Sequence[ShopServer], step: Step = str) -> int:
     """Load each month's list pages as if they had been saved from these servers. Returns the number of pages."""
     today = datetime.now(UTC).date()
+    warehouse.set_rate("EUR", "CAD", _EURO)
     pages = 0
     for server in servers:
         step(server.shop.name)

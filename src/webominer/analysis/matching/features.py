@@ -6,7 +6,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein, Prefix
 
 from webominer.analysis.matching.index import Index
-from webominer.analysis.matching.records import Record, missing_pieces, price_ratio
+from webominer.analysis.matching.records import Record, missing_pieces, price_ratio, stem
 
 UNKNOWN = -1.0
 
@@ -25,6 +25,7 @@ class Side(NamedTuple):
     missing_codes: float
     longest_code_found: float
     longest_code_described: float
+    longest_stem_described: float
     model_found: float
     brand_found: float
     first_word_found: float
@@ -96,6 +97,7 @@ def _side(record: Record, other: Record, index: Index) -> Side:
         missing_codes=len(record.codes) - len(described_codes),
         longest_code_found=max((len(code) for code in described_codes if code in other.all_letters), default=0),
         longest_code_described=max(map(len, described_codes), default=0),
+        longest_stem_described=max((len(code) for code in record.codes if stem(code) in other.described), default=0),
         model_found=_found(record.model_key, other),
         brand_found=_found(record.brand_key, other),
         first_word_found=bool(record.pieces) and record.pieces[0] not in missing,

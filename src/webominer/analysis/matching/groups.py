@@ -1,8 +1,9 @@
 """From pairs to products: the surest pairs join first, and no group holds two offers that cannot be one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
+from itertools import product
 from typing import NamedTuple
 
 from webominer.analysis.matching.doubts import doubt
@@ -11,6 +12,8 @@ from webominer.analysis.matching.records import Record
 from webominer.analysis.matching.vetoes import veto
 
 LINKED_BY_USER = "linked by the user"
+
+Objection = Callable[[Record, Record], object]
 
 
 class Link(NamedTuple):
@@ -40,14 +43,23 @@ class Groups:
                 self._apart[right].add(left)
             elif left != right and not self._are_kept_apart(left, right):
                 self._join(Link(left, right, 1.0, LINKED_BY_USER))
-        self._as_linked = {offer_id: list(members) for offer_id, members in self._members.items()}
         self._links = {(link.left_id, link.right_id): link for link in links}
-        for link in sorted(self._links.values(), key=lambda it: (-it.score, it)):
-            if self._members[link.left_id] is self._members[link.right_id] or self._may_join(link):
-                self._join(link)
+        ordered = sorted(self._links.values(), key=lambda it: (-it.score, it))
+        self._as_linked = self._copy_of_members()
+        self._join_all(link for link in ordered if link.score >= PART_NUMBER_SCORE)
+        self._as_identified = self._copy_of_members()
+        self._join_all(link for link in ordered if link.score < PART_NUMBER_SCORE)
 
     def product_ids(self) -> dict[int, int]:
         return {offer_id: members[0] for offer_id, members in self._members.items()}
+
+    def _copy_of_members(self) -> dict[int, tuple[int, ...]]:
+        return {offer_id: tuple(members) for offer_id, members in self._members.items()}
+
+    def _join_all(self, links: Iterable[Link]) -> None:
+        for link in links:
+            if self._members[link.left_id] is self._members[link.right_id] or self._may_join(link):
+                self._join(link)
 
     def _join(self, link: Link) -> None:
         ours, theirs = self._members[link.left_id], self._members[link.right_id]
@@ -62,22 +74,24 @@ class Groups:
         return any(not self._apart[each].isdisjoint(theirs) for each in self._members[left] if each in self._apart)
 
     def _may_join(self, link: Link) -> bool:
-        if self._are_kept_apart(link.left_id, link.right_id):
+        if self._are_kept_apart(link.left_id, link.right_id) or self._clash(link, veto, self._as_linked):
             return False
-        # An offer that the user linked stands in the way only if all those linked to it do.
-        return not any(
-            all(self._clash(a, b, link) for a in self._as_linked[ours] for b in self._as_linked[theirs])
-            for ours in self._members[link.left_id]
-            for theirs in self._members[link.right_id]
+        return link.score >= PART_NUMBER_SCORE or not (
+            self._clash(link, _listed_apart, self._as_linked) or self._clash(link, doubt, self._as_identified)
         )
 
-    def _clash(self, a: int, b: int, link: Link) -> bool:
-        if (min(a, b), max(a, b)) in self._links:
-            return False
-        one, other = self._records[a], self._records[b]
-        if veto(one, other):
-            return True
-        if link.score >= PART_NUMBER_SCORE or (one.gtin and one.gtin == other.gtin):
-            return False
-        # A shop that lists two titles sells two things.
-        return one.identity != other.identity if one.shop == other.shop else bool(doubt(one, other))
+    def _clash(self, link: Link, objection: Objection, units: Mapping[int, tuple[int, ...]]) -> bool:
+        """Whether the objection holds between the two groups. Against offers known to be one, it must hold for all."""
+        ours, theirs = ({units[each] for each in self._members[end]} for end in (link.left_id, link.right_id))
+        return any(
+            all(
+                (min(a, b), max(a, b)) not in self._links and objection(self._records[a], self._records[b])
+                for a, b in product(*pair)
+            )
+            for pair in product(ours, theirs)
+        )
+
+
+def _listed_apart(one: Record, other: Record) -> bool:
+    """A shop that lists two titles sells two things."""
+    return one.shop == other.shop and one.identity != other.identity

@@ -20,9 +20,9 @@ _GRAM_COLUMNS = 1 << 20
 _POSTINGS = 2_500
 """A record is looked up by its rarest grams, until their lists hold this many records."""
 _SHORTLIST = 24
-_PER_SHOP = 5
+_PER_SHOP = 8
 _LEAST_COSINE = 0.1
-_LEAST_SHARE_OF_BEST = 0.6
+_LEAST_SHARE_OF_BEST = 0.5
 _UNSEEN_RECORDS = 1_000
 """Added to every collection's size: among five offers, a word that two share is not common."""
 _CHUNK = 1_000

@@ -37,7 +37,7 @@ class Model:
         table = np.column_stack([feature_table(index, pairs), odds])
         first = log_odds(self.first, table, FIRST_COLUMNS)
         table = np.column_stack([table, index.rivalry(pairs, probability(first))])
-        return probability((first + log_odds(self.second, table, SECOND_COLUMNS)) / 2)
+        return probability((first + 2 * log_odds(self.second, table, SECOND_COLUMNS)) / 3)
 
 
 @cache

@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from string import ascii_lowercase
 
 from webominer.analysis.attributes import Attributes, Definitions, read_attributes, read_definitions
+from webominer.analysis.matching.vocabulary import SPELLINGS
 from webominer.analysis.words import UNSPACED, fold, key
 
 _LONGEST_TEXT = 400
@@ -14,8 +16,13 @@ _MEASURED_MANY_WAYS = ("weight", "length")
 _PIECE = re.compile(rf"\d+(?:\.\d+)?|[{UNSPACED}]|(?:[^\W\d_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))")
 _IDLE_MARKS = re.compile(r"(?<=\d)(?:\.0(?![\d.])|,(?=\d{3}(?!\d)))")
+_SMALL_UNITS = {"tb": (1000, "gb"), "go": (1, "gb"), "kg": (1000, "g"), "l": (1000, "ml"), "cl": (10, "ml")}
+_LARGE_UNIT = re.compile(r"(?<![a-wyz\d.-])(\d{1,4}(?:\.\d{1,3})?) ?(tb|go|kg|l|cl)\b")
 _PLUS = re.compile(r"(?<=\w)\+(?![\w+])")
 _WORD_BREAK = re.compile(rf"[\s,;()\[\]|{UNSPACED}]+")
+_LETTER_CODE = re.compile(
+    r"(?<!\S)(?=\S{7})(?:(?!BLU|USB|DVD)[A-Z]{2,4}(?:[-/][A-Z]{2,4})+|[B-DF-HJ-NP-TV-XZ/-]{4}[A-Z]+)(?!\S)"
+)
 _MEASURE = re.compile(
     r"[\d.x/-]+(?:[kmgt]?(?:b|o|hz|bps|w|v|g|m|l|p)|cm|in|inch|ft|mah|rpm|oz|lbs?|bit|port|pack|pk|th|ms|dpi|zoll)"
 )
@@ -37,8 +44,13 @@ class Record:
     definitions: Definitions = field(default_factory=read_definitions)
 
     @cached_property
+    def text(self) -> str:
+        """As much of the title as is read."""
+        return self.title[:_LONGEST_TEXT]
+
+    @cached_property
     def sequence(self) -> list[str]:
-        return pieces(self.title)
+        return pieces(self.text)
 
     @cached_property
     def pieces(self) -> list[str]:
@@ -56,7 +68,7 @@ class Record:
     @cached_property
     def letters(self) -> str:
         """The title with no spaces or marks."""
-        return key(self.title[:_LONGEST_TEXT])
+        return key(self.text)
 
     @cached_property
     def model_key(self) -> str:
@@ -77,9 +89,10 @@ class Record:
     @cached_property
     def codes(self) -> list[str]:
         """Words that look like a model number, with no marks."""
-        words = _WORD_BREAK.split(fold(self.title[:_LONGEST_TEXT]))
+        words = _WORD_BREAK.split(fold(self.text))
         found = [key(word) for word in words if not word.isalpha() and not _MEASURE.fullmatch(word)]
-        return list(dict.fromkeys(code for code in [self.model_key, *found] if _is_code(code)))
+        lettered = [] if self.title.isupper() else map(key, _LETTER_CODE.findall(self.text))
+        return list(dict.fromkeys([*filter(_is_code, [self.model_key, *found]), *lettered]))
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -98,7 +111,20 @@ class Record:
 def pieces(text: str) -> list[str]:
     """Runs of letters and of digits, so that "5070Ti" equals "5070 Ti"."""
     folded = _IDLE_MARKS.sub("", _DECIMAL_COMMA.sub(".", fold(text[:_LONGEST_TEXT])))
-    return _PIECE.findall(_PLUS.sub(" plus", folded) if "+" in folded else folded)
+    folded = _LARGE_UNIT.sub(_in_small_unit, folded)
+    found = _PIECE.findall(_PLUS.sub(" plus", folded) if "+" in folded else folded)
+    return [SPELLINGS.get(piece, piece) for piece in found]
+
+
+def _in_small_unit(quantity: re.Match[str]) -> str:
+    factor, unit = _SMALL_UNITS[quantity[2]]
+    return f"{float(quantity[1]) * factor:.10g} {unit}"
+
+
+def stem(code: str) -> str:
+    """A model number without the last letters, which each shop spells in its own way for a colour or a region."""
+    start = code.rstrip(ascii_lowercase)
+    return start if len(start) >= 4 else code
 
 
 def price_ratio(one: Record, other: Record) -> float | None:

@@ -9,9 +9,11 @@ from webominer.analysis.matching.doubts import doubt, multipack
 from webominer.analysis.matching.identifiers import identified_pairs
 from webominer.analysis.matching.index import Index, Indices
 from webominer.analysis.matching.model import Model, shipped_model
+from webominer.analysis.matching.model_numbers import shared_model_number
 from webominer.analysis.matching.records import Record, missing_pieces
-from webominer.analysis.matching.thresholds import HELD_BACK, WORTH_A_LOOK
-from webominer.analysis.matching.vetoes import shared_model_number, veto
+from webominer.analysis.matching.thresholds import HELD_BACK, WEAKLY_DOUBTED, WORTH_A_LOOK
+from webominer.analysis.matching.vetoes import veto
+from webominer.analysis.matching.wording import weak_doubt
 
 _BEST_TEXT_SCORE = 0.98
 """Titles never prove as much as an identifier."""
@@ -44,6 +46,8 @@ def score_pairs(index: Index, queries: Iterable[int], model: Model | None = None
             continue
         if objection:
             score, reason = min(score, HELD_BACK), f"{reason}, but {objection}"
+        elif WEAKLY_DOUBTED < score <= _BEST_TEXT_SCORE and (objection := weak_doubt(one, other)):
+            score, reason = WEAKLY_DOUBTED, f"{reason}, but {objection}"
         scored.append(Pair(left, right, round(score, 3), reason))
     return scored
 

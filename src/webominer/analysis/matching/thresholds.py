@@ -8,6 +8,9 @@ HELD_BACK = 0.3
 
 CATALOGUE_MATCH = 0.4
 
+WEAKLY_DOUBTED = 0.45
+"""The most that a pair scores with a weak doubt against it: enough for two catalogues, not for the warehouse."""
+
 WAREHOUSE_MATCH = 0.5
 """Higher than for two catalogues, because one false link joins two whole groups."""
 

@@ -1,12 +1,10 @@
 """What rules a pair out, however alike its titles are."""
 
-from itertools import pairwise
-
-from rapidfuzz import fuzz
+from math import isclose
 
 from webominer.analysis.attributes import conflicts
+from webominer.analysis.matching.model_numbers import model_numbers_conflict, shared_model_number
 from webominer.analysis.matching.records import Record, price_ratio
-from webominer.analysis.words import key
 
 _LOOSELY_READ = ("brand", "model", "condition")
 """Attributes with a rule of their own here or in doubts.py."""
@@ -24,11 +22,11 @@ def veto(one: Record, other: Record) -> str | None:
             return "the GTIN differs"
         # Shops put a single item's GTIN on their own multipacks.
         return "the pack count differs" if "pack_count" in differing or is_multipack_of(one, other) else None
+    for name in differing:
+        if not _is_rounded(name, one, other):
+            return f"the {name.replace('_', ' ')} differs"
     is_one_part = bool(one.model_key) and one.model_key == other.model_key
-    # Of a part's several lengths, each title may give another.
-    if differing and not (is_one_part and differing == ["length"]):
-        return f"the {differing[0].replace('_', ' ')} differs"
-    if not is_one_part and _model_numbers_conflict(one, other):
+    if not is_one_part and model_numbers_conflict(one, other):
         return "the model number differs"
     return None
 
@@ -44,44 +42,10 @@ def is_multipack_of(one: Record, other: Record) -> bool:
     )
 
 
-def shared_model_number(one: Record, other: Record) -> str:
-    """The longest word that names a model and stands in both; empty if there is none."""
-    shared = [
-        code
-        for record, rest in ((one, other), (other, one))
-        for code in record.codes
-        if len(code) >= 5 and code in rest.all_letters and _names_model(code, record)
-    ]
-    return max(shared, key=len, default="")
-
-
-def _names_model(code: str, record: Record) -> bool:
-    models = (key(str(model)) for model in record.attributes.get("model", ()))
-    return code == record.model_key or code.isdigit() or len(code) > 7 or code in models
-
-
-def _model_numbers_conflict(one: Record, other: Record) -> bool:
-    shared = shared_model_number(one, other)
-    for a in one.codes:
-        for b in other.codes:
-            if len(a) == len(b) > 3 and a not in other.all_letters and b not in one.all_letters:
-                # After a shared model number, shops spell a colour or a region as they like.
-                is_suffix = shared and a.startswith(shared) and b.startswith(shared) and a[len(shared) :].isalpha()
-                if fuzz.ratio(a, b) >= 60 and not is_suffix:
-                    return True
-    ours, theirs = _numbered(one, other), _numbered(other, one)
-    return any(
-        len(a) == len(b) or max(len(a), len(b)) <= 2
-        for word, a in ours
-        for same, b in theirs
-        if word == same and (not shared or word in shared)
-    )
-
-
-def _numbered(record: Record, other: Record) -> list[tuple[str, str]]:
-    """Each word followed by a whole number that the other lacks, such as "RTX 5070"."""
-    return [
-        (word, number)
-        for word, number in pairwise(record.sequence)
-        if number.isdigit() and number not in other.named and not word[0].isdigit()
-    ]
+def _is_rounded(name: str, one: Record, other: Record) -> bool:
+    """Whether one model is merely measured in two ways, as 31.5 and 32 inches, or along two sides."""
+    if name == "length":
+        return bool(one.model_key) and one.model_key == other.model_key
+    if name != "screen_size" or not shared_model_number(one, other):
+        return False
+    return isclose(float(one.attributes[name][0]), float(other.attributes[name][0]), rel_tol=0.02)

@@ -16,8 +16,8 @@ _SIGN = re.compile(
     "|".join([*map(re.escape, [*_SIGNS, *_DOLLARS, *_SHARED_SIGNS]), r"(?<![a-z])[a-z]{3}(?![a-z])"]), re.I
 )
 _SPELLINGS = {
-    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:[eE]\+?\d\d?)?"),
-    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d*)?(?:[eE]\+?\d\d?)?"),
+    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:[eE][+-]?0?\d)?"),
+    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d*)?(?:[eE][+-]?0?\d)?"),
 }
 _THREE_DECIMALS = ("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND")
 
@@ -44,9 +44,14 @@ def is_currency(code: str) -> bool:
     return numbers.is_currency(code)
 
 
+def has_figure(cell: Cell) -> bool:
+    """False for "on request", and for a spreadsheet's error such as "#DIV/0!"."""
+    return re.match(r"(?!#)\D*\d", str(cell)) is not None
+
+
 def read_amounts(cells: Mapping[int, Cell], currencies: Mapping[int, str]) -> dict[int, Decimal]:
-    """The amounts by line. A cell with no digit, such as "on request", has none."""
-    readings = {line: _readings(line, cell) for line, cell in cells.items() if re.search(r"\d", str(cell))}
+    """The amounts by line."""
+    readings = {line: _readings(line, cell) for line, cell in cells.items() if has_figure(cell)}
     marks = {
         mark
         for line, each in readings.items()
@@ -78,7 +83,7 @@ def _readings(line: int, cell: Cell) -> dict[str, Decimal]:
         text = split_currency(unicodedata.normalize("NFKC", cell[:100]))[1].replace("’", "'")
         text = re.sub(r"[.,][-–]+$", "", text).removeprefix("+")
         found = {
-            mark: Decimal(re.sub(rf"[^\deE{mark}]", "", text).replace(mark, "."))
+            mark: Decimal(re.sub(rf"[^\deE{mark}-]", "", text).replace(mark, "."))
             for mark, spelling in _SPELLINGS.items()
             if spelling.fullmatch(text) and re.match(r"[.,]?\d", text)
         }

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from webominer.errors import UsageError, WebominerError
-from webominer.sources.catalogue.amounts import is_currency, read_amounts, split_currency
+from webominer.sources.catalogue.amounts import has_figure, is_currency, read_amounts, split_currency
 from webominer.sources.catalogue.headings import bare, check_one_price, columns
 from webominer.sources.catalogue.sheets import Cell, Line, tables
 from webominer.tuples import Product
@@ -79,6 +79,8 @@ def _failing(error: WebominerError) -> Iterator[Line]:
 
 def _products(headings: Line, lines: list[Line], currency: str, notes: list[str]) -> list[Product]:
     places = columns(headings.cells)
+    if "description" not in places and "description" in columns(["title", headings.cells[places["title"]]]):
+        notes.append("no column is headed title, so the description is taken for it")
     stated = ""
     if "price" in places:
         check_one_price(headings.cells, places["price"])
@@ -100,6 +102,8 @@ def _products(headings: Line, lines: list[Line], currency: str, notes: list[str]
     products: dict[object, tuple[int, Product]] = {}
     for number, row in rows.items():
         product = _product(row, {field: amounts[field].get(number) for field in _AMOUNTS}, currencies[number])
+        if "price" in row and not has_figure(row["price"]):
+            notes.append(f"line {number} has no price: it says {row['price']!r}")
         if product.gtin and re.search(r"\d[eE]\+\d", product.gtin):
             notes.append(f"line {number}: a spreadsheet cut the GTIN to {product.gtin}; format that column as text")
             product.gtin = None

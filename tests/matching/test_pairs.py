@@ -1,0 +1,152 @@
+"""Pairs alone in their catalogues, where no better rival can save a wrong match."""
+
+import pytest
+
+from webominer.analysis.matching.identifiers import trade_number
+from webominer.analysis.matching.index import Index
+from webominer.analysis.matching.records import Record
+from webominer.analysis.matching.scoring import score_pairs
+from webominer.analysis.matching.thresholds import CATALOGUE_MATCH, WAREHOUSE_MATCH
+from webominer.analysis.matching.vetoes import veto
+
+GTIN, OTHER_GTIN = trade_number("9520041032880"), trade_number("9520041034259")
+
+SAME = [
+    ('Norvane Desk ND1710 17" LCD Monitor', "Norvane ND1710 LCD-Monitor 43,2 cm (17 Zoll)"),
+    ("Aurelo WH-900XM5 Wireless Headphones Black", "AURELO WH900XM5 Kopfhörer, kabellos, schwarz"),
+    ("Ombrel Phone 15 128GB Blue", "Ombrel Phone 15 (128 GB) - Blue"),
+    ("Ombrel Phone 15 Pro 256 Go Noir", "Smartphone Ombrel Phone 15 Pro 256GB Black"),
+    ("Tarnwick 870 Swift 1TB SATA SSD", "Tarnwick SSD 870 Swift 1000 GB, SATA"),
+    ("Kestrix Force GX 5070Ti 16GB GDDR7 OC Edition", "Kestrix Force GX 5070 Ti 16 Go GDDR7 OC"),
+    ("Brannock Morning Tide Coffee Beans 1 kg", "Brannock Morning Tide coffee beans, 1000g"),
+    ("Calloway Cola 6 x 330 ml", "Calloway Cola 6x33cl"),
+    ('Norvane Canvas NC3240 32" TV', 'Norvane NC3240 31.5" Canvas TV'),
+    ("Brickly 75192 Star Cruiser", "Brickly Star Cruiser Building Set 75192"),
+    ("Harbour Tales II: The Return", "Harbour Tales 2 - The Return"),
+    ("Aurelo Hush AH700B Headphones (used)", "Aurelo Hush AH700B Headphones - gebraucht"),
+    ("Монитор Норван Деск 24 черный", "Монитор Норван Деск 24, чёрный"),
+    ("オンブレル 電気ケトル 0.8L ホワイト", "オンブレル電気ケトル ホワイト 0.8L"),
+    ("The Lighthouse at Tarn", "The Lighthouse at Tarn"),
+    ("Kestrix Arena Mouse", "Kestrix Arena Mouse"),
+]
+DIFFERENT = [
+    ("Ombrel Phone 15 128GB Blue", "Ombrel Phone 15 256GB Blue"),
+    ("Ombrel Phone 15 128GB Blue", "Ombrel Phone 14 128GB Blue"),
+    ("Ombrel Phone 15 128GB Blue", "Ombrel Phone 15 128GB Black"),
+    ("Ombrel Phone 15 128GB Blue", "Ombrel Phone 15 Pro 128GB Blue"),
+    ("Ombrel Phone 15 Pro 256GB", "Ombrel Phone 15 Pro Max 256GB"),
+    ("Ombrel Galaxis S24 256GB", "Ombrel Galaxis S24+ 256GB"),
+    ("Ombrel Pixa 8 128GB", "Ombrel Pixa 8a 128GB"),
+    ("Ombrel Phone 15 128GB", "Ombrel Phone 15 128GB Refurbished"),
+    ("Ombrel Phone 15 128GB (used)", "Ombrel Phone 15 128GB Refurbished"),
+    ("Ombrel Phone 15", "Ombrel Phone 15 Case"),
+    ("Aurelo WH-900XM5 Headphones", "Case for Aurelo WH-900XM5 Headphones"),
+    ("Aurelo WH-900XM5 Wireless Headphones", "Aurelo WH-900XM4 Wireless Headphones"),
+    ("Aurelo WH-900XM5 Wireless", "Aurelo WF-900XM5 Wireless"),
+    ("Aurelo Buds Pro", "Aurelo Buds Pro 2"),
+    ('Norvane Desk 17" LCD Monitor', 'Norvane Desk 19" LCD Monitor'),
+    ("Norvane Desk CL170A Monitor", "Norvane Desk CL170B Monitor"),
+    ("Norvane Feather 8GB RAM 256GB SSD", "Norvane Feather 16GB RAM 256GB SSD"),
+    ("Norvane Feather 14 Core i5 16GB 512GB", "Norvane Feather 14 Core i7 16GB 512GB"),
+    ("Kestrix Force GX 5070 16GB", "Kestrix Force GX 5070 Ti 16GB"),
+    ("Kestrix Force GX5070 16GB", "Kestrix Force GX5070 Ti 16GB"),
+    ("Kestrix Force GX 5070 16GB", "Kestrix Force GX 5080 16GB"),
+    ("Kestrix GX 5070 16G GDDR7 GALE OC", "Kestrix GX 5070 16G GDDR7 SHADE OC"),
+    ("Kestrix GX 5070 16G GALE", "Kestrix GX 5070 16G GALE V2"),
+    ("Kestrix GX 5070 16G GALE", "Kestrix GX 5070 16G GALE White"),
+    ("Kestrix GX 5070 16G GALE", "Kestrix GX 5070 16G GALE + Voltix 850W power supply"),
+    ("Brannock Whey Protein Vanilla 1kg", "Brannock Whey Protein Chocolate 1kg"),
+    ("Brannock Coffee Beans 500 g", "Brannock Coffee Beans 1 kg"),
+    ("Calloway Cola 330 ml", "Calloway Cola 6 x 330 ml"),
+    ("Calloway Cola 12 x 330 ml", "Calloway Cola 24 x 330 ml"),
+    ("Calloway Cola 1.5 l", "Calloway Cola Zero 1.5 l"),
+    ("Tarnwick Trail Jacket Men's", "Tarnwick Trail Jacket Women's"),
+    ("Tarnwick Trail Jacket, size M", "Tarnwick Trail Jacket, size L"),
+    ("Tarnwick Trail Shoe EU 42", "Tarnwick Trail Shoe EU 43"),
+    ("Tarnwick Drill 18V", "Tarnwick Drill 12V"),
+    ("Tarnwick LED Bulb E27 60W", "Tarnwick LED Bulb E14 60W"),
+    ("Tarnwick Batteries AA 4 pack", "Tarnwick Batteries AAA 4 pack"),
+    ("Norvane Wireless Optical Mouse", "Kestrix Wireless Optical Mouse"),
+    ("Harbour Tales Volume 3", "Harbour Tales Volume 4"),
+    ("Harbour Tales", "Harbour Tales 2"),
+]
+
+
+def scored(one, other, **both):
+    sides = [each if isinstance(each, dict) else {"title": each} for each in (one, other)]
+    pairs = score_pairs(Index([Record(shop=shop, **both, **side) for shop, side in enumerate(sides)]), [0, 1])
+    return (pairs[0].score, pairs[0].reason) if pairs else (0, "")
+
+
+@pytest.mark.parametrize("price", [0, 99])
+@pytest.mark.parametrize(("one", "other"), SAME)
+def test_one_product_in_two_spellings_matches(one, other, price):
+    assert scored(one, other, price=price)[0] >= WAREHOUSE_MATCH
+    assert scored(one, other, price=price) == scored(other, one, price=price)
+
+
+@pytest.mark.parametrize(("one", "other"), DIFFERENT)
+def test_a_near_miss_does_not_match_even_at_the_same_price(one, other):
+    assert scored(one, other, price=99)[0] < CATALOGUE_MATCH
+    assert scored(other, one, price=99)[0] < CATALOGUE_MATCH
+
+
+def test_a_gtin_matches_titles_with_nothing_in_common():
+    assert scored("Kaffeebohnen", "Espresso roast", gtin=GTIN) == (1.0, "same GTIN 9520041032880")
+
+
+def test_different_gtins_part_equal_titles():
+    assert scored({"gtin": GTIN}, {"gtin": OTHER_GTIN}, title="Aurelo Hush AH700B")[0] == 0
+
+
+@pytest.mark.parametrize("other", [{"title": "Aurelo Hush", "condition": "used"}, "Aurelo Hush, 3 pack"])
+def test_a_gtin_does_not_make_used_new_or_three_one(other):
+    assert scored("Aurelo Hush", other, gtin=GTIN)[0] == 0
+
+
+def test_a_part_number_needs_the_brand():
+    one = {"title": "Espresso machine", "brand": "Brannock", "model": "EM-40"}
+    assert scored(one, {"title": "Brannock Siebträger", "model": "em40"}) == (0.99, "same brand and part number EM-40")
+    assert scored(one, {"title": "Bicycle pump", "brand": "Tarnwick", "model": "EM-40"})[0] < CATALOGUE_MATCH
+
+
+def test_an_identifier_that_a_shop_gives_to_everything_is_ignored():
+    titles = ["Kettle", "Toaster", "Blender", "Iron"]
+    records = [Record(shop=0, title=title, gtin=GTIN) for title in titles] + [Record(shop=1, title="Sofa", gtin=GTIN)]
+    assert score_pairs(Index(records), range(5)) == []
+
+
+def test_a_specification_table_can_veto():
+    one, other = (
+        Record(shop=0, title="Norvane Desk Monitor", specifications={"Screen size": size, "Weight": weight})
+        for size, weight in [("17 in", "3 kg"), ("48,3 cm", "4 kg")]
+    )
+    assert veto(one, other) == "the screen size differs"
+
+
+def test_a_held_back_pair_says_why():
+    score, reason = scored("Ombrel Phone 15 Pro 256GB", "Ombrel Phone 15 Pro Max 256GB", price=99)
+    assert 0 < score < CATALOGUE_MATCH
+    assert reason.endswith('but only one says "max"')
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("952-0041-032880", "09520041032880"),
+        ("036000291452", "00036000291452"),
+        ("36000291452", "00036000291452"),
+        ("9520041032881", ""),
+        ("0000000000000", ""),
+        ("2001234567893", ""),
+        ("n/a", ""),
+    ],
+)
+def test_trade_numbers(text, expected):
+    assert trade_number(text) == expected
+
+
+@pytest.mark.parametrize("title", ["", "!!!", "\0", "\ud800", "9" * 100_000, "a-" * 50_000, "Z" * 100_000, "٣" * 50])
+def test_odd_titles_are_harmless(title):
+    assert scored(title, "Kestrix Arena Mouse") == (0, "")
+    scored(title, title)

@@ -1,0 +1,185 @@
+import random
+from decimal import Decimal
+
+import pytest
+
+from webominer import Product, Warehouse, WebominerError
+from webominer.analysis.matching.records import pieces
+from webominer.api import matching as matching_api
+from webominer.demo.market import offers
+from webominer.demo.shops import SHOPS
+
+BLACK = "Aurelo Hush AH700B Wireless Headphones Black"
+MONITOR = 'Norvane Desk ND1710 17" LCD Monitor'
+GTIN = "9520041032880"
+
+
+def stock(warehouse, shop, *listed, at="2025-01-01"):
+    """Store titles or dicts of fields as the shop's catalogue, and return their offer ids."""
+    fields = [each if isinstance(each, dict) else {"title": each} for each in listed]
+    defaults = {"price": Decimal(100), "currency": "USD"}
+    products = [Product(**defaults | {"sku": f"{shop}{number}"} | each) for number, each in enumerate(fields)]
+    warehouse.load_products(products, shop=shop, at=at)
+    ids = {row["sku"]: row["offer_id"] for row in warehouse.sql("SELECT sku, offer_id FROM product")}
+    return [ids[product.sku] for product in products]
+
+
+def groups(warehouse):
+    found = {}
+    for row in warehouse.matches():
+        found.setdefault(row["product_id"], set()).add(row["offer_id"])
+    return sorted(found.values(), key=min)
+
+
+@pytest.fixture
+def three(warehouse):
+    return [stock(warehouse, shop, BLACK)[0] for shop in "abc"]
+
+
+def test_compare_matches_by_itself_and_each_match_has_a_reason(warehouse):
+    a, _ = stock(warehouse, "a", BLACK, MONITOR)
+    b, _ = stock(warehouse, "b", "Aurelo AH700B Hush Kopfhörer schwarz", f"{MONITOR} (refurbished)")
+    assert len({row["product_id"] for row in warehouse.compare()}) == 3
+    first, second = warehouse.matches(b)
+    assert (first["product_id"], first["matched_to"], second["matched_to"]) == (a, b, a)
+    assert first["score"] >= 0.5
+    assert first["reason"].startswith("same model number AH700B")
+
+
+def test_only_new_and_renamed_offers_are_scored_again(warehouse):
+    assert warehouse.match() == 0
+    a, _ = stock(warehouse, "a", BLACK, MONITOR)
+    (b,) = stock(warehouse, "b", BLACK)
+    assert [warehouse.match(), warehouse.match()] == [3, 0]
+    stock(warehouse, "b", {"title": BLACK, "price": Decimal(80), "description": "Now cheaper"}, at="2025-01-02")
+    assert (warehouse.match(), groups(warehouse)) == (0, [{a, b}])
+    assert stock(warehouse, "b", f"{BLACK} (used)", at="2025-01-03") == [b]
+    assert (warehouse.match(), groups(warehouse)) == (1, [])
+
+
+def test_a_vague_title_does_not_bridge_two_products(warehouse):
+    (small,) = stock(warehouse, "a", "Tarnwick Rugged TR10X Portable SSD 1 TB")
+    stock(warehouse, "b", "Tarnwick Rugged TR10X Portable SSD")
+    (large,) = stock(warehouse, "c", "Tarnwick Rugged TR10X Portable SSD 2 TB")
+    assert len(groups(warehouse)) == 1
+    assert warehouse.product_id(small) != warehouse.product_id(large)
+
+
+def test_an_unlink_outlasts_new_offers_and_a_rebuild(warehouse, three):
+    a, b, c = three
+    warehouse.unlink(a)
+    assert groups(warehouse) == [{b, c}]
+    stock(warehouse, "d", BLACK)
+    warehouse.match(rebuild=True)
+    assert warehouse.product_id(b) == warehouse.product_id(c) != warehouse.product_id(a)
+
+
+def test_linking_again_takes_back_a_whole_unlink(warehouse, three):
+    warehouse.unlink(three[0])
+    warehouse.link(three[0], three[2])
+    assert groups(warehouse) == [set(three)]
+
+
+def test_a_link_beats_a_veto_and_does_not_shut_others_out(warehouse):
+    (a,), (b,) = stock(warehouse, "a", BLACK), stock(warehouse, "b", "Quiet cans, white")
+    warehouse.link(b, a)
+    (c,) = stock(warehouse, "c", BLACK)
+    warehouse.match(rebuild=True)
+    assert groups(warehouse) == [{a, b, c}]
+    assert warehouse.matches(a)[1]["reason"] == "linked by the user"
+
+
+def test_of_contradicting_decisions_the_later_holds(warehouse, three):
+    a, b, c = three
+    warehouse.link(a, b)
+    warehouse.link(b, c)
+    warehouse.unlink(a, c)
+    assert groups(warehouse) == [{b, c}]
+
+
+def test_removing_a_shop_renames_its_products(warehouse, three):
+    warehouse.match()
+    warehouse.remove_shop("a")
+    assert {(row["product_id"], row["matched_to"]) for row in warehouse.matches()} == {
+        (three[1], three[2]),
+        (three[1], three[1]),
+    }
+
+
+@pytest.mark.parametrize("decide", [Warehouse.link, Warehouse.unlink])
+def test_a_decided_pair_leaves_the_queue(warehouse, decide):
+    (a,), (b,) = stock(warehouse, "a", "Kestrix GX 5070 16G Gale"), stock(warehouse, "b", "Kestrix GX 5070 16G Gale V2")
+    (pair,) = warehouse.doubtful_matches()
+    assert (pair["left_offer_id"], pair["right_offer_id"], pair["linked"]) == (a, b, False)
+    assert pair["reason"].endswith('only one says "V2"')
+    decide(warehouse, a, b)
+    assert warehouse.doubtful_matches() == []
+
+
+def test_wrong_ids_are_named(sqlite_warehouse):
+    (a,) = stock(sqlite_warehouse, "a", BLACK)
+    for arguments, message in [((a, 99), "no offer 99"), ((a, 10**30), "no offer"), ((a, a), "two different")]:
+        with pytest.raises(WebominerError, match=message):
+            sqlite_warehouse.link(*arguments)
+    with pytest.raises(WebominerError, match="matched to no other"):
+        sqlite_warehouse.unlink(a)
+
+
+def test_matching_gives_way_to_a_writer_and_catches_up_later(db, monkeypatch):
+    monkeypatch.setattr(matching_api, "_SHORT_WAIT", 0.01)
+    with Warehouse(db) as writer, Warehouse(db) as reader:
+        stock(writer, "a", BLACK)
+        stock(writer, "b", BLACK)
+        with writer._write():
+            assert reader.matches() == []
+        assert len(reader.matches()) == 2
+
+
+def test_undercut_counts_only_what_can_be_bought_in_the_same_currency(warehouse):
+    mine, _ = stock(warehouse, "mine", {"title": BLACK, "gtin": GTIN}, MONITOR)
+    rivals = {
+        "cheap": {"price": Decimal("90.10")},
+        "dearer": {"price": Decimal(95)},
+        "sold out": {"price": Decimal(50), "availability": "OutOfStock"},
+        "abroad": {"price": Decimal(60), "currency": "EUR"},
+        "from": {"price": Decimal(70), "price_is_from": True},
+    }
+    for shop, fields in rivals.items():
+        stock(warehouse, shop, {"title": BLACK, "gtin": GTIN} | fields, MONITOR)
+    (row,) = warehouse.undercut("mine")
+    assert (row["offer_id"], row["rival_shop"], row["difference"], row["share"]) == (
+        mine,
+        "cheap",
+        Decimal("9.9"),
+        0.099,
+    )
+    with pytest.raises(WebominerError, match="the shops are: abroad, cheap"):
+        warehouse.undercut("nobody")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_matching_step_by_step_gives_what_a_rebuild_gives(sqlite_warehouse, seed):
+    chance = random.Random(seed)
+    listed = {shop.name: chance.sample(offers(shop, 12), 20) for shop in SHOPS}
+    for day, count in enumerate((8, 18, 20), 1):
+        for shop in chance.sample(sorted(listed), 4):
+            rows = [{"title": offer.title, "price": offer.price} for offer in listed[shop][:count]]
+            stock(sqlite_warehouse, shop, *rows, at=f"2025-01-0{day}")
+            sqlite_warehouse.match()
+    step_by_step = groups(sqlite_warehouse)
+    assert sqlite_warehouse.match(rebuild=True) == 80
+    assert groups(sqlite_warehouse) == step_by_step
+    articles = {(name, offer.title): (offer.article, offer.refurbished) for name in listed for offer in listed[name]}
+    by_product = {(row["product_id"], articles[row["shop"], row["title"]]) for row in sqlite_warehouse.matches()}
+    assert len(by_product) == len(step_by_step) > 15
+
+
+def test_real_graphics_cards_line_up_and_none_is_merged_with_another(sqlite_warehouse, shared):
+    for shop in ("ldlc", "materielnet", "rueducommerce", "grosbill"):
+        sqlite_warehouse.load(shared / "pages" / "list" / f"{shop}-gpus.html.gz", shop=shop, workers=1)
+    idle = {"edition", "gaming", "exclusivite", "web", "msi"}
+    cards = {}
+    for row in sqlite_warehouse.compare():
+        cards.setdefault(frozenset(pieces(row["title"])) - idle, set()).add(row["product_id"])
+    assert all(len(products) == 1 for products in cards.values())
+    assert len(set.union(*cards.values())) == len(cards) == 34
