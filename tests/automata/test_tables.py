@@ -24,6 +24,7 @@ def table(pattern="title year?", rest="", name="note"):
     ("text", "message"),
     [
         ("type = ", "not valid TOML"),
+        ("type = “note”", "it holds '“'"),
         ("", "must name its tuple type"),
         (table(name="My Notes"), "must name its tuple type"),
         ('type = "note"', "needs [[rows]]"),

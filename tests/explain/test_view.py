@@ -13,7 +13,8 @@ RUN = "document.title='ran'"
 ACTIVE = f"""
 <meta http-equiv="refresh" content="0; url={AWAY}"><base href="{AWAY}"><link rel="preload" as="image" href="{AWAY}">
 <style>@import "{AWAY}"; body {{ background: url({AWAY}) }} td {{ background: \\75rl({AWAY}) }}
-  a {{ background: image-set("{AWAY}" 1x) }} @font-face {{ font-family: x; src: URL({AWAY}) }} p {{ font-family: x }}</style>
+  a {{ background: image-set("{AWAY}" 1x) }}
+  @font-face {{ font-family: x; src: URL({AWAY}) }} p {{ font-family: x }}</style>
 <style>table {{ background: ur</style><style>l({AWAY}) }}</style>
 <svg onload="{RUN}"><style>&lt;/style&gt;&lt;script&gt;{RUN}&lt;/script&gt;</style><image href="{AWAY}"/></svg>
 <script src="{AWAY}"></script><script>{RUN}</script><iframe src="{AWAY}"></iframe><object data="{AWAY}"></object>

@@ -15,13 +15,13 @@ def test_meaning_that_lives_in_styles_and_data_stays():
         '<meta charset="windows-1252"><style>.x9 { text-decoration: line-through }</style>'
         '<script type="application/ld+json">{"a": 1}</script><span class="x9" style="color: red">€5</span>'
         '<p style="display: none">old</p><a href=" JavaScript:go()">go</a>'
-        f'<div style="margin: 0; background-image: url(/a.jpg)"></div><img src="data:image/png;base64,{"A" * 5000}">'.encode(
-            "cp1252"
-        ),
+        '<div style="margin: 0; background-image: url(/a.jpg)"></div>'.encode("cp1252")
+        + b'<img src="data:image/png;base64,%b">' % (b"A" * 5000),
         "https://shop.example/lamps?page=2",
     )
     assert cleaned == (
-        '<!DOCTYPE html>\n<html><head><meta charset="utf-8"><link rel="canonical" href="https://shop.example/lamps?page=2">'
+        '<!DOCTYPE html>\n<html><head><meta charset="utf-8">'
+        '<link rel="canonical" href="https://shop.example/lamps?page=2">'
         '<script type="application/ld+json">{"a": 1}</script></head><body>'
         '<span class="x9" style="text-decoration:line-through">€5</span><p hidden="">old</p><a href="#">go</a>'
         '<div style="background-image: url(/a.jpg)"></div><img></body></html>\n'

@@ -38,7 +38,7 @@ def stated(*names):
         '<p><a href="/">Home</a> » <a href="/l">Living</a> » <b>Lamps</b></p><p>Lamps for every room</p>',
         f'<ol class="breadcrumb">{links("Home")}<li><a href="/l">Living</a><ul>{links("Garden")}</ul><li>Lamps</ol>',
         f'<ul class="breadcrumb">{links("Home", "Living", "Lamps")}<li>Page 3</ul>',
-        f'<div id="breadcrumbs">{links("Home", "Living", "Lamps", form="<a href=/x>{}<i class=icons>east</i></a>")}</div>',
+        '<div id="breadcrumbs">' + links("Home", "Living", "Lamps", form="<a href=/x>{}<i class=icons>east</i></a>"),
         stated("Home", "Living", "Lamps"),
         stated("Home", "Living", "Lamps") + f'<ul class="breadcrumb">{links("Living")}</ul>',
         stated("Home", "Living", "Lamps") + f'<ul class="breadcrumb">{links("Lamps", "Living", "Home")}</ul>',
@@ -56,7 +56,8 @@ def test_links_parted_by_slashes_are_a_menu():
 
 
 def test_a_submenu_is_a_list_of_its_own_and_a_copy_counts_once():
-    menu = f'<nav><ul><li><a href="/l">Living</a><ul>{links("Sofas", "Rugs", "Lamps")}</ul>{links("Garden", "Sale")}</ul></nav>'
+    living = f'<li><a href="/l">Living</a><ul>{links("Sofas", "Rugs", "Lamps")}</ul>'
+    menu = f"<nav><ul>{living}{links('Garden', 'Sale')}</ul></nav>"
     assert lists(menu * 2) == [
         ("navigation", None, ["Living", "Garden", "Sale"]),
         ("navigation", "Living", ["Sofas", "Rugs", "Lamps"]),
@@ -117,6 +118,11 @@ def test_form_fields_have_their_labels_and_no_tokens():
     assert [field.label for field in page.forms[1].fields] == ["Search", "Find"]
 
 
+def test_an_unclosed_label_is_not_every_fields_label():
+    (form,) = read("<form><label>" + "".join(f"<input type=checkbox>Size {n}" for n in range(20))).forms
+    assert [field.label for field in form.fields] == [f"Size {n}" for n in range(20)]
+
+
 def test_noise_needs_two_pairs_and_one_is_a_singleton():
     advert = '<div><a href="/{0}"><img src="/{0}.jpg" alt="{0} sale"></a></div>'
     one, two = (read(f"<aside>{links(*names, form=advert)}</aside>") for names in (["rug"], ["rug", "bed", "rug"]))
@@ -139,7 +145,8 @@ def test_a_figure_has_its_caption_and_decoration_is_nothing():
     [
         "<table><tr><th>Height<td>40 cm<tr><th>Base<td>Oak<tr><th>Bulb<td>E27<tr><th>Cord<td>2 m</table>",
         "<table><tr><td>Height:<td>40 cm<td>Base:<td>Oak<tr><td>Bulb:<td>E27<td>Cord:<td>2 m</table>",
-        "<table><tr><td>Height<td>:<td>40 cm<tr><td>Base<td>:<td>Oak<tr><td>Bulb<td>:<td>E27<tr><td>Cord<td>:<td>2 m</table>",
+        "<table><tr><td>Height<td>:<td>40 cm<tr><td>Base<td>:<td>Oak"
+        "<tr><td>Bulb<td>:<td>E27<tr><td>Cord<td>:<td>2 m</table>",
         "<dl><div><dt>Height<dd>40 cm</div><div><dt>Base<dd>Oak</div><dt>Bulb<dd>E27<dt>Cord<dd>2 m</dl>",
         "<ul><li><b>Height:</b> 40 cm<li>Base: Oak<li><b>Bulb</b>: E27<li>Cord: 2 m</ul>",
         '<div class="specs"><p><i>Height</i><i>40 cm</i><p><i>Base</i><i>Oak</i><p><i>Bulb</i><i>E27</i>'

@@ -49,7 +49,9 @@ def read_table(text: str, source: str = "pattern table") -> PatternTable:
         table = _table(tomllib.loads(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))), text)
         _ = table.automaton
     except (ValueError, RecursionError) as error:
-        raise WebominerError(f"{source}: not valid TOML: {error}") from None
+        pasted = re.search("[\u00a0“”]", text)
+        advice = f"; it holds {pasted[0]!r}, which TOML takes for no space or quote" if pasted else ""
+        raise WebominerError(f"{source}: not valid TOML: {error}{advice}") from None
     except WebominerError as error:
         raise type(error)(f"{source}: {error}") from None
     return table

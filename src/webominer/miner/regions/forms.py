@@ -16,6 +16,7 @@ _TYPED = ("text", "search", "email", "password", "tel", "textarea")
 _LARGEST_BARE_FORM = 6
 _LARGEST_FORM = 400
 _MOST_LINKS = 12
+_LARGEST_LABEL = 12
 _LONGEST_LABEL = 120
 
 
@@ -98,7 +99,9 @@ def _label(content: Content, control: Separator, labels: dict[str | None, Separa
     if _type(control) in _BUTTONS:
         return element.attr("value") or element.attr("alt") or spoken
     label = labels.get(element.attr("id")) or next((box for box in upwards(control, 4) if box.tag == "label"), None)
-    if written := (label and shown_text(content, label)) or spoken:
+    # An unclosed <label> swallows the rest of the form.
+    is_sound = label and label.end - label.start <= _LARGEST_LABEL + control.end - control.start
+    if written := (label and is_sound and shown_text(content, label)) or spoken:
         return written
     # With no <label>, the words stand after a tick box and before any other field.
     index = control.end if _type(control) in ("checkbox", "radio") else control.start - 1

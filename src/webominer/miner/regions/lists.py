@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from webominer.miner.regions.menus import Entry, accept_list
-from webominer.miner.regions.next_controls import sign_of_label
+from webominer.miner.regions.next_controls import clickables, sign_of_label
 from webominer.miner.regions.pagers import find_pagers, is_in_pager
 from webominer.miner.regions.survey import Survey
 from webominer.miner.regions.tree import INLINE, UNSEEN, link_address, names, shown_text, texts_in, upwards
@@ -25,7 +25,7 @@ _LARGEST_WRAPPER = 10
 
 def find_pagination(survey: Survey) -> Iterator[List]:
     content = survey.content
-    for pager in find_pagers(content):
+    for pager in find_pagers(content, clickables(content)):
         box = pager.box
         # The arrows often stand just outside the row of numbers.
         for outer in upwards(box.parent, 2):

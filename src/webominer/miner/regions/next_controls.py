@@ -21,31 +21,58 @@ _OFF = re.compile(r"(?<![\w:-])(?:[\w-]{0,60}[-_])?(?:disabled|inactive)(?![\w:-
 _BACKWARDS = re.compile(r"(?<![a-z])(?:prev|previous|last|first)(?![a-z:])", re.IGNORECASE)
 _ADDRESS_ATTRIBUTE = re.compile(r"^data-.*(?:url|href|link|next|more)|^(?:formaction|hx-get|onclick|value)$")
 _QUOTED_ADDRESS = re.compile(r"""location(?:\.href)?\s*=\s*['"]([^'"]+)""")
-_NAMED = "a[rel~=next i], a[id*=next i], [data-next-url], [data-next-page], [data-next]"
+_NAMED = "a[rel~=next i], a[id*=next i], [data-next-url], [data-next-page], [data-next], div[class*=load-more]"
 _LONGEST_LABEL = 40
 
 
-def find_controls(content: Content) -> dict[Separator, set[str]]:
+def clickables(content: Content) -> list[Separator]:
+    """Links and buttons with few objects in them. They are a small part of a page, so the searches start here."""
+    button = flag.BUTTON
+    return [
+        each
+        for each in content.separators
+        if (each.link is each or (each.flags & button and not each.parent.flags & button))
+        and each.end - each.start <= 4
+    ]
+
+
+def find_controls(content: Content, candidates: list[Separator]) -> dict[Separator, set[str]]:
     """Each with the signs that it bears. Those that are switched off are left out."""
-    found: dict[Separator, set[str]] = {}
-    for leaf in content.objects:
-        if type(leaf) is TextObject and len(leaf.text) <= _LONGEST_LABEL:
-            control = leaf.parent.link or (_button(leaf.parent) if leaf.flags & flag.BUTTON else None)
-            if control and (sign := sign_of_label(leaf.text)) and control.end - control.start <= 4:
-                found.setdefault(control, set()).add(sign)
+    objects, beginnings = content.objects, _beginnings()
+    # Most links end in ordinary words and have an ordinary class. This pass over them is the hot one.
+    unusual = [
+        each
+        for each in candidates
+        if each.start == each.end
+        or type(last := objects[each.end - 1]) is not TextObject
+        or (beginning := last.text[:3].lower()) in beginnings
+        or not beginning.isalpha()
+        or "ext" in each.classes
+        or "ext" in each.parent.classes
+    ]
+    found = {control: signs for control in unusual if (signs := _signs(control, content))}
     named = set(content.document.select(_NAMED))
-    for separator in content.separators:
-        classes = separator.classes
-        if ("ext" in classes or "ore" in classes or "right" in classes) and (sign := _sign_of_name(classes)):
-            inner = next((child for child in separator.children if child.link), separator)
-            if separator.end - separator.start <= 4:
-                found.setdefault(separator.link or inner, set()).add(sign)
-        if separator.link is separator and (sign := _sign_of_wordless(separator, content)):
-            found.setdefault(separator, set()).add(sign)
-        if named and separator.element in named:
-            rel = (separator.element.attr("rel") or "").lower()
-            found.setdefault(separator, set()).add("rel" if "next" in rel else "name")
+    for control in [each for each in content.separators if each.element in named] if named else ():
+        found.setdefault(control, set()).add("rel" if "next" in (control.element.attr("rel") or "").lower() else "name")
     return {control: signs for control, signs in found.items() if not _is_off(control)}
+
+
+def _signs(control: Separator, content: Content) -> set[str]:
+    signs = set()
+    is_wordless = True
+    for leaf in content.objects[control.start : control.end]:
+        if type(leaf) is TextObject:
+            is_wordless = is_wordless and len(leaf.text) <= 2
+            if len(leaf.text) <= _LONGEST_LABEL and (sign := sign_of_label(leaf.text)):
+                signs.add(sign)
+    if is_wordless and (sign := _sign_of_wordless(control, content)):
+        signs.add(sign)
+    for box in (control, control.parent, *control.children[:2]):
+        classes = box.classes
+        may_name = ("ext" in classes or "ore" in classes or "right" in classes) and box.end - box.start <= 4
+        if may_name and (sign := _sign_of_name(classes)):
+            signs.add(sign)
+    return signs
 
 
 def address_behind(control: Separator) -> str | None:
@@ -88,17 +115,8 @@ def _phrases() -> tuple[re.Pattern[str], re.Pattern[str]]:
     )
 
 
-def _button(separator: Separator) -> Separator:
-    while separator.parent.flags & flag.BUTTON and separator.depth:
-        separator = separator.parent
-    return separator
-
-
 def _sign_of_wordless(link: Separator, content: Content) -> str | None:
-    size = link.end - link.start
-    if size > 1 or (size and type(leaf := content.objects[link.start]) is TextObject and len(leaf.text) > 2):
-        return None
-    picture = content.objects[link.start].parent.element if size else link.element
+    picture = content.objects[link.start].parent.element if link.start < link.end else link.element
     label = link.element.attr("aria-label") or link.element.attr("title") or picture.attr("alt")
     if label and len(label) <= _LONGEST_LABEL and (sign := sign_of_label(label)):
         return sign

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from urllib.parse import parse_qsl, urlsplit
 
-from webominer.miner.regions.next_controls import address_behind, find_controls
+from webominer.miner.regions.next_controls import address_behind, clickables, find_controls
 from webominer.miner.regions.page_numbers import Place, listing_of, place_in, same_page
 from webominer.miner.regions.pagers import Pager, find_pagers, is_in_pager
 from webominer.page.content import Content
+from webominer.page.objects import Separator
 
 VOTES = {
     "rel": 3.0,
@@ -23,12 +24,17 @@ VOTES = {
     "no page number": -0.5,
 }
 _ENOUGH = 2.0
+_MOST_PAGERS = 10
 
 
 def next_link(content: Content) -> str | None:
-    pagers = find_pagers(content)
+    declared = _declared(content)
+    if declared and _plainly_follows(declared, content.url):
+        return declared
+    small = clickables(content)
+    pagers = find_pagers(content, small)[:_MOST_PAGERS]
     signs: dict[str, set[str]] = {}
-    for href, found in _candidates(content, pagers):
+    for href, found in [*_candidates(content, small, pagers), (declared, {"rel"})]:
         address = content.absolute(href)
         if address and not same_page(address, content.url) and _is_on_site(address, content.url):
             signs.setdefault(address.partition("#")[0], set()).update(found)
@@ -40,25 +46,40 @@ def next_link(content: Content) -> str | None:
     best = max(votes, key=votes.__getitem__, default=None)
     if best is None or votes[best] < _ENOUGH:
         return None
-    declared = (address for address in votes if "rel" in signs[address] and _says_the_same(address, best, content.url))
-    return next(declared, best)
+    return declared if declared and declared in votes and _says_the_same(declared, best, content.url) else best
+
+
+def _declared(content: Content) -> str | None:
+    links = (link for link in content.document.iter_elements("link") if (link.attr("rel") or "").lower() == "next")
+    address = next((content.absolute(link.attr("href")) for link in links), None)
+    return address and address.partition("#")[0]
+
+
+def _plainly_follows(address: str, url: str | None) -> bool:
+    """Whether it is this very address with the page number one higher. Nothing on the page could outvote that."""
+    if not url or listing_of(address) != listing_of(url) or not _is_on_site(address, url):
+        return False
+    here, there = place_in(url), place_in(address)
+    forgotten = _parameters(url) - _parameters(address)
+    return there == Place(here.number + 1 if here else 2, False) and all(place_in(f"?{k}={v}") for k, v in forgotten)
+
+
+def _parameters(address: str) -> set[tuple[str, str]]:
+    return set(parse_qsl(address.partition("?")[2]))
 
 
 def _says_the_same(declared: str, visible: str, url: str | None) -> bool:
     """A pager's links often drag a visit's tracking along, while rel=next is clean but may forget the filters."""
-    ours, theirs, asked = (set(parse_qsl(address.partition("?")[2])) for address in (declared, visible, url or ""))
+    ours, theirs, asked = map(_parameters, (declared, visible, url or ""))
     return ours < theirs and asked & theirs <= ours and place_in(declared) == place_in(visible)
 
 
-def _candidates(content: Content, pagers: list[Pager]) -> Iterator[tuple[str | None, set[str]]]:
+def _candidates(content: Content, small: list[Separator], pagers: list[Pager]) -> Iterator[tuple[str | None, set[str]]]:
     for pager in pagers:
         yield pager.following, {"following number"}
-    for control, signs in find_controls(content).items():
-        is_beside = any(pager.box.parent.start <= control.start < pager.box.parent.end for pager in pagers[:10])
+    for control, signs in find_controls(content, small).items():
+        is_beside = any(pager.box.parent.start <= control.start < pager.box.parent.end for pager in pagers)
         yield address_behind(control), signs | {"in pager"} if is_beside or is_in_pager(control) else signs
-    for link in content.document.iter_elements("link"):
-        if (link.attr("rel") or "").lower() == "next":
-            yield link.attr("href"), {"rel"}
 
 
 def _is_on_site(address: str, url: str | None) -> bool:
@@ -71,7 +92,9 @@ def _is_on_site(address: str, url: str | None) -> bool:
 
 def _signs_of_address(address: str, here: Place | None, url: str | None, pagers: list[Pager]) -> set[str] | None:
     """None for an address that leads backwards."""
-    numbered = [(n, p.current) for p in pagers for n, each in p.addresses.items() if p.current and each == address]
+    numbered = [
+        (pager.numbers[address], pager.current) for pager in pagers if pager.current and address in pager.numbers
+    ]
     if any(number <= current for number, current in numbered):
         return None
     signs = {"far ahead"} if numbered and all(number > current + 1 for number, current in numbered) else set()

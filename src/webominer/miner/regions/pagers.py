@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from webominer.miner.regions.page_numbers import place_in, same_page
 from webominer.miner.regions.tree import around
@@ -18,29 +18,33 @@ _CURRENT = re.compile(r"(?<!in)active|current|selected|(?<![a-z])(?:on|cur|curr|
 _FARTHEST_NEIGHBOUR = 4
 
 
-@dataclass(slots=True)
+@dataclass
 class Pager:
     box: Separator
     addresses: dict[int, str]
     """Where each linked number leads."""
     current: int | None
 
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {address: number for number, address in self.addresses.items()}
+
     @property
     def following(self) -> str | None:
         return None if self.current is None else self.addresses.get(self.current + 1)
 
 
-def find_pagers(content: Content) -> list[Pager]:
+def find_pagers(content: Content, clickables: list[Separator]) -> list[Pager]:
     """Sizes, ratings and calendars are rows of numbers too, so a pager needs its name or paged addresses."""
     pagers = []
-    for row in _rows_of_numbers(content):
-        if not any(text.parent.link for _, text in row):
-            continue
+    for row in _rows_of_numbers(content, clickables):
         addresses = {
             number: address
             for number, text in row
             if text.parent.link and (address := content.absolute(text.parent.link.element.attr("href")))
         }
+        if not addresses:
+            continue
         box = around(row[0][1].parent, row[-1][1].parent)
         current = _current(row, addresses, box, content.url)
         if _is_pager(row, addresses, box, current):
@@ -62,17 +66,25 @@ def _names_pager(names: str) -> bool:
     return PAGER.search(names) is not None
 
 
-def _rows_of_numbers(content: Content) -> Iterator[list[tuple[int, TextObject]]]:
+def _rows_of_numbers(content: Content, clickables: list[Separator]) -> Iterator[list[tuple[int, TextObject]]]:
+    """Linked numbers, with the unlinked ones beside them."""
+    objects = content.objects
+    linked = [
+        index
+        for each in clickables
+        if each.link
+        for index in range(each.start, each.end)
+        if type(leaf := objects[index]) is TextObject and len(leaf.text) < 9 and _number(leaf) is not None
+    ]
+    near = {at for index in linked for at in range(index - _FARTHEST_NEIGHBOUR, index + _FARTHEST_NEIGHBOUR + 1)}
+    numbers = [
+        (index, number, leaf)
+        for index in sorted(near)
+        if 0 <= index < len(objects) and type(leaf := objects[index]) is TextObject
+        if len(leaf.text) < 9 and (number := _number(leaf)) is not None
+    ]
     row: list[tuple[int, TextObject]] = []
     last = 0
-    numbers = [
-        (index, int(digits), leaf)
-        for index, leaf in enumerate(content.objects)
-        if type(leaf) is TextObject
-        and len(leaf.text) < 9
-        and (digits := leaf.text.strip("[]|· .,-").removeprefix("Page ")).isdecimal()
-        and not leaf.flags & flag.OPTION
-    ]
     for index, number, leaf in numbers:
         if row and (index - last > _FARTHEST_NEIGHBOUR or number <= row[-1][0] or not _is_near(row[-1][1], leaf)):
             yield row
@@ -81,6 +93,11 @@ def _rows_of_numbers(content: Content) -> Iterator[list[tuple[int, TextObject]]]
         last = index
     if row:
         yield row
+
+
+def _number(text: TextObject) -> int | None:
+    digits = text.text.strip("[]|· .,-").removeprefix("Page ")
+    return int(digits) if digits.isdecimal() and not text.flags & flag.OPTION else None
 
 
 def _is_near(left: TextObject, right: TextObject) -> bool:
@@ -116,7 +133,7 @@ def _is_pager(
 ) -> bool:
     others = {number: address for number, address in addresses.items() if number not in (current, 1)}
     if not others:
-        return bool(addresses) and len(row) > 1 and is_in_pager(box)
+        return len(row) > 1 and is_in_pager(box)
     places = {number: place for number, address in others.items() if (place := place_in(address))}
     if len(places) == len(others) == len(set(places.values())) and all(
         place.number in (number, number - 1) or (place.is_offset and number > 1 and place.number >= number)
