@@ -67,7 +67,7 @@ def test_a_cut_result_is_printed_and_the_command_fails(run, files):
         ("itemsets baskets.dat --brand Acme", 2, "--brand is for"),
         ("sequences --max-gap 2", 2, "--max-gap is for"),
         ("sequences visits.txt --max-gap 0", 2, "above 0"),
-        ("itemsets people.json", 1, "mine schemas"),
+        ("sequences people.json", 1, "an array of events"),
         ("itemsets baskets.dat --encoding klingon", 2, "unknown encoding"),
         ("schemas missing.json", 1, "cannot read missing.json"),
         ("rules --db missing.db", 1, "missing.db"),

@@ -86,6 +86,15 @@ def test_fimi_and_spmf(saved, content):
     assert read_baskets(saved(content, "data.txt")) == [[1, 2], [2, 10]]
 
 
+def test_json_and_xml(saved):
+    assert read_baskets(saved('[["a", 1], ["a"]]', "a.json")) == [["a", "1"], ["a"]]
+    nested = [["tag=a", "tag=b", "home.city=Oslo"]]
+    assert read_baskets(saved('{"tag": ["a", "b"], "home": {"city": "Oslo"}, "x": null}', "a.jsonl")) == nested
+    assert read_baskets(saved('<r><p><tag>a</tag><tag>b</tag><home city="Oslo"/></p></r>', "a.xml")) == nested
+    assert read_sequences(saved('[["a", ["b", "c"]]]', "a.json")) == ([[["a"], ["b", "c"]]], None)
+    assert read_sequences(saved('<r><s id="1"><e>a</e><e>b</e></s></r>', "a.xml")) == ([[["a"], ["b"]]], None)
+
+
 def test_items_that_only_look_like_one_number_stay_apart(saved):
     assert read_baskets(saved("007 7\n", "data.dat")) == [["007", "7"]]
 

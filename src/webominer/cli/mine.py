@@ -75,8 +75,8 @@ def command(context: click.Context) -> None:
 def itemsets(file: str | None, format: str, output: Path | None, **settings: Any) -> None:
     """Find the items that occur together.
 
-    FILE is FIMI, SPMF or CSV, compressed or not. Over the warehouse, the items are categories, brands,
-    attributes and price bands.
+    FILE is FIMI, SPMF, CSV, JSON or XML, compressed or not. Over the warehouse, the items are categories,
+    brands, attributes and price bands.
 
     \b
     Example:

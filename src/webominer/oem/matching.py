@@ -69,6 +69,8 @@ class MatchPattern:
         )
         if "\0" in text:
             raise ValueError("a pattern cannot hold a NUL character")
+        if re.search(r"""\w=["']?$""", text) and "*" not in text:  # the value is that attribute's
+            text = text.rstrip("\"'") + '"*"'
         stars = [star for star in _STAR.finditer(text) if star[0] != "\\*"]
         marked = [number for number, star in enumerate(stars) if star[0] == "(*)"]
         if len(marked) > 1:
@@ -87,6 +89,7 @@ class MatchPattern:
         self.mentions_comment = "<!--" in text or "-->" in text
         heads = ["*".join(self._literals[: number + 1]) for number in range(len(stars))]
         self._stops = list(map(_star_stop, heads))
+        self.ends_in_tag = bool(re.search(r'<[a-z][^>]*$|="[^>]*$', self._literals[-1]))
         opening = re.fullmatch(r"<([\w:-]+)[^<>]*>", self._literals[0])
         self.closing_tag = f"</{opening[1]}>" if opening else None
 

@@ -6,17 +6,16 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import Any
 
 from webominer import limits
 from webominer.errors import LimitError, WebominerError
 from webominer.limits import NESTING_DEPTH
-from webominer.oem.documents import json_values, xml_value
 from webominer.oem.model import Graph, from_json
 from webominer.oem.notation import parse
 from webominer.oem.views import from_page
+from webominer.patterns.documents import children_of, json_root, xml_value
 from webominer.patterns.files import parse_baskets
 from webominer.patterns.paths import ITEM
 from webominer.patterns.tables import Table
@@ -24,7 +23,6 @@ from webominer.patterns.textfiles import FilePath, check_size, decode, read_byte
 
 _DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".oem", ".html", ".htm"}
 _HTML = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
-_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
 _NOTATION = re.compile(r"\A.{0,2000}?\s(?:complex\s*\{|string\s+[\"“])", re.IGNORECASE | re.DOTALL)
 
 
@@ -43,9 +41,7 @@ def read_transactions(
     content = _content(path, encoding) if at == "*" else read(path, encoding=encoding)
     if isinstance(content, Graph):
         return content.transactions(at, max_depth)
-    if isinstance(content, dict):
-        content = chain.from_iterable(value if isinstance(value, list) else [value] for value in content.values())
-    return (child for child in (content if isinstance(content, Iterable) else ()) if isinstance(child, dict | list))
+    return children_of(content)
 
 
 def _content(path: FilePath, encoding: str | None) -> Any:
@@ -109,18 +105,14 @@ def _document(data: bytes, name: str, encoding: str | None) -> Any:
         from webominer.miner.extraction import extract
 
         return from_page(extract(decode(data, name, encoding) if encoding else data))
-    declared = _XML_ENCODING.match(data)
-    text = decode(data, name, encoding or (declared[1].decode() if declared else None))
+    text = decode(data, name, encoding)
     start = text[:10_000].lstrip()
     if not text.strip():
         raise WebominerError(f"{name} is empty")
     if start.startswith("<"):
         return xml_value(text, name)
     if start.startswith(("{", "[", "\x1e")) or suffixes & {".json", ".jsonl", ".ndjson"}:
-        values = json_values(text, name)
-        first = list(islice(values, 2))
-        is_lines = len(first) > 1 or (suffixes & {".jsonl", ".ndjson"} and not isinstance(first[0], list))
-        return chain(first, values) if is_lines else first[0]
+        return json_root(text, name)
     if ".oem" in suffixes or _NOTATION.match(start):
         return parse(text, name)
     if suffixes & {".csv", ".tsv"} or re.search("[,;]", start.partition("\n")[0]):

@@ -188,6 +188,8 @@ def _spans(
         next_tags = (next(other.find_all(markup, markers[-1][1], end), None) for other in later)
         end = min((found.start for found in next_tags if found and found.start > markers[-1][1]), default=end)
     for (_, left), (right, _) in pairwise([*markers, (end, end)]):
+        if pattern.ends_in_tag:
+            left = markup.folded.find(">", left, right) + 1 or right
         if pattern.closing_tag and (closing := markup.folded.find(pattern.closing_tag, left, right)) >= 0:
             right = closing
         yield from ((span, span[1]) for span in ([(left, right)] if rule.rules else markup.runs_of_text(left, right)))

@@ -1,13 +1,15 @@
-"""Transactions and sequences from FIMI, SPMF and CSV files."""
+"""Transactions and sequences from FIMI, SPMF, CSV, JSON and XML files."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from webominer.errors import UsageError, WebominerError
+from webominer.patterns.documents import children_of, items_of, json_root, xml_value
 from webominer.patterns.tables import LAYOUTS, Events, Table
 from webominer.patterns.textfiles import FilePath, read_text, warn
 
@@ -29,6 +31,8 @@ def parse_baskets(
     text: str, path: FilePath, layout: str | None = None, columns: tuple[str, ...] = ()
 ) -> list[list[Hashable]]:
     layout = _layout(text, path, layout, columns)
+    if layout == "nested":
+        return [list(items_of(child)) for child in _nested(text, path)]
     if layout == "fimi":
         return _fimi(text)
     if layout == "spmf":
@@ -42,6 +46,8 @@ def read_sequences(
     """A file's sequences, and their events' times if it has any. `columns` names a CSV's id, item and time."""
     text = _read(path, encoding)
     layout = _layout(text, path, layout, columns)
+    if layout == "nested":
+        return [[list(items_of(event)) for event in _events(child, path)] for child in _nested(text, path)], None
     if layout == "fimi":
         return [[[item] for item in items] for items in _fimi(text)], None
     return _spmf(text, path) if layout == "spmf" else _table(text, path, layout, columns).sequences()
@@ -61,12 +67,13 @@ def _layout(text: str, path: FilePath, layout: str | None, columns: tuple[str, .
     if layout or columns:
         return layout or "long"
     start = _COMMENT.sub("", text[:100_000]).lstrip()
+    is_csv = not {".csv", ".tsv"}.isdisjoint(suffix.lower() for suffix in Path(path).suffixes)
+    if not is_csv and re.match(r"[{[]|<\D", start):
+        return "nested"
     if _END_OF_EVENT.search(start) and not re.search("[,;]", start):
         return "spmf"
-    if {".csv", ".tsv"} & {suffix.lower() for suffix in Path(path).suffixes}:
+    if is_csv:
         return None
-    if start.startswith(("{", "[", "<")):
-        raise WebominerError(f"{path} holds nested data, not rows of items: use `mine schemas`")
     return None if re.search(r"[,;\t|]", start) and re.search(r"[^0-9\s]", start) else "fimi"
 
 
@@ -75,6 +82,22 @@ def _table(text: str, path: FilePath, layout: str | None, columns: tuple[str, ..
     if layout is None:
         warn(table.describe())
     return table
+
+
+def _nested(text: str, path: FilePath) -> Iterator[Any]:
+    return children_of((xml_value if text.lstrip().startswith("<") else json_root)(text, str(path)))
+
+
+def _events(sequence: Any, path: FilePath) -> list[Any]:
+    """A sequence is an array, or an object that holds one."""
+    if isinstance(sequence, list):
+        return sequence
+    arrays = [value for value in sequence.values() if isinstance(value, list)]
+    if len(arrays) > 1:  # in XML every label holds an array, and the longest is the repeated one
+        arrays = [array for array in arrays if len(array) > 1] or arrays[-1:]
+    if len(arrays) != 1:
+        raise WebominerError(f"{path}: each sequence must be an array of events, or an object with one such array")
+    return arrays[0]
 
 
 def _lines(text: str) -> tuple[list[list[str]], Callable[[str], Hashable]]:

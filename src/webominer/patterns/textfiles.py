@@ -6,6 +6,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import warnings
 import zlib
@@ -16,6 +17,7 @@ from webominer.errors import LimitError, UsageError, WebominerError
 
 FilePath = str | os.PathLike[str]
 
+_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -76,7 +78,9 @@ def check_size(size: int, name: str) -> None:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Text with `\\n` line ends. A byte-order mark wins, then `encoding`, then UTF-8, then Windows-1252."""
+    """Text with `\\n` line ends. A byte-order mark wins, then `encoding` or XML's, then UTF-8 or Windows-1252."""
+    if not encoding and (declared := _XML_ENCODING.match(data)):
+        encoding = declared[1].decode()
     encoding = next((codec for mark, codec in _MARKS.items() if data.startswith(mark)), encoding or _wide(data))
     try:
         text = data.decode(encoding or "utf-8")

@@ -2,7 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import PurePath
 from typing import Any
 from xml.parsers import expat
 
@@ -15,8 +17,39 @@ _SPACE = re.compile(r"[\s\x1e]*")
 _JSON = json.JSONDecoder(strict=False)
 
 
-def json_values(text: str, name: str) -> Iterator[Any]:
-    """Each top-level value: one for JSON, one a line for JSON Lines."""
+def json_root(text: str, name: str) -> Any:
+    """The value of a JSON file, or an iterator over those of JSON Lines."""
+    values = _json_values(text, name)
+    first = list(islice(values, 2))
+    if not first:
+        raise WebominerError(f"{name} is empty")
+    is_named_lines = not {".jsonl", ".ndjson"}.isdisjoint(PurePath(name.lower()).suffixes)
+    return chain(first, values) if len(first) > 1 or (is_named_lines and not isinstance(first[0], list)) else first[0]
+
+
+def children_of(root: Any) -> Iterator[Any]:
+    """The transactions: the root's complex children."""
+    if isinstance(root, dict):
+        root = chain.from_iterable(value if isinstance(value, list) else [value] for value in root.values())
+    return (child for child in (root if isinstance(root, Iterable) else ()) if isinstance(child, dict | list))
+
+
+def items_of(value: Any, path: str = "", depth: int = 0) -> Iterator[str]:
+    """The atoms of a nested value as items: `path=value`, or the value alone where no key leads to it."""
+    if depth > NESTING_DEPTH:
+        raise LimitError(f"values are nested deeper than the limit of {NESTING_DEPTH} levels")
+    if isinstance(value, dict):
+        for label, member in value.items():
+            yield from items_of(member, f"{path}.{label}" if path else label, depth + 1)
+    elif isinstance(value, list):
+        for member in value:
+            yield from items_of(member, path, depth + 1)
+    elif value is not None:
+        text = value if isinstance(value, str) else json.dumps(value)
+        yield f"{path}={text}" if path else text
+
+
+def _json_values(text: str, name: str) -> Iterator[Any]:
     position = 0
     while (space := _SPACE.match(text, position)) and space.end() < len(text):
         try:
