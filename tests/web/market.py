@@ -13,7 +13,7 @@ MARKED_SHOP = "<b onclick=ran>odd/shop?#&"
 
 CARDS = "".join(
     f'<li><a href="javascript:window.ran={n}"><img src="/{n}.jpg" onerror="window.ran=1" alt=""></a>'
-    f'<h3><a href="/lamp-{n}">Garden torch {n} &lt;script&gt;window.ran={n}&lt;/script&gt;</a></h3><span class="price">${n}9.00</span></li>'
+    f'<h3><a href="/lamp-{n}">Garden torch {n} &lt;svg/onload=f()&gt;</a></h3><span class="price">${n}9.00</span></li>'
     for n in range(1, 5)
 )
 SCRIPTED_PAGE = (

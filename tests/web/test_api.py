@@ -1,6 +1,7 @@
 import csv
 import io
 import re
+import threading
 from pathlib import Path
 
 import pytest
@@ -106,6 +107,26 @@ def test_a_chart_converts_other_currencies_or_leaves_them_out(client):
     assert latest == {"east": "150.00", "north": "180.00", "south": "200.00"}
     assert answer["cheapest"]["shop"] == "east" and "KWD" in answer["warnings"][0]
     assert "≈ $150.00" in client.page("/product", id=id)
+
+
+def test_the_matrix_converts_only_where_that_changes_no_filter(client):
+    assert client.api("/compare")["currency"] is None
+    look(client.site.warehouse, "east", 20, monitor("100", currency="EUR"))
+    client.site.warehouse.set_rate("EUR", "USD", "1.5", on="2025-01-01")
+    answer = client.api("/compare")
+    assert (answer["currency"], answer["products"][0]["cheapest_price"]) == ("USD", "150.00")
+    for given in ({"max_price": 500}, {"convert": "false"}, {"q": "kettle"}):
+        assert client.api("/compare", **given)["currency"] is None
+
+
+def test_a_waiting_page_gets_its_answer_though_the_warehouse_keeps_changing(client):
+    answers, may_finish = client.site.answers, threading.Event()
+    assert answers.soon("slow", lambda: may_finish.wait(120) and "first", 0) is None
+    look(client.site.warehouse, "east", 0, monitor("100"))
+    may_finish.set()
+    assert answers.soon("slow", lambda: "second", 120) == "first"
+    assert answers.soon("slow", lambda: "second", 120) == "second"
+    assert answers.soon("slow", lambda: "third", 120) == "second"
 
 
 def test_price_levels(warehouse):

@@ -29,12 +29,10 @@ class Trends(WarehouseBase):
         with self._read() as connection:
             return price_levels(connection, offer_ids, moment(since) if since else None, currency)
 
-    def _currencies(self) -> list[str]:
-        """The currencies of the offers, the commonest first."""
-        from sqlalchemy import func, select
+    def _common_currency(self, words: str | None = None, **filters: Any) -> str | None:
+        """The currency in which to compare these offers' products, if some have prices in several."""
+        from webominer.analysis.trends.currencies import common_currency
 
-        from webominer.warehouse.schema.core import offer
-
-        counted = select(offer.c.currency).where(offer.c.currency.is_not(None)).group_by(offer.c.currency)
+        offer_ids = cast("Warehouse", self)._offer_ids(words, **filters) if words or filters else None
         with self._read() as connection:
-            return list(connection.scalars(counted.order_by(func.count().desc())))
+            return common_currency(connection, offer_ids)

@@ -15,8 +15,9 @@ from webominer import __version__, crawl
 from webominer.api.warehouse import Warehouse
 from webominer.errors import LimitError, WebominerError
 from webominer.warehouse.database import WarehouseBusyError
+from webominer.web.answers import Answers
 from webominer.web.guards import Access, Guards
-from webominer.web.jobs import log
+from webominer.web.jobs import in_background, log
 from webominer.web.rendering import refusal
 from webominer.web.routing import NotFound
 from webominer.web.site import Site
@@ -44,17 +45,17 @@ DESCRIPTION = (
 
 
 def create_app(warehouse: Warehouse, access: Access, every: str | None = None) -> FastAPI:
-    site = Site(warehouse)
+    site = Site(warehouse, Answers(warehouse._database))
     if every:
         crawl.parse_interval(every)
         site.jobs.every = every
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        site.jobs.in_background(warehouse._catch_up)  # need not wait for the first visitor
-        site.jobs.in_background(partial(_retry_alerts, site))
+        in_background(warehouse._catch_up)  # need not wait for the first visitor
+        in_background(partial(_retry_alerts, site))
         if every:
-            site.jobs.in_background(partial(_refresh, site, every))
+            in_background(partial(_refresh, site, every))
         yield
         await run_in_threadpool(site.jobs.close)
 

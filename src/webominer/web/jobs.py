@@ -1,21 +1,35 @@
-"""Work that outlasts a request: slow answers, crawls, and the schedule."""
+"""Work that outlasts a request: crawls above all."""
 
 import logging
-import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from threading import Event, Lock, Thread
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from webominer.crawl import CrawlReport
 from webominer.errors import WebominerError
 
 T = TypeVar("T")
-KEPT_ANSWERS = 64
-KEPT_SECONDS = 600
 
 log = logging.getLogger("webominer.web")
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Run in a thread that does not keep the process alive."""
+    future = Future[T]()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except WebominerError as error:
+            future.set_exception(error)
+        except Exception as error:
+            log.exception("a background job failed")
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future
 
 
 @dataclass
@@ -41,59 +55,12 @@ class Crawl:
         return [f"{each.shop}: {' '.join(each.warnings)}" for each in self.outcome.result() if not each.started_at]
 
 
-@dataclass
-class _Kept:
-    future: Future[Any]
-    version: object
-    began: float = field(default_factory=time.monotonic)
-    was_shown: bool = False
-
-    def is_stale(self, version: object) -> bool:
-        if not self.future.done():
-            return False
-        # A running crawl keeps changing the version, and whoever waits for an answer must still get one.
-        is_outdated = self.was_shown and (version != self.version or self.future.exception() is not None)
-        return is_outdated or time.monotonic() - self.began > KEPT_SECONDS
-
-
 class Jobs:
     def __init__(self) -> None:
         self.closing = Event()
         self.every: str | None = None
         self._lock = Lock()
-        self._answers: dict[Hashable, _Kept] = {}
         self._crawls: dict[str, Crawl] = {}
-
-    def in_background(self, work: Callable[[], T]) -> Future[T]:
-        """Run in a thread that does not keep the process alive."""
-        future = Future[T]()
-
-        def run() -> None:
-            try:
-                future.set_result(work())
-            except WebominerError as error:
-                future.set_exception(error)
-            except Exception as error:
-                log.exception("a background job failed")
-                future.set_exception(error)
-
-        Thread(target=run, daemon=True).start()
-        return future
-
-    def answer(self, key: Hashable, work: Callable[[], T], patience: float | None, version: object = None) -> T | None:
-        """The work's result, kept while `version` stays. None if it takes over `patience` seconds; it then goes on."""
-        with self._lock:
-            kept = self._answers.get(key)
-            if kept is None or kept.is_stale(version):
-                self._answers[key] = kept = _Kept(self.in_background(work), version)
-                finished = [other for other, each in self._answers.items() if each.future.done()]
-                for old in finished[:-KEPT_ANSWERS]:
-                    del self._answers[old]
-        if not wait([kept.future], patience).done:
-            return None
-        kept.was_shown = True
-        result: T = kept.future.result()
-        return result
 
     def start_crawl(self, subject: str, run: Callable[[Crawl], list[CrawlReport]]) -> Crawl:
         """Start it unless it is running, and wait a moment, so that a refused address is refused to the caller."""
@@ -101,7 +68,7 @@ class Jobs:
             crawl = self._crawls.get(subject)
             if crawl is None or crawl.outcome.done():
                 self._crawls[subject] = crawl = Crawl(subject)
-                crawl.outcome = self.in_background(lambda: run(crawl))
+                crawl.outcome = in_background(lambda: run(crawl))
                 crawl.outcome.add_done_callback(lambda _: crawl.started.set())
         crawl.started.wait(1)
         if crawl.outcome.done() and (error := crawl.outcome.exception()):

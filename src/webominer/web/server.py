@@ -13,6 +13,7 @@ from webominer.api.warehouse import Warehouse
 from webominer.errors import WebominerError
 from webominer.web.app import create_app
 from webominer.web.guards import Access
+from webominer.web.jobs import in_background
 
 
 def serve(
@@ -35,7 +36,7 @@ def serve(
         url = _url(host, listener.getsockname()[1])
         print(f"WebOMiner is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
         if open_browser:
-            app.state.site.jobs.in_background(lambda: webbrowser.open(url))
+            in_background(lambda: webbrowser.open(url))
         config = uvicorn.Config(app, log_level="warning", server_header=False, ws="none", timeout_graceful_shutdown=5)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])

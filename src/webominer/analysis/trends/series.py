@@ -1,6 +1,5 @@
 """Offers' prices as steps on one axis."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -27,11 +26,6 @@ def price_steps(
         if row.valid_to:
             points[row.valid_to] = {"at": row.valid_to, "value": None}
     return {id: list(points.values()) for id, points in steps.items()}, conversion.warnings() if conversion else []
-
-
-def commonest(currencies: Sequence[str | None]) -> str | None:
-    counts = Counter(filter(None, currencies))
-    return max(counts, key=counts.__getitem__, default=None)
 
 
 def _point(row: Row[Any], start: datetime, conversion: Conversion | None) -> dict[str, Any]:

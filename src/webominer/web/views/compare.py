@@ -1,13 +1,11 @@
 """Shops against each other: by product, and as price levels over time."""
 
 from collections import Counter
-from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
 from pydantic import Field
 
-from webominer.analysis.trends.series import commonest
 from webominer.web.routing import Answer, Input, Paged, Routes
 from webominer.web.shapes import Amount, Chart, Offer, Shape
 from webominer.web.site import Site
@@ -48,20 +46,17 @@ def compare(site: Site, query: CompareQuery) -> Answer:
     """The product-by-shop matrix."""
     if site.is_matching():
         return {"is_matching": True, "total": None, "currency": None, "currencies": [], "warnings": []}
-    matrix = partial(site.warehouse.matrix, min_shops=query.min_shops, limit=query.size, offset=query.offset)
-    rows, currency = matrix(**query.keywords()), query.currency
-    currencies = [[offer["currency"] for offer in row["offers"].values() if offer["currency"]] for row in rows]
-    mixed = [code for codes in currencies if len(set(codes)) > 1 for code in codes]
+    filters = query.keywords()
     # Converting would change what a price limit means, so then it is left to the user.
-    if mixed and query.convert and not currency and query.min_price is None and query.max_price is None:
-        currency = commonest(mixed)
-        rows = matrix(**query.keywords(), currency=currency)
+    if query.convert and not filters.keys() & {"currency", "min_price", "max_price"}:
+        filters["currency"] = site.warehouse._common_currency(**filters)
+    rows = site.warehouse.matrix(**filters, min_shops=query.min_shops, limit=query.size, offset=query.offset)
     counts = Counter(shop for row in rows for shop in row["offers"])
     return {
         "total": rows.total,
         "shops": sorted(counts, key=lambda shop: (-counts[shop], shop)),
-        "currency": currency,
-        "currencies": sorted({code for codes in currencies for code in codes}),
+        "currency": filters.get("currency"),
+        "currencies": sorted({offer["currency"] for row in rows for offer in row["offers"].values()} - {None}),
         "products": list(rows),
         "warnings": rows.warnings,
         "is_matching": False,
@@ -90,10 +85,12 @@ class Levels(Shape):
 @routes.view("/levels", "levels.html", Levels)
 def price_levels(site: Site, query: LevelsQuery) -> Answer:
     """Each shop's price level against the others, over time."""
+    return site.slowly(("levels", repr(query)), lambda: _levels(site, query)) or {"is_working": True}
+
+
+def _levels(site: Site, query: LevelsQuery) -> Answer:
     given = query.model_dump(exclude_none=True, exclude={"q"})
-    rows = site.slowly(("levels", repr(query)), lambda: site.warehouse.price_levels(query.q, **given))
-    if rows is None:
-        return {"is_working": True}
+    rows = site.warehouse.price_levels(query.q, **given)
     by_shop = [list(points) for _, points in groupby(rows, itemgetter("shop"))]
     if len(by_shop) > COLOURS:  # the chart starts with the first few shown
         by_shop.sort(key=lambda points: -points[-1]["products"])
@@ -113,6 +110,6 @@ def price_levels(site: Site, query: LevelsQuery) -> Answer:
         "telling_products": TELLING_PRODUCTS,
         "chart": {"currency": None, "level": True, "series": series, **span} if rows else None,
         "categories": [row["path"] for row in site.warehouse.categories() if row["shops"] > 1],
-        "currencies": site.warehouse._currencies(),
+        "common_currency": site.warehouse._common_currency(),
         "warnings": rows.warnings,
     }

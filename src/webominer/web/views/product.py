@@ -8,7 +8,8 @@ from pydantic import Field
 from sqlalchemy import select
 
 from webominer.analysis.rows import Row
-from webominer.analysis.trends.series import commonest, price_steps
+from webominer.analysis.trends.currencies import commonest
+from webominer.analysis.trends.series import price_steps
 from webominer.warehouse.schema import core
 from webominer.warehouse.times import moment
 from webominer.web.routing import Answer, Id, Input, NotFound, Routes

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from concurrent.futures import Future
 from decimal import Decimal
 from itertools import accumulate
 from pathlib import Path
@@ -21,6 +22,7 @@ from webominer.web.shapes import Offer, Shape
 from webominer.web.site import Site
 
 FACET_VALUES = 40
+MOST_WIDENED = 8
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "jsonl": "application/jsonl",
@@ -76,27 +78,28 @@ class Found(Shape):
 @routes.view("/search", "search.html", Found)
 def search(site: Site, query: SearchQuery) -> Answer:
     """Offers that fit, with counts by category, brand, shop and attribute."""
-    offers = site.warehouse.search(**query.keywords(), sort=query.sort, limit=query.size, offset=query.offset)
-    facets = _facets(site, query.keywords())
+    filters = query.keywords()
+    # Started first, so that the database counts them while it finds the offers.
+    counting = {name: _count(site, wider) for name, wider in _facet_filters(filters).items()}
+    offers = site.warehouse.search(**filters, sort=query.sort, limit=query.size, offset=query.offset)
+    facets = dict(counting.pop(None).result())
+    facets |= {name: counts.result().get(name, []) for name, counts in counting.items() if name in facets}
+    facets["category"] = _largest_first(facets["category"])
     return {"total": offers.total, "offers": list(offers), "facets": facets, "warnings": offers.warnings}
 
 
-def _facets(site: Site, filters: dict[str, Any]) -> dict[str, list[Row]]:
+def _facet_filters(filters: Row) -> dict[Any, Row]:
     """A facet is counted without its own choice, so that a second brand or size can be added to the first."""
-
-    def counted(**changes: Any) -> dict[str, list[Row]]:
-        given = {name: value for name, value in (filters | changes).items() if value not in (None, [])}
-        return site.kept(("facets", repr(given)), lambda: site.warehouse.facets(**given, size=FACET_VALUES))
-
-    facets = dict(counted())
-    facets["category"] = _largest_first(facets["category"])
-    for name in filters.keys() & {"brand", "shop"}:
-        facets[name] = counted(**{name: None})[name]
+    wider: dict[Any, Row] = {name: filters | {name: None} for name in filters.keys() & {"brand", "shop"}}
     attributes = filters.get("attributes", [])
-    for name in {text.partition("=")[0] for text in attributes} & facets.keys():
-        others = [text for text in attributes if not text.startswith(f"{name}=")]
-        facets[name] = counted(attributes=others).get(name, [])
-    return facets
+    for name in {text.partition("=")[0] for text in attributes[:MOST_WIDENED] if "=" in text}:
+        wider[name] = filters | {"attributes": [text for text in attributes if not text.startswith(f"{name}=")]}
+    return {None: filters, **wider}
+
+
+def _count(site: Site, filters: Row) -> Future[dict[str, list[Row]]]:
+    given = {name: value for name, value in filters.items() if value not in (None, [])}
+    return site.answers.current(("facets", repr(given)), lambda: site.warehouse.facets(**given, size=FACET_VALUES))
 
 
 def _largest_first(tree: list[Row]) -> list[Row]:
