@@ -156,6 +156,7 @@ def test_damage_never_raises(kind):
         (encoded(gzip.compress(PAGE)[:200], content="gzip"), "truncated"),
         (encoded(b"(\xb5/\xfd", content="zstd"), "not supported"),
         (har((200, {"mimeType": "text/html", "size": 9})), "without this page's content"),
+        (encoded(b"").replace(b"Type: response", b"Type: revisit"), "revisit records"),
         (b"%PDF-1.7", "not a web page"),
         (zipped({"notes.txt": b"none"}), "holds no pages"),
         (zipped({"a.zip": zipped({"b.gz": gzip.compress(gzip.compress(gzip.compress(PAGE)))})}), "nested deeper"),

@@ -66,6 +66,11 @@ def test_text_from_pages_stays_text(run):
     assert run("sql", query).stdout.split()[-3:] == ["=1+1", "[2J[bold]x", "-5"]
 
 
+def test_a_wide_table_cuts_no_amount(run):
+    amounts = [f"12345678.{number}1" for number in range(30)]
+    assert run("sql", f"SELECT {', '.join(amounts)}").stdout.split()[-30:] == amounts
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

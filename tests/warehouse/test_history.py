@@ -68,6 +68,7 @@ SECOND = snapshot(2, OILS, f"{PARTS}?page=2", minutes=1)
         pytest.param([[snapshot(2, extra="<p>Showing 1-4 of 120 products</p>")]], [], id="a larger stated total"),
         pytest.param([[snapshot(2, OILS, SALE)]], [], id="another listing"),
         pytest.param([[snapshot(2, OILS, f"{PARTS}?brand=skua")]], [], id="a filter"),
+        pytest.param([[snapshot(2, OILS, f"{PARTS}?view=oils")]], [], id="a view that is a filter"),
         pytest.param(
             [[snapshot(2, OILS, None, head=f'<link rel="canonical" href="{PARTS}"><link rel="prev" href="?page=1">')]],
             [],

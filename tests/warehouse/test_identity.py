@@ -80,6 +80,15 @@ def test_a_product_in_two_categories_is_one_offer(sqlite_warehouse, seen, item, 
     assert offers(sqlite_warehouse) == 1
 
 
+@pytest.mark.parametrize(
+    "paths", [("/?page=disc", "/?page=pad"), ("/show.php?ref=1", "/show.php?ref=2"), ("/", "/"), ("/p", "/p")]
+)
+def test_different_products_pages_are_never_one_offer(sqlite_warehouse, seen, item, paths):
+    products = [item(title, path=path) for title, path in zip(("Brake Disc", "Brake Pad"), paths, strict=True)]
+    sqlite_warehouse._store_all([seen(1, [one], one.url, minutes, "detail") for minutes, one in enumerate(products)])
+    assert offers(sqlite_warehouse) == 2
+
+
 def test_namesakes_on_different_pages_are_two_offers(sqlite_warehouse, seen, item, story):
     for number in (1, 2):
         first = seen(

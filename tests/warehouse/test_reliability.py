@@ -60,8 +60,9 @@ def test_workers_end_when_their_parent_is_killed():
 
 def test_a_full_disk(sqlite_db, archive, clean_run, small_batches):
     with Warehouse(sqlite_db) as warehouse:
+        warehouse.load(PAGES[:2])
         pages = warehouse.sql("PRAGMA page_count")[0]["page_count"]
-        fill = f"PRAGMA max_page_count = {pages + 6}"
+        fill = f"PRAGMA max_page_count = {pages}"
         event.listen(warehouse._database.engine, "checkout", lambda connection, *_: connection.execute(fill).fetchall())
         with pytest.raises(WebominerError, match="the disk is full"):
             warehouse.load(archive)

@@ -39,8 +39,8 @@ def test_nothing_can_be_written(warehouse, tmp_path):
 
 def test_both_engines_give_the_same_values(warehouse):
     warehouse.load(snapshot(1))
-    query = "-- the cap\nSELECT price, price, last_seen, price_is_from FROM product WHERE title LIKE '%Cap' AND price < :most;"
-    (row,) = warehouse.sql(query, {"most": Decimal(10)})
+    query = "-- cap\nSELECT price, price, last_seen, price_is_from FROM product WHERE url LIKE '%cap' AND price < :p;"
+    (row,) = warehouse.sql(query, {"p": Decimal(10)})
     assert repr(row) == repr(
         {"price": Decimal("9.50"), "price_2": Decimal("9.50"), "last_seen": day(1), "price_is_from": False}
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from webominer.warehouse.history_queries import Scope
     from webominer.warehouse.read_only import Result
     from webominer.warehouse.times import When
+
+_NEEDS_MATCHES = re.compile("product_id|product_comparison|offer_(?:match|detail|statistics)|price_period", re.I)
 
 
 class History(Questions):
@@ -76,6 +79,8 @@ class History(Questions):
         from webominer.warehouse.read_only import run
 
         self._catch_up()
+        if _NEEDS_MATCHES.search(query):
+            self.match()
         return run(self._database, query, parameters, timeout, limit)
 
     def tables(self) -> list[dict[str, Any]]:

@@ -61,6 +61,7 @@ class Loading(Shops):
             again=again or bool(tables),
             workers=workers,
             keep_pages=keep_pages,
+            meanwhile=self._update,
             progress=progress and (lambda report: progress(report, inputs.share_read())),
         )
         report = loader.store(chain(loader.extract(inputs.snapshots()), inputs.catalogues(shop, currency)))

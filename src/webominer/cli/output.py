@@ -15,6 +15,8 @@ from typing import Any, TextIO
 Row = Mapping[str, Any]
 
 _LONGEST_CELL = 500
+_SHORT_CELL = 20
+_NARROWEST_TEXT = 12
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.,]*$)")
 
@@ -50,7 +52,7 @@ def write_rows(
             _write_table(list(every), table_columns or names, file)
         elif format == "csv":
             writer = csv.writer(file, lineterminator="\n")
-            writer.writerows([names] if names else [])
+            writer.writerows([map(_csv_cell, names)] if names else [])
             writer.writerows([_csv_cell(row.get(name)) for name in names] for row in every)
         else:
             lines = (_json({name: row.get(name) for name in names}) for row in every)
@@ -106,6 +108,7 @@ def _table_cell(value: object) -> str:
 
 def _write_table(rows: Sequence[Row], names: Sequence[str], file: TextIO) -> None:
     from rich import box
+    from rich.cells import cell_len
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
@@ -114,11 +117,20 @@ def _write_table(rows: Sequence[Row], names: Sequence[str], file: TextIO) -> Non
         return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     cells = [[printable(_table_cell(row.get(name))) for name in names] for row in rows]
+    needed = 0
     for position, name in enumerate(names):
         is_number = any(isinstance(row.get(name), int | float | Decimal) for row in rows)
-        is_short = all(len(row[position]) <= 20 for row in cells)
-        # Long text gives way first, so that an amount is never cut.
-        table.add_column(Text(printable(name)), justify="right" if is_number else "left", no_wrap=is_number or is_short)
+        widest = max(cell_len(text) for text in (name, *(row[position] for row in cells)))
+        # Long text gives way first, and past that the table overflows, so that an amount is never cut.
+        is_whole = is_number or widest <= _SHORT_CELL
+        needed += 3 + (widest if is_whole else _NARROWEST_TEXT)
+        table.add_column(Text(printable(name)), justify="right" if is_number else "left", no_wrap=is_whole)
     for line in cells:
         table.add_row(*map(Text, line))
-    Console(file=file, width=None if file.isatty() else 200).print(table)
+    console = Console(file=file)
+    console.size = (max(needed - 3, console.width if file.isatty() else 200), console.height)
+    with console.capture() as drawn:
+        console.print(table)
+    encoding = file.encoding or "utf-8"
+    text = "".join(f"{line.rstrip(' ')}\n" for line in drawn.get().splitlines())
+    file.write(text.encode(encoding, "replace").decode(encoding))

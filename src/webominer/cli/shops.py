@@ -1,5 +1,6 @@
 """`webominer shops`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -56,7 +57,7 @@ def command(
             _show(warehouse.shops(shop), format, output)
         elif remove:
             (found,) = warehouse.shops(shop)
-            if not yes and click.get_text_stream("stdin").isatty():
+            if not yes and sys.stdin.isatty():
                 click.confirm(f"Delete {found['shop']} and its {found['offers']:,} offers?", abort=True, err=True)
             warehouse.remove_shop(shop)
             note(f"Removed {found['shop']}.")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from webominer.cli.filter_options import TABLE_ROWS
 from webominer.cli.options import db_option, output_options
 from webominer.cli.output import note, write_rows
 from webominer.errors import UsageError
@@ -14,7 +15,7 @@ from webominer.errors import UsageError
 @click.argument("query", required=False)
 @click.option("-p", "--parameter", "parameters", multiple=True, metavar="NAME=TEXT", help="The value of :NAME.")
 @click.option("--timeout", type=float, metavar="SECONDS", help="Stop a query that runs longer. [default: none]")
-@click.option("--limit", type=click.IntRange(0), metavar="N", help="At most this many rows.")
+@click.option("--limit", type=click.IntRange(0), metavar="N", help=f"[default: {TABLE_ROWS} in a table, else all]")
 @click.option("--tables", is_flag=True, help="List the tables and views with their columns.")
 @db_option
 @output_options
@@ -48,9 +49,11 @@ def command(
             write_rows([row | {"columns": ", ".join(row["columns"])} for row in warehouse.tables()], format, output)
             return
         values = dict(parameter.split("=", 1) for parameter in parameters)
-        rows = warehouse.sql(query, values, timeout=timeout, limit=limit)
+        rows = warehouse.sql(
+            query, values, timeout=timeout, limit=TABLE_ROWS if limit is None and format == "table" else limit
+        )
     write_rows(rows, format, output, columns=rows.columns)
     if rows.truncated:
-        note(f"There are more rows than these {len(rows):,}.")
+        note(f"The first {len(rows):,} rows; --limit shows more, and --format csv all.")
     elif not rows and format == "table":
         note("No rows.")

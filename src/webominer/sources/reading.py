@@ -44,7 +44,7 @@ def snapshots(paths: Iterable[str | os.PathLike[str]]) -> Found:
 
 
 def files(paths: Iterable[str | os.PathLike[str]]) -> Iterator[File | Unreadable]:
-    for given in map(os.fspath, paths):
+    for given in (os.fspath(path) for path in paths):
         path = given if os.path.lexists(given) else os.path.expanduser(given)
         if os.path.isdir(path):
             yield from _files_under(path)

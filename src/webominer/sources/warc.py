@@ -15,11 +15,12 @@ from webominer.sources.streams import check_members, decode_content, too_large
 
 _LONGEST_HEADERS = limits.MB
 _STATUS = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
+_HTML_TYPE = re.compile(rb"^content-type: *text/html", re.I | re.M)
 _CHUNK = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,8})[ \t]*(?:;[^\r\n]{0,200})?\r?\n")
 
 
 def read_warc(stream: IO[bytes], name: str, at: datetime) -> Iterator[Snapshot | Unreadable]:
-    count = 0
+    count = revisits = 0
     while (headers := _record_headers(stream)) is not None:
         count += 1
         check_members(count)
@@ -29,6 +30,7 @@ def read_warc(stream: IO[bytes], name: str, at: datetime) -> Iterator[Snapshot |
         url = headers.get("warc-target-uri", "").strip("<>")
         is_wanted = headers.get("warc-type") in ("response", "resource") and url.lower().startswith("http")
         block = _read_block(stream, int(length), limits.PAGE_BYTES + _LONGEST_HEADERS if is_wanted else 0)
+        revisits += headers.get("warc-type") == "revisit" and bool(_HTML_TYPE.search(block))
         if is_wanted:
             try:
                 page = _page(headers, block, len(block) == int(length))
@@ -37,6 +39,10 @@ def read_warc(stream: IO[bytes], name: str, at: datetime) -> Iterator[Snapshot |
                 continue
             if page:
                 yield Snapshot(page[0], url, recorded_time(headers.get("warc-date")) or at, name, charset_of(page[1]))
+    if revisits:
+        yield Unreadable(
+            name, f"{revisits:,} of its pages are revisit records, which hold no content, and were left out"
+        )
 
 
 def _record_headers(stream: IO[bytes]) -> dict[str, str] | None:
@@ -69,7 +75,7 @@ def _headers(stream: IO[bytes]) -> dict[str, str]:
 
 def _read_block(stream: IO[bytes], length: int, limit: int) -> bytes:
     """The whole block or, of one past the limit, enough to tell what it is."""
-    kept = []
+    kept: list[bytes] = []
     remaining = length
     while remaining:
         piece = stream.read(min(remaining, limits.MB))
@@ -110,7 +116,8 @@ def _page(record: dict[str, str], block: bytes, is_whole: bool) -> tuple[bytes, 
 def _joined(body: bytes) -> bytes:
     if not _CHUNK.match(body):
         return body  # some archivers join the chunks and leave the header
-    chunks, position = [], 0
+    chunks: list[bytes] = []
+    position = 0
     while found := _CHUNK.match(body, position):
         if not (size := int(found[1], 16)):
             return b"".join(chunks)

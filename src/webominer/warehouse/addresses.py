@@ -24,9 +24,8 @@ _PAGE_PARAMETER = re.compile(
     rf"(?:cur(?:rent)?_?)?(?:{_PAGE_WORD})[-_]?(?:n(?:o|r|um|umber)?|index)?|paged|pagen_\d|p|pn"
 )
 _OFFSET_PARAMETER = re.compile(r"offset|start(?:_?index)?|skip|begin_?index|nao|cursor|after")
-_ORDER_PARAMETER = re.compile(
-    r"sort.*|srule|order(?:_?(?:by|way))?|dir|view|limit|per_?page|page_?size|product_list_.*"
-)
+_ORDER_PARAMETER = re.compile(r"sort.*|srule|order(?:_?(?:by|way))?|limit|per_?page|page_?size|product_list_.*")
+_LAYOUT = re.compile(r"(?:dir|direction)=(?:asc|desc)|(?:view|mode|display|layout)=(?:grid|list|tiles?|table)", re.I)
 _PAGE_IN_PATH = re.compile(rf"[/_-](?:{_PAGE_WORD})[/_=-]?(\d{{1,5}})(?=/|\.\w+$|$)", re.I)
 _INDEX = re.compile(r"/(?:index|default)\.(?:html?|php|aspx?)$", re.I)
 _PATH_NOISE = re.compile(r";jsessionid=[^/]*|/ref=[^/]*$|^/collections/[^/]+(?=/products/)", re.I)
@@ -54,7 +53,14 @@ def _read(url: str) -> _Address:
     pairs = (pair.partition("=") for pair in query.split("&") if pair)
     parameters = sorted((unquote_plus(name).lower(), unquote_plus(value)) for name, _, value in pairs)
     path = _INDEX.sub("", _PATH_NOISE.sub("", unquote(path))).rstrip("/")
-    return _Address(host, path, [pair for pair in parameters if not _TRACKING.fullmatch(pair[0])], fragment)
+    # To a script, `ref` is as often a product's reference as a referrer.
+    kept = [pair for pair in parameters if not _TRACKING.fullmatch(pair[0]) or (pair[0] == "ref" and _is_script(path))]
+    return _Address(host, path, kept, fragment)
+
+
+def _is_script(path: str) -> bool:
+    """Whether the path leaves it to the parameters to say what is shown."""
+    return not path or bool(_SCRIPT.search(path))
 
 
 def shop_name(url: str) -> str:
@@ -63,7 +69,7 @@ def shop_name(url: str) -> str:
 
 
 def is_home(url: str) -> bool:
-    return not (_read(url).path or _read(url).parameters)
+    return not (_read(url).path or _read(url).parameters or _read(url).fragment.startswith(("/", "!")))
 
 
 def page_address(url: str) -> str:
@@ -75,6 +81,8 @@ def page_address(url: str) -> str:
 def product_address(url: str) -> str:
     """One spelling for a product's address, whichever list or campaign led to it."""
     address = _read(url)
+    if _is_script(address.path) and not choices(url):
+        return page_address(url)
     return address.spelled([pair for pair in address.parameters if not _CONTEXT.fullmatch(pair[0])])
 
 
@@ -82,7 +90,7 @@ def product_slug(url: str) -> str:
     """What is left of a product's address without the category that it stands under."""
     address = _read(url)
     *folders, last = address.path.split("/")
-    if not last or _SCRIPT.search(last):
+    if _is_script(address.path):
         return product_address(url)
     numbered = [folder for folder in folders if folder.isdigit() or re.search(r"\d{4}|\d\D+\d", folder)]
     return address.spelled(list(choices(url).items()), "/".join([*numbered, last]))
@@ -110,6 +118,6 @@ def listing_address(url: str) -> tuple[str, bool]:
             is_first &= value in ("", "0", "1")
         elif _OFFSET_PARAMETER.fullmatch(name):
             is_first &= value in ("", "0")
-        elif not _ORDER_PARAMETER.fullmatch(name):
+        elif not _ORDER_PARAMETER.fullmatch(name) and not _LAYOUT.fullmatch(f"{name}={value}"):
             kept.append((name, value))
     return address.spelled(kept, _PAGE_IN_PATH.sub("", address.path).removesuffix(".html").rstrip("/")), is_first

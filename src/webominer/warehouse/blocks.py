@@ -8,7 +8,6 @@ import orjson
 from sqlalchemy import Connection, Table, select
 
 from webominer.warehouse import rows, user_tables
-from webominer.warehouse.cleaning import clean
 from webominer.warehouse.prepared import Prepared
 from webominer.warehouse.schema import contents
 from webominer.warehouse.schema.contents import block, page_block
@@ -27,7 +26,7 @@ def store_blocks(connection: Connection, company_id: int, pages: dict[int, Prepa
 
     found: defaultdict[Table, list[Fields]] = defaultdict(list, {block: []})
     for one in new:
-        fields = clean(orjson.loads(one.content))
+        fields = orjson.loads(one.content)
         about = {name: None if one.type in users else fields.get(name) for name in ("zone", "caption")}
         found[block].append({"id": ids[one.key], "company_id": company_id, "key": one.key, "type": one.type, **about})
         for table, parts in users[one.type].parts(fields) if one.type in users else _parts(one.type, fields):

@@ -37,8 +37,9 @@ class CardIndex:
         self.cards: dict[Sign, Card] = {}
         self.new: list[Card] = []
         self._changed: dict[int, Card] = {}
-        columns = [card.c[name] for name in ("id", "offer_id", *Sign._fields, *_MOVING)]
-        query = select(*columns).where(card.c.company_id == company_id)
+        of_shop = select(card.c.id).where(card.c.company_id == company_id)
+        whole = select(*card.c["id", "offer_id", *Sign._fields, *_MOVING])
+        fetched: set[int] = set()
         asked: dict[str, set[int | None]] = {name: {None} for name in _KEYS}
         waiting = list(signs)
         while waiting:
@@ -46,16 +47,12 @@ class CardIndex:
             for name in _KEYS:
                 keys = {getattr(sign, name) for sign in signs} - asked[name]
                 asked[name] |= keys
-                unseen = [
-                    row.id for row in rows.where_in(connection, query.with_only_columns(card.c.id), card.c[name], keys)
-                ]
-                for row in self._fetch(query, unseen):
+                found = {row.id for row in rows.where_in(connection, of_shop, card.c[name], keys)} - fetched
+                fetched |= found
+                for row in rows.where_in(connection, whole, card.c.id, found):
                     sign = Sign._make(row[2:9])
                     self.cards[sign] = Card(row[0], row[1], sign, *row[9:])
                     waiting.append(sign)
-
-    def _fetch(self, query: Any, ids: list[int]) -> list[Any]:
-        return rows.where_in(self._connection, query, card.c.id, set(ids) - {one.id for one in self.cards.values()})
 
     def show(self, showing: Showing, at: datetime, page_key: int, page_id: int) -> Card:
         found = self.cards.get(showing.sign)

@@ -121,7 +121,7 @@ def showings(products: list[Product], kind: str, listing_key: int | None) -> lis
 
 
 def _sign(product: Product, role: str, listing_key: int | None) -> Sign:
-    url = product.url
+    url = None if addresses.is_home(product.url or "") else product.url
     image = (product.image or "").partition("?")[0].rpartition("/")[2]
     return Sign(
         role,

@@ -1,13 +1,15 @@
 """How far each shop's data can be trusted."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
 from webominer.warehouse import shops
 from webominer.warehouse.flags import FLAGS
 from webominer.warehouse.identity import SAME_VISIT
+from webominer.warehouse.rows import AnyRow
 from webominer.warehouse.schema.core import anomaly, company, offer, page
 from webominer.warehouse.schema.crawl import crawl_target
 
@@ -27,7 +29,7 @@ def shop_rows(connection: Connection, name: str | None) -> list[dict[str, Any]]:
     spans = select(page.c.company_id, func.count(), func.min(page.c.at), func.max(page.c.at)).group_by(
         page.c.company_id
     )
-    looks = {company_id: span for company_id, *span in connection.execute(spans)}
+    looks: dict[int, Sequence[Any]] = {company_id: span for company_id, *span in connection.execute(spans)}
     crawled = select(*(crawl_target.c[name] for name in ("company_id", "status", "message", "active_at")))
     crawls = {row.company_id: row for row in connection.execute(crawled.order_by(crawl_target.c.active_at))}
     chosen = [] if name is None else [company.c.id == shops.require(connection, name)]
@@ -44,7 +46,7 @@ def shop_rows(connection: Connection, name: str | None) -> list[dict[str, Any]]:
 
 
 def _health(
-    connection: Connection, company_id: int, offers: int, last: datetime | None, crawl: Row[Any] | None
+    connection: Connection, company_id: int, offers: int, last: datetime | None, crawl: AnyRow | None
 ) -> tuple[str, str | None]:
     if crawl and crawl.status == "failed" and (last is None or crawl.active_at >= last):
         return "failing", crawl.message or "the last crawl failed"

@@ -34,7 +34,9 @@ def append(
     if ends:
         is_open = (period.c.offer_id == bindparam("offer"), period.c.valid_to.is_(None))
         connection.execute(period.update().where(*is_open), ends)
-    periods, changes, anomalies = [], [], []
+    periods: list[dict[str, Any]] = []
+    changes: list[dict[str, Any]] = []
+    anomalies: list[dict[str, Any]] = []
     for offer_id, timeline in timelines.items():
         owner = {"offer_id": offer_id, "company_id": company_id}
         until = [*(step[0] for step in timeline.steps[1:]), None]

@@ -36,7 +36,7 @@ class Scope:
     offset: int
 
     def offers(self, offer_id: ColumnElement[Any], company_id: ColumnElement[Any]) -> list[ColumnElement[bool]]:
-        conditions = [offer_id.in_(ids) for ids in self.offer_ids]
+        conditions: list[ColumnElement[bool]] = [offer_id.in_(ids) for ids in self.offer_ids]
         return conditions if self.company_ids is None else [*conditions, company_id.in_(self.company_ids)]
 
     def times(self, at: ColumnElement[Any]) -> list[ColumnElement[bool]]:

@@ -12,6 +12,9 @@ from webominer.warehouse.cards import Card, Clue, clues, words
 SAME_VISIT = timedelta(hours=12)
 """Pages seen closer together than this may belong to one pass over a shop."""
 
+ONE_SITTING = timedelta(hours=1)
+"""Different pages that were saved this close together under one address are not a history of that address."""
+
 _GROUPS_TRIED = 8  # for each card and clue, which keeps a much-shared clue linear
 
 
@@ -128,6 +131,9 @@ class _Grouping:
             disagreements.discard("sku")
         if disagreements:
             return False
+        are_own_pages = left.sign.role == right.sign.role == "detail"
+        if clue is Clue.URL and are_own_pages and right.first_seen - left.first_seen < ONE_SITTING:
+            return False  # two products' pages that were given one address
         old, new = left.fields(), right.fields()
         if clue is Clue.SKU:
             # What looks like a SKU may be a place in the grid.

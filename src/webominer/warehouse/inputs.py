@@ -40,26 +40,29 @@ class Inputs:
                     raise UsageError(f"load takes paths and Snapshots, not {type(one).__name__}")
         is_catalogue = {path: path.lower().endswith(_CATALOGUES) and os.path.isfile(path) for path in paths}
         self._catalogues = [path for path, is_one in is_catalogue.items() if is_one]
-        files = {path: list(reading.files([path])) for path, is_one in is_catalogue.items() if not is_one}
-        self._size = sum(_size(file) for of_path in files.values() for file in of_path)
-        for path, of_path in files.items():
-            is_barren = True
-            for found in self._read(of_path):
-                is_barren = False
-                yield replace(found, at=self._at) if self._at and isinstance(found, Snapshot) else found
-            if is_barren:
-                yield Unreadable(path, "it holds no pages or archives; name a catalogue's file itself")
+        yield from self._read([path for path, is_one in is_catalogue.items() if not is_one])
 
-    def _read(self, files: list[reading.File | Unreadable]) -> Iterator[Snapshot | Unreadable]:
-        for file in files:
-            start = self._size_read
-            if isinstance(file, Unreadable):
-                yield file
-                continue
+    def _read(self, paths: list[str]) -> Iterator[Snapshot | Unreadable]:
+        files, barren = [], dict.fromkeys(paths)
+        for path in paths:
+            for file in reading.files([path]):
+                if isinstance(file, Unreadable):
+                    barren.pop(path, None)
+                    yield file
+                else:
+                    files.append((*_day_and_size(file.path), file, path))
+        # Any order gives the same history, but adding to its end is the cheapest.
+        files.sort(key=lambda entry: entry[0])
+        self._size, start = sum(entry[1] for entry in files), 0
+        for _, size, file, path in files:
             for found, position in reading.read_with_positions(file):
+                barren.pop(path, None)
                 self._size_read = start + position
-                yield found
-            self._size_read = start + _size(file)
+                yield replace(found, at=self._at) if self._at and isinstance(found, Snapshot) else found
+            start += size
+        yield from (
+            Unreadable(path, "it holds no pages or archives; name a catalogue's file itself") for path in barren
+        )
 
     def catalogues(self, shop: str | None, currency: str | None) -> Iterator[Prepared | Unreadable]:
         """Those among the paths that `snapshots` passed over."""
@@ -81,11 +84,12 @@ def _without_name(message: str, path: str) -> str:
     return message.removeprefix(f"{Path(path)}: ").removeprefix(f"{Path(path).name}: ")
 
 
-def _size(file: reading.File | Unreadable) -> int:
+def _day_and_size(path: str) -> tuple[float, int]:
     try:
-        return 0 if isinstance(file, Unreadable) else os.path.getsize(file.path)
+        status = os.stat(path)
     except OSError:
-        return 0
+        return 0, 0
+    return status.st_mtime // 86400, status.st_size
 
 
 def read_pattern_files(patterns: Iterable[Any]) -> list[Any]:

@@ -5,11 +5,11 @@ import pickle
 import tempfile
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO
 
-from sqlalchemy import Row, bindparam, func, select
+from sqlalchemy import bindparam, func, select
 
 from webominer.sources.snapshot import Snapshot, Unreadable
 from webominer.warehouse import addresses, looks, rows, shops
@@ -38,7 +38,10 @@ class Loader:
         workers: int | None = None,
         keep_pages: bool = True,
         progress: Callable[[LoadReport], object] | None = None,
+        meanwhile: Callable[[], object] | None = None,
     ) -> None:
+        """`meanwhile` is work on the stored offers. Done between batches, it overlaps the workers' extracting."""
+        self._meanwhile = meanwhile
         self._database = database
         self._extractor = extractor
         self._again = again
@@ -79,14 +82,15 @@ class Loader:
         query = select(page.c.id, page.c.company_id, page.c.address_key)
         query = query.where(page.c.digest == bindparam("digest"), page.c.at == bindparam("at"), page.c.id <= newest)
         for item in items:
-            copies: Sequence[Row[Any]] = []
-            if isinstance(item, Snapshot):
-                with self._database.read() as connection:
-                    copies = connection.execute(query, {"digest": digest(item.body), "at": item.at}).all()
-                if url := item.url or self._extractor.url:
-                    copies = [one for one in copies if one.address_key == key(addresses.page_address(url))]
-                copies = [one for one in copies if company_id in (None, one.company_id)]
-            yield Known(copies[0].id, copies[0].company_id, item.url is None) if copies else item  # type: ignore[union-attr]
+            if isinstance(item, Unreadable):
+                yield item
+                continue
+            with self._database.read() as connection:
+                copies = connection.execute(query, {"digest": digest(item.body), "at": item.at}).all()
+            if url := item.url or self._extractor.url:
+                copies = [one for one in copies if one.address_key == key(addresses.page_address(url))]
+            copies = [one for one in copies if company_id in (None, one.company_id)]
+            yield Known(copies[0].id, copies[0].company_id, item.url is None) if copies else item
 
     def _store_in_batches(self, items: Iterable[Ready]) -> None:
         batch: list[Prepared] = []
@@ -102,6 +106,8 @@ class Loader:
                 size += 5 + len(item.products) + len(item.deflated or b"") // 4096
             if size >= _BATCH_ROWS or time.monotonic() >= deadline:
                 self._store_batch(batch)
+                if self._meanwhile:
+                    self._meanwhile()
                 batch, size, deadline = [], 0, time.monotonic() + _BATCH_SECONDS
         self._store_batch(batch)
 
@@ -151,11 +157,14 @@ class Loader:
 
 def _setting_aside(items: Iterable[Ready], file: IO[bytes]) -> Iterator[Ready]:
     for item in items:
-        is_sparse = isinstance(item, Prepared) and len(item.products) < _NEEDS_NO_WRAPPER
-        if is_sparse and isinstance(item, Prepared) and item.deflated and item.kind != "detail" and not item.failure:
+        if isinstance(item, Prepared) and _is_sparse(item):
             pickle.dump(item, file)
         else:
             yield item
+
+
+def _is_sparse(one: Prepared) -> bool:
+    return bool(one.deflated) and len(one.products) < _NEEDS_NO_WRAPPER and one.kind != "detail" and not one.failure
 
 
 def _set_aside(file: IO[bytes]) -> Iterator[Prepared]:

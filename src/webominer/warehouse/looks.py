@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
 from webominer.warehouse import addresses, histories, rows, shops
+from webominer.warehouse.identity import ONE_SITTING
 from webominer.warehouse.keys import key
 from webominer.warehouse.prepared import Prepared
 from webominer.warehouse.schema.core import observation, page
@@ -17,9 +17,7 @@ from webominer.warehouse.schema.identity import card, look
 LONGEST = timedelta(hours=36)
 """Pages that were saved further apart than this are not one look."""
 
-ONE_SITTING = timedelta(hours=1)
-
-Page = Row[Any]
+Page = rows.AnyRow
 Copies = dict[int, dict[datetime, list[Page]]]
 
 _NAMES = "id company_id at url kind products stated_total failure address_key next_key listing_key is_first"

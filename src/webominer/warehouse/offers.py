@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
 from webominer.warehouse import descriptions, histories, rows
 from webominer.warehouse.card_index import CardIndex
@@ -83,7 +83,7 @@ def _observations(
 def _continued(
     connection: Connection,
     company_id: int,
-    known: dict[int, Row[Any]],
+    known: dict[int, rows.AnyRow],
     sightings: dict[int, list[Sighting]],
     disturbed: set[int],
 ) -> dict[int, Timeline]:
@@ -106,7 +106,7 @@ def _continued(
 def _write_offers(
     connection: Connection,
     company_id: int,
-    known: dict[int, Row[Any]],
+    known: dict[int, rows.AnyRow],
     offers: dict[int, list[Card]],
     timelines: dict[int, Timeline],
 ) -> set[int]:

@@ -4,7 +4,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
@@ -26,6 +26,7 @@ from webominer.warehouse.times import moment
 CUT_SHORT = "The page ends before its closing tags, so products may be missing from it."
 
 _PREVIOUS = re.compile(rb"""rel=["']?prev(?:ious)?["'\s>]""")
+_NEEDS_CLEANING = re.compile(rb"\\u0000|[:,\[]-?\d{10}")
 _BLOCK_TYPES = {
     "list": "lists",
     "text": "texts",
@@ -137,10 +138,11 @@ def _blocks(page: Page) -> Iterator[Block]:
 
 
 def _block(type: str, fields: Any) -> Block:
-    try:
+    content = b""
+    with suppress(TypeError):
         content = orjson.dumps(fields, default=str)
-    except TypeError:
-        content = orjson.dumps(clean(fields if isinstance(fields, dict) else asdict(fields)), default=str)
+    if not content or _NEEDS_CLEANING.search(content):
+        content = orjson.dumps(clean(fields), default=str)
     return Block(key(type + content.decode()), type, content)
 
 

@@ -7,6 +7,9 @@ from sqlalchemy import Column, Connection, Row, Select, Table, bindparam, select
 
 from webominer.warehouse.schema.core import counter
 
+AnyQuery = Select[*tuple[Any, ...]]
+AnyRow = Row[*tuple[Any, ...]]
+
 _PARAMETERS = 5000  # well under either engine's limit for one statement
 
 
@@ -15,8 +18,9 @@ def chunks(values: Iterable[Any]) -> Iterator[list[Any]]:
     return (values[start : start + _PARAMETERS] for start in range(0, len(values), _PARAMETERS))
 
 
-def where_in(connection: Connection, query: Select[Any], column: Column[Any], values: Iterable[Any]) -> list[Row[Any]]:
-    return [row for chunk in chunks(values) for row in connection.execute(query.where(column.in_(chunk))).all()]
+def where_in(connection: Connection, query: AnyQuery, column: Column[Any], values: Iterable[Any]) -> list[AnyRow]:
+    query = query.where(column.in_(bindparam("among", expanding=True)))
+    return [row for chunk in chunks(values) for row in connection.execute(query, {"among": chunk}).all()]
 
 
 def delete_in(connection: Connection, column: Column[Any], values: Iterable[Any]) -> None:

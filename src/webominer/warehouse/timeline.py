@@ -121,7 +121,7 @@ class Timeline:
         if (terms.price is None and age < SETTLING) or (age < SAME_VISIT and not has_news):
             terms = terms._replace(price=current.price, currency=current.currency, price_is_from=current.price_is_from)
             if sighting.terms.price != current.price:
-                terms = terms._replace(**dict.fromkeys(_TIED_TO_PRICE))
+                terms = terms._replace(old_price=None, unit_price=None, unit=None)
         for name in ("shipping", "availability", *(_TIED_TO_PRICE if terms.price == current.price else ())):
             if getattr(terms, name) is None and getattr(last_said, name, None) is None:
                 terms = terms._replace(**{name: getattr(current, name)})

@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_AHEAD = 6  # chunks for each worker, enough to keep it busy while the parent stores a batch
+_AHEAD = 12  # chunks for each worker, enough to keep it busy while the parent stores a batch
 
 
 def cores() -> int:
