@@ -56,7 +56,7 @@ class History(Questions):
 
         `direction` keeps only the prices that went "down" or "up". The filters are those of `search`.
         """
-        from webominer.warehouse.history_queries import changes
+        from webominer.warehouse.change_queries import changes
 
         scope = self._history_scope(words, since, until, limit, offset, filters)
         with self._read() as connection:

@@ -12,6 +12,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
+import orjson
+
 Row = Mapping[str, Any]
 
 _LONGEST_CELL = 500
@@ -53,9 +55,9 @@ def write_rows(
         elif format == "csv":
             writer = csv.writer(file, lineterminator="\n")
             writer.writerows([map(_csv_cell, names)] if names else [])
-            writer.writerows([_csv_cell(row.get(name)) for name in names] for row in every)
+            writer.writerows(map(_csv_cell, map(row.get, names)) for row in every)
         else:
-            lines = (_json({name: row.get(name) for name in names}) for row in every)
+            lines = (_json_line(row, names) for row in every)
             file.writelines(_json_array(lines) if format == "json" else (f"{line}\n" for line in lines))
 
 
@@ -82,6 +84,14 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, default=_plain)
 
 
+def _json_line(row: Row, names: list[str]) -> str:
+    chosen = row if list(row) == names and isinstance(row, dict) else {name: row.get(name) for name in names}
+    try:
+        return orjson.dumps(chosen, default=_plain, option=orjson.OPT_PASSTHROUGH_DATACLASS).decode()
+    except TypeError:  # such as a lone surrogate, or an integer past 64 bits
+        return _json(chosen)
+
+
 def _json_array(lines: Iterable[str]) -> Iterator[str]:
     yield "["
     for position, line in enumerate(lines):
@@ -95,8 +105,12 @@ def _cell(value: object) -> str:
     return _json(value) if isinstance(value, bool | list | tuple | dict) else _plain(value)
 
 
-def _csv_cell(value: object) -> str:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else _cell(value)
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str):
+        return f"'{value}" if value[:1] in "=@+-\t\r" and _FORMULA.match(value) else value
+    if value is None or type(value) is int:
+        return value
+    return format(value, "f") if type(value) is Decimal else _cell(value)
 
 
 def _table_cell(value: object) -> str:

@@ -1,4 +1,4 @@
-"""Reading the change, period and observation tables."""
+"""Reading the period and observation tables."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,19 +8,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, literal, select
 
-from webominer.errors import UsageError
 from webominer.warehouse.fields import TERMS
 from webominer.warehouse.schema.columns import Instant
-from webominer.warehouse.schema.core import change, company, observation, offer, page, period
-
-KINDS = ("new", "gone", "back", "price", "stock")
+from webominer.warehouse.schema.core import company, observation, offer, page, period
 
 Row = dict[str, Any]
 
-_CHANGED = ("previous_price", "price", "currency", "previous_availability", "availability")
 _NAMED = (offer.c.id.label("offer_id"), company.c.name.label("shop"), offer.c.title)
 
-CHANGE_COLUMNS = ("at", "kind", "shop", "title", *_CHANGED, "offer_id", "url", "image")
 PERIOD_COLUMNS = ("offer_id", "shop", "title", "at", "until", *TERMS, "gone", "flag")
 OBSERVATION_COLUMNS = ("offer_id", "shop", "title", "at", *TERMS, "rating", "review_count", "confidence", "page_url")
 
@@ -43,36 +38,13 @@ class Scope:
         return [*([at >= self.since] if self.since else []), *([at <= self.until] if self.until else [])]
 
 
-def changes(
-    connection: Connection, scope: Scope, kinds: list[str], direction: str | None, newest_first: bool
-) -> list[Row]:
-    if unknown := set(kinds) - set(KINDS):
-        raise UsageError(f"there is no kind of change {unknown.pop()!r}; the kinds are {', '.join(KINDS)}")
-    if direction not in (None, "down", "up"):
-        raise UsageError('the direction is "down" or "up"')
-    of = change.c
-    query = select(of.at, of.kind, company.c.name, offer.c.title, *(of[name] for name in _CHANGED))
-    query = query.add_columns(of.offer_id, offer.c.url, offer.c.image)
-    query = query.select_from(change.join(offer).join(company, company.c.id == offer.c.company_id))
-    query = query.where(*scope.offers(of.offer_id, of.company_id), *scope.times(of.at))
-    if kinds:
-        query = query.where(of.kind.in_(kinds))
-    if direction:
-        query = query.where(
-            of.kind == "price", of.price < of.previous_price if direction == "down" else of.price > of.previous_price
-        )
-    # The index gives a page of rows at once. All rows come in an order that does not depend on how they were loaded.
-    order = (of.at, of.id) if scope.limit is not None else (of.at, company.c.name, offer.c.title, of.kind, offer.c.url)
-    query = query.order_by(*(column.desc() if newest_first else column for column in order))
-    found = connection.execute(query.limit(scope.limit).offset(scope.offset or None))
-    return [dict(zip(CHANGE_COLUMNS, row, strict=True)) for row in found.all()]
-
-
 def observations(connection: Connection, scope: Scope) -> list[Row]:
     of = observation.c
     query = select(*_NAMED, *(of[name] for name in OBSERVATION_COLUMNS[3:-1]), page.c.url)
     query = query.select_from(offer.join(company).join(observation).join(page, page.c.id == of.page_id))
-    query = query.where(*scope.offers(offer.c.id, offer.c.company_id), *scope.times(of.at)).order_by(offer.c.id, of.at)
+    query = query.where(*scope.offers(of.offer_id, offer.c.company_id), *scope.times(of.at)).order_by(
+        of.offer_id, of.at
+    )
     found = connection.execute(query.limit(scope.limit).offset(scope.offset or None))
     return [dict(zip(OBSERVATION_COLUMNS, row, strict=True)) for row in found]
 

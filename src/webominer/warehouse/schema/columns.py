@@ -54,7 +54,7 @@ class Instant(UserDefinedType[datetime]):
         return _utc_text if dialect.name == "sqlite" else _utc
 
     def result_processor(self, dialect: Dialect, coltype: object) -> Processor:
-        return _aware
+        return from_stored_time
 
 
 def _utc(moment: datetime | None) -> datetime | None:
@@ -67,7 +67,7 @@ def _utc_text(moment: datetime | None) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _aware(stored: str | datetime | None) -> datetime | None:
+def from_stored_time(stored: str | datetime | None) -> datetime | None:
     moment = datetime.fromisoformat(stored) if isinstance(stored, str) else stored
     return moment.replace(tzinfo=UTC) if moment and not moment.tzinfo else moment
 

@@ -1,0 +1,89 @@
+"""Reading the change table."""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from webominer.errors import UsageError
+from webominer.warehouse import rows
+from webominer.warehouse.history_queries import Row, Scope
+from webominer.warehouse.money import from_stored
+from webominer.warehouse.schema.columns import from_stored_time
+from webominer.warehouse.schema.core import change, company, offer
+
+KINDS = ("new", "gone", "back", "price", "stock")
+
+_CHANGED = ("previous_price", "price", "currency", "previous_availability", "availability")
+CHANGE_COLUMNS = ("at", "kind", "shop", "title", *_CHANGED, "offer_id", "url", "image")
+
+_BLANK: Row = dict.fromkeys(CHANGE_COLUMNS)
+_MANY_OFFERS = 30_000  # past which reading them all is quicker than picking
+_MOST_SORTED = 50_000  # in a longer answer, the changes of one instant stay in the order of storing
+
+
+def changes(
+    connection: Connection, scope: Scope, kinds: list[str], direction: str | None, newest_first: bool
+) -> list[Row]:
+    if unknown := set(kinds) - set(KINDS):
+        raise UsageError(f"there is no kind of change {unknown.pop()!r}; the kinds are {', '.join(KINDS)}")
+    if direction not in (None, "down", "up"):
+        raise UsageError('the direction is "down" or "up"')
+    of = change.c
+    query = select(*of["at", "kind", *_CHANGED, "offer_id"])
+    query = query.where(*scope.offers(of.offer_id, of.company_id), *scope.times(of.at))
+    if kinds:
+        query = query.where(of.kind.in_(kinds))
+    if direction:
+        query = query.where(
+            of.kind == "price", of.price < of.previous_price if direction == "down" else of.price > of.previous_price
+        )
+    query = query.order_by(*(column.desc() if newest_first else column for column in (of.at, of.id)))
+    with _collector_paused():
+        found = _named(connection, _raw(connection, query.limit(scope.limit).offset(scope.offset or None)))
+    if scope.limit is None and not scope.offset and len(found) <= _MOST_SORTED:
+        found.sort(
+            key=lambda row: (row["at"], row["shop"], row["title"] or "", row["kind"], row["url"] or ""),
+            reverse=newest_first,
+        )
+    return found
+
+
+def _raw(connection: Connection, query: rows.AnyQuery) -> Sequence[Any]:
+    """The driver's own tuples. A year's changes are so many that SQLAlchemy's rows would double the time."""
+    with connection.execute(query) as result:
+        return result.cursor.fetchall()
+
+
+def _named(connection: Connection, found: Sequence[Any]) -> list[Row]:
+    ids = {row[-1] for row in found}
+    query = select(company.c.name, *offer.c["title", "url", "image", "id"]).join_from(offer, company)
+    parts = [query] if len(ids) > _MANY_OFFERS else [query.where(offer.c.id.in_(chunk)) for chunk in rows.chunks(ids)]
+    blanks = {
+        offer_id: {**_BLANK, "shop": shop, "title": title, "offer_id": offer_id, "url": url, "image": image}
+        for part in parts
+        for shop, title, url, image, offer_id in _raw(connection, part)
+    }
+    time, amount = cache(from_stored_time), cache(from_stored.__wrapped__)
+    named = []
+    for at, kind, old, new, currency, was, availability, offer_id in found:
+        row = blanks[offer_id].copy()
+        row["at"], row["kind"], row["currency"] = time(at), kind, currency
+        row["previous_price"], row["price"] = amount(old), amount(new)
+        row["previous_availability"], row["availability"] = was, availability
+        named.append(row)
+    return named
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
