@@ -1,12 +1,19 @@
 """A real Dask scheduler and worker processes on loopback."""
 
+import multiprocessing
 import os
-import subprocess
-import sys
 
 import pytest
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
+
+import dask  # noqa: E402
+
+from tests.cluster.worker import QUIET, work  # noqa: E402
+
+# Workers are killed and replaced, and this way only the first pays for the imports.
+_CONTEXT = multiprocessing.get_context("forkserver")
+_CONTEXT.set_forkserver_preload(["webominer.cluster", "webominer.warehouse.preparing", "psycopg"])
 
 
 class Cluster:
@@ -20,9 +27,8 @@ class Cluster:
     def fill(self):
         """Bring it to two workers."""
         while len(self._workers) < 2:
-            options = ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--host", "127.0.0.1", "--memory-limit", "0"]
-            command = [sys.executable, "-m", "distributed.cli.dask_worker", self.address, *options]
-            worker = subprocess.Popen([*command, "--death-timeout", "60"], cwd=self._folder, stderr=subprocess.DEVNULL)
+            worker = _CONTEXT.Process(target=work, args=(self.address, str(self._folder)))
+            worker.start()
             self._workers[worker.pid] = worker
         self.client.wait_for_workers(2, timeout=180)
 
@@ -32,22 +38,23 @@ class Cluster:
         if busy:
             worker = self._workers.pop(self.client.run(os.getpid, workers=busy[:1])[busy[0]])
             worker.kill()
-            worker.wait()
+            worker.join()
         return bool(busy)
 
     def close(self):
         self.client.close()
         for worker in self._workers.values():
             worker.kill()
-            worker.wait()
+            worker.join()
         self._local.close()
 
 
 @pytest.fixture(scope="package")
 def _cluster(tmp_path_factory):
-    cluster = Cluster(tmp_path_factory.mktemp("workers"))
-    yield cluster
-    cluster.close()
+    with dask.config.set(QUIET):
+        cluster = Cluster(tmp_path_factory.mktemp("workers"))
+        yield cluster
+        cluster.close()
 
 
 @pytest.fixture

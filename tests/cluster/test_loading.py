@@ -80,10 +80,10 @@ def parquet_rows(folder):
     return sorted(duckdb.sql(query).fetchall())
 
 
-def test_the_result_equals_a_single_process_s(cluster, archives, alone, db):
-    result = CliRunner().invoke(main, ["load", str(archives), "--cluster", cluster.address, "--db", db])
+def test_the_result_equals_a_single_process_s(cluster, archives, alone, sqlite_db):
+    result = CliRunner().invoke(main, ["load", str(archives), "--cluster", cluster.address, "--db", sqlite_db])
     assert result.exit_code == 0, result.output
-    assert contents(db) == alone
+    assert contents(sqlite_db) == alone
 
 
 def test_it_is_the_same_when_a_worker_is_killed_half_way(cluster, archives, alone, postgres_db, monkeypatch):
@@ -93,11 +93,9 @@ def test_it_is_the_same_when_a_worker_is_killed_half_way(cluster, archives, alon
     assert contents(postgres_db) == alone
 
 
-def test_parquet_holds_each_observation_once(cluster, archives, tmp_path, monkeypatch):
-    with Warehouse(tmp_path / "alone.db") as warehouse:
-        warehouse.load(archives, workers=1)
+def test_parquet_holds_each_observation_once(cluster, archives, alone, tmp_path, monkeypatch):
     # With no warehouse there is no wrapper to read a last page's single product.
-    expected = [row for row in contents(tmp_path / "alone.db")[1] if not row[1].endswith("page=4")]
+    expected = [row for row in alone[1] if not row[1].endswith("page=4")]
     out, killed = tmp_path / "out", killing(cluster, monkeypatch)
     first = load(None, f"{archives}/1-*", cluster.address, parquet=out)
     leftover = out / "shop=s0.example/date=2025-03-01/webominer-unfinished.parquet"

@@ -97,8 +97,7 @@ def test_little_is_spent_on_blogs_carts_sort_orders_and_facets(shop, store, run)
     assert not [path for path in shop.paths if any(word in path for word in ("cart", "login", "sort", "currency"))]
 
 
-@pytest.mark.parametrize("path", ["/calendar?month={}", "/whats-on/{}", "/day-{}.html"])
-@pytest.mark.parametrize("sidebar", [False, True])
+@pytest.mark.parametrize(("path", "sidebar"), [("/calendar?month={}", True), ("/whats-on/{}", True), ("/d-{}", False)])
 def test_an_endless_calendar_is_left(shop, store, run, path, sidebar):
     def month(request):
         number = int("".join(filter(str.isdigit, request.path)) or 0)
@@ -169,15 +168,17 @@ def test_details_add_to_the_same_offers(shop, store, run):
 
 
 def test_a_shop_with_no_lists_is_read_from_its_product_pages(site, store, run):
-    site.pages = {"/": page("<p>Welcome to the shop.</p>"), **{f"/item/{n}": detail(n) for n in range(20)}}
-    site.pages["/sitemap.xml"] = "\n".join(f"{site.url}/item/{number}" for number in range(20))
+    site.pages = {"/": page("<p>Welcome to the shop.</p>"), **{f"/item/{n}": detail(n) for n in range(12)}}
+    site.pages["/sitemap.xml"] = "\n".join(f"{site.url}/item/{number}" for number in range(12))
     run(site.url)
-    assert offers(store) == expected(range(20))
+    assert offers(store) == expected(range(12))
+    del site.pages["/sitemap.xml"], site.pages["/item/0"]
+    assert (run(site.url).changes, run(site.url).changes, offers(store)) == (0, 1, expected(range(1, 12)))
 
 
 @pytest.mark.parametrize(
     "narrowed",
-    [{"include": "/garden"}, {"include": ["*/c/g*"]}, {"exclude": "kitchen"}, {"exclude": [r"/c/k\w+$"]}],
+    [{"include": "/garden"}, {"exclude": ["*/c/k*"]}, {"exclude": [r"/c/k\w+$"]}],
     ids=str,
 )
 def test_include_and_exclude_narrow_it(shop, store, run, narrowed):

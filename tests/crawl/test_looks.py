@@ -94,8 +94,22 @@ def test_a_look_with_a_bad_page_never_means_gone(shop, store, run, fault, status
 @pytest.mark.parametrize("narrowed", [{"max_pages": 3}, {"exclude": "page=2"}], ids=str)
 def test_a_look_cut_short_by_an_option_never_means_gone(shop, store, run, narrowed):
     run(shop.url)
-    again(store, **narrowed)
+    assert again(store, **narrowed).products < 26
     assert changes(store) == []
+    assert again(store).products == 26
+
+
+def test_a_last_page_with_one_product_is_read(site, store, run):
+    site.pages = paged("/all", range(7))
+    assert run(f"{site.url}/all").warnings == ()
+    assert offers(store) == expected(range(7))
+
+
+def test_a_crawl_that_starts_on_a_later_page_finds_the_first(site, store, run):
+    site.pages = paged("/all", range(12))
+    run(f"{site.url}/all?page=2")
+    again(store)
+    assert (offers(store), changes(store)) == (expected(range(12)), [])
 
 
 def test_a_larger_stated_total_is_a_warning_and_no_complete_look(site, store, run):

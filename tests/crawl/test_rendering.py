@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.crawl.site import Reply, Site, card, changes, expected, offers
-from webominer.crawl import rendering
+from webominer.crawl import rendering, tab
 from webominer.errors import WebominerError
 
 SHELL = '<!DOCTYPE html><html lang="en"><body><div id="root"></div><script src="/app.js"></script></body></html>'
@@ -40,7 +40,7 @@ def batches(first, failing=None):
 
 @pytest.fixture
 def drawn(site, monkeypatch):
-    monkeypatch.setattr(rendering, "_QUIET_SECONDS", 1)  # room for a loaded machine
+    monkeypatch.setattr(tab, "_QUIET_SECONDS", 1)  # room for a loaded machine
     site.pages = dict.fromkeys(["/", "/scroll", "/press"], SHELL)
     site.pages |= {"/app.js": Reply(APP, headers={"Content-Type": "text/javascript"})}
     site.pages |= {"/api/scroll": batches(0), "/api/press": batches(20)}
@@ -55,6 +55,7 @@ def test_it_scrolls_and_presses_load_more_and_reaches_no_other_server(chromium, 
         assert other.log == []
     assert (report.status, report.warnings) == ("done", ())
     assert offers(store) == expected([*range(15), *range(20, 35)])
+    assert drawn.paths.count("/app.js") == 1
 
     drawn.pages["/api/press"] = batches(20, failing=2)
     assert "got HTTP 500" in run(f"{drawn.url}/press", render=True).warnings[0]

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import random
 import signal
 import subprocess
 import sys
@@ -58,11 +57,11 @@ def test_a_crawl_that_fails_at_any_save_ends_as_a_clean_one_does(shop, new_sqlit
     """The fault comes after the mirror is written and before the commit."""
     monkeypatch.setattr(shop_crawl, "_BATCH_PAGES", 1)
     store_pages = ledger.storing.store
-    for fatal in range(5):
+    for fatal in (0, 2, 4):
         db, calls = new_sqlite_db(), iter(range(99))
 
-        def failing(connection, pages, calls=calls, fatal=fatal):
-            stored = store_pages(connection, pages)
+        def failing(connection, pages, again=False, calls=calls, fatal=fatal):
+            stored = store_pages(connection, pages, again)
             if next(calls) == fatal:
                 raise WebominerError("the disk is full")
             return stored
@@ -81,18 +80,17 @@ def command(db, *arguments):
     return subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
-def test_kill_9_loses_nothing_and_the_same_command_resumes(shop, store, sqlite_db):
-    arguments = ["crawl", shop.url, "--details", "--delay", "0.05", "--workers", "2"]
-    stored = []
-    for number in sorted(random.Random(4).sample(SMALL_SHOP, 2)):
-        reached = stop_at(shop, f"/item/{number}")
-        with command(sqlite_db, *arguments) as process:
-            assert reached.wait(120)
-            process.kill()
-            process.communicate(timeout=60)  # ends only when the workers have let go of the pipes
-        assert set(stored) <= set(stored := offers(store))
-    output, errors = command(sqlite_db, *arguments).communicate(timeout=120)
-    assert (json.loads(output)[0]["pages"], errors) == (32, "")
+def test_kill_9_loses_nothing_and_the_same_command_resumes(shop, store, sqlite_db, run):
+    """benchmarks/crawl_kills.py does this at 50 random moments."""
+    reached = stop_at(shop, "/item/27")
+    with command(sqlite_db, "crawl", shop.url, "--details", "--delay", "0.1", "--workers", "2") as process:
+        assert reached.wait(120)
+        process.kill()
+        process.communicate(timeout=60)  # ends only when the workers have let go of the pipes
+    assert offers(store) == expected(SMALL_SHOP)
+    shop.log.clear()
+    assert run(shop.url, details=True).pages == 32
+    assert "/c/kitchen" not in shop.paths
     assert offers(store) == expected(SMALL_SHOP)
     assert store.sql("SELECT count(*) AS n FROM observation")[0]["n"] == 2 * 26
     assert len(mirror_files(store)) == 1

@@ -29,7 +29,7 @@ def command(
 ) -> None:
     """Look again at every crawled shop, which builds the price history.
 
-    Each address is crawled with the options that it had last time. Options given here replace those.
+    Each address is crawled with the options that it had last time. Options given here replace those for once.
 
     \b
     Examples:

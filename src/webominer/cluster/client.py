@@ -29,6 +29,8 @@ def connected(cluster: str | Client) -> Iterator[Client]:
         yield client
     except (CancelledError, CommClosedError) as error:
         raise WebominerError("lost the scheduler. What was stored is whole; run the same command again") from error
+    except KilledWorker as error:
+        raise WebominerError("one worker after another died. What was stored is whole; see their logs") from error
     finally:
         if client is not cluster:
             client.close()

@@ -4,10 +4,10 @@ import io
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import fsspec
 from warcio.archiveiterator import WARCIterator
@@ -133,9 +133,12 @@ def snapshots(span: Span) -> Iterator[Snapshot | Unreadable]:
         yield Unreadable(span.path, str(error) or type(error).__name__)
 
 
-def _open(path: str) -> "fsspec.spec.AbstractBufferedFile":
+@contextmanager
+def _open(path: str) -> Iterator[IO[bytes]]:
+    # The file system must outlive the file: that of a zip closes the archive when it goes.
     system, name = fsspec.url_to_fs(path)
-    return system.open(name, "rb")
+    with system.open(name, "rb") as file:
+        yield file
 
 
 def _modified(path: str) -> datetime:

@@ -1,23 +1,27 @@
 """A file of shops' addresses: a plain list, or a spreadsheet's export with other columns."""
 
+import csv
 import re
 
 from webominer.crawl.sites import start_address
 from webominer.errors import UsageError
 
 _ADDRESS = re.compile(r"https?://.+|(?:localhost|(?:[\w-]+\.)+[^\W\d_]{2,}|\d+(?:\.\d+){3})(?::\d+)?(?:[/?].*)?", re.I)
-_CELL = re.compile(r'"([^"]*)"|([^\s"]+)')
 
 
 def read_addresses(content: bytes, name: str) -> list[str]:
     """Lines above the first address are headings. Any later line must hold one, unless it is empty or a # comment."""
     addresses: list[str] = []
-    lines = _decoded(content).splitlines()
-    for number, line in enumerate(lines, 1):
+    separator = "\t"
+    for number, line in enumerate(_decoded(content).splitlines(), 1):
         line = re.sub(r"(?:^|\s)#.*", "", line).strip()
-        if found := _address_in(line):
+        if not addresses:
+            separator = _separator(line) or separator
+        cells = next(csv.reader([line[:10_000]], delimiter=separator), [])
+        found = [word for cell in cells for word in cell.split() if _ADDRESS.fullmatch(word)]
+        if found:
             try:
-                addresses.append(start_address(found))
+                addresses.append(start_address(max(found, key=lambda word: "://" in word)))
             except UsageError as error:
                 raise UsageError(f"{name}, line {number}: {error}") from None
         elif (addresses and re.search(r"\w", line)) or "://" in line:
@@ -27,13 +31,10 @@ def read_addresses(content: bytes, name: str) -> list[str]:
     return addresses
 
 
-def _address_in(line: str) -> str | None:
-    # An address may hold commas, so a line that is one address is left whole unless a cell plainly ends.
-    if re.fullmatch(r"https?://[^\s\"]+/[^\s\"]*[^\s\",;|]", line) and not re.search(r"/[,;|]", line):
-        return line
-    cells = [cell for quoted, bare in _CELL.findall(line) for cell in ([quoted] if quoted else re.split("[,;|]", bare))]
-    found = [cell for cell in map(str.strip, cells) if _ADDRESS.fullmatch(cell)]
-    return max(found, key=lambda cell: "://" in cell, default=None)
+def _separator(line: str) -> str | None:
+    """An address's path may hold commas and semicolons, so those prove nothing."""
+    outside = re.sub(r'"[^"]*"|(?<=://)[^/\s,;|]+/[^\s,;|]\S*', "", line)
+    return next((sign for sign in "\t;|," if sign in outside), None)
 
 
 def _decoded(content: bytes) -> str:

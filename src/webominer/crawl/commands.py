@@ -14,13 +14,12 @@ from webominer.api.warehouse import Warehouse
 from webominer.crawl.blocking import run_blocking
 from webominer.crawl.entries import State, address_key
 from webominer.crawl.extractors import Extractors
-from webominer.crawl.ledger import stored_targets
 from webominer.crawl.options import CrawlOptions
 from webominer.crawl.rendering import require_browser
 from webominer.crawl.report import CrawlReport
 from webominer.crawl.running import Job, Progress, Run
 from webominer.crawl.sites import start_address
-from webominer.crawl.target import Target
+from webominer.crawl.target import Target, stored_targets
 from webominer.errors import UsageError, WebominerError
 from webominer.warehouse.schema.crawl import crawl_page
 from webominer.warehouse.shops import checked_name
@@ -62,7 +61,10 @@ def refresh(
     stop: Event | None = None,
     **options: Any,
 ) -> list[CrawlReport]:
-    """Crawl again every address of these shops (by default of all), with its stored options under those given."""
+    """Crawl again every address of these shops (by default of all), with its stored options.
+
+    Those given here replace them for this once.
+    """
     CrawlOptions.of(**options)
     jobs, refused = [], []
     with opened(warehouse, create=False) as store:
@@ -71,7 +73,7 @@ def refresh(
                 restored = CrawlOptions.restore(target.options, options)
                 if restored.render:
                     require_browser()
-                jobs.append(Job(target.url, target.shop, restored, restart))
+                jobs.append(Job(target.url, target.shop, restored, restart, keeps_options=not options))
             except WebominerError as error:
                 refused.append(CrawlReport(shop=target.shop, url=target.url, status="failed", warnings=(str(error),)))
         return with_alerts(store, [*run_jobs(store, jobs, workers, progress, stop), *refused])

@@ -5,7 +5,7 @@ from functools import partial
 
 from sqlalchemy import Connection, func, select
 
-from webominer.crawl.entries import Outcome, State
+from webominer.crawl.entries import Outcome, Role, State
 from webominer.crawl.ledger import Ledger
 from webominer.crawl.pagination import look_at
 from webominer.crawl.rendering import HOW_TO_INSTALL
@@ -27,12 +27,15 @@ def conclude(ledger: Ledger, survey: Survey, gave_up: str | None) -> None:
     with ledger.database.read() as connection:
         target.products = ledger.offers_seen(connection)
     troubles = _troubles(ledger, survey, gave_up)
+    page = crawl_page.c
+    twice_missing = page.role == Role.LISTING.value, page.state == State.DEAD.value, ~page.is_listing
+    missing = [entry.url for entry in ledger.entries(*twice_missing)]
     with ledger.database.write() as connection:
         target.misses = target.misses + 1 if start.outcome == "missing" else 0
         # One 404 may be an accident.
-        if target.scope == PRODUCT and target.misses > 1:
-            at = datetime.now(UTC)
-            target.changes += looks.record_missing(connection, target.shop, target.landed_url or target.url, at).total()
+        missing += [target.landed_url or target.url] * (target.scope == PRODUCT and target.misses > 1)
+        for url in missing:
+            target.changes += looks.record_missing(connection, target.shop, url, datetime.now(UTC)).total()
         shops.adopt_wrappers(connection)
         target.warnings = [*troubles, *_flags(connection, target), *cut_short[:_LISTING_WARNINGS]]
         if len(cut_short) > _LISTING_WARNINGS:
@@ -63,10 +66,10 @@ def _troubles(ledger: Ledger, survey: Survey, gave_up: str | None) -> list[str]:
     target, start, options = ledger.target, survey.start, survey.options
     assert start
     troubles = []
-    if (drawn := survey.outcomes["needs_browser"]) and not options.render:
+    if drawn := survey.outcomes["needs_browser"]:
         pages = "the shop is" if not target.products else f"{drawn} of its pages are"
         troubles.append(f"{pages} drawn by JavaScript. Add --render, which needs a browser: {HOW_TO_INSTALL}")
-    if start.state == State.FAILED and (start.outcome != "needs_browser" or options.render):
+    if start.state == State.FAILED and start.outcome != "needs_browser":
         advice = "; if the shop has moved there, crawl that address" if start.outcome == "off_site" else ""
         troubles.append(f"{start.url}: {start.reason}{advice}")
     elif gave_up:
@@ -77,6 +80,8 @@ def _troubles(ledger: Ledger, survey: Survey, gave_up: str | None) -> list[str]:
     is_limited = options.max_pages is not None and target.pages >= options.max_pages
     if is_limited and (left := len(survey.frontier)):
         troubles.append(f"it stopped at the limit of {_count(target.pages, 'page')}, with {left} still to visit")
+    if not target.products and start.state == State.DONE and start.reason:
+        troubles.append(f"{start.url} may lack products: {start.reason}")
     if not target.products and not troubles:
         forbidden = f"; robots.txt forbids {_count(survey.outcomes['robots'], 'page')}" * bool(
             survey.outcomes["robots"]

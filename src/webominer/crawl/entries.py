@@ -12,7 +12,7 @@ from webominer.crawl.addresses import page_key
 class Role(StrEnum):
     START = "start"
     LISTING = "listing"
-    """The first page of a listing that an earlier crawl stored."""
+    """A page that an earlier crawl marked with `is_listing`."""
     NEXT = "next"
     GUESS = "guess"
     """The page after one that failed, by its number."""
@@ -69,7 +69,7 @@ class Entry:
     products: bytes = b""
     """Two keys for each product: of its address, and of its card."""
     is_listing: bool = False
-    """A first page whose products are stored. Later crawls come back to it, to see what is gone."""
+    """A first page, or an unlisted product's, that was stored. Later crawls come back to it, to see what is gone."""
     outcome: str | None = None
     reason: str | None = None
     """Why it failed; or, on a page that was read, why it may lack products."""

@@ -9,8 +9,7 @@ from typing import Self
 from webominer.crawl.reading import Reading, Task, read_page
 from webominer.crawl.responses import FetchError
 from webominer.errors import UsageError
-from webominer.warehouse.workers import _Worker as Worker
-from webominer.warehouse.workers import cores
+from webominer.warehouse.workers import Worker, cores
 
 _FEW_PAGES = 10
 """Fewer than this are read sooner than a process starts."""

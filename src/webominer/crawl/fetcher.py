@@ -134,7 +134,8 @@ class Fetcher:
                     response = await self._transport.exchange(url, headers, method, data)
                     self._heed(response, url, backoff)
             except FetchError as error:
-                if is_last or error.kind not in ("network", "timeout"):
+                # A timeout is dear, so it gets one more try only.
+                if is_last or not (error.kind == "network" or (error.kind == "timeout" and attempt == 1)):
                     raise
             else:
                 if is_last or response.status not in _WORTH_RETRYING:

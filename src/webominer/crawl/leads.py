@@ -32,9 +32,10 @@ class Leads:
 
     def is_wanted(self, entry: Entry) -> bool:
         """Asked just before fetching, when more is known than when the address was queued."""
-        if entry.role == Role.LISTING:
-            return self.scope.includes(entry.url) and not self.scope.excludes(entry.url)
-        return entry.role != Role.LINK or self._options.details or entry.key not in self._seen
+        if entry.role == Role.LISTING and (self.scope.excludes(entry.url) or not self.scope.includes(entry.url)):
+            return False
+        is_listed_product = entry.role in (Role.LINK, Role.LISTING) and entry.key in self._seen
+        return self._options.details or not is_listed_product
 
     def follow(self, entry: Entry, reading: Reading) -> None:
         page = reading.prepared
@@ -120,7 +121,7 @@ class Leads:
 
     def _is_lead(self, link: Link, key: int) -> bool:
         # Later pages are reached through their listing, which keeps them in order.
-        is_later_page = link.place == "pager" or (link.page_number or 0) > 1
+        is_later_page = (link.place == "pager" and not link.is_in_body) or (link.page_number or 0) > 1
         return key not in self.frontier and not is_later_page and (self._options.details or key not in self._seen)
 
     def _is_landing_page(self, entry: Entry) -> bool:
@@ -130,4 +131,4 @@ class Leads:
 
     def _is_tile(self, link: Link) -> bool:
         is_near = self.scope.is_near(link) and self.scope.includes(link.url) and not self.scope.is_above(link.url)
-        return link.place == "body" and link.prospect >= Prospect.PLAIN and is_near
+        return link.is_in_body and link.prospect >= Prospect.PLAIN and is_near

@@ -1,24 +1,23 @@
 """A crawl's state in the warehouse. A page and its entry commit together, so a crash at any moment can be resumed."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, delete, func, insert, select, update
+from sqlalchemy import Connection, Select, Table, case, delete, func, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
-from webominer.crawl.entries import Entry, Role, State, address_key
+from webominer.crawl.entries import Entry, Role, State
 from webominer.crawl.mirror import read_response
-from webominer.crawl.mirror_files import append, file_name, mirror_folder
+from webominer.crawl.mirror_paths import append, file_name, mirror_folder
 from webominer.crawl.options import CrawlOptions
 from webominer.crawl.responses import Response
-from webominer.crawl.target import Target
-from webominer.warehouse import shops, storing
-from webominer.warehouse.addresses import shop_name
+from webominer.crawl.target import Target, add_target, find_target
+from webominer.warehouse import storing
 from webominer.warehouse.database import Database
-from webominer.warehouse.prepared import Prepared
+from webominer.warehouse.prepared import Prepared, ShopSettings
 from webominer.warehouse.schema.core import company, observation
 from webominer.warehouse.schema.crawl import COUNTS, crawl_copy, crawl_page, crawl_target
 
@@ -40,24 +39,19 @@ class Batch:
         changed.clear()
 
 
-def stored_targets(connection: Connection) -> list[Target]:
-    query = select(crawl_target, company.c.name.label("shop")).join(company).order_by(company.c.name, crawl_target.c.id)
-    return [Target(**row) for row in connection.execute(query).mappings()]
-
-
 class Ledger:
     def __init__(self, database: Database, url: str, shop: str | None) -> None:
         """Find the address's target, or add it."""
         self.database = database
         with database.write() as connection:
-            self.target = _known_target(connection, url, shop) or _new_target(connection, url, shop)
-            stable_name = select(func.coalesce(company.c.first_name, company.c.name))
-            self._folder = connection.scalar(stable_name.where(company.c.id == self.target.company_id)) or ""
-            self.settings = shops.shop_settings(connection, proposed=True)[self.target.shop]
+            self.target = find_target(connection, url, shop) or add_target(connection, url, shop)
+            own = connection.execute(select(company).where(company.c.id == self.target.company_id)).one()
+            self._folder = own.first_name or own.name
+            self.settings = ShopSettings(own.next_wrapper or own.wrapper, own.corrections)
             self._has_copies = connection.scalar(self._own(crawl_copy).limit(1)) is not None
 
-    def begin(self, options: CrawlOptions, restart: bool) -> bool:
-        """Go on with an unfinished crawl (True), or start a new one from the known listings."""
+    def begin(self, options: CrawlOptions, restart: bool, keeps_options: bool) -> None:
+        """Go on with an unfinished crawl, or start a new one from the known listings."""
         now = datetime.now(UTC)
         with self.database.write() as connection:
             # Read again: another process may have held the target until now.
@@ -72,10 +66,11 @@ class Ledger:
                 target.started_at, target.mirror_file, target.mirror_size = now, None, 0
                 for name in COUNTS:
                     setattr(target, name, 0)
-            target.options, target.finished_at, target.status = options.storable(), None, "running"
+            target.options = options.storable() if keeps_options else target.options
+            target.scope = None if restart else target.scope
+            target.finished_at, target.status = None, "running"
             target.message, target.warnings = None, []
             self.save_target(connection, target)
-        return resumes
 
     def entries(self, *conditions: Any) -> Iterator[Entry]:
         with self.database.read() as connection:
@@ -112,7 +107,7 @@ class Ledger:
 
     def save_target(self, connection: Connection, target: Target) -> None:
         target.active_at = datetime.now(UTC)
-        connection.execute(update(crawl_target).where(crawl_target.c.id == target.id).values(_row(target)))
+        connection.execute(update(crawl_target).where(crawl_target.c.id == target.id).values(target.row()))
 
     def mark_stopped(self) -> None:
         with self.database.write(wait=2) as connection:
@@ -143,7 +138,9 @@ class Ledger:
     def _requeue_listings(self, connection: Connection) -> None:
         own = crawl_page.c.target_id == self.target.id
         connection.execute(delete(crawl_page).where(own, ~crawl_page.c.is_listing))
-        cleared = dict.fromkeys(("listing", "next_key", "page_id", "stated_total", "outcome", "reason", "at"))
+        cleared = dict.fromkeys(("listing", "next_key", "page_id", "stated_total", "reason", "at"))
+        # A page is given up only when it is missing twice in a row.
+        cleared["outcome"] = case((crawl_page.c.outcome == "missing", "missing"))
         connection.execute(update(crawl_page).where(own).values(**cleared, state=State.QUEUED.value, products=b""))
         later = crawl_page.c.role != Role.START.value
         connection.execute(update(crawl_page).where(own, later).values(role=Role.LISTING.value))
@@ -160,26 +157,3 @@ class Ledger:
             newer = {name: statement.excluded[name] for name in rows[0] if name != "key"}
             upsert = statement.on_conflict_do_update(index_elements=["target_id", "key"], set_=newer)
             connection.execute(upsert, [row | {"target_id": self.target.id} for row in rows])
-
-
-def _known_target(connection: Connection, url: str, shop: str | None) -> Target | None:
-    key = address_key(url)
-    same = (each for each in stored_targets(connection) if each.url == url or address_key(each.url) == key)
-    company_id = shop and shops.find(connection, shop)
-    target = next((each for each in same if not shop or each.company_id == company_id), None)
-    if target and target.url != url:
-        connection.execute(update(crawl_target).where(crawl_target.c.id == target.id).values(url=url))
-    return target
-
-
-def _new_target(connection: Connection, url: str, shop: str | None) -> Target:
-    company_id = shops.find_or_add(connection, shop or shop_name(url), url)
-    name = connection.execute(select(company.c.name).where(company.c.id == company_id)).scalar_one()
-    now = datetime.now(UTC)
-    target = Target(company_id=company_id, shop=name, url=url, options={}, started_at=now, active_at=now)
-    target.id = connection.execute(insert(crawl_target).values(_row(target)).returning(crawl_target.c.id)).scalar_one()
-    return target
-
-
-def _row(target: Target) -> dict[str, Any]:
-    return {name: value for name, value in asdict(target).items() if name not in ("id", "shop")}

@@ -29,6 +29,8 @@ class Link(NamedTuple):
     page_number: int | None
     place: str = "body"
     """One of menu, footer, body, pager and sitemap."""
+    is_in_body: bool = False
+    """Also true of a link that stands in both the menu and the body."""
 
 
 @lru_cache(maxsize=5_000)
@@ -62,8 +64,10 @@ def read_links(document: Document, url: str, product_urls: set[str]) -> list[Lin
         context = origin if href.startswith(("/", "http:", "https:")) else url if href[0] in "?;" else folder
         target = _resolve(context, href)
         link = describe(target) if target and target not in product_urls else None
-        if link and link.prospect and (link.key not in found or place == "menu"):
-            found[link.key] = link._replace(place=place)
+        if link and link.prospect:
+            known = found.get(link.key)
+            in_body = place == "body" or bool(known and known.is_in_body)
+            found[link.key] = Link(*link[:-2], known.place if known and place != "menu" else place, in_body)
     return list(found.values())
 
 

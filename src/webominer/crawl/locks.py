@@ -46,15 +46,19 @@ class CrawlLocks:
 @contextmanager
 def _file_lock(warehouse: Path, target_id: int) -> Iterator[bool]:
     # SQLite's own locking works on every system, and between threads too.
-    folder = Path(f"{warehouse}.mirror", ".locks")
-    folder.mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(folder / str(target_id), timeout=0, check_same_thread=False)) as lock:
+    path = warehouse.with_name(f"{warehouse.name}-crawl-{target_id}")
+    with closing(sqlite3.connect(path, timeout=0, check_same_thread=False)) as lock:
         try:
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
             if error.sqlite_errorname != "SQLITE_BUSY":
-                raise WebominerError(f"cannot write in {folder}: {error}") from error
+                raise WebominerError(f"cannot write {path}: {error}") from error
             had = False
         else:
-            had = True
-        yield had
+            had = path.exists()  # else its last holder has just ended and deleted it
+        try:
+            yield had
+        finally:
+            if had:
+                with suppress(OSError):
+                    path.unlink()

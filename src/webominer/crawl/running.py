@@ -35,6 +35,8 @@ class Job:
     shop: str | None
     options: CrawlOptions
     restart: bool = False
+    keeps_options: bool = True
+    """Whether later refreshes use them."""
 
 
 def by_host(jobs: Sequence[Job]) -> list[list[Job]]:
@@ -89,7 +91,7 @@ class Run:
                         self._report(CrawlReport(shop=ledger.target.shop, url=job.url, status="failed", warnings=busy))
 
     async def _crawl(self, job: Job, ledger: Ledger, fetcher: Fetcher) -> None:
-        await asyncio.to_thread(ledger.begin, job.options, job.restart)
+        await asyncio.to_thread(ledger.begin, job.options, job.restart, job.keeps_options)
         target = ledger.target
         self._report(target.report())
         with closing(Survey(target, job.options)) as survey:

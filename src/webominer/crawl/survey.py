@@ -41,6 +41,7 @@ class Survey:
             elif entry.state != State.QUEUED:
                 self.outcomes[entry.outcome] += 1
                 self._remember(entry)
+                self.leads.has_lists |= len(entry.card_keys) > 1
             if entry.role == Role.START:
                 self.start = entry
             self.frontier.restore(entry)
@@ -51,7 +52,8 @@ class Survey:
     def read(self, entry: Entry, reading: Reading) -> bool:
         """Take in a fetched page, and say whether it is to be stored."""
         page = reading.prepared
-        if page and page.failure and not page.products:
+        is_drawn = page and page.failure == "needs_browser" and self.options.render
+        if page and page.failure and not page.products and not is_drawn:
             self._not_a_real_page(entry, reading, page.failure)
             return True
         entry.state, entry.reason, entry.products = State.DONE, reading.trouble, reading.products
@@ -71,11 +73,12 @@ class Survey:
             entry.products = b""
         # A listing that is empty today is still looked at tomorrow.
         is_first = entry.listing is None and entry.role != Role.PRODUCT
-        entry.is_listing = is_stored and is_first and (entry.is_listing or (page is not None and page.kind == "list"))
+        entry.is_listing = is_stored and is_first and (entry.is_listing or bool(entry.products))
         self._finish(entry)
         return is_stored
 
     def failed(self, entry: Entry, error: FetchError) -> None:
+        was_missing = entry.outcome == "missing"
         entry.outcome, entry.reason, entry.products = error.kind, error.reason, b""
         is_optional = entry.role in (Role.SITEMAP, Role.GUESS, Role.IMAGE) or (
             entry.role == Role.LINK and error.kind != "busy" and is_doubtful(entry.family)
@@ -85,7 +88,7 @@ class Survey:
         elif is_optional or error.kind in _NOT_FAILURES:
             entry.state, entry.is_listing = State.SKIPPED, False
         elif error.kind == "missing":
-            entry.state, entry.is_listing = State.DEAD, False
+            entry.state, entry.is_listing = State.DEAD, entry.is_listing and not was_missing
         else:
             entry.state = State.FAILED
         if entry.role in (Role.NEXT, Role.GUESS) and error.kind not in (*_NOT_FAILURES, "bot_check"):
@@ -93,8 +96,9 @@ class Survey:
         self._finish(entry)
 
     def _not_a_real_page(self, entry: Entry, reading: Reading, failure: str) -> None:
-        if failure == "needs_browser" and self.leads.scope.kind == SHOP and entry.role == Role.START:
+        if failure == "needs_browser" and kind_of_start(self.target.url, "other") == SHOP and entry.role == Role.START:
             # The lists may be served whole even if the home page is not.
+            self._settle_scope(reading)
             self.leads.follow(entry, reading)
         if failure != "bot_check" and entry.role == Role.LINK:
             entry.state, entry.outcome = State.SKIPPED, failure
@@ -106,7 +110,8 @@ class Survey:
         """Returns why the first page is not what the address stood for."""
         assert reading.prepared
         target, kind = self.target, reading.prepared.kind
-        scope = kind_of_start(target.url, kind)
+        was_category = target.scope == CATEGORY and self.start and self.start.is_listing
+        scope = CATEGORY if was_category else kind_of_start(target.url, kind)
         if scope != SHOP and kind_of_start(reading.url, kind) == SHOP:
             return f"it leads to the home page; crawl {reading.url} for the whole shop"
         if target.scope == PRODUCT and scope != PRODUCT:

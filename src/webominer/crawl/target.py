@@ -1,11 +1,16 @@
 """A crawled address, with the state of its latest crawl."""
 
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
 from typing import Any
 
+from sqlalchemy import Connection, insert, select, update
+
 from webominer.crawl.report import CrawlReport
-from webominer.warehouse.schema.crawl import COUNTS
+from webominer.warehouse import shops
+from webominer.warehouse.addresses import shop_name
+from webominer.warehouse.schema.core import company
+from webominer.warehouse.schema.crawl import COUNTS, crawl_target
 
 
 @dataclass(kw_only=True)
@@ -38,6 +43,9 @@ class Target:
     mirror_file: str | None = None
     mirror_size: int = 0
 
+    def row(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name not in ("id", "shop")}
+
     def report(self, queued: int = 0) -> CrawlReport:
         return CrawlReport(
             shop=self.shop,
@@ -49,3 +57,28 @@ class Target:
             finished_at=self.finished_at,
             **{name: getattr(self, name) for name in COUNTS},
         )
+
+
+def stored_targets(connection: Connection, *conditions: Any) -> list[Target]:
+    query = select(crawl_target, company.c.name.label("shop")).join(company).where(*conditions)
+    return [Target(**row) for row in connection.execute(query.order_by(company.c.name, crawl_target.c.id)).mappings()]
+
+
+def find_target(connection: Connection, url: str, shop: str | None) -> Target | None:
+    """The one at this address, with or without https, www and a closing slash. It takes on this spelling."""
+    rest = url.partition("://")[2].removeprefix("www.").rstrip("/")
+    spellings = [f"http{s}://{www}{rest}{slash}" for s in ("", "s") for www in ("", "www.") for slash in ("", "/")]
+    conditions = [crawl_target.c.company_id == shops.find(connection, shop)] if shop else []
+    target = next(iter(stored_targets(connection, crawl_target.c.url.in_([url, *spellings]), *conditions)), None)
+    if target and target.url != url:
+        connection.execute(update(crawl_target).where(crawl_target.c.id == target.id).values(url=url))
+    return target
+
+
+def add_target(connection: Connection, url: str, shop: str | None) -> Target:
+    company_id = shops.find_or_add(connection, shop or shop_name(url), url)
+    name = connection.execute(select(company.c.name).where(company.c.id == company_id)).scalar_one()
+    now = datetime.now(UTC)
+    target = Target(company_id=company_id, shop=name, url=url, options={}, started_at=now, active_at=now)
+    target.id = connection.execute(insert(crawl_target).values(target.row()).returning(crawl_target.c.id)).scalar_one()
+    return target

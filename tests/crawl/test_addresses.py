@@ -1,0 +1,108 @@
+import random
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from webominer.crawl import Response, parse_interval
+from webominer.crawl.address_files import read_addresses
+from webominer.crawl.links import describe, read_links
+from webominer.crawl.pagination import page_after
+from webominer.crawl.prospects import Prospect
+from webominer.crawl.sitemaps import read_sitemap
+from webominer.errors import UsageError
+from webominer.page.dom import parse
+
+SHOP = "https://shop.example"
+
+
+@pytest.mark.parametrize(
+    ("path", "prospect"),
+    [
+        ("/collections/magazine", Prospect.GOOD),
+        ("/index.php?route=product/category&path=20", Prospect.GOOD),
+        ("/baskets/tool-cart", Prospect.PLAIN),
+        ("/liste?sortiment=4", Prospect.PLAIN),
+        ("/shoes?lang=en&sort=price", Prospect.PLAIN),
+        ("/shoes?color=red", Prospect.FILTER),
+        ("/blog/category/shoes", Prospect.POOR),
+        ("/shoes?color=red&size=9", Prospect.NONE),
+        ("/de/warenkorb.html", Prospect.NONE),
+        ("/index.php?route=account/logout", Prospect.NONE),
+        ("/manual.PDF", Prospect.NONE),
+        ("/a/a/a/a", Prospect.NONE),
+    ],
+)
+def test_prospects(path, prospect):
+    assert describe(SHOP + path).prospect == prospect
+
+
+def test_spellings_of_one_address_share_a_key():
+    spellings = ["/c/é/?b=2&a=1", "/c/%C3%A9?a=1&b=2#top", "/c/é/index.html?a=1&utm_source=x&b=2&sort=name"]
+    assert len({describe(host + path).key for host in (SHOP, "http://www.shop.example") for path in spellings}) == 1
+
+
+@pytest.mark.parametrize(
+    ("url", "after"),
+    [
+        ("/c?a=7&page=9", "/c?a=7&page=10"),
+        ("/c/page/2/", "/c/page/3/"),
+        ("/c/seite-2.html", "/c/seite-3.html"),
+        ("/c/2", None),
+    ],
+)
+def test_the_page_after(url, after):
+    assert page_after(url) == after
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"https://a.example/\nhttps://b.example/x,y?z=1\n",
+        b"\xef\xbb\xbf# shops\r\n  a.example  # the first\r\n\r\nHTTPS://B.example/x,y?z=1\r\n",
+        'Name\tURL\rCafé\thttps://a.example\rB\t"https://b.example/x,y?z=1"'.encode("utf-16"),
+        "Shops 2025;;\n\nname;url;note\nCafé;https://a.example/;cheap\nB;https://b.example/x,y?z=1;\n;;\n".encode(
+            "cp1252"
+        ),
+        b'url,name\nhttps://a.example/,A\n"https://b.example/x,y?z=1",B\n',
+    ],
+    ids=range(5),
+)
+def test_files_of_addresses_as_people_save_them(content):
+    assert read_addresses(content, "shops") == ["https://a.example/", "https://b.example/x,y?z=1"]
+
+
+def test_a_line_with_no_address_is_named():
+    with pytest.raises(UsageError, match="shops, line 2"):
+        read_addresses(b"a.example\nhtps//b\n", "shops")
+
+
+def test_intervals():
+    assert [*map(parse_interval, ["6h", "1h 30m", "2 days"])] == [timedelta(hours=hours) for hours in (6, 1.5, 48)]
+    for wrong in ("", "6", "0h", "-1h", "6 months"):
+        with pytest.raises(UsageError):
+            parse_interval(wrong)
+
+
+def test_no_link_or_sitemap_entry_can_crash_a_crawl():
+    rng = random.Random(8)
+    parts = [
+        *"/?&=#%:@[]\\.;, \t\x00é\u202e℀",
+        "//",
+        "http://",
+        "https://",
+        "..",
+        "%zz",
+        "page=2",
+        "xn--",
+        ":99999",
+        "a",
+        "::1",
+    ]
+    hrefs = ["".join(rng.choices(parts, k=rng.randint(1, 7))) for _ in range(2000)]
+    anchors = parse("".join(f'<a href="{href}">link</a>' for href in hrefs))
+    sitemap = "".join(f"<loc>http://{href}</loc>" for href in hrefs).encode()
+    found = (
+        read_links(anchors, f"{SHOP}/c/", set()) + read_sitemap(Response(SHOP, 200, {}, sitemap, datetime.now(UTC)))[0]
+    )
+    assert len(found) > 500
+    assert all(link.url.startswith(("http://", "https://")) for link in found)
