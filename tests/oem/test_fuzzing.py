@@ -89,3 +89,18 @@ def test_data_files(tmp_path):
                 frequent_sequences(sequences, 1, times=times, max_gap=2, max_k=2)
                 accepted += 1
     assert 0 < accepted < ROUNDS
+
+
+def test_found_a_link_labelled_with_its_own_address_is_kept():
+    graph = oem.parse('R complex {\n "http://a" url http://a\n http://a complex { }\n}')
+    assert [(label, page.address) for label, page in graph.root.edges] == [("http://a", "http://a")]
+
+
+def test_found_an_unprintable_address_is_only_a_label():
+    graph = oem.parse("R complex { http://a\ud800\x1b complex { } }")
+    assert '"http://a\\ud800\\u001b" complex' in oem.to_text(graph)
+
+
+def test_found_a_time_outside_spmf_is_an_item(tmp_path):
+    (tmp_path / "a").write_text("1 <3> 2\n")
+    assert read_baskets(tmp_path / "a") == [["1", "<3>", "2"]]

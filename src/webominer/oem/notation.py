@@ -11,7 +11,7 @@ from webominer.errors import LimitError, WebominerError
 from webominer.limits import NESTING_DEPTH
 from webominer.oem.model import ATOMIC_TYPES, COMPLEX, Atom, Graph, Object
 
-ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
+ADDRESS = re.compile(r"""[A-Za-z][A-Za-z0-9+.-]*://[^\s{}"“„”\x00-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]*""")
 
 _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"|[“„”][^“”"\n]*+[“”"]|[{}\n"“„”]|[^\s{}"“„”]+')
 _QUOTES = '"“„”'
@@ -83,7 +83,7 @@ class _Parser:
                 identifier = self._take()
             else:
                 words.append(self._take())
-        is_page = ADDRESS.match(first) is not None
+        is_page = ADDRESS.fullmatch("".join(words)) is not None
         label = ("" if is_page else " ").join(map(self._unquoted, words))
         if self._peek().lower() not in _TYPE_NAMES:
             if not identifier:

@@ -143,7 +143,9 @@ class _Scanner:
                 yield self._typed(rule, next(filter(None, map(element.attr, names)), "").strip())
             elif rule.type == "program":
                 yield element.text.strip()
-            else:
+            elif element.select_one("*") is None:
+                yield self._typed(rule, " ".join(element.text.split()))
+            elif element.text.strip():
                 markup = Markup(element.html)
                 yield self._typed(rule, markup.text((0, len(markup.folded))))
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from webominer.limits import NESTING_DEPTH
 from webominer.oem.model import COMPLEX, Graph, Object, check_depth
+from webominer.oem.notation import ADDRESS
 from webominer.oem.queries import path_text
 from webominer.patterns.paths import ITEM
 
@@ -19,7 +20,9 @@ def to_text(graph: Graph) -> str:
     """A shared object is written once, with its identifier. Linked pages follow the root's children."""
     parents = Counter(child for parent in graph.objects for _, child in parent.edges)
     parents[graph.root] += 1
-    pages = {o.address: o for o in reversed(graph.objects) if o.address and o is not graph.root}
+    pages = {
+        o.address: o for o in reversed(graph.objects) if ADDRESS.fullmatch(o.address or "") and o is not graph.root
+    }
     written: set[Object] = set()
     lines = []
 

@@ -15,9 +15,9 @@ from webominer.patterns.textfiles import FilePath, read_text, warn
 
 _NAMED_ITEM = re.compile(r"^@ITEM=(\d+)=(.*)$", re.MULTILINE)
 _COMMENT = re.compile(r"^[#%@].*$", re.MULTILINE)
-_NOT_PLAIN_NUMBERS = re.compile(r"[^0-9\s<>-]|\b0[0-9]|[0-9]{19}")
+_NOT_PLAIN_NUMBERS = re.compile(r"[^0-9\s-]|\b0[0-9]|[0-9]{19}")
 _END_OF_EVENT = re.compile(r"\s-1(?:\s|$)")
-_TIME = re.compile(r"<([0-9]{1,18})>")
+_TIME = re.compile(r"(?<!\S)<([0-9]{1,18})>(?!\S)")
 
 
 def read_baskets(
@@ -100,16 +100,17 @@ def _events(sequence: Any, path: FilePath) -> list[Any]:
     return arrays[0]
 
 
-def _lines(text: str) -> tuple[list[list[str]], Callable[[str], Hashable]]:
+def _lines(text: str, is_timed: bool = False) -> tuple[list[list[str]], Callable[[str], Hashable]]:
     """Each line's words, and how to read one as an item."""
     names = dict(_NAMED_ITEM.findall(text))
     text = _COMMENT.sub("", text)
     lines = [line.split() for line in text.split("\n")]
     if names:
         return lines, lambda word: names.get(word, word)
-    if not _NOT_PLAIN_NUMBERS.search(text):
+    items = _TIME.sub(" ", text) if is_timed else text
+    if not _NOT_PLAIN_NUMBERS.search(items):
         with suppress(ValueError):
-            return lines, {word: int(word) for word in set(text.split()) if not _TIME.fullmatch(word)}.get
+            return lines, {word: int(word) for word in set(items.split())}.__getitem__
     return lines, str
 
 
@@ -120,8 +121,8 @@ def _fimi(text: str) -> list[list[Hashable]]:
 
 def _spmf(text: str, path: FilePath) -> tuple[list[Events], list[list[float]] | None]:
     """-1 ends an event and -2, or the end of the line, a sequence. `<5>` gives an event's time."""
-    lines, item = _lines(text)
-    is_timed = _TIME.search(text) is not None
+    is_timed = _TIME.search(_COMMENT.sub("", text)) is not None
+    lines, item = _lines(text, is_timed)
     sequences: list[Events] = []
     times: list[list[float]] = []
     for number, words in enumerate(lines, 1):
