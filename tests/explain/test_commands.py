@@ -130,6 +130,28 @@ def test_explain_gives_the_path_and_the_evidence(run):
     assert sum(weight for _, weight in price["evidence"]) == pytest.approx(price["score"], abs=0.1)
 
 
+PRODUCT_PAGE = """<title>Alder desk lamp</title><meta property="og:type" content="product">
+<main><h1>Alder desk lamp</h1><p><del>$59.00</del> <span class="price">$44.00</span></p><p>SKU: AL-204</p>
+<button>Add to cart</button><h2>Specifications</h2><table><tr><th>Height<td>40 cm<tr><th>Base<td>Oak</table></main>"""
+
+
+def test_a_product_page_is_explained_and_its_specifications_printed(run):
+    (block,) = json.loads(run("explain", "-", "--format=json", stdin=PRODUCT_PAGE).stdout)["regions"][0]["blocks"]
+    title, price = block["fields"]
+    assert (title["text"], price["text"], price["rivals"][0][0]) == ("Alder desk lamp", "44.00", "59.00")
+    assert price["evidence"] and block["evidence"]
+    assert "passed over: 59.00" in run("explain", "-", stdin=PRODUCT_PAGE).stdout
+    view = run("explain", "-", "--format=html", stdin=PRODUCT_PAGE).stdout
+    assert '<mark data-role="price" title="price">$44.00' in view
+    found = rows(run("extract", "-", "--type=specifications", "--format=json", stdin=PRODUCT_PAGE))
+    assert [(row["name"], row["value"]) for row in found] == [("Height", "40 cm"), ("Base", "Oak")]
+
+
+def test_a_users_type_may_be_called_review(run):
+    Path("review.toml").write_text(Path("article.toml").read_text().replace('"article"', '"review"'))
+    assert len(rows(run("extract", "library.html", "--patterns", "review.toml", "--format=json"))) == 7
+
+
 def test_a_pages_text_cannot_drive_the_terminal(run):
     page = Path("monitors.html").read_text().replace("Halden", "Hal\x1b]0;x\x07den").replace("Volt", "\x9b2J")
     for command in (["explain", "-", "--all"], ["explain", "-", "--format=html"], ["extract", "-"]):

@@ -130,6 +130,11 @@ def test_noise_needs_two_pairs_and_one_is_a_singleton():
     assert ([each.caption for each in two.noise], two.singletons) == (["rug sale", "bed sale"], [])
 
 
+def test_a_gallery_is_no_advert():
+    page = read(f"<div>{links('front', 'back', form='<a href=/{0}-large.jpg><img src=/{0}.jpg></a>')}</div>")
+    assert (page.noise, len(page.singletons)) == ([], 2)
+
+
 def test_a_figure_has_its_caption_and_decoration_is_nothing():
     page = read(
         '<figure><img src="/shop.jpg"><figcaption>Our workshop</figcaption></figure>'
@@ -170,7 +175,7 @@ def test_any_soup_of_tags_is_read_and_explained():
     from webominer.page.cleaner import clean
 
     pieces = [
-        *(f"<{tag}>" for tag in "div p ul li table tr td th dl dt dd form label select option h2 nav b main".split()),  # noqa: SIM905
+        *(f"<{tag}>" for tag in "div p ul li table tr td th dl dt dd form label select option h2 nav b main".split()),
         *(f"</{tag}>" for tag in ("div", "ul", "table", "a", "form", "label", "dl", "b")),
         *('<a href="?page=2">', '<a href="//[">', '<a href="/x">', '<div class="breadcrumb pager specs">'),
         *('<img src="/p.jpg">', '<input type="checkbox">', "<input>", "<footer>", "<header>", "<br>", "<caption>"),

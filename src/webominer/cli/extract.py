@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ from webominer.cli.reading_options import extraction_settings, read_sources, rea
 from webominer.errors import UsageError, WebominerError
 
 if TYPE_CHECKING:
+    from webominer.automata import PatternTable
     from webominer.miner.page import Page
     from webominer.sources.snapshot import Snapshot, Unreadable
 
@@ -28,7 +29,8 @@ _PRODUCT_TABLE = ("title", "price", "currency", "old_price", "brand", "availabil
     "--type",
     "wanted",
     metavar="TYPE",
-    help="product, list, form, text, noise, singleton, structure, or a type of your own. "
+    help="product, list, form, text, noise, singleton, structure; a product's variant, specification or review; "
+    "or a type of your own. "
     "[default: the type that --patterns adds, else product]",
 )
 @reading_options
@@ -62,20 +64,18 @@ def command(
       webominer extract https://shop.example/monitors --type list
       webominer extract library.html --patterns article.toml
     """
-    from webominer.miner.rows import columns_of, rows_of
+    from webominer.miner.rows import PRODUCT_PARTS, columns_of
     from webominer.miner.seeds import SEED_TYPES
 
     settings = extraction_settings(corrections, patterns, minimum)
     own = [table.name for table in settings["patterns"] if table.name not in SEED_TYPES]
-    name = tuple_type(wanted or next(iter(own), "product"), [*SEED_TYPES, *own])
+    name = tuple_type(wanted or next(iter(own), "product"), [*SEED_TYPES, *PRODUCT_PARTS, *own])
     columns = columns_of(name, settings["patterns"])
     if output and any(output.resolve() == Path(source).resolve() for source in sources):
         raise UsageError(f"-o would overwrite the source {output}")
     failures: list[str] = []
     pages = _extracted(read_sources(sources, url, fetching), settings, CleanedPages(save_cleaned), failures)
-    rows: Iterable[Row] = (
-        {"source": source, **row} for source, page in pages for row in _or_note(source, page, name, rows_of(page, name))
-    )
+    rows: Iterable[Row] = (row for source, page in pages for row in _rows(source, page, name, settings["patterns"]))
     shown = None
     if format == "table":
         rows = list(rows)
@@ -136,7 +136,11 @@ def _extracted(
             yield snapshot.name, page
 
 
-def _or_note(source: str, page: Page, name: str, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _rows(source: str, page: Page, name: str, patterns: Sequence[PatternTable]) -> list[Row]:
+    """A page's rows, after a note of anything amiss."""
+    from webominer.miner.rows import rows_of
+
+    rows: list[Row] = [{"source": source, **row} for row in rows_of(page, name, patterns)]
     if name == "product" or page.failure:
         for warning in page.warnings:
             note(f"{source}: {warning}")

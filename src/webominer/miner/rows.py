@@ -6,10 +6,17 @@ from typing import Any
 
 from webominer.automata import PatternTable
 from webominer.miner.page import Page
+from webominer.miner.seeds import SEED_TYPES
 from webominer.tuples import PRODUCT_FIELDS
+
+PRODUCT_PARTS = ("variant", "specification", "review")
+"""What products hold several of. A user's type of the same name goes first."""
 
 _COLUMNS = {
     "product": PRODUCT_FIELDS,
+    "variant": ("product", "title", "price", "currency", "sku", "gtin", "url", "availability"),
+    "specification": ("product", "name", "value"),
+    "review": ("product", "rating", "author", "date", "text"),
     "list": ("list", "list_type", "zone", "caption", "title", "url", "count"),
     "form": ("form", "zone", "action", "method", "name", "type", "label", "options", "text"),
     "text": ("zone", "heading", "text"),
@@ -20,15 +27,27 @@ _COLUMNS = {
 
 
 def columns_of(tuple_type: str, patterns: Sequence[PatternTable] = ()) -> list[str]:
-    if tuple_type in _COLUMNS:
-        return list(_COLUMNS[tuple_type])
-    return next(table for table in patterns if table.name == tuple_type).automaton.roles
+    own = [table for table in patterns if table.name == tuple_type and tuple_type not in SEED_TYPES]
+    return own[0].automaton.roles if own else list(_COLUMNS[tuple_type])
 
 
-def rows_of(page: Page, tuple_type: str) -> list[dict[str, Any]]:
+def rows_of(page: Page, tuple_type: str, patterns: Sequence[PatternTable] = ()) -> list[dict[str, Any]]:
+    if tuple_type not in SEED_TYPES and any(table.name == tuple_type for table in patterns):
+        return [dict(each.fields) for each in page.custom if each.type == tuple_type]
     match tuple_type:
         case "product":
             return [{name: getattr(product, name) for name in PRODUCT_FIELDS} for product in page.products]
+        case "variant":
+            return [
+                {"product": each.title, "currency": each.currency, **asdict(variant)}
+                for each in page.products
+                for variant in each.variants
+            ]
+        case "specification":
+            pairs = ((each.title, *pair) for each in page.products for pair in each.specifications.items())
+            return [{"product": title, "name": name, "value": value} for title, name, value in pairs]
+        case "review":
+            return [{"product": each.title, **asdict(review)} for each in page.products for review in each.reviews]
         case "list":
             return _parts("list", page.lists, "items")
         case "form":
@@ -39,9 +58,7 @@ def rows_of(page: Page, tuple_type: str) -> list[dict[str, Any]]:
             return list(map(asdict, page.noise))
         case "singleton":
             return list(map(asdict, page.singletons))
-        case "structure":
-            return list(_cells(page))
-    return [dict(each.fields) for each in page.custom if each.type == tuple_type]
+    return list(_cells(page))
 
 
 def _parts(name: str, tuples: Sequence[Any], part: str) -> list[dict[str, Any]]:

@@ -15,13 +15,14 @@ from webominer.miner.explaining.marks import Mark, Marks
 from webominer.miner.regions.tree import INLINE, is_icon
 from webominer.page import objects as flag
 from webominer.page.content import Content
+from webominer.page.dom import Element, Node
 from webominer.page.images import image_kind
 from webominer.page.objects import ContentObject, FormObject, ImageObject, Separator, TextObject
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
 
 _TAGS = INLINE | frozenset(
-    "article aside blockquote button caption center dd del div dl dt fieldset figcaption figure footer h1 h2 h3 h4 h5"  # noqa: SIM905
+    "article aside blockquote button caption center dd del div dl dt fieldset figcaption figure footer h1 h2 h3 h4 h5"
     " h6 header ins label legend li main nav ol p pre section strike table tbody td tfoot th thead tr ul".split()
 )
 _LOOKS = ("class", "id", "style", "width", "height", "align", "valign", "bgcolor", "color", "size", "cellpadding")
@@ -78,15 +79,23 @@ def _markup(content: Content, marks: Marks, is_styled: bool) -> Iterator[str]:
             waiting += reversed(_inside(part))
 
 
-def _inside(box: Separator) -> list[Separator | int]:
+def _inside(box: Separator) -> list[Separator | int | str]:
     if box.tag == "select":
         return [box.start]
-    parts: list[Separator | int] = []
+    parts: list[Separator | int | str] = []
     position = box.start
     for child in box.children:
-        parts += [*range(position, child.start), child]
+        parts += range(position, child.start)
+        # The walk keeps no <br>, so the parser's tree is asked.
+        parts += ["<br>"] * (position < child.start and _is_break(child.element.previous_siblings))
+        parts += [child, *["<br>"] * _is_break(child.element.next_siblings)]
         position = child.end
     return [*parts, *range(position, box.end)]
+
+
+def _is_break(siblings: Iterator[Node]) -> bool:
+    nearest = next((node for node in siblings if type(node) is Element or node.text.strip()), None)
+    return type(nearest) is Element and nearest.tag == "br"
 
 
 def _opening(tag: str, box: Separator, mark: Mark | None, is_styled: bool) -> str:

@@ -63,14 +63,18 @@ def _product(block: Block) -> Iterator[str]:
     yield f"<summary>{block.number}. {escape(block.label)} <b>{escape(price)}</b>"
     yield f"</summary><p>Confidence {block.confidence:.2f}. "
     if block.path:
-        yield f'Path <code>{block.path}</code>, row “{escape(block.row or "")}”. <a href="#{block.id}">Show</a>'
+        yield f"Path <code>{block.path}</code>, row “{escape(block.row or '')}”. "
+    if block.start < block.end:
+        yield f'<a href="#{block.id}">Show</a>'
     yield "</p><table>"
     for field in block.fields:
         yield f'<tr><th><mark data-role="{field.role}">{field.role}</mark></th><td>{escape(field.text[:200])}'
-        yield f"<br><small>{field.score:+.1f}: {escape(in_words(field.evidence))}</small>"
+        if field.score is not None:
+            yield f"<br><small>{field.score:+.1f}: {escape(in_words(field.evidence))}</small>"
         yield f"<br><small>Passed over: {escape(rivals_in_words(field))}</small>" * bool(field.rivals) + "</td></tr>"
     if block.evidence:
-        yield f"<tr><th>card</th><td><small>{escape(in_words(block.evidence))}</small></td></tr>"
+        yield f"<tr><th>{'card' if block.path else 'page'}</th>"
+        yield f"<td><small>{escape(in_words(block.evidence))}</small></td></tr>"
     for name, value in block.values.items():
         if all((field.role, field.text) != (name, value) for field in block.fields):
             yield f"<tr><th><small>{name}</small></th><td><small>{escape(value[:200])}</small></td></tr>"

@@ -45,11 +45,12 @@ def _product(block: Block) -> Iterator[str]:
         yield f'  accepting path: {block.path} (row "{block.row}"), over objects {block.start} to {block.end - 1}'
     for field in block.fields:
         yield f"  {field.role:10} {_cut(field.text, 90)}".rstrip()
-        yield f"{'':13}{field.score:+.1f}: {in_words(field.evidence)}"
+        if field.score is not None:
+            yield f"{'':13}{field.score:+.1f}: {in_words(field.evidence)}"
         if field.rivals:
             yield f"{'':13}passed over: {rivals_in_words(field)}"
     if block.evidence:
-        yield f"  {'card':10} {in_words(block.evidence)}"
+        yield f"  {'card' if block.path else 'page':10} {in_words(block.evidence)}"
     yield "  extracted:"
     yield from (f"    {name:14}{_cut(value, 100)}" for name, value in block.values.items())
 

@@ -13,6 +13,7 @@ from webominer.page.images import image_kind, image_url
 from webominer.page.objects import ImageObject, Separator
 
 _LINK, _IMAGE, _CAPTION = {"link": 1.0}, {"image": 1.0}, {"caption": 0.5}
+_PICTURE_FILES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif")
 _MOST_LEVELS = 7
 _LARGEST_TILE = 8
 _LONGEST_CAPTION = 200
@@ -45,7 +46,7 @@ def find_pictures(survey: Survey) -> list[Picture]:
 
 def find_noise(survey: Survey, pictures: list[Picture]) -> Iterator[Noise]:
     content = survey.content
-    for region, members in _regions([picture for picture in pictures if picture.url]):
+    for region, members in _regions([picture for picture in pictures if _advertises(picture)]):
         if len({picture.url for picture in members}) < survey.minimums["noise"]:
             continue
         tiles = [_tile(survey, picture, region) for picture in members]
@@ -90,6 +91,11 @@ def find_singletons(survey: Survey, pictures: list[Picture]) -> Iterator[Singlet
             caption=_caption(survey.content, picture, path.fields.get("caption", [])),
             zone=survey.accept("singleton", min(path.indexes), max(path.indexes) + 1, path),
         )
+
+
+def _advertises(picture: Picture) -> bool:
+    """A gallery's pictures lead to larger copies of themselves."""
+    return picture.url is not None and not picture.url.partition("?")[0].lower().endswith(_PICTURE_FILES)
 
 
 def _regions(pictures: list[Picture]) -> list[tuple[Separator, list[Picture]]]:

@@ -11,7 +11,7 @@ from webominer.page.content import join_texts
 from webominer.page.objects import Separator, TextObject
 
 _HEADING, _TEXT = {"heading": 1.0}, {"text": 1.0}
-_NOT_READ = flag.OPTION | flag.BUTTON | flag.SCREEN_READER | flag.NOSCRIPT | flag.DIALOG
+_NOT_READ = flag.OPTION | flag.BUTTON | flag.SCREEN_READER | flag.NOSCRIPT | flag.DIALOG | flag.NAVIGATION
 _SENTENCE_WORDS = 5
 
 

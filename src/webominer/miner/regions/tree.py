@@ -8,7 +8,7 @@ from webominer.page.objects import Separator, TextObject
 
 UNSEEN = flag.HIDDEN | flag.SCREEN_READER | flag.NOSCRIPT
 INLINE = frozenset(
-    "a abbr b bdi big cite code em font i kbd mark nobr q s small span strong sub sup time tt u var".split()  # noqa: SIM905
+    "a abbr b bdi big cite code em font i kbd mark nobr q s small span strong sub sup time tt u var".split()
 )
 
 
