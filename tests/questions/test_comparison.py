@@ -46,6 +46,13 @@ def test_a_product_is_judged_by_its_offers_in_other_languages_too(warehouse):
     assert list(warehouse.matrix("kettle", min_shops=2)[0]["offers"]) == ["north", "south"]
 
 
+def test_an_old_price_does_not_win_in_silence(sqlite_warehouse):
+    look(sqlite_warehouse, "north", kettle("20"), at="2024-01-01")
+    look(sqlite_warehouse, "south", kettle("25"))
+    (warning,) = sqlite_warehouse.compare().warnings
+    assert "north is the cheapest" in warning
+
+
 def test_currencies_compete_only_when_converted(warehouse):
     look(warehouse, "north", kettle("30"))
     look(warehouse, "south", kettle("25", "EUR"))

@@ -16,6 +16,7 @@ THINGS = ["Oak shelf", "Pine table", "Elm stool", "Ash bench"]
         ("London, UK", "London, England, United Kingdom"),
         ("Portland, Maine, USA", "Portland, Maine, United States"),
         ("münchen", "Munich, Germany"),
+        ("rio de janeiro", "Rio de Janeiro, Brazil"),
         ("Москва", "Moscow, Russia"),
         ("Banff, Canada", "Banff, Alberta, Canada"),
         ("43.65, -79.38", "43.65,-79.38"),

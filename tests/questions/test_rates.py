@@ -54,6 +54,14 @@ def test_each_price_is_converted_at_the_rate_of_its_day(warehouse):
     assert titles(warehouse.search(currency="USD", min_price=40, as_of="2025-02-02")) == ["New", "Old"]
 
 
+def test_only_a_price_can_lack_a_rate(warehouse):
+    look(warehouse, "north", "Kettle", product("Unpriced", None, None))
+    assert warehouse.compare(currency="USD", min_price=0).warnings == warehouse.compare(currency="USD").warnings == []
+    for shop, day in (("south", "2025-01-01"), ("west", "2025-02-01")):
+        look(warehouse, shop, product("Fan", "5", "VND"), at=day)
+    assert titles(warehouse.search(currency="USD", max_price=99)) == ["Kettle"]
+
+
 def test_an_own_rate_beats_and_extends_the_published(warehouse):
     warehouse.set_rate("USD", "VND", 25000)
     assert rate(warehouse, "EUR", "VND", "2025-03-03") == (Decimal("26162.5"), "user and ECB")

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import timedelta
 from decimal import Decimal
 
 from sqlalchemy import distinct, func, select
@@ -23,6 +24,7 @@ from webominer.warehouse.schema.questions import offer_profile
 VERDICT = ("cheapest_shop", "cheapest_price", "cheapest_currency", "spread", "spread_percent")
 _COLUMNS = ("product_id", "total_price", "price_per", "per", "cheapest", *VERDICT)
 
+_STALE = timedelta(days=30)
 _PRODUCT = func.coalesce(offer_match.c.product_id, offer.c.id)
 _MATCHED = offer_match.c.offer_id == offer.c.id
 
@@ -119,6 +121,8 @@ def _judged(selection: Selection, rows: list[Row]) -> list[Row]:
         best = min(rivals, key=lambda row: (costs[row["offer_id"]][0], row["shop"]))
         (low, currency), (high, _) = costs[best["offer_id"]], max(rival_costs.values(), key=lambda it: it[0])
         verdict |= {"cheapest_shop": best["shop"], "cheapest_price": low, "cheapest_currency": currency}
+        if max(row["last_seen"] for row in rivals) - best["last_seen"] > _STALE:
+            selection.warn(f"where {best['shop']} is the cheapest, its price may be a month older than the others")
         if len(rivals) > 1:
             verdict |= {
                 "spread": high - low,
@@ -149,8 +153,8 @@ def _add_unit_prices(selection: Selection, rows: Sequence[Row]) -> None:
         known = price is not None and unit
         row["price_per"], row["per"] = (_unit_price(price / Decimal(str(quantity))), unit) if known else (None, None)
         if selection.conversion:
-            factor = selection.conversion.factor(row["currency"], selection.day_of(row["last_seen"]))
-            row["converted_price_per"] = _unit_price(row["price_per"] * factor) if known and factor else None
+            factor = known and selection.conversion.factor(row["currency"], selection.day_of(row["last_seen"]))
+            row["converted_price_per"] = _unit_price(row["price_per"] * factor) if factor else None
 
 
 def _unit_price(amount: Decimal) -> Decimal:

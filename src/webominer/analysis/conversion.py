@@ -51,6 +51,8 @@ class Conversion:
                 days.setdefault(code, []).append((day, factor))
         converted = {self.currency: amount}
         for code, factors in days.items():
+            if not any(factor for _, factor in factors):
+                continue
             *later, earliest = [null() if factor is None else literal(float(factor)) for _, factor in factors]
             starts = [seen >= datetime.combine(day, time.min, UTC) for day, _ in factors]
             rate = case(*zip(starts, later, strict=False), else_=earliest) if later else earliest

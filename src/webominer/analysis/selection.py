@@ -54,11 +54,12 @@ class Selection:
         """The price by which to filter and sort: converted if that was asked for, and NULL if not to be trusted."""
         price: ColumnElement[Any] = self.terms.c.price
         if self.conversion:
+            priced = self.select(self.terms.c.currency).where(price.is_not(None)).distinct()
             if self.at:
-                codes = self.connection.scalars(self.select(self.terms.c.currency).distinct())
+                codes = self.connection.scalars(priced)
                 occurring = [(code, self.at.date()) for code in codes]
             else:
-                pairs = self.select(offer.c.currency, func.date(offer.c.last_seen, type_=Date)).distinct()
+                pairs = priced.add_columns(func.date(offer.c.last_seen, type_=Date))
                 occurring = [(code, day) for code, day in self.connection.execute(pairs) if day]
             price = self.conversion.in_sql(price, self.terms.c.currency, offer.c.last_seen, occurring)
         return case((self.terms.c.flag.is_distinct_from("hundredfold"), price))

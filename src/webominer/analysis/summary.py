@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -13,6 +12,7 @@ from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.categories.tree import Tree
 from webominer.analysis.conversion import rounded
 from webominer.analysis.filters import attribute_named
+from webominer.analysis.grains import GRAINS, buckets
 from webominer.analysis.periods import DAY
 from webominer.analysis.rows import Row, Rows
 from webominer.analysis.selection import Query, Selection
@@ -20,11 +20,6 @@ from webominer.errors import UsageError
 from webominer.warehouse.schema.columns import Money
 from webominer.warehouse.schema.core import offer, period
 from webominer.warehouse.schema.questions import offer_attribute, offer_profile
-
-GRAINS = ("day", "week", "month", "quarter", "year")
-
-_MOST_BUCKETS = 1200
-_Bucket = tuple[str | None, datetime, datetime]
 
 
 @dataclass
@@ -71,15 +66,16 @@ def summary(selection: Selection, by: Sequence[str], depth: int | None) -> Rows:
             total.ratings += row.ratings or 0
             total.rated += row.rated
             total.reviews += row.reviews or 0
-    rows = []
+    rows, dimensions = [], [*groups.names, *filter(None, [grain]), "currency"]
     for labels, total in sorted(totals.items(), key=lambda it: [groups.rank(label) for label in it[0]]):
         rating = round(total.ratings / total.rated, 2) if total.rated else None
         rows.append(
-            dict(zip([*groups.names, *filter(None, [grain]), "currency"], labels, strict=True))
+            dict(zip(dimensions, labels, strict=True))
             | total.row()
             | ({} if is_over_time else {"rating": rating, "reviews": total.reviews})
         )
-    return Rows(rows, warnings=selection.warnings)
+    columns = [*dimensions, *_Totals().row(), *(() if is_over_time else ("rating", "reviews"))]
+    return Rows(rows, columns, warnings=selection.warnings)
 
 
 class _Groups:
@@ -152,7 +148,7 @@ def _over_time(groups: _Groups, grain: str) -> Iterator[tuple[str | None, Any, s
     ends = func.coalesce(extract("epoch", period.c.valid_to), extract("epoch", offer.c.last_seen) + DAY.total_seconds())
     price = case((period.c.flag.is_distinct_from("hundredfold"), period.c.price))
     until = min(selection.at or last + DAY, last + DAY)
-    for label, start, end in _buckets(grain, max(selection.since or first, first), until, min(last, until)):
+    for label, start, end in buckets(grain, max(selection.since or first, first), until, min(last, until)):
         seconds = case((ends < end.timestamp(), ends), else_=end.timestamp()) - case(
             (begins > start.timestamp(), begins), else_=start.timestamp()
         )
@@ -162,31 +158,9 @@ def _over_time(groups: _Groups, grain: str) -> Iterator[tuple[str | None, Any, s
             or_(period.c.valid_to > start, and_(period.c.valid_to.is_(None), offer.c.last_seen > start - DAY)),
         )
         for row in selection.connection.execute(query):
-            factor = conversion.factor(row.currency, (start + (end - start) / 2).date()) if conversion else None
+            factor = (
+                conversion.factor(row.currency, (start + (end - start) / 2).date())
+                if conversion and row.low is not None
+                else None
+            )
             yield label, row, conversion.currency if conversion and factor else row.currency, factor
-
-
-def _buckets(grain: str, start: datetime, end: datetime, last_start: datetime) -> list[_Bucket]:
-    """The named stretches of the calendar from `start` to `end`. None begins after the last look."""
-    if not grain:
-        return [(None, start, end)] if start < end else []
-    buckets: list[_Bucket] = []
-    while start <= last_start and start < end:
-        label, following = _named_and_next(grain, start)
-        buckets.append((label, start, min(following, end)))
-        start = following
-        if len(buckets) > _MOST_BUCKETS:
-            raise UsageError(f"that is more than {_MOST_BUCKETS} {grain}s; give a later start or a longer unit")
-    return buckets
-
-
-def _named_and_next(grain: str, at: datetime) -> tuple[str, datetime]:
-    day = datetime(at.year, at.month, at.day, tzinfo=UTC)
-    if grain == "day":
-        return f"{day:%Y-%m-%d}", day + DAY
-    if grain == "week":
-        return f"{day:%G-W%V}", day + timedelta(days=7 - day.weekday())
-    months = {"month": 1, "quarter": 3, "year": 12}[grain]
-    part = (at.month - 1) // months + 1
-    label = {"month": f"{day:%Y-%m}", "quarter": f"{at.year}-Q{part}", "year": f"{at.year}"}[grain]
-    return label, datetime(at.year + part * months // 12, part * months % 12 + 1, 1, tzinfo=UTC)

@@ -96,7 +96,8 @@ class Questions(References, Matching):
         `depth` rolls categories up to that level.
         """
         from webominer.analysis.filters import listed
-        from webominer.analysis.summary import GRAINS, summary
+        from webominer.analysis.grains import GRAINS
+        from webominer.analysis.summary import summary
 
         names = [name.strip().lower() for text in listed(by) for name in text.split(",")]
         if not since and set(names) & set(GRAINS):

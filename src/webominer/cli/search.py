@@ -52,19 +52,21 @@ def command(db: str, format: str, output: Path | None, limit: int | None, **ques
 
 
 def show(rows: Rows, output: Path | None = None) -> None:
+    days = [row["last_seen"] for row in rows if row["last_seen"]]
+    is_uneven = bool(days) and (max(days) - min(days)).days > 7
     lines = [
         row
         | {
             "id": row["offer_id"],
             "was": row["old_price"],
             "converted": money(row.get("converted_price"), row.get("converted_currency")),
-            "reviews": row["review_count"],
+            "seen": row["last_seen"].date() if is_uneven and row["last_seen"] else None,
             "km": row.get("distance_km"),
             "note": ", ".join(remarks(row)),
         }
         for row in rows
     ]
-    names = ["id", "shop", "title", "price", "currency", "converted", "was", "rating", "km", "note"]
+    names = ["id", "shop", "title", "price", "currency", "converted", "was", "rating", "km", "seen", "note"]
     write_rows(lines, "table", output, table_columns=filled(lines, names))
     report(rows, len(rows), "offers", is_table=True)
 

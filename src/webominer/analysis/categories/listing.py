@@ -2,6 +2,7 @@
 
 from sqlalchemy import distinct, func
 
+from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.rows import Rows
 from webominer.analysis.selection import Selection
 from webominer.warehouse.schema.core import offer
@@ -17,4 +18,5 @@ def category_rows(selection: Selection) -> Rows:
     query = query.join(offer_category, offer_category.c.offer_id == offer.c.id)
     query = query.join(category, category.c.id == offer_category.c.category_id).group_by(*named)
     rows = map(dict, selection.connection.execute(query).mappings())
-    return Rows(sorted(rows, key=lambda row: row["path"].casefold().split(" > ")), warnings=selection.warnings)
+    ordered = sorted(rows, key=lambda row: row["path"].casefold().split(SEPARATOR))
+    return Rows(ordered, query.selected_columns.keys(), warnings=selection.warnings)
