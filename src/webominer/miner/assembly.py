@@ -36,6 +36,7 @@ def assemble(layout: Layout, listing: Listing, method: Method) -> Assembly:
     cards: list[Card | None] = [card for card, _ in kept]
     products = [product for _, product in kept]
     if method.reads_embedded_data:
-        products = enrich(data, products, currencies, supply=own is None)
+        sample = [each.element for each in kept[0][0].elements()] if kept else []
+        products = enrich(data, products, sample, currencies, supply=own is None)
         cards += [None] * (len(products) - len(cards))
     return Assembly([own.product, *products], [None, *cards], own) if own else Assembly(products, cards, None)

@@ -13,14 +13,37 @@ from webominer.page.signs import SIGNS
 
 __all__ = ["Currencies"]
 
-_SOLD_AS_GENERIC = frozenset("ai am cc co fm gg io la ly me nu sh so to tv ws".split())
+_SOLD_AS_GENERIC = frozenset(("ai", "am", "cc", "co", "fm", "gg", "io", "la", "ly", "me", "nu", "sh", "to", "tv", "ws"))
 _SPOKEN_WIDELY = frozenset(("en", "es", "fr", "pt", "ar"))
 _LOCALE_IN_PATH = re.compile(r"/(?:[a-z]{2}[-_]([a-z]{2})|([a-z]{2})(?:/[a-z]{2})?)(?:/|$)")
 _LANGUAGES_LIKE_COUNTRIES = frozenset(("ar", "sv", "et", "sl", "ms", "be", "bn", "ne", "my"))
 _CALLING_CODES = {
-    **{"45": "DK", "46": "SE", "47": "NO", "354": "IS", "91": "IN", "92": "PK", "94": "LK", "977": "NP", "61": "AU"},
-    **{"64": "NZ", "65": "SG", "852": "HK", "886": "TW", "52": "MX", "54": "AR", "56": "CL", "57": "CO", "598": "UY"},
-    **{"212": "MA", "971": "AE", "966": "SA", "974": "QA", "968": "OM", "20": "EG", "375": "BY", "373": "MD"},
+    "45": "DK",
+    "46": "SE",
+    "47": "NO",
+    "354": "IS",
+    "91": "IN",
+    "92": "PK",
+    "94": "LK",
+    "977": "NP",
+    "61": "AU",
+    "64": "NZ",
+    "65": "SG",
+    "852": "HK",
+    "886": "TW",
+    "52": "MX",
+    "54": "AR",
+    "56": "CL",
+    "57": "CO",
+    "598": "UY",
+    "212": "MA",
+    "971": "AE",
+    "966": "SA",
+    "974": "QA",
+    "968": "OM",
+    "20": "EG",
+    "375": "BY",
+    "373": "MD",
 }
 _KANA = re.compile("[\u3041-\u30fa]")
 _HAN = re.compile("[\u4e00-\u9fff]")

@@ -24,7 +24,7 @@ def captioned(subject: Subject, meaning: str, facts: dict[str, str]) -> str | No
             return value
     for at in subject.said.get(meaning, ())[:3]:
         leaf, following = subject.objects[at], subject.objects[min(at + 1, len(subject.objects) - 1)]
-        if type(leaf) is not TextObject or leaf.parent.link and ":" not in leaf.text:
+        if type(leaf) is not TextObject or (leaf.parent.link and ":" not in leaf.text):
             continue
         if (found := NAME_THEN_VALUE.fullmatch(leaf.text)) and meaning in meanings(found[1]):
             return found[2]
@@ -37,9 +37,9 @@ def captioned(subject: Subject, meaning: str, facts: dict[str, str]) -> str | No
 def classed_brand(subject: Subject) -> str | None:
     for at in range(max(0, subject.at - 4), min(len(subject.objects), subject.heading.element.end + 5)):
         leaf = subject.objects[at]
-        if type(leaf) is TextObject and len(leaf.text) <= 40 and subject.is_shown(at) and not meanings(leaf.text):
-            if "brand" in hints_of(leaf.parent.classes or leaf.parent.parent.classes):
-                return leaf.text
+        is_named = subject.is_shown(at) and "brand" in hints_of(leaf.parent.classes or leaf.parent.parent.classes)
+        if is_named and type(leaf) is TextObject and len(leaf.text) <= 40 and not meanings(leaf.text):
+            return leaf.text
     return None
 
 
@@ -75,7 +75,7 @@ def picture(subject: Subject) -> str | None:
             score += bool(
                 _GALLERY_CLASS.search(element.classes + element.parent.classes + element.parent.parent.classes)
             )
-            score -= 2 * (element.link is not None and subject.is_elsewhere(element.link.element.attr("href")))
+            score -= 2 * (element.link is not None and subject.address.is_elsewhere(element.link.element.attr("href")))
             scored.append((-score, at))
     addresses = (image_url(subject.objects[at], subject.content) for score, at in sorted(scored) if score < 1)
     return next(filter(None, addresses), None)

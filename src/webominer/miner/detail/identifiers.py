@@ -6,7 +6,7 @@ from collections import defaultdict
 from webominer.miner.detail.subject import Subject
 from webominer.miner.words import meanings
 from webominer.page.embedded import values
-from webominer.page.objects import FormObject, TextObject
+from webominer.page.objects import TextObject
 
 _CODE = r"[A-Za-z0-9][\w./+-]{1,39}"
 _SPACED_CODE = rf"(?![a-z]+ |[A-Z][a-z]+ ){_CODE}(?: [A-Z0-9][A-Z0-9./-]*){{0,4}}"
@@ -24,7 +24,7 @@ _LONGEST = 70
 def captioned_codes(subject: Subject) -> dict[str, list[str]]:
     """The codes shown as "sku", "mpn" or "gtin", or that are "in the address"; the nearest first."""
     found: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    for at, leaf in subject.own_texts():
+    for at, leaf in subject.texts():
         if len(leaf.text) > _LONGEST:
             continue
         kind, code = _captioned(subject, at, leaf)
@@ -34,22 +34,37 @@ def captioned_codes(subject: Subject) -> dict[str, list[str]]:
 
 
 def _captioned(subject: Subject, at: int, leaf: TextObject) -> tuple[str | None, str | None]:
-    if (both := _CAPTION_THEN_CODE.fullmatch(leaf.text)) and _is_code(both[2]) and (kind := _kind(both[1])):
-        return kind, both[2]
-    alone = _LONE_CODE.fullmatch(leaf.text)
-    if alone is None or not _is_code(alone[1]) or subject.layout.is_money[at]:
+    """The kind of the code in a text, and the code."""
+    both, alone = _CAPTION_THEN_CODE.fullmatch(leaf.text), _LONE_CODE.fullmatch(leaf.text)
+    caption: str | None
+    if both and _is_code(both[2]) and (not alone or _kind(both[1])):
+        code, caption = both[2], both[1]
+    elif alone and _is_code(alone[1]):
+        code, caption = alone[1], _caption_before(subject, at)
+    else:
         return None, None
+    if caption and (kind := _kind(caption)):
+        return kind, code
+    if (
+        alone
+        and not subject.layout.is_money[at]
+        and _CODE_CLASS.search(f"{leaf.parent.classes} {leaf.parent.element.attr('id') or ''}")
+    ):
+        return "sku", code
+    is_id = at in subject.window and sum(map(str.isdigit, code)) >= 6 and subject.address.holds(code)
+    return "in the address" if is_id else None, code
+
+
+def _caption_before(subject: Subject, at: int) -> str | None:
     for before in subject.objects[max(0, at - 2) : at][::-1]:
         if type(before) is TextObject and len(before.text) > 1:
-            if len(before.text) <= 36 and not re.search(r"\d{3}", before.text) and (kind := _kind(before.text)):
-                return kind, alone[1]
-            break
-    names = f"{leaf.parent.classes} {leaf.parent.element.attr('id') or ''}"
-
-    if _CODE_CLASS.search(names):
-        return "sku", alone[1]
-    is_in_address = at in subject.window and sum(map(str.isdigit, alone[1])) >= 6 and subject.address_holds(alone[1])
-    return ("in the address", alone[1]) if is_in_address else (None, None)
+            is_caption = len(before.text) <= 36 and not re.search(r"\d{3}", before.text)
+            return (
+                before.text
+                if is_caption and not any(each.sign for each in subject.layout.amounts_in(at, at + 1))
+                else None
+            )
+    return None
 
 
 def _kind(caption: str) -> str | None:
@@ -82,7 +97,7 @@ def choose_sku(subject: Subject, codes: dict[str, list[str]]) -> str | None:
         for code in dict.fromkeys(filter(None, named)):
             votes[code] += weight
     for code in votes:
-        votes[code] += subject.address_holds(code)
+        votes[code] += subject.address.holds(code)
     return max(votes, key=votes.__getitem__, default=None)
 
 
@@ -92,14 +107,8 @@ def choose_gtin(captioned: dict[str, list[str]]) -> str | None:
 
 def _form_ids(subject: Subject) -> list[str]:
     """What the page's forms would send as the product's id."""
-    found = []
-    for at in sorted(subject.window, key=lambda at: abs(at - subject.at)):
-        leaf = subject.objects[at]
-        if type(leaf) is FormObject and _ID_FIELD.fullmatch(leaf.parent.element.attr("name") or ""):
-            value = (leaf.parent.element.attr("value") or "").strip()
-            if re.fullmatch(_CODE, value) and subject.is_own(at):
-                found.append(value)
-    return found
+    fields = (each.element for each in subject.controls if _ID_FIELD.fullmatch(each.element.attr("name") or ""))
+    return [value for field in fields if re.fullmatch(_CODE, value := (field.attr("value") or "").strip())]
 
 
 def _id_in_address(subject: Subject) -> str | None:

@@ -8,7 +8,8 @@ from webominer.miner.currency import Currencies
 from webominer.miner.detail import facts, verdict
 from webominer.miner.detail.heading import find_heading
 from webominer.miner.detail.identifiers import captioned_codes, choose_gtin, choose_sku
-from webominer.miner.detail.prices import LEAST_SCORE, Price, old_price, own_amounts, rank_prices
+from webominer.miner.detail.price_features import LEAST_SCORE, Price
+from webominer.miner.detail.prices import old_price, own_amounts, rank_prices, rank_with_state
 from webominer.miner.detail.reviews import read_reviews
 from webominer.miner.detail.specifications import read_specifications
 from webominer.miner.detail.stock import availability
@@ -22,6 +23,8 @@ from webominer.tuples import Product
 
 _FROM_DATA = ("image", "brand", "mpn", "gtin", "description", "rating", "review_count", "condition")
 _CONDITIONS = {"refurbished": "refurbished", "used": "used", "new_condition": "new"}
+_MANY_CARDS = 16
+_WORTH_READING_SCRIPTS = 0.2
 _IN_DATA = frozenset(("in the marked data", "in the page's tags", "in a script's state"))
 
 
@@ -40,19 +43,23 @@ def read_product_page(
     layout: Layout, data: EmbeddedData, currencies: Currencies, cards: Sequence[Card]
 ) -> ProductPage | None:
     """None if the page is not about one product."""
-    heading = find_heading(layout, data)
+    is_claimed = verdict.claims_a_product(data)
+    heading = find_heading(layout, data, must_be_a_heading=len(cards) >= _MANY_CARDS and not is_claimed)
     if heading is None:
         return None
     subject = Subject(layout, data, heading, cards)
     amounts = own_amounts(subject)
-    if not verdict.may_be_a_product_page(subject, bool(amounts)):
+    if not is_claimed and not verdict.may_be_a_product_page(subject, amounts):
         return None
     prices = rank_prices(subject, amounts)
     codes = captioned_codes(subject)
-    evidence = verdict.evidence(subject, prices, codes)
-    if (belief := verdict.belief(evidence)) < 0.5:
+    if verdict.belief(verdict.evidence(subject, prices, codes)) < _WORTH_READING_SCRIPTS:
         return None
-    product = Product(title=heading.text, url=next(iter(subject.addresses), None), availability=availability(subject))
+    prices = rank_with_state(subject, prices)
+    evidence = verdict.evidence(subject, prices, codes)
+    if (belief := verdict.belief(evidence)) <= 0.5:
+        return None
+    product = Product(title=heading.text, url=next(iter(subject.address.all), None), availability=availability(subject))
     product.confidence = round(belief * _add_price(product, subject, prices, currencies), 3)
     product.sku = choose_sku(subject, codes)
     _add_from_data(product, subject)
@@ -78,9 +85,9 @@ def _add_price(product: Product, subject: Subject, prices: list[Price], currenci
     product.old_price = old_price(price, prices) or (agreeing.old_price if agreeing else None)
     product.price_is_from = price.amount.range_end < 0 or "said:from" in price.features
     for other in prices:
-        if "a unit follows" in other.features and abs(other.amount.start - price.amount.start) <= 8:
-            if "struck" not in other.features and product.unit is None:
-                product.unit_price, product.unit = other.value, unit_after(other.after)
+        is_beside = abs(other.amount.start - price.amount.start) <= 8
+        if is_beside and "a unit follows" in other.features and "struck" not in other.features and not product.unit:
+            product.unit_price, product.unit = other.value, unit_after(other.after)
     margin = price.score - max((each.score for each in prices if each.value != price.value), default=-9)
     if price.features.keys() & _IN_DATA:
         return 0.98 if margin > 2 else 0.85

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from webominer.miner.detail.facts import rating_in
 from webominer.miner.detail.subject import Subject
+from webominer.miner.words import meanings
 from webominer.page.embedded import values
 from webominer.page.objects import FormObject, Separator, TextObject
 from webominer.tuples import Review
@@ -21,16 +22,43 @@ _MOST = 200
 def read_reviews(subject: Subject) -> list[Review]:
     """The largest set of like elements that are named as reviews and each hold a text with a rating or an author."""
     groups: dict[tuple[int, str], list[Separator]] = defaultdict(list)
+    sections = _sections(subject)
     for element in subject.content.separators[subject.heading.element.index_end :]:
-        if 2 <= element.end - element.start <= _LARGEST and (element.classes or element.tag in ("li", "article")):
-            if _REVIEW_CLASS.search(element.classes or element.parent.classes) and subject.is_own(element.start):
-                groups[element.path, "".join(element.classes.split()[:1])].append(element)
+        if (
+            2 <= element.end - element.start <= _LARGEST
+            and _is_named(element, sections)
+            and subject.is_own(element.start)
+        ):
+            groups[element.path, "".join(element.classes.split()[:1])].append(element)
     best: list[Review] = []
     for elements in sorted(groups.values(), key=lambda group: (-len(group), group[0].depth))[:12]:
         if len(elements) > len(best):
             reviews = {review.text: review for each in elements[:_MOST] if (review := _review(subject, each))}
             best = max(best, list(reviews.values()), key=len)
     return best
+
+
+def _sections(subject: Subject) -> list[range]:
+    """What follows a heading such as "Reviews", up to the next heading of its rank."""
+    headings = [
+        each for each in subject.content.separators[subject.heading.element.index_end :] if each.tag in ("h2", "h3")
+    ]
+    return [
+        range(
+            each.end,
+            min(
+                [each.parent.end, *(other.start for other in headings[place + 1 : place + 50] if other.tag <= each.tag)]
+            ),
+        )
+        for place, each in enumerate(headings[:_MOST])
+        if "reviews" in meanings(subject.content.text(each)[:60])
+        and subject.is_own(min(each.start, len(subject.objects) - 1))
+    ]
+
+
+def _is_named(element: Separator, sections: list[range]) -> bool:
+    names = element.classes or (element.parent.classes if element.tag in ("li", "article") else "")
+    return bool(_REVIEW_CLASS.search(names)) or any(element.start in section for section in sections)
 
 
 def _review(subject: Subject, element: Separator) -> Review | None:
@@ -56,7 +84,7 @@ def _review(subject: Subject, element: Separator) -> Review | None:
     score = rating_in(subject, element)[0]
     stamps = [each.element.attr("datetime") for each in inside if each.tag == "time"]
     days = [*stamps, *(found[0] for text in texts if text is not longest and (found := _DAY.search(text.text)))]
-    if not author and (score is None or not (bodies or days)):
+    if not author and score is None:
         return None
     text = longest.text if body is element else content.text(body)
     return Review(text=text[:5000], rating=score, author=author or None, date=values.day(days))

@@ -20,7 +20,7 @@ def read_specifications(subject: Subject) -> dict[str, str]:
     facts: dict[str, str] = {}
     for holder in _holders(subject):
         pairs = list(islice(_pairs(subject, holder), _MOST_ROWS))
-        if len(pairs) >= 2 and (holder.tag in ("tbody", "dl") or len(pairs) >= 0.8 * len(holder.children)):
+        if len(pairs) >= 2 and (holder.tag in ("tbody", "dl") or len(pairs) >= 0.75 * len(holder.children)):
             for name, value in pairs:
                 facts.setdefault(name, value)
         if len(facts) >= _MOST_ROWS:
@@ -30,11 +30,14 @@ def read_specifications(subject: Subject) -> dict[str, str]:
 
 def _holders(subject: Subject) -> Iterator[Separator]:
     around = AROUND & ~subject.heading.element.flags
+    captioned = {at + 1 for at in subject.said.get("specifications", ())}
     for element in subject.content.separators[subject.objects[subject.window.start].parent.index :]:
         if len(element.children) < 2 or element.start == element.end or element.flags & around:
             continue
-        is_named = element.tag in ("tbody", "dl") or _SPECIFICATION_CLASS.search(
-            element.classes + element.parent.classes
+        is_named = (
+            element.tag in ("tbody", "dl")
+            or not captioned.isdisjoint((element.start, element.start + 1))
+            or _SPECIFICATION_CLASS.search(element.classes + element.parent.classes)
         )
         if is_named and subject.is_own(element.start):
             yield element

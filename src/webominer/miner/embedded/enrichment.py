@@ -1,10 +1,12 @@
 """Cards, with what the embedded data adds to them."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from webominer.miner.currency import Currencies
-from webominer.miner.embedded.pairing import ItemIndex, agrees, is_cut, title_key
+from webominer.miner.embedded.pairing import ItemIndex, agrees, is_cut, telltales, title_key
 from webominer.miner.embedded.supply import listing_from_data, unrendered_products
+from webominer.page.dom import Element
 from webominer.page.embedded import EmbeddedData, Item
 from webominer.tuples import Product
 
@@ -13,9 +15,14 @@ _DOUBT_LEFT = 0.5
 """The share of the doubt about a card that stays when the data has the same product at the same price."""
 
 
-def enrich(data: EmbeddedData, cards: list[Product], currencies: Currencies, *, supply: bool = True) -> list[Product]:
-    """Fills the cards' missing fields in place. With `supply`, adds the products that the markup lacks."""
-    items = [*data.marked, *data.state]
+def enrich(
+    data: EmbeddedData, cards: list[Product], sample: Sequence[Element], currencies: Currencies, *, supply: bool
+) -> list[Product]:
+    """Fills the cards' missing fields in place. With `supply`, adds the products that the markup lacks.
+
+    `sample` is the elements of one card.
+    """
+    items = [*data.marked, *_state_items(data, cards, sample)] if cards or supply else []
     if not items:
         return cards
     index = ItemIndex(items)
@@ -24,7 +31,7 @@ def enrich(data: EmbeddedData, cards: list[Product], currencies: Currencies, *, 
     uses = Counter(item for found in paired for item in found)
     for card, found in zip(cards, paired, strict=True):
         for item in found:
-            fill(card, item, ("brand",) if uses[item] > 1 else _FILLED)
+            _fill(card, item, ("brand",) if uses[item] > 1 else _FILLED)
         if any(agrees(card, item) for item in found):
             card.confidence = round(1 - (1 - card.confidence) * _DOUBT_LEFT, 3)
     supplied: list[Product] = []
@@ -33,7 +40,18 @@ def enrich(data: EmbeddedData, cards: list[Product], currencies: Currencies, *, 
     return [*cards, *supplied]
 
 
-def fill(product: Product, item: Item, fields: tuple[str, ...] = _FILLED) -> None:
+def _state_items(data: EmbeddedData, cards: list[Product], sample: Sequence[Element]) -> list[Item]:
+    """Trackers repeat a listing many times, so reading stops when it has been met twice."""
+    items = data.in_attributes(sample if cards else None)
+    about = [word for card in cards[1:2] + cards[:1] for word in telltales(card.title, card.url)]
+    for found in data.in_scripts(about):
+        items += found
+        if cards and len(items) >= 2 * len(cards):
+            break
+    return items
+
+
+def _fill(product: Product, item: Item, fields: tuple[str, ...]) -> None:
     known = item.product
     for name in fields:
         if getattr(product, name) is None:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import unquote
 
 from webominer.page.embedded import Item
@@ -11,6 +12,7 @@ from webominer.tuples import Product
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ID_IN_ADDRESS = re.compile(r"[^/?&=#.]{4,}|$")
 _NUMBER_IN_ADDRESS = re.compile(r"\d{5,}")
+_PLAIN_RUN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 -]{4,}")
 _ELLIPSES = ("...", "…")
 _PREFIX = 12
 _MOST_NAMESAKES = 60
@@ -24,6 +26,7 @@ def is_cut(title: str | None) -> bool:
     return (title or "").endswith(_ELLIPSES)
 
 
+@lru_cache(maxsize=4096)
 def place_of(url: str | None) -> tuple[str, frozenset[str]]:
     """An address's path and its parameters. Data often names another host of the same shop."""
     path, _, query = (url or "").partition("#")[0].partition("?")
@@ -41,6 +44,15 @@ def ids_in(url: str | None) -> set[str]:
     path, query = place_of(url)
     address = f"{path}?{'&'.join(query)}".lower()
     return {*_ID_IN_ADDRESS.findall(address), *_NUMBER_IN_ADDRESS.findall(address)} - {""}
+
+
+def telltales(title: str | None, url: str | None) -> list[str]:
+    """Words that data about a product would hold as they stand, however it escapes its strings.
+
+    None if the title has no such words.
+    """
+    words = [max(_PLAIN_RUN.findall(text), key=len, default="") for text in (title or "", place_of(url)[0][-60:])]
+    return [word.strip()[:20] for word in words if word] if words[0] else []
 
 
 def agrees(product: Product, item: Item) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from webominer.page.content import Content
+from webominer.page.dom import Element
 from webominer.page.embedded import frameworks, values
 from webominer.page.embedded.item import Item
 from webominer.page.embedded.markup import marked_things, meta_tags, open_graph_thing
@@ -18,7 +19,8 @@ _CURRENCY_KEY = re.compile(
     r"""urrency(?:_?[cC]ode|_?[iI](?:so|SO|d)\w*|\.active)?\\?["']?\s*[:=,]\s*"""
     r"""(?:\{[^{}]{0,60}?(?:active|[cC]ode)\\?"?:\s*)?\\?["']([A-Z]{3})\b"""
 )
-_ATTRIBUTE_HOLDERS = "//@*[contains(., 'rice') and (starts-with(., '{') or starts-with(., '['))]"
+_NO_STATE = re.compile(r"ld\+json|template|html")
+_JSON_ATTRIBUTES = "//@*[contains(., 'rice') and (starts-with(., '{') or starts-with(., '['))]"
 
 
 class EmbeddedData:
@@ -45,10 +47,22 @@ class EmbeddedData:
         """The products in JSON-LD, microdata and RDFa."""
         return self._located(self._graph.items())
 
-    @cached_property
-    def state(self) -> list[Item]:
-        """The products in scripts and attributes."""
-        return self._located([item for source, root in self._state_roots() for item in state_items(root, source)])
+    def in_scripts(self, about: Sequence[str] = ()) -> Iterator[list[Item]]:
+        """The products of each value in the scripts. A script that has none of the words `about` is not parsed."""
+        for source, root in self._state_roots(about):
+            if items := state_items(root, source):
+                yield self._located(items)
+
+    def in_attributes(self, sample: Sequence[Element] | None = None) -> list[Item]:
+        """The products in attributes that hold JSON: in all, or only in those that the sample's elements use."""
+        document = self._content.document
+        if sample is None:
+            found = document.xpath(_JSON_ATTRIBUTES)
+            texts = list(map(str, found)) if isinstance(found, list) else []
+        else:
+            names = {name for element in sample for name in element.attrs if _holds_json(name, element.attr(name))}
+            texts = [each.attr(name) or "" for name in sorted(names) for each in document.select(f"[{name}]")]
+        return self._located([item for text in texts for item in state_items(parse_json(text), "attribute")])
 
     @cached_property
     def scripts(self) -> list[tuple[str, str, str]]:
@@ -79,12 +93,12 @@ class EmbeddedData:
         blocks = [parse_json(text) for kind, _, text in self.scripts if "ld+json" in kind]
         return Graph([*blocks, *marked_things(self._content.document)])
 
-    def _state_roots(self) -> Iterator[tuple[str, object]]:
+    def _state_roots(self, about: Sequence[str]) -> Iterator[tuple[str, object]]:
         flight = []
         for kind, name, text in self.scripts:
             if "__next_f.push" in text[:60]:
                 flight.append(text)
-            elif "ld+json" in kind or "rice" not in text or "template" in kind or "html" in kind:
+            elif _NO_STATE.search(kind) or "rice" not in text or (about and not any(word in text for word in about)):
                 continue
             elif name == "__NUXT_DATA__":
                 yield "nuxt", frameworks.from_table(parse_json(text))
@@ -96,9 +110,8 @@ class EmbeddedData:
                 yield "nuxt", frameworks.nuxt_function(text)
             else:
                 yield from (("script", value) for value in values_in(text))
-        yield from (("flight", value) for value in frameworks.flight_values(flight))
-        for text in self._content.document.xpath(_ATTRIBUTE_HOLDERS):
-            yield "attribute", parse_json(str(text))
+        if any(word in text for text in flight for word in about or ("rice",)):
+            yield from (("flight", value) for value in frameworks.flight_values(flight, about))
 
     def _located(self, items: list[Item]) -> list[Item]:
         absolute = self._content.absolute
@@ -110,3 +123,7 @@ class EmbeddedData:
             for variant in product.variants:
                 variant.url = absolute(variant.url)
         return items
+
+
+def _holds_json(name: str, value: str | None) -> bool:
+    return bool(value and value[0] in "{[" and "rice" in value and re.fullmatch(r"[a-z][a-z0-9_-]*", name))

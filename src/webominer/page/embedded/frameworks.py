@@ -1,7 +1,7 @@
 """State that web frameworks pack in formats of their own, as plain values."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from webominer.page.embedded.literals import STRING, read_literal, unquote
@@ -15,10 +15,10 @@ _NUXT_ARGUMENTS = re.compile(r"[\s;]*+\}\)?\s*+(?=\()")
 _NUXT_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef")
 
 
-def flight_values(scripts: list[str]) -> Iterator[object]:
+def flight_values(scripts: list[str], about: Sequence[str]) -> Iterator[object]:
     """Next.js streams rows of JSON, cut anywhere into strings that each script pushes."""
     for row in "".join(map(_pushed_string, scripts)).split("\n"):
-        if "rice" in row and (start := _FLIGHT_ROW.search(row)):
+        if "rice" in row and (not about or any(word in row for word in about)) and (start := _FLIGHT_ROW.search(row)):
             yield parse_json(row[start.end() :])
 
 

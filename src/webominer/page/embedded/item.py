@@ -19,3 +19,8 @@ class Item:
     """Each amount that may be its price, by key, the likeliest first. It may be in minor units."""
     is_in_major_units: bool = False
     """Whether the way `product.price` is written rules out cents."""
+
+    @property
+    def is_nested(self) -> bool:
+        """Whether it stands too deep in the marked data to be what the page is about."""
+        return self.group.count("/") > 1 or "itemListElement" in self.group

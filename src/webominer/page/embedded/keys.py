@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from operator import itemgetter
 
 _OF_ITEM = "(?:product|item|article|goods|prod|offer)?"
 _PRICE = "(?:price|prices|amount)(?:value|amount|raw|info|range|v2)?"
@@ -50,7 +51,7 @@ _ROLES = {
     "seller": ("(?:seller|merchant)(?:name|nickname|displayname)?",),
     "description": (f"{_OF_ITEM}(?:short)?description|bodyhtml",),
     "variants": ("variants|variations|skus",),
-    "part": ("product|item|copy|attributes|content|details|info|summary|masterdata|mastervariant",),
+    "part": ("product|item|copy|description|attributes|content|details|info|summary|masterdata|mastervariant",),
 }
 _PATTERNS = [(role, rank, re.compile(each)) for role, ranked in _ROLES.items() for rank, each in enumerate(ranked)]
 _ANY = re.compile("|".join(pattern.pattern for _, _, pattern in _PATTERNS))
@@ -66,7 +67,8 @@ Plan = dict[str, tuple[str, ...]]
 def plan_of(keys: tuple[str, ...]) -> Plan:
     """The keys of one shape of object by role, the likeliest first. Those under "skip" lead to no products."""
     plan: Plan = {}
-    for _, role, key in sorted(((rank, role, key) for key in keys for role, rank in _roles(key)), key=lambda r: r[0]):
+    found = [(rank, role, key) for key in keys for role, rank in _roles(key)]
+    for _, role, key in sorted(found, key=itemgetter(0)):
         plan[role] = (*plan.get(role, ()), key)
     return plan
 

@@ -3,8 +3,11 @@
 from contextlib import suppress
 from typing import Any
 
-from webominer.page.dom import Document
+from webominer.page.dom import Document, Element
 
+_VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value", "input": "value"}
+_NAMED = (["name"], ["brand"], ["author"], ["manufacturer"])
+_MOST_ELEMENTS = 50_000
 _OPEN_GRAPH = {
     "name": ("og:title",),
     "url": ("og:url",),
@@ -22,11 +25,10 @@ _OPEN_GRAPH = {
 
 
 def marked_things(document: Document) -> list[object]:
-    things: list[object] = []
-    for selector, read in (("[itemscope]", document.microdata), ("[typeof]", document.rdfa)):
-        if document.select_one(selector) is not None:
-            with suppress(RecursionError):  # Items that nest without end or refer to each other.
-                things += map(_thing, read())
+    things = _microdata(document)
+    if document.select_one("[typeof]") is not None:
+        with suppress(RecursionError):  # Resources that nest without end.
+            things += map(_rdfa_thing, document.rdfa())
     return things
 
 
@@ -45,9 +47,29 @@ def open_graph_thing(tags: dict[str, str]) -> dict[str, Any]:
     return {"@type": "Product", **found, "offers": found}
 
 
-def _thing(item: Any) -> object:
+def _microdata(document: Document) -> list[object]:
+    """Shops put `content` on any element, and search engines accept it, though the standard reader does not."""
+    roots: list[object] = []
+    things: dict[Element, dict[str, Any]] = {}
+    for element in document.select("[itemscope], [itemprop]")[:_MOST_ELEMENTS]:
+        names = (element.attr("itemprop") or "").split()
+        scope = element.parent.closest("[itemscope]") if names and element.parent is not None else None
+        value: object
+        if element.attr("itemscope") is not None:
+            value = things[element] = {"@type": (element.attr("itemtype") or "").split()}
+        else:
+            written = element.attr("content") or element.attr(_VALUE_ATTRIBUTES.get(element.tag, "content"))
+            value = element.text if written is None or (element.tag == "a" and names[:1] in _NAMED) else written
+        if scope is not None and scope in things:
+            for name in names:
+                things[scope].setdefault(name.rpartition("/")[2], []).append(value)
+        elif element in things:
+            roots.append(value)
+    return roots
+
+
+def _rdfa_thing(item: Any) -> object:
     if isinstance(item, str):
         return item
     properties = {name.rpartition("/")[2].rpartition(":")[2]: each for name, each in item.properties.items()}
-    types = item.type.split() if isinstance(item.type, str) else item.type
-    return {"@type": types, **{name: list(map(_thing, each)) for name, each in properties.items()}}
+    return {"@type": item.type, **{name: list(map(_rdfa_thing, each)) for name, each in properties.items()}}

@@ -10,6 +10,7 @@ import orjson
 from webominer.page.embedded.literals import STRING, read_literal, unquote
 
 _START = re.compile(r"""[=(,:]\s*+(?:(\{\s*+["'\w$]|\[\s*+[{\["])|(["'](?:\[?\{\\?["ux]|%7B%22|\\[ux]0*7B)))""")
+_OPENING = re.compile(r"\{|\[\s*+\{")
 _STRING = re.compile(STRING, re.DOTALL)
 _PRICE_KEY = re.compile(r"""rice\w*+["']?\s*+:""")
 _DECODER = json.JSONDecoder(strict=False)
@@ -23,10 +24,12 @@ def parse_json(text: str) -> object:
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError:
-        values = []
-        at = 0
-        while len(values) < _MOST_FAILURES and (start := re.compile(r"\{|\[\s*+\{").search(text, at)):
-            value, at = _strict(text, start.start()) or read_literal(text, start.start(), _LONGEST_LITERAL)
+        values: list[object] = []
+        text, at = text.replace("<![CDATA[", ""), 0
+        while len(values) < _MOST_FAILURES and (start := _OPENING.search(text, at)):
+            value, at = _strict(text, start.start()) or read_literal(
+                text, start.start(), start.start() + _LONGEST_LITERAL
+            )
             values.append(value)
         return values[0] if len(values) == 1 else values or None
 

@@ -15,38 +15,47 @@ _T = TypeVar("_T")
 _ADDRESS_KEYS = ("url", "src", "href", "uri", "thumbnailUrl", "large", "original", "medium", "path", "node", "edges")
 _MOST_ITEMS = 5000
 _MOST_VARIANTS = 250
-_SHORTEST_NESTED_JSON = 500
+_DEEPEST = 80
+_DEEPEST_STRING = 6
+"""How deep a string is still searched for JSON."""
+_CONTAINERS = frozenset((dict, list))
 
 
 def state_items(root: object, source: str) -> list[Item]:
+    """This loop meets every object of a page's state, hence its flat shape."""
     items: list[Item] = []
-    seen: set[int] = set()
-    kept = [root]  # An id stays unique only while its object lives.
-    stack: list[tuple[Any, str]] = [(root, source)] if isinstance(root, dict | list) else []
-    while stack and len(items) < _MOST_ITEMS:
-        value, path = stack.pop()
-        if id(value) in seen:
-            continue
-        seen.add(id(value))
+    seen: dict[int, object] = {}
+
+    def visit(value: Any, path: tuple[str, ...], depth: int) -> None:
+        if id(value) in seen or depth > _DEEPEST or len(items) >= _MOST_ITEMS:
+            return
+        seen[id(value)] = value
         if type(value) is list:
-            stack += [(each, path) for each in reversed(value) if type(each) is dict or type(each) is list]
-            continue
+            for each in value:
+                if type(each) in _CONTAINERS:
+                    visit(each, path, depth + 1)
+            return
         plan = plan_of(tuple(value))
         if "ROOT_QUERY" in value:
             link_references(value)
-        if ("price" in plan or "variants" in plan) and (item := _item(value, plan, path)):
+        if ("price" in plan or "variants" in plan) and (item := _item(value, plan, _group(path))):
             items.append(item)
-            continue
+            return
         skipped = plan.get("skip", ())
-        for key, each in reversed(value.items()):
-            kind = type(each)
-            if kind is str and len(each) > _SHORTEST_NESTED_JSON and each[0] in "{[" and "rice" in each:
-                kept.append(each := parse_json(each))
-                kind = type(each)
-            if (kind is dict or kind is list) and each and key not in skipped:
-                # Objects kept under their ids belong together, like those of an array.
-                stack.append((each, f"{path[-200:]}/{key if key.isalpha() or not any(map(str.isdigit, key)) else '*'}"))
+        for key, each in value.items():
+            if depth < _DEEPEST_STRING and type(each) is str and each[:1] in "{[" and "rice" in each:
+                each = parse_json(each)
+            if type(each) in _CONTAINERS and each and key not in skipped:
+                visit(each, (*path, key), depth + 1)
+
+    if type(root) in _CONTAINERS:
+        visit(root, (source,), 0)
     return items
+
+
+def _group(path: tuple[str, ...]) -> str:
+    """Objects kept under their ids belong together, like those of an array."""
+    return "/".join(key if key.isalpha() or not any(map(str.isdigit, key)) else "*" for key in path)
 
 
 class _Fields:
