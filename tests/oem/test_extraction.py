@@ -88,6 +88,7 @@ def test_a_link_with_no_label_continues_the_page_and_a_loop_ends(tmp_path):
     pager = oem.Specification("[\nSelect: h1\nLabel: name\n]\n[\nSelect: a\nPage type: 1\n]")
     write_site(tmp_path, index=["b.html"], b=["c.html"], c=["index.html"])
     assert oem.to_json(oem.extract(pager, tmp_path).graph) == {"name": ["index", "b", "c"]}
+    assert oem.to_json(oem.extract(pager, tmp_path, start="c.html").graph) == {"name": ["c", "index", "b"]}
     assert oem.extract(pager, tmp_path, max_pages=2).unvisited == 1
 
 

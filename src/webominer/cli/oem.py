@@ -45,6 +45,7 @@ def command(context: click.Context) -> None:
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--name", help="Store the objects under this name. [default: SPEC's]")
 @click.option("--url", help="The address that a folder stands for.")
+@click.option("--start", metavar="PATH", help="A folder's first page. [default: index.html]")
 @click.option("--max-pages", type=COUNT, metavar="N", help="Stop after this many pages.")
 @click.option("--restart", is_flag=True, help="Do not resume an interrupted run.")
 @db_option

@@ -18,7 +18,7 @@ from webominer.oem.linking import Visit, link_pages, links
 from webominer.oem.model import Graph
 from webominer.oem.queries import path_text
 from webominer.oem.scanning import Scan, scan
-from webominer.oem.sites import Site, open_site
+from webominer.oem.sites import FolderSettings, Site, open_site
 from webominer.oem.specification import Specification
 from webominer.patterns.results import require_positive
 from webominer.patterns.textfiles import FilePath
@@ -50,6 +50,7 @@ def extract(
     sources: FilePath | Iterable[FilePath],
     *,
     url: str | None = None,
+    start: str | None = None,
     max_pages: int | None = None,
     warehouse: Warehouse | None = None,
     name: str | None = None,
@@ -57,8 +58,9 @@ def extract(
     progress: Callable[[int, int], None] | None = None,
     **fetching: Any,
 ) -> Extraction:
-    """Follow a specification through sites, folders or files. `url` is the address that a folder stands for.
+    """Follow a specification through sites, folders or files.
 
+    `url` is the address that a folder stands for, and `start` the path of its first page.
     With a `warehouse`, the graph is stored there as `name`, and a run that was interrupted resumes.
     `progress` is told the pages read and queued. Other keywords, such as `delay`, are `FetchSettings`.
     """
@@ -68,21 +70,22 @@ def extract(
     places = [str(sources)] if isinstance(sources, str | os.PathLike) else list(map(str, sources))
     if not places:
         raise UsageError("give a site's address, a folder or a file to start from")
+    folder, settings = FolderSettings(url, start), FetchSettings(**fetching)
     run = _Run(specification, max_pages, progress)
     if warehouse is None:
-        return run_blocking(run.over(places, url, FetchSettings(**fetching)))
+        return run_blocking(run.over(places, folder, settings))
 
     from webominer.oem.checkpoints import Checkpoints
     from webominer.oem.storage import save
 
     name = name or Path(specification.name).stem
-    job = [specification.text, url, [place if "://" in place else os.path.abspath(place) for place in places]]
+    job = [specification.text, folder, [place if "://" in place else os.path.abspath(place) for place in places]]
     run.checkpoints = Checkpoints(warehouse, name, job, restart)
     try:
-        extraction = run_blocking(run.over(places, url, FetchSettings(**fetching)))
+        extraction = run_blocking(run.over(places, folder, settings))
     finally:
         run.checkpoints.flush()
-    save(warehouse, name, extraction.graph)
+    save(warehouse, name, extraction.graph, pages=extraction.pages)
     # Failed pages get one more chance. After that the same command starts afresh, so nothing stays stale.
     if not extraction.failures or extraction.resumed:
         run.checkpoints.clear()
@@ -100,11 +103,11 @@ class _Run:
         self.errors: dict[Visit, WebominerError] = {}
         self.read = self.resumed = 0
 
-    async def over(self, places: list[str], url: str | None, settings: FetchSettings) -> Extraction:
+    async def over(self, places: list[str], folder: FolderSettings, settings: FetchSettings) -> Extraction:
         first_type = self.specification.page_types[0]
         has_links = any(rule.page_type for *_, rule in self.specification._walk())
         async with AsyncExitStack() as stack:
-            sites = [await open_site(place, url, has_links, settings, stack) for place in places]
+            sites = [await open_site(place, folder, has_links, settings, stack) for place in places]
             starts = {(start, first_type): site for site in sites for start in site.starts}
             if len(starts) < sum(len(site.starts) for site in sites):
                 raise UsageError("two sources have a page of one name: give a folder that holds both")

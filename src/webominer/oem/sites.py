@@ -2,7 +2,7 @@
 
 from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 from urllib.parse import quote, unquote
 
 from webominer import limits
@@ -23,15 +23,24 @@ class Site(Protocol):
         """The page's final address and its HTML; else a `FetchError`."""
 
 
+class FolderSettings(NamedTuple):
+    url: str | None
+    """The address that the folder stands for."""
+    start: str | None
+    """The first page's path within it."""
+
+
 async def open_site(
-    source: str, url: str | None, has_links: bool, settings: FetchSettings, stack: AsyncExitStack
+    source: str, folder: FolderSettings, has_links: bool, settings: FetchSettings, stack: AsyncExitStack
 ) -> Site:
     if "://" in source:
+        if any(folder):
+            raise UsageError("--url and --start are for a folder; a site starts at the address given")
         start = absolute(start_address(source), "") or source
         return _LiveSite(start, await stack.enter_async_context(Fetcher(source, settings)))
     if not Path(source).exists():
         raise WebominerError(f"there is no file or folder {source}; a site's address starts with https://")
-    return _Folder(Path(source).resolve(), url, has_links)
+    return _Folder(Path(source).resolve(), *folder, has_links)
 
 
 class _LiveSite:
@@ -49,13 +58,17 @@ class _LiveSite:
 class _Folder:
     """The folder is the site's top: `/a.html` is its own file, and no link leads out of it."""
 
-    def __init__(self, path: Path, url: str | None, has_links: bool) -> None:
+    def __init__(self, path: Path, url: str | None, start: str | None, has_links: bool) -> None:
         self._top = path if path.is_dir() else path.parent
         self._base = absolute(url or "file:///", "") or ""
         if "://" not in self._base:
             raise UsageError(f"--url is the address that the folder stands for, such as https://example.org, not {url}")
         self._base += "" if self._base.endswith("/") else "/"
-        if path.is_file():
+        if start:
+            files = [(self._top / start.lstrip("/")).resolve()]
+            if not (files[0].is_relative_to(self._top) and files[0].exists()):
+                raise UsageError(f"{self._top} has no page {start}")
+        elif path.is_file():
             files = [path]
         elif has_links and (path / "index.html").is_file():
             files = [path / "index.html"]

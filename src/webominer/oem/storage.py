@@ -18,13 +18,12 @@ _READERS: dict[str, Callable[[str], Atom]] = {"integer": int, "real": float, "bo
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-def save(warehouse: Warehouse, name: str, graph: Graph) -> None:
-    """Store a graph, in place of any with that name."""
+def save(warehouse: Warehouse, name: str, graph: Graph, *, pages: int = 0) -> None:
+    """Store a graph, in place of any with that name. `pages` is how many it was extracted from."""
     from sqlalchemy import delete, insert
 
     from webominer.warehouse.schema.oem import oem_collection, oem_edge, oem_object
 
-    pages = sum(o.address is not None for o in graph.objects)
     about = {"label": _text(graph.label), "objects": len(graph.objects), "pages": pages, "stored_at": datetime.now(UTC)}
     with warehouse._write() as connection:
         connection.execute(delete(oem_collection).where(oem_collection.c.name == name))
