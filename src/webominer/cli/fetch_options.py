@@ -29,7 +29,7 @@ def fetch_options(command: Callable[..., None]) -> Callable[..., None]:
         command(*args, fetching={name: value for name, value in fetching.items() if value is not None}, **given)
 
     for option in reversed(_OPTIONS):
-        gathered = option(gathered)  # type: ignore[assignment]
+        gathered = option(gathered)
     return gathered
 
 

@@ -49,6 +49,8 @@ def load(
     names = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     if "-" in names:
         raise UsageError("a cluster's workers cannot read standard input; name the files")
+    if any(name.lower().endswith((".csv", ".tsv", ".xlsx")) for name in names):
+        raise UsageError("a catalogue has nothing to extract: load it without a cluster")
     if parquet is not None and (again or patterns):
         raise UsageError("Parquet holds products only, and is not rewritten: leave out --again and --patterns")
     if url is not None and not url.lower().startswith(("http://", "https://")):
@@ -66,7 +68,7 @@ def load(
             reader = replace(reader, extractor=replace(extractor, settings=shop_settings(connection)))
         job = _Job(client, names)
         pages = chain(job.unreadable, chain.from_iterable(job.run(reader.read, _lost)))
-        shown = progress and (lambda report: progress(report, job.share_done))
+        shown = (lambda report: progress(report, job.share_done)) if progress else None
         return store._store_all(pages, again or bool(patterns), shown, extractor.patterns)
 
 

@@ -1,7 +1,6 @@
 """Where a page leads: its next page, its products, and the links that may be further lists."""
 
 from collections.abc import Iterable
-from itertools import filterfalse
 
 from webominer.crawl import addresses, pagination
 from webominer.crawl.entries import Entry, Outcome, Role, address_key, text_key
@@ -91,7 +90,7 @@ class Leads:
         self.frontier.product_shapes.update(link.shape for link in map(describe, urls[:2]) if link)
         if self._options.details:
             near = (link.url for link in map(describe, urls) if link and self.scope.is_near(link))
-            self._queue(Role.PRODUCT, filterfalse(is_off_limits, near))
+            self._queue(Role.PRODUCT, (url for url in near if not is_off_limits(url)))
 
     def _queue(self, role: Role, urls: Iterable[str | None]) -> None:
         for address in filter(None, map(parse_address, filter(None, urls))):

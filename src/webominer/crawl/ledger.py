@@ -75,12 +75,12 @@ class Ledger:
     def entries(self, *conditions: Any) -> Iterator[Entry]:
         with self.database.read() as connection:
             query = self._entries().where(*conditions).order_by(crawl_page.c.number)
-            for row in connection.execute(query.execution_options(yield_per=500)):
-                yield Entry(*row)
+            for row in connection.execute(query.execution_options(yield_per=500)).mappings():
+                yield Entry(**row)
 
     def entry(self, connection: Connection, key: int) -> Entry | None:
-        row = connection.execute(self._entries().where(crawl_page.c.key == key)).first()
-        return row and Entry(*row)
+        row = connection.execute(self._entries().where(crawl_page.c.key == key)).mappings().first()
+        return Entry(**row) if row else None
 
     def earlier_copy(self, entry: Entry) -> Response | None:
         if not self._has_copies:

@@ -26,7 +26,7 @@ from webominer.warehouse.database import Database
 
 HOSTS_AT_ONCE = 24
 
-Progress = Callable[[CrawlReport], None]
+Progress = Callable[[CrawlReport], object]
 
 
 @dataclass(frozen=True)

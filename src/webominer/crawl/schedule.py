@@ -29,8 +29,8 @@ def refresh_every(
     shops: str | Iterable[str] = (),
     *,
     stop: Event | None = None,
-    on_round: Callable[[list[CrawlReport]], None] | None = None,
-    on_error: Callable[[WebominerError], None] | None = None,
+    on_round: Callable[[list[CrawlReport]], object] | None = None,
+    on_error: Callable[[WebominerError], object] | None = None,
     wait_first: bool = False,
     **options: Any,
 ) -> None:
