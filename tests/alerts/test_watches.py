@@ -144,7 +144,9 @@ def test_a_broken_watch_does_not_stop_the_others(sqlite_warehouse):
 
 def test_secrets_are_not_listed_and_need_not_be_stored(sqlite_warehouse, receiver, monkeypatch):
     look(sqlite_warehouse, "north", 0, product(MONITOR, "150"))
-    sqlite_warehouse.watch(up=50, notify=receiver.address.replace("//", "//me:sesame@") + "/sesame?+key=sesame")
+    sqlite_warehouse.watch(
+        up=50, notify=receiver.address.replace("//", "//me:sesame@").replace("hook?", "sesame?+key=sesame&")
+    )
     sqlite_warehouse.watch(under=200, notify="env:WEBOMINER_NOTIFY_HOOK")
     assert "sesame" not in repr(sqlite_warehouse.watches())
     assert "WEBOMINER_NOTIFY_HOOK is not set" in sqlite_warehouse.check_alerts().errors[0]

@@ -76,7 +76,7 @@ class Receiver(HTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Hook)
         self.status, self.messages, self.refused = 200, [], 0
-        self.address = f"json://127.0.0.1:{self.server_address[1]}/hook"
+        self.address = f"json://127.0.0.1:{self.server_address[1]}/hook?rto=120"
 
     def server_bind(self):
         TCPServer.server_bind(self)

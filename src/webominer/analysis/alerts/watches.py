@@ -66,10 +66,10 @@ def describe_search(search: Mapping[str, Any]) -> str:
     parts = []
     for name, value in search.items():
         text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-        label = name.replace("_", " ")
+        label = name.removesuffix("_id").replace("_", " ")
         if isinstance(value, bool):
             parts.append(label if value else f"not {label}")
-        else:
+        elif name != "currency" or search.keys() & {"min_price", "max_price"}:
             parts.append(text if name in ("words", "brand", "category", "attributes") else f"{label} {text}")
     return ", ".join(parts) or "any offer"
 

@@ -48,6 +48,7 @@ function aligned({ points, until }, moments) {
 function dataset(figure, series, moments, level) {
   const ink = colour(figure, "--series", series.colour);
   const data = aligned(series, moments);
+  const isBrief = moments.at(-1) - moments[0] < DAY;
   const marked = ({ raw }) => raw?.own && (raw.sale || raw.out);
   return {
     label: series.name,
@@ -59,7 +60,7 @@ function dataset(figure, series, moments, level) {
     clip: 8,
     pointStyle: ({ raw }) => (raw?.out ? "crossRot" : raw?.sale ? "triangle" : "circle"),
     pointRotation: ({ raw }) => (raw?.sale && !raw.out ? 180 : 0),
-    pointRadius: (point) => (marked(point) ? 6 : point.raw?.own ? 2.5 : 0),
+    pointRadius: (point) => (marked(point) ? 6 : point.raw?.own ? (isBrief ? 5 : 2.5) : 0),
     pointBorderWidth: ({ raw }) => (raw?.out ? 2.5 : 1),
     pointHoverRadius: 6,
     segment: {

@@ -1,6 +1,7 @@
 """Read-only SQL, with a time limit."""
 
 import time
+from numbers import Number
 from typing import Any
 
 from pydantic import Field
@@ -59,5 +60,6 @@ def sql(site: Site, query: SqlQuery) -> Answer:
                 raise
             return {**answer, "error": str(error)}
         answer |= {"columns": rows.columns, "rows": list(rows), "truncated": rows.truncated}
+        answer["numeric"] = [name for name in rows.columns if any(isinstance(row[name], Number) for row in rows)]
         answer["seconds"] = round(time.monotonic() - began, 3)
     return answer
