@@ -30,6 +30,9 @@ def counts(warehouse):
         ("", "Cable for laptops", ""),
         ("Search > red things", "V7", ""),
         ("Shop by room > Earphones & Headphones", "V7", "Electronics > Audio > Headphones"),
+        ("", "Veltra 15, Core i5, 16GB RAM, backlit keyboard", ""),
+        ("", "Veltra 15, Core i5, GeForce RTX, thin laptop", "Electronics > Computers > Laptops"),
+        ("", "Vitamin D tablets", ""),
         ("Books", "The monitor lizard", "Books"),
     ],
 )

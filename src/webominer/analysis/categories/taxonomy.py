@@ -1,5 +1,6 @@
 """From a shop's own trail of categories, and a title, to a path in the common hierarchy."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -12,6 +13,7 @@ CategoryPath = tuple[str, ...]
 SEPARATOR = " > "
 _LONGEST_NAME = 60
 _DEEPEST = 6
+_COMPUTER = re.compile(r"\b(?:core (?:i\d|ultra)|ryzen|celeron|touchscreen|ssd|ram)\b|\d ?gb \d+ ?[gt]b\b")
 
 
 def split_path(text: str) -> CategoryPath:
@@ -24,6 +26,7 @@ class Taxonomy:
         self._no_category = set(map(key, data["no_category"]))
         self._no_trail = Phrases((words, True) for words in data["end_of_trail"])
         self._no_name = Phrases((words, True) for words in data["no_category_if_first"])
+        self._features = set(data["features"])
         self._filler = {word for text in data["filler"] for word in tokens(text)}
         self._accessory = Phrases((word, True) for word in data["accessory"])
         kinds = [(word, split_path(path)) for path, words in data["kinds"].items() for word in words]
@@ -41,8 +44,9 @@ class Taxonomy:
     def of_title(self, title: str) -> CategoryPath:
         """The kind of thing that a title names first. A stand for monitors is no monitor."""
         words = subject(tokens(title[:200]))
-        for _, end, path in self._kinds.find(words):
-            return () if self._accessory.occur_in(words[: end + 3]) else path
+        for start, end, path in self._kinds.find(words):
+            if path[-1] not in self._features or not _COMPUTER.search(" ".join(words[:start])):
+                return () if self._accessory.occur_in(words[: end + 3]) else path
         return ()
 
     def is_kind(self, path: CategoryPath) -> bool:
