@@ -124,6 +124,18 @@ def test_a_last_page_of_one_product_is_read_with_the_wrapper_of_the_same_load(sq
     assert sqlite_warehouse.load(last, snapshot(1, next_url="?page=2")).products == 5
 
 
+def test_a_page_of_one_product_is_read_once_an_older_page_has_taught_the_wrapper(new_sqlite_db):
+    pages = [snapshot(1), snapshot(2, {"Skua Gear Oil 5 l": "8.00"})]
+    results = []
+    for order in (pages, pages[::-1]):
+        with Warehouse(new_sqlite_db()) as warehouse:
+            for page in order:
+                warehouse.load(page)
+            assert column(warehouse, "SELECT title FROM product") == ["Skua Gear Oil 5 l"]
+            results.append(facts(warehouse))
+    assert results[0] == results[1]
+
+
 def test_a_redesign_is_warned_of_once(sqlite_warehouse):
     redesigned = (
         listing().replace(b'li class="card"', b'div class="product"').replace(b"</span></li>", b"</span></div>")

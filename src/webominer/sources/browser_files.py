@@ -53,12 +53,12 @@ def read_har(data: bytes, name: str, at: datetime) -> Iterator[Snapshot | Unread
 
 def _har_page(entry: dict[str, Any], name: str, at: datetime) -> Snapshot | Unreadable | None:
     url, response = entry["request"]["url"], entry["response"]
-    content = response.get("content") or {}
+    status, content = str(response["status"]), response.get("content") or {}
     content_type, text = content.get("mimeType") or "", content.get("text")
-    if response["status"] not in (200, 203, 304) or not could_be_page(content_type) or not url.startswith("http"):
+    if status not in ("200", "203", "304") or not could_be_page(content_type) or not url.startswith("http"):
         return None
     if not text:
-        is_missed = "html" in content_type and (content.get("size") or 0) > 0 and response["status"] != 304
+        is_missed = "html" in content_type and (content.get("size") or 0) > 0 and status != "304"
         return Unreadable(f"{name}: {url}", "the HAR file was saved without this page's content") if is_missed else None
     is_bytes = content.get("encoding") == "base64"
     body = base64.b64decode(text) if is_bytes else text.encode(errors="replace")

@@ -20,7 +20,6 @@ KINDS = ("new", "gone", "back", "price", "stock")
 _CHANGED = ("previous_price", "price", "currency", "previous_availability", "availability")
 CHANGE_COLUMNS = ("at", "kind", "shop", "title", *_CHANGED, "offer_id", "url", "image")
 
-_BLANK: Row = dict.fromkeys(CHANGE_COLUMNS)
 _MANY_OFFERS = 30_000  # past which reading them all is quicker than picking
 _MOST_SORTED = 50_000  # in a longer answer, the changes of one instant stay in the order of storing
 
@@ -62,20 +61,26 @@ def _named(connection: Connection, found: Sequence[Any]) -> list[Row]:
     ids = {row[-1] for row in found}
     query = select(company.c.name, *offer.c["title", "url", "image", "id"]).join_from(offer, company)
     parts = [query] if len(ids) > _MANY_OFFERS else [query.where(offer.c.id.in_(chunk)) for chunk in rows.chunks(ids)]
-    blanks = {
-        offer_id: {**_BLANK, "shop": shop, "title": title, "offer_id": offer_id, "url": url, "image": image}
-        for part in parts
-        for shop, title, url, image, offer_id in _raw(connection, part)
-    }
+    offers = {row[-1]: row for part in parts for row in _raw(connection, part)}
     time, amount = cache(from_stored_time), cache(from_stored.__wrapped__)
-    named = []
-    for at, kind, old, new, currency, was, availability, offer_id in found:
-        row = blanks[offer_id].copy()
-        row["at"], row["kind"], row["currency"] = time(at), kind, currency
-        row["previous_price"], row["price"] = amount(old), amount(new)
-        row["previous_availability"], row["availability"] = was, availability
-        named.append(row)
-    return named
+    return [
+        {
+            "at": time(at),
+            "kind": kind,
+            "shop": shop,
+            "title": title,
+            "previous_price": amount(old),
+            "price": amount(new),
+            "currency": currency,
+            "previous_availability": was,
+            "availability": availability,
+            "offer_id": offer_id,
+            "url": url,
+            "image": image,
+        }
+        for at, kind, old, new, currency, was, availability, changed in found
+        for shop, title, url, image, offer_id in [offers[changed]]
+    ]
 
 
 @contextmanager

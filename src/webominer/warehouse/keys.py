@@ -12,5 +12,10 @@ def key_or_none(text: str | None) -> int | None:
     return key(text) if text else None
 
 
+def key_of_listing(address: str) -> int:
+    """Never that of a product's page at the same address."""
+    return key(f"listing {address}")
+
+
 def digest(body: bytes) -> str:
     return blake2b(body, digest_size=16).hexdigest()

@@ -1,18 +1,16 @@
 """One load: pages stored in batches, and then the complete looks among them."""
 
-import os
-import pickle
 import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import IO
+from functools import partial
 
 from sqlalchemy import bindparam, func, select
 
 from webominer.sources.snapshot import Snapshot, Unreadable
-from webominer.warehouse import addresses, looks, rows, shops
+from webominer.warehouse import addresses, looks, rows, shops, sparse_pages
 from webominer.warehouse.database import Database
 from webominer.warehouse.extracting import Extractor, Known, Ready, Waiting
 from webominer.warehouse.flags import FLAGS, flag_warnings
@@ -25,7 +23,6 @@ from webominer.warehouse.storing import store
 _BATCH_ROWS = 1500
 _BATCH_SECONDS = 1.0
 _MOST_WARNINGS = 200
-_NEEDS_NO_WRAPPER = 3  # products
 
 
 class Loader:
@@ -57,18 +54,19 @@ class Loader:
         return self._extractor.map(items if self._again else self._unless_known(items), self._workers)
 
     def store(self, items: Iterable[Ready]) -> LoadReport:
-        """A page of one or two products may need the wrapper that the others teach, so it waits for them on disk."""
         with tempfile.SpooledTemporaryFile(1 << 20) as waiting:
-            self._store_in_batches(_setting_aside(items, waiting))
-            if waiting.tell():
-                with self._database.read() as connection:
-                    settings = shops.shop_settings(connection, proposed=True)
-                reread = replace(self._extractor, settings=settings).map
-                has_wrapper = {name for name, of_shop in settings.items() if of_shop.wrapper}
-                self._store_in_batches(one for one in _set_aside(waiting) if one.shop not in has_wrapper)
-                self._store_in_batches(
-                    reread((one for one in _set_aside(waiting) if one.shop in has_wrapper), self._workers)
-                )
+            self._store_in_batches(sparse_pages.setting_aside(items, waiting), self._again)
+            with self._database.read() as connection:
+                settings = shops.shop_settings(connection, proposed=True)
+            taught = {name for name, of_shop in settings.items() if of_shop.wrapper}
+            reread = partial(replace(self._extractor, settings=settings).map, workers=self._workers)
+            older = reread(sparse_pages.stored_before(self._database, list(self._pages)))
+            self._store_in_batches((one for one in older if isinstance(one, Prepared) and one.products), again=True)
+            untaught = (one for one in sparse_pages.set_aside(waiting) if one.shop not in taught)
+            self._store_in_batches(untaught, self._again)
+            self._store_in_batches(
+                reread(one for one in sparse_pages.set_aside(waiting) if one.shop in taught), self._again
+            )
         self._finish()
         return self._report
 
@@ -92,7 +90,7 @@ class Loader:
             copies = [one for one in copies if company_id in (None, one.company_id)]
             yield Known(copies[0].id, copies[0].company_id, item.url is None) if copies else item
 
-    def _store_in_batches(self, items: Iterable[Ready]) -> None:
+    def _store_in_batches(self, items: Iterable[Ready], again: bool) -> None:
         batch: list[Prepared] = []
         size, deadline = 0, time.monotonic() + _BATCH_SECONDS
         for item in items:
@@ -105,16 +103,16 @@ class Loader:
                 batch.append(item if self._keep_pages else replace(item, deflated=None))
                 size += 5 + len(item.products) + len(item.deflated or b"") // 4096
             if size >= _BATCH_ROWS or time.monotonic() >= deadline:
-                self._store_batch(batch)
+                self._store_batch(batch, again)
                 if self._meanwhile:
                     self._meanwhile()
                 batch, size, deadline = [], 0, time.monotonic() + _BATCH_SECONDS
-        self._store_batch(batch)
+        self._store_batch(batch, again)
 
-    def _store_batch(self, batch: list[Prepared]) -> None:
+    def _store_batch(self, batch: list[Prepared], again: bool) -> None:
         if batch:
             with self._database.write() as connection:
-                stored = store(connection, batch, self._again)
+                stored = store(connection, batch, again)
             self._changes.update(stored.changes)
             self._report.known += stored.known
             for one, page_id, company_id, is_new in zip(
@@ -153,22 +151,3 @@ class Loader:
                 report.warnings += flag_warnings(connection, self._pages)
         report.shops = sorted(row.name for row in names)
         report.changes = {kind: count for kind, count in self._changes.items() if count > 0 and kind not in FLAGS}
-
-
-def _setting_aside(items: Iterable[Ready], file: IO[bytes]) -> Iterator[Ready]:
-    for item in items:
-        if isinstance(item, Prepared) and _is_sparse(item):
-            pickle.dump(item, file)
-        else:
-            yield item
-
-
-def _is_sparse(one: Prepared) -> bool:
-    return bool(one.deflated) and len(one.products) < _NEEDS_NO_WRAPPER and one.kind != "detail" and not one.failure
-
-
-def _set_aside(file: IO[bytes]) -> Iterator[Prepared]:
-    end = file.seek(0, os.SEEK_END)
-    file.seek(0)
-    while file.tell() < end:
-        yield pickle.load(file)

@@ -25,8 +25,8 @@ def from_stored(number: float | Decimal | None) -> Decimal | None:
     """A stored amount, or a sum or mean of them, with at least two decimal places."""
     if number is None:
         return None
-    if not isinstance(number, Decimal) and abs(number) < 1e12 and float(cents := f"{number:.2f}") == number:
-        return Decimal(cents)
+    if not isinstance(number, Decimal) and abs(number) < 1e12 and (cents := round(number * 100)) / 100 == number:
+        return _CENT * cents
     amount = Decimal(f"{number:.{DIGITS}g}" if isinstance(number, float) else number)
     return _trimmed(amount.quantize(_SMALLEST)) if amount.is_finite() and amount.adjusted() < 20 else amount
 

@@ -19,7 +19,7 @@ from webominer.sources.snapshot import Snapshot
 from webominer.warehouse import addresses
 from webominer.warehouse.cards import showings
 from webominer.warehouse.cleaning import clean, clean_product
-from webominer.warehouse.keys import digest, key
+from webominer.warehouse.keys import digest, key, key_of_listing
 from webominer.warehouse.prepared import Block, Prepared, Role, ShopSettings
 from webominer.warehouse.times import moment
 
@@ -110,7 +110,7 @@ def _place(prepared: Prepared, url: str, snapshot: Snapshot) -> None:
         # Later pages often name the first as their address, and some shops name their home page on all.
         prepared.is_first &= not _has_previous_page(snapshot.body)
         listing += f" {prepared.title}" if addresses.is_home(url) else ""
-    prepared.listing_key = key(f"listing {listing}")
+    prepared.listing_key = key_of_listing(listing)
 
 
 def _has_previous_page(body: bytes) -> bool:
