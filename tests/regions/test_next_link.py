@@ -46,6 +46,8 @@ def test_words_and_arrows(label):
         (numbers(lambda n: f"/lamps-{n}.html"), "/lamps.html", "/lamps-2.html"),
         (numbers(lambda n: f"/lamps?page={n}", 0), "/lamps?page=3", "/lamps?page=4"),
         (numbers(lambda n: f"/lamps?page={n}") + '<a href="?page=9">»</a>', "/lamps", "/lamps?page=2"),
+        ('<a href="?p=345&page=2">Next</a>', "/l?p=345", "/l?p=345&page=2"),
+        (numbers(lambda n: f"?page={n}", 0), "/p-12/lamps", "/p-12/lamps?page=2"),
         ('<div class="paginator">1-20 <a href="/s?page=2">21-30</a></div>', "/lamps", "/s?page=2"),
         ('<link rel="next" href="?p=2"><a href="?visit=81&p=2">Next</a>', "/lamps", "/lamps?p=2"),
         ('<link rel="next" href="?p=2">' + numbers(lambda n: f"?c=red&p={n}"), "/l?c=red", "/l?c=red&p=2"),

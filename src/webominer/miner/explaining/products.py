@@ -50,20 +50,17 @@ def _product_field(card: Card, role: str, weights: Weights) -> Field:
         each for each in card.candidates.get(KINDS.get(role, ""), []) if each is not chosen and role in each.scores
     ]
     rivals = sorted(others, key=lambda each: -each.scores[role])[:_RIVALS]
+    score = round(chosen.scores.get(role, 0.0), 2)
+    by_rule = [(f"by rule ({', '.join(chosen.features)})", score)]
     return Field(
         role,
         chosen.text,
         chosen.start,
         chosen.end,
-        round(chosen.scores.get(role, 0.0), 2),
-        evidence(chosen.features, weights.get(role) or _even_shares(chosen.features, chosen.scores.get(role, 0.0))),
+        score,
+        evidence(chosen.features, weights[role]) if role in weights else by_rule,
         [(rival.text, round(rival.scores[role], 2)) for rival in rivals],
     )
-
-
-def _even_shares(features: dict[str, float], score: float) -> dict[str, float]:
-    """A role that a plain rule scores has no weights, so its features share the score."""
-    return dict.fromkeys(features, score / (sum(features.values()) or 1))
 
 
 def _add_own_working(block: Block, own: ProductPage, content: Content) -> None:

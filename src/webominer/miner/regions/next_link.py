@@ -60,8 +60,10 @@ def _plainly_follows(address: str, url: str | None) -> bool:
     if not url or listing_of(address) != listing_of(url) or not _is_on_site(address, url):
         return False
     here, there = place_in(url), place_in(address)
-    forgotten = _parameters(url) - _parameters(address)
-    return there == Place(here.number + 1 if here else 2, False) and all(place_in(f"?{k}={v}") for k, v in forgotten)
+    if there is None or there.is_offset or (here and here.key != there.key):
+        return False
+    forgotten = {key.lower() for key, _ in _parameters(url) - _parameters(address)}
+    return there.number == (here.number + 1 if here else 2) and forgotten <= {there.key}
 
 
 def _parameters(address: str) -> set[tuple[str, str]]:
@@ -103,7 +105,7 @@ def _signs_of_address(address: str, here: Place | None, url: str | None, pagers:
         return signs | {"no page number"}
     if url and listing_of(address) == listing_of(url):
         signs.add("same listing")
-    if here is not None and here.is_offset == there.is_offset:
+    if here is not None and here.key == there.key:
         step = there.number - here.number
         if step <= 0:
             return signs if numbered else None

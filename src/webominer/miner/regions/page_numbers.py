@@ -12,7 +12,7 @@ _PAGE_KEY = (
     r"|p|pg|pn|pi|pag|pgn|_pgn|cp|pagen_\d+"
 )
 _OFFSET_KEY = r"(?:\w{0,12}offset|start|startindex|beginindex|startat|limitstart|skip|from|first|no|nao)"
-_IN_QUERY = re.compile(rf"[?&;](?:({_PAGE_KEY})|{_OFFSET_KEY})=(\d{{1,6}})(?=$|[&;/])")
+_IN_QUERY = re.compile(rf"[?&;](?:({_PAGE_KEY})|({_OFFSET_KEY}))=(\d{{1,6}})(?=$|[&;/])")
 _IN_PATH = re.compile(
     rf"[/_,.-](?:(?:{_PAGE_WORD}|pg)[/_=,-]?|p[_=-]?(?=\d{{1,3}}(?!\d)))(\d{{1,5}})(?=$|[/?;,]|\.[a-z])"
 )
@@ -23,18 +23,21 @@ class Place(NamedTuple):
     number: int
     is_offset: bool
     """Whether `number` counts products, not pages."""
+    key: str
+    """The parameter that holds it; "" in the path. Only numbers under one key can be compared."""
 
 
 def place_in(address: str | None) -> Place | None:
     address = unquote((address or "")[:2000].partition("#")[0]).lower()
     places = [
-        Place(int(found[2]), found[1] is None)
+        Place(int(found[3]), found[1] is None, found[1] or found[2])
         for found in _IN_QUERY.finditer(address)
         if not _PAGE_SIZE.search(found[1] or "")
     ]
     if not places and (in_path := _IN_PATH.findall(address)):
-        return Place(int(in_path[-1]), False)
-    return min(places, key=lambda place: place.is_offset, default=None)
+        return Place(int(in_path[-1]), False, "")
+    # Beside `page`, a short key such as `p` is an identifier.
+    return min(places, key=lambda place: (place.is_offset, len(place.key) < 4), default=None)
 
 
 def listing_of(address: str) -> str:

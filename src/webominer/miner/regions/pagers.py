@@ -114,7 +114,8 @@ def _current(
         if len(numbers) == 1:
             return numbers[0]
     place = place_in(url)
-    if place is not None:
+    keys = {each.key for address in addresses.values() if (each := place_in(address))}
+    if place is not None and (place.key in keys or not keys):
         alike = [number for number, address in addresses.items() if place_in(address) == place]
         return alike[0] if alike else None if place.is_offset else place.number
     return 1 if row[0][0] <= 2 and (url or row[0][0] == 2) else None
