@@ -7,6 +7,7 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import fmean
 from types import SimpleNamespace
 from typing import Any
@@ -48,12 +49,10 @@ def print_bands(pages: Sequence[LabelledPage], extractor: Extractor) -> None:
             for at, product in enumerate(found)
             if at in paired or not scorer.is_optional(product, page.label)
         ]
-    for low, high in (*zip(BANDS, BANDS[1:], strict=False), (0.9, 1.01)):
+    for low, high in (*pairwise(BANDS), (0.9, 1.01)):
         if band := [right for confidence, right in outcomes if low <= confidence < high]:
             share = len(band) / len(outcomes)
-            print(
-                f"confidence {low:.2f} to {min(high, 1):.2f}: {len(band):5} records ({share:.1%}), {fmean(band):.1%} right"
-            )
+            print(f"confidence {low:.2f} to {min(high, 1):.2f}: {len(band):5} ({share:.1%}), {fmean(band):.1%} right")
 
 
 def print_stages(pages: Sequence[LabelledPage], methods: Sequence[Method]) -> None:

@@ -23,7 +23,7 @@ from webominer.miner.listing.method import Method
 from webominer.miner.listing.reading import read_groups
 
 PRIORS = tomllib.loads(Path(__file__).with_name("priors.toml").read_text(encoding="utf-8"))
-PULL = {"title": 1.5, "price": 0.25, "old_price": 0.25, "image": 0.3, "brand": 0.3, "card": 0.4, "confidence": 0.5}
+PULL = {"title": 1.5, "price": 0.25, "old_price": 0.25, "image": 0.3, "brand": 0.3, "card": 0.4, "confidence": 4.0}
 """How strongly each role's weights are held to their priors. A page's examples together weigh 1."""
 BLINDS = {"title": [("class:",), ("alt", "address")], "price": [("class:",)], "old_price": [("class:",)]}
 """For each role, the kinds of evidence that copies of its examples go without."""
@@ -37,7 +37,9 @@ class Trainer:
         self.invented = invented_pages()
         self.choices: dict[tuple[str, str], list[Choice]] = {}
         for page in pages:
-            lined_up = line_up(page, read_groups(page.layout, Method(PRIORS, pools_slots=pools_slots)))
+            lined_up = line_up(
+                page, read_groups(page.layout, Method(PRIORS, pools_slots=pools_slots, prunes_slots=False))
+            )
             for role in FIELD_ROLES:
                 self.choices[page.name, role] = list(field_choices(page, lined_up, role))
 
@@ -56,7 +58,7 @@ class Trainer:
         return method
 
     def train_folds(self, pages: Sequence[LabelledPage]) -> tuple[list[Method], Mapping[str, float]]:
-        """For each fold, weights fitted without it; and confidence's weights, fitted on every fold's held-out records."""
+        """For each fold, weights fitted without it; and confidence's weights, fitted on all held-out records."""
         methods = [self.train([page for page in pages if page.fold != fold]) for fold in range(FOLDS)]
         records = [
             (page.fold, choice)
@@ -95,5 +97,7 @@ def fit(choices: Sequence[Choice], role: str) -> Mapping[str, float]:
         away = weights - prior
         return weight @ np.log(every / wanted) + PULL[role] / 2 * away @ away, matrix.T @ slopes + PULL[role] * away
 
-    fitted = optimize.minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    # A few pages may not turn a feature's known direction round.
+    bounds = [(0 if value > 0 else None, 0 if value < 0 else None) for value in prior]
+    fitted = optimize.minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
     return {name: round(float(value), 2) for name, value in zip(names, fitted, strict=True) if abs(value) >= 0.02}

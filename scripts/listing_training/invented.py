@@ -42,7 +42,7 @@ _OTHER_CARDS = (
     "<li>{image}<h3><a href='{href}'>{word} Analyst</a></h3><span>Full-time</span><span>${n}2,000</span></li>",
     "<li>{image}<a href='{href}'>Head of {word}</a><span>Leeds</span><span>£{n}1,000 per annum</span></li>",
     "<div>{image}<h2><a href='{href}'>{word} council approves ${n}0,000 for new bridge</a></h2></div>",
-    "<div>{image}<h2><a href='{href}'>A week with the {name}</a></h2><p>At {amount} it is no bargain, we found.</p></div>",
+    "<div>{image}<h2><a href='{href}'>A week with the {name}</a></h2><p>At {amount} it is dear.</p></div>",
     "<li><a href='{href}'>{image}<span>Presents under {amount}</span></a></li>",
     "<li><a href='{href}'>{image}<span>Save {amount} on every {word} order</span></a></li>",
     "<tr><td>{word} region<td>{amount}",

@@ -4,21 +4,27 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # importing `typing` for this alone would slow every command's start
 if TYPE_CHECKING:
+    from webominer.analysis.matching.catalogues import match_catalogues
     from webominer.api.warehouse import Warehouse
     from webominer.errors import WebominerError
     from webominer.miner.extraction import extract
     from webominer.miner.page import Page
+    from webominer.sources.snapshot import Snapshot
     from webominer.tuples import Product
+    from webominer.warehouse.report import LoadReport
 
-__all__ = ["Page", "Product", "Warehouse", "WebominerError", "extract"]
+__all__ = ["LoadReport", "Page", "Product", "Snapshot", "Warehouse", "WebominerError", "extract", "match_catalogues"]
 __version__ = "0.1.0"
 
 _HOMES = {
+    "LoadReport": "warehouse.report",
     "Page": "miner.page",
     "Product": "tuples",
+    "Snapshot": "sources.snapshot",
     "Warehouse": "api.warehouse",
     "WebominerError": "errors",
     "extract": "miner.extraction",
+    "match_catalogues": "analysis.matching.catalogues",
 }
 
 

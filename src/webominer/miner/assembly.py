@@ -19,6 +19,7 @@ class Assembly:
     cards: list[Card | None]
     """For each product, its card; None for the page's own product and for those that only the data holds."""
     product_page: ProductPage | None
+    currencies: Currencies
 
     @property
     def kind(self) -> str:
@@ -39,4 +40,4 @@ def assemble(layout: Layout, listing: Listing, method: Method) -> Assembly:
         sample = [each.element for each in kept[0][0].elements()] if kept else []
         products = enrich(data, products, sample, currencies, supply=own is None)
         cards += [None] * (len(products) - len(cards))
-    return Assembly([own.product, *products], [None, *cards], own) if own else Assembly(products, cards, None)
+    return Assembly([own.product, *products], [None, *cards], own, currencies) if own else Assembly(products, cards, None, currencies)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from webominer.miner.corrections import AMOUNT_FIELDS, TEXT_FIELDS, Corrections
+from webominer.miner.currency import Currencies
 from webominer.miner.listing.layout import Layout
 from webominer.miner.words import meanings
 from webominer.page.amounts import parse_amount
@@ -20,7 +21,11 @@ _PLAIN_NAME = re.compile(r"[A-Za-z][\w-]*")
 
 
 def correct(
-    layout: Layout, products: Sequence[tuple[Product, Scope]], corrections: Corrections, learned: dict[str, str]
+    layout: Layout,
+    products: Sequence[tuple[Product, Scope]],
+    corrections: Corrections,
+    learned: dict[str, str],
+    currencies: Currencies,
 ) -> list[str]:
     """Set each corrected field where its selector matches, and return warnings.
 
@@ -39,10 +44,14 @@ def correct(
         matched = set(layout.content.document.select(selector))
         is_used = False
         for product, scope in products:
-            values = (_value(layout, element, name) for element in scope if element.element in matched)
-            if (value := next((value for value in values if value is not None), None)) is not None:
-                setattr(product, name, value)
-                is_used = True
+            for element in scope:
+                if element.element in matched and (value := _value(layout, element, name)) is not None:
+                    setattr(product, name, value)
+                    if name == "price":
+                        amounts = layout.amounts_in(element.start, element.end)
+                        product.currency = currencies.of(amounts[0].sign if amounts else None) or product.currency
+                    is_used = True
+                    break
         if not is_used and len(products) > 1 and name in ("title", "price"):
             warnings.append(f"the correction for {name} ({selector}) matches nothing on this page")
     for product, _ in products:

@@ -25,8 +25,11 @@ from webominer.miner.regions.next_link import next_link
 from webominer.miner.regions.stated_total import stated_total
 from webominer.miner.seeds import seed
 from webominer.miner.wrapper import Wrapper
-from webominer.page.content import Content, read_content
+from webominer.page.content import Content, content_of, read_content
+from webominer.page.dom import Document
 from webominer.page.embedded import EmbeddedData
+
+Spans = list[tuple[int, int]]
 
 DRIFT = "the shop's layout has changed: this list fits none of its known templates, so check a few prices"
 EMPTY_FEED = "the feed has no products"
@@ -44,6 +47,10 @@ class Reading:
     method: Method
     product_page: ProductPage | None = None
 
+    @property
+    def spans(self) -> Spans:
+        return _spans(self.cards)
+
 
 def extract(
     html: bytes | str,
@@ -60,7 +67,25 @@ def extract(
     an earlier page of the shop. `corrections` is the text of a corrections file. `patterns` add tuple types or
     replace a seed, and `minimums` sets support counts, such as `{"product": 2}`.
     """
-    return read_page(html, url, wrapper=wrapper, corrections=corrections, patterns=patterns, minimums=minimums).page
+    with _collector_paused():
+        reading = read_page(html, url, wrapper=wrapper, corrections=corrections, patterns=patterns, minimums=minimums)
+        page, content = reading.page, reading.content
+        # Most callers want only the products, so the page keeps its small document and not its many objects.
+        page._regions = partial(_walk_and_mine, content.document, content.url, reading.spans, patterns, minimums)
+        content.release()
+        del reading, content
+    return page
+
+
+def extract_whole(html: bytes | str, url: str | None = None, **options: Any) -> Page:
+    """`extract` for a caller that reads every tuple type: the page is walked only once."""
+    with _collector_paused():
+        reading = read_page(html, url, **options)
+        page = reading.page
+        page._mined()
+        reading.content.release()
+        del reading
+    return page
 
 
 def read_page(
@@ -94,8 +119,7 @@ def read_page(
         if found.product_page:
             in_cards = {element for _, scope in scopes for element in scope}
             scopes.insert(0, (products[0], [each for each in content.separators if each not in in_cards]))
-        warnings = correct(layout, scopes, corrections, learned.selectors)
-        spans = [(card.block.start, card.block.end) for card in cards]
+        warnings = correct(layout, scopes, corrections, learned.selectors, found.currencies)
         page = Page(
             kind=found.kind,
             products=products,
@@ -107,7 +131,7 @@ def read_page(
             warnings=warnings,
             drifted=learned.learn(layout, cards if is_list else []),
             wrapper=learned.to_json(),
-            _regions=partial(_mine_regions, content, spans, patterns, minimums),
+            _regions=partial(mine_regions, content, _spans(cards), patterns=patterns, minimums=minimums),
         )
         if page.drifted:
             warnings.append(DRIFT)
@@ -126,7 +150,7 @@ def _reading_of_feed(feed: Feed, url: str | None, learned: Wrapper, method: Meth
         next_url=feed.next_url,
         warnings=[] if feed.products else [EMPTY_FEED],
         wrapper=learned.to_json(),
-        _regions=partial(_mine_regions, content, [], (), None),
+        _regions=partial(mine_regions, content, []),
     )
     if unstated := [product for product in feed.products if product.price and not product.currency]:
         currency = Currencies(content, EmbeddedData(content)).of(None)
@@ -143,11 +167,23 @@ def _method(patterns: Sequence[PatternTable], minimums: Mapping[str, int], learn
     return replace(method, minimum=minimums.get("product", table.minimum))
 
 
-def _mine_regions(
-    content: Content, spans: list[tuple[int, int]], patterns: Sequence[PatternTable], minimums: Mapping[str, int] | None
+def _spans(cards: Sequence[Card | None]) -> Spans:
+    return [(card.block.start, card.block.end) for card in cards if card]
+
+
+def _walk_and_mine(
+    document: Document,
+    url: str | None,
+    spans: Spans,
+    patterns: Sequence[PatternTable],
+    minimums: Mapping[str, int] | None,
 ) -> Regions:
     with _collector_paused():
-        return mine_regions(content, spans, patterns=patterns, minimums=minimums)
+        content = content_of(document, url)
+        regions = mine_regions(content, spans, patterns=patterns, minimums=minimums)
+        content.release()
+        del content
+    return regions
 
 
 @contextmanager

@@ -81,7 +81,7 @@ class _Scanner:
             if start < self.consumed or end - start > 24:
                 continue
             prefix = SIGN_BEFORE.match(backwards, size - start)
-            if prefix or text[start - 1] == BREAK or text[end] in "\x1f,.:-–万" or SIGN_AFTER.match(text, end):
+            if prefix or text[end] in "\x1f,.:-–万*" or text[end : end + 2] == " ." or SIGN_AFTER.match(text, end):
                 self._read(start, end, prefix)
             elif text[end] in "p¢" or (end - start > 3 and text[end - 3] in ".,"):
                 self._read(start, end, None)

@@ -52,6 +52,12 @@ class Content:
             return None
         return address if scheme in ("http", "https", "") or (address.startswith("file:") and self.base) else None
 
+    def release(self) -> None:
+        """Cut the cycles between the separators, which are of no use afterwards, so that they are freed at once."""
+        for separator in self.separators:
+            del separator.children, separator.link
+        del self.root.parent
+
     def text(self, separator: Separator) -> str:
         return join_texts([leaf for leaf in self.objects[separator.start : separator.end] if type(leaf) is TextObject])
 
@@ -81,7 +87,10 @@ def _runs_on(left: TextObject, right: TextObject) -> bool:
 
 
 def read_content(html: bytes | str, url: str | None = None) -> Content:
-    document = parse(html)
+    return content_of(parse(html), url)
+
+
+def content_of(document: Document, url: str | None) -> Content:
     objects, separators = walk(document)
     url = url or address_of(document)
     title = next(iter(document.iter_elements("title")), None)

@@ -41,12 +41,15 @@ _SCREEN_READER_CLASS = re.compile(r"sr-?only|visually-?_?hidden|off-?screen|scre
 _STRIKING_CLASS = re.compile(
     r"(?<!no-)(?<!no)(?<!:)(?<!with-)(?<!has-)(?<!with)(?<!has)(?:strike|line-?_?through|crossed)"
 )
+_ANY_SIGN = re.compile("hid|invisible|none|only|screen|-sr|strike|through|crossed")
 _STRUCK_SELECTOR = re.compile(r"(?:^|[,}])\s*\.([\w-]+)\s*(?=,|$)")
 
 
 @lru_cache(maxsize=20_000)
 def class_flags(classes: str) -> int:
-    classes = classes.lower()
+    classes = classes[:2000].lower()
+    if not _ANY_SIGN.search(classes):
+        return 0
     flags = flag.STRUCK if _STRIKING_CLASS.search(classes) else 0
     if _SCREEN_READER_CLASS.search(classes):
         return flags | flag.SCREEN_READER
@@ -76,7 +79,7 @@ def attribute_flags(document: Document) -> tuple[dict[Element, int], set[Element
                 backgrounds.add(element)
         if element.attr("data-bg") or element.attr("data-bgset") or element.attr("data-background-image"):
             backgrounds.add(element)
-        if found:
+        if found or element in backgrounds:
             flags[element] = found
     if struck := _struck_classes(document):
         for element in document.select(",".join(f'[class~="{name}"]' for name in struck)):

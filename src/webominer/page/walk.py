@@ -21,7 +21,7 @@ _LEAF_CLASSES: dict[str, type[ContentObject]] = {
     **dict.fromkeys(("input", "select", "textarea", "button"), FormObject),
     **dict.fromkeys(("iframe", "video", "audio", "embed", "object", "canvas"), PluginObject),
 }
-_OPAQUE = frozenset(("svg", "iframe", "video", "audio", "canvas", "textarea", "noembed", "noframes"))
+_OPAQUE = frozenset(("img", "input", "svg", "iframe", "video", "audio", "canvas", "textarea", "noembed", "noframes"))
 _SPECIAL = frozenset((*_UNSHOWN, *_LEAF_CLASSES, *_OPAQUE, *TAG_FLAGS, "a", "br", "table", "dl", "article", "li"))
 _DEEPEST = 600
 _LANDMARKS = flag.HEADER | flag.FOOT
@@ -31,17 +31,20 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator]]:
     """The page's leaves, and its separators in document order. This loop is hot, hence its flat shape."""
     objects: list[ContentObject] = []
     separators: list[Separator] = []
-    paths: dict[tuple[int, str], int] = {}
+    paths: list[dict[str, int]] = [{}]
+    most = limits.PAGE_ELEMENTS
     flags_of, backgrounds = attribute_flags(document)
     spaced = True
 
     def visit(nodes: Node, parent: Separator, in_section: bool) -> None:
         nonlocal spaced
         run: TextObject | None = None
+        depth, siblings = parent.depth + 1, parent.children
+        paths_below = paths[parent.path]
         for node in nodes:
             if type(node) is Text:
                 data = node.data
-                if words := data.split():
+                if not data.isspace() and (words := data.split()):
                     spaced = spaced or data[0].isspace()
                     if run is None:
                         run = TextObject()
@@ -57,9 +60,10 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator]]:
                 continue
             tag = node.tag
             flags, link, leaf_class, is_section = parent.flags, parent.link, None, in_section
+            descends = depth < _DEEPEST
             if tag in _SPECIAL:
                 if tag in _UNSHOWN:
-                    if tag == "template" and node.attr("shadowrootmode") and parent.depth < _DEEPEST:
+                    if tag == "template" and node.attr("shadowrootmode") and descends:
                         for fragment in node:
                             visit(fragment, parent, in_section)
                     continue
@@ -72,6 +76,7 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator]]:
                 flags |= own & ~_LANDMARKS if in_section else own
                 is_section = in_section or tag in ("main", "article", "li")
                 leaf_class = _LEAF_CLASSES.get(tag)
+                descends = descends and tag not in _OPAQUE
                 if tag == "a" and node.attr("href") is not None:
                     link = separator
             else:
@@ -79,29 +84,32 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator]]:
             run = None
             if classes := node.attr("class") or "":
                 flags |= class_flags(classes)
-            flags |= flags_of.get(node, 0)
-            if backgrounds and leaf_class is None and node in backgrounds:
-                leaf_class = ImageObject
+            if node in flags_of:
+                flags |= flags_of[node]
+                leaf_class = leaf_class or (ImageObject if node in backgrounds else None)
             separator.element = node
             separator.tag = tag
             separator.classes = classes
             separator.parent = parent
             separator.flags = flags
             separator.link = link
-            separator.depth = parent.depth + 1
-            separator.path = paths.get((parent.path, tag)) or paths.setdefault((parent.path, tag), len(paths) + 1)
+            separator.depth = depth
+            if tag not in paths_below:
+                paths_below[tag] = len(paths)
+                paths.append({})
+            separator.path = paths_below[tag]
             separator.children = []
             separator.start = len(objects)
-            separator.index = len(separators)
-            parent.children.append(separator)
+            separator.index = index = len(separators)
+            siblings.append(separator)
             separators.append(separator)
             if leaf_class is not None:
                 leaf = leaf_class()
                 leaf.parent, leaf.flags = separator, flags
                 objects.append(leaf)
-            if tag not in _OPAQUE and separator.depth < _DEEPEST:
-                if len(separators) > limits.PAGE_ELEMENTS:
-                    raise LimitError(f"the page has more than the limit of {limits.PAGE_ELEMENTS:,} elements")
+            if index > most:
+                raise LimitError(f"the page has more than the limit of {most:,} elements")
+            if descends:
                 visit(node, separator, is_section)
             separator.end = len(objects)
             separator.index_end = len(separators)
@@ -109,6 +117,7 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator]]:
     root = _root(document)
     separators.append(root)
     visit(root.element, root, False)
+    del visit  # It refers to itself, and would keep the page's objects until the next collection.
     root.end, root.index_end = len(objects), len(separators)
     return objects, separators
 

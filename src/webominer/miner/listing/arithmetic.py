@@ -15,6 +15,7 @@ _NOT_THE_PRICE = {f"{side}:{word}" for side in _SIDES for word in ("instalment",
 _NOT_THE_PRICE |= {f"before:{word}" for word in ("saving", "shipping", "bulk", "other_offers")}
 _NOT_THE_PRICE |= {f"class:{hint}" for hint in ("unit", "instalment", "shipping", "ex_tax")}
 _NOT_THE_PRICE |= {"a unit follows", "negative", "in the title", "a multiple", "for many", "high end"}
+_NOT_THE_PRICE |= {"ends the title", "on a condition"}
 _SAVING = frozenset(("before:saving", "after:saving", "negative", "class:saving"))
 _TAX_RATES = (1.19, 1.2, 1.21, 1.22, 1.23)
 _ANY_TAX_PERCENTS = (5, 5.5, 7, 8, 8.1, 9, 10, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25, 25.5, 27)

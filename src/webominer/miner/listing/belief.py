@@ -32,6 +32,7 @@ _WORDS = {
     "job": "words of a job",
     "post": "words of a post",
 }
+_BELIEF_IN_A_KNOWN_CARD = 0.8
 _CLASSES = frozenset(("product", "item", "post", "menu", "promotion"))
 _OUTER_CLASSES = frozenset(("product", "post", "menu", "shelf"))
 _POOLED = ("an image", "a link", "a price", "a cart button", "price among words", "price in a price class")
@@ -51,8 +52,10 @@ def weigh_cards(cards: Sequence[Card], method: Method) -> None:
     for card in cards:
         card.features |= group
         if "title" in card.chosen:
-            card.features["title in the usual slot"] = titles[card.chosen["title"].slot] / len(cards)
+            card.features["title in an unusual slot"] = 1 - titles[card.chosen["title"].slot] / max(titles.values())
             card.belief = probability(score(card.features, method.weights["card"]))
+            if card.is_known and "price" in card.chosen:
+                card.belief = max(card.belief, _BELIEF_IN_A_KNOWN_CARD)
 
 
 def _surroundings(parent: Separator) -> Features:
@@ -124,6 +127,8 @@ def _fields(card: Card) -> Features:
         for name in ("a label", "a sentence", "very long", "an attribute", "holds an amount", "a caption"):
             if name in said:
                 features[f"title:{name}"] = said[name]
+    if "price" in card.chosen and "ends the title" in card.chosen["price"].features:
+        features.pop("title:holds an amount", None)
     if price := card.chosen.get("price"):
         said = price.features
         features["a price"] = 1.0

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Set
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from webominer.miner.listing.blocks import Block
 from webominer.miner.listing.hints import hints_of, names_of
@@ -13,6 +14,7 @@ from webominer.page.amounts import Amount
 from webominer.page.objects import ImageObject, Separator
 
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W_\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
+_LETTERS_ALONE = bytes(code if chr(code).isalnum() else 32 for code in range(256))
 _NO_HINTS: frozenset[str] = frozenset()
 
 
@@ -53,7 +55,6 @@ class Card:
         """How likely it is that the block is a product card."""
         self.is_known = False
         """Whether the shop's wrapper or the page's data bears it out."""
-        self._hints: dict[Separator, frozenset[str]] = {}
 
     def _main_href(self) -> str | None:
         """Where the card leads: the address that its picture and most of its links share."""
@@ -67,9 +68,12 @@ class Card:
         return self.block.elements(self.layout)
 
     def hints(self, separator: Separator) -> frozenset[str]:
-        found = self._hints.get(separator)
+        known, classes = self.layout.hints, separator.classes
+        found = known.get(classes) if classes in known else known.get(separator)
         if found is None:
-            found = self._hints[separator] = hints_of(names_of(separator.element, separator.classes))
+            names = names_of(separator.element, classes)
+            # Elements with the same classes are built alike: if one has no naming attribute, none has.
+            found = known[classes if names == classes != "" else separator] = hints_of(names)
         return found
 
     def hints_around(self, separator: Separator) -> tuple[frozenset[str], frozenset[str]]:
@@ -90,10 +94,14 @@ def leads_somewhere(href: str) -> bool:
     return bool(href) and href[0] != "#" and not href.lower().startswith(("javascript:", "mailto:", "tel:"))
 
 
-def words_of(text: str) -> list[str]:
+@lru_cache(maxsize=2000)
+def words_of(text: str) -> frozenset[str]:
     """Words in lower case; in scripts without spaces, characters."""
-    return _WORD.findall(text[:400].lower())
+    text = text[:400].lower()
+    return frozenset(
+        text.encode().translate(_LETTERS_ALONE).decode().split() if text.isascii() else _WORD.findall(text)
+    )
 
 
-def agreement(one: set[str], other: set[str]) -> float:
+def agreement(one: Set[str], other: Set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other)) if one and other else 0.0

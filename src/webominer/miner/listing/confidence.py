@@ -12,7 +12,7 @@ from webominer.miner.listing.card import Candidate, Card
 from webominer.miner.listing.decoding import KINDS
 from webominer.miner.listing.model import Features
 
-_SHARED = ("title in the usual slot", "title agrees", "a price", "a run of siblings", "no sign")
+_SHARED = ("title in an unusual slot", "title agrees", "a price", "a run of siblings", "no sign")
 # A margin that is wide on known shops is narrower on a new one.
 _TEMPERATURE = 2.0
 _LEAST_DOUBT = 0.02

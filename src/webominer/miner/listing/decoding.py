@@ -24,15 +24,14 @@ KINDS = {
 """The kind of candidate that each role takes."""
 
 _SHORTLIST = 3
+_SAMPLE = 5
+_HOPELESS = 6.0
 _TITLE_SCORE = 8.0
 
 
 def read_cards(layout: Layout, blocks: Sequence[Block], method: Method) -> list[Card]:
     cards = [Card(layout, block) for block in blocks]
-    texts.add_text_candidates(cards)
-    if method.pools_slots:
-        pool(cards, "text", texts.POOLED)
-    titles = [_score(card, "title", method) for card in cards]
+    titles = _read_titles(cards, method)
     add_image_candidates(cards, titles)
     for card, title in zip(cards, titles, strict=True):
         prices.add_amount_candidates(card, title)
@@ -46,6 +45,30 @@ def read_cards(layout: Layout, blocks: Sequence[Block], method: Method) -> list[
             _score(card, role, method)
         _decode(card, method)
     return cards
+
+
+def _read_titles(cards: list[Card], method: Method) -> list[Candidate | None]:
+    """A sample of the cards shows which slots hold no title, and the rest need not look there."""
+    singles = dict(zip(cards, texts.text_candidates(cards), strict=True))
+    sample = cards[:: max(1, len(cards) // _SAMPLE)] if method.prunes_slots and len(cards) >= 2 * _SAMPLE else []
+    for card in sample:
+        texts.describe_texts(card, singles.pop(card), frozenset())
+    if method.pools_slots:
+        pool(sample, "text", texts.POOLED)
+    seen, hopeful = set(), set()
+    for card in sample:
+        best = _score(card, "title", method)
+        for candidate in card.candidates["text"]:
+            seen.add(candidate.slot)
+            if best and candidate.scores["title"] > best.scores["title"] - _HOPELESS:
+                hopeful.add(candidate.slot)
+    for card in sample:
+        card.candidates["text"] = [candidate for candidate in card.candidates["text"] if candidate.slot in hopeful]
+    for card, candidates in singles.items():
+        texts.describe_texts(card, candidates, seen - hopeful)
+    if method.pools_slots:
+        pool(cards, "text", texts.POOLED)
+    return [_score(card, "title", method) for card in cards]
 
 
 def _score(card: Card, role: str, method: Method) -> Candidate | None:

@@ -41,6 +41,8 @@ _HINTS = {
     "promotion": r"banner|promo|teaser|hero|advert|ad|ads|skeleton|placeholder|template",
 }
 _PATTERNS = [(hint, re.compile(rf"\b(?:{words})\b")) for hint, words in _HINTS.items()]
+_ANY_HINT = re.compile(rf"\b(?:{'|'.join(_HINTS.values())})\b")
+_PHRASE = re.compile(r"(?:sub|quick|part|art|article|item|sold|shop|store|price|tax|text) | (?:price|vat|tax|gst)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+xl")
 _NAMING_ATTRIBUTES = re.compile(r"itemprop|data-(?:test|qa|cy|auto|selenium|e2e|ui|role|price-type|hook|component|el)")
 
@@ -68,9 +70,12 @@ def _hints_of_name(name: str) -> frozenset[str]:
     if ":" in name:  # A utility class for another state or width.
         return frozenset()
     words = " ".join(_WORD.findall(name)).lower()
+    # Few names have a phrase, and words recur far more often than names do.
+    return _hints_in(words) if _PHRASE.search(words) else frozenset().union(*map(_hints_in, words.split()))
+
+
+@lru_cache(maxsize=30_000)
+def _hints_in(words: str) -> frozenset[str]:
     if not _ANY_HINT.search(words):
         return frozenset()
     return frozenset(hint for hint, pattern in _PATTERNS if pattern.search(words))
-
-
-_ANY_HINT = re.compile(rf"\b(?:{'|'.join(_HINTS.values())})\b")

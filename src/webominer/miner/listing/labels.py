@@ -15,6 +15,7 @@ _MEANINGS |= {"ex_tax", "with_tax", "fee", "bulk", "cash", "other_offers", "used
 _SIGNS = ("-", "−", "–", "+")
 _LONGEST_LABEL = 70
 _NEIGHBOURING = 0.4
+_CONDITION = re.compile(r"\(?(?:with|w/|when|avec|mit|con|com|met|med|при) ", re.IGNORECASE)
 _TIMES = re.compile(r"\d ?[x×](?: ?[^\W\d]{1,4}){0,3}$", re.IGNORECASE)
 _TIMES_AFTER = re.compile(r"[x×] ?\d", re.IGNORECASE)
 _QUANTITY = re.compile(r"(?:[≥>] ?(\d{1,5})|(\d{1,5}) ?(?:\+|[-–~] ?\d{1,5}))(?: ?[^\W\d]{1,6}\.?)? ?:?")
@@ -22,13 +23,19 @@ _QUANTITY = re.compile(r"(?:[≥>] ?(\d{1,5})|(\d{1,5}) ?(?:\+|[-–~] ?\d{1,5})
 
 def label_features(card: Card, amount: Amount, title: Candidate | None) -> Features:
     if title and title.start <= amount.start < title.end and "an attribute" not in title.features:
-        return {"in the title": 1.0}
+        is_set_off = (
+            amount.before[-1:] in ("-", "–", "—", ":", "|") or "." in amount.digits or "," in amount.digits[-3:]
+        )
+        is_appended = is_set_off and not amount.after and not meanings(amount.before[-24:])
+        return {"ends the title" if is_appended else "in the title": 1.0}
     features: Features = {}
     for side, signals in (("before", _before), ("after", _after)):
         text, nearness = label(card, amount, side, title)
         if text:
             for meaning in meanings(text) & _MEANINGS:
                 features[f"{side}:{meaning}"] = nearness
+            if nearness == 1 and _CONDITION.match(text) and meanings(text).isdisjoint(("with_tax", "cash", "shipping")):
+                features["on a condition"] = 1.0
             features |= signals(text, nearness == 1, amount)
     if card.block.element.tag == "tr":
         heading = column_heading(card.layout, card.layout.objects[amount.start].parent, card.block.element)

@@ -17,6 +17,8 @@ class Layout:
         self.content = content
         self.objects = content.objects
         self.amounts = amounts
+        self.hints: dict[str | Separator, frozenset[str]] = {}
+        """What `Card.hints` has worked out so far."""
         starts = [0] * len(self.objects)
         self.is_money = [False] * len(self.objects)
         """Whether the object is an amount, or a part of one, with no more than a label beside it."""

@@ -15,4 +15,6 @@ class Method:
     minimum: int = field(default_factory=lambda: seed("product").minimum)
     """The blocks that a group needs when nothing else bears it out."""
     pools_slots: bool = True
+    prunes_slots: bool = True
+    """Training keeps every slot, as the weights that would prune them are not fitted yet."""
     reads_embedded_data: bool = True

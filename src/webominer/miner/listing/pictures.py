@@ -8,7 +8,7 @@ from webominer.miner.listing.card import Candidate, Card, agreement, words_of
 from webominer.page import objects as flag
 from webominer.page.images import image_kind, image_url
 
-_MOST_CANDIDATES = 6
+_MOST_CANDIDATES = 5
 _HINTS = frozenset(("badge", "brand", "category", "rating", "action", "product", "seller"))
 
 
@@ -25,7 +25,7 @@ def add_image_candidates(cards: Sequence[Card], titles: Sequence[Candidate | Non
 
 def _candidates(card: Card, title: Candidate | None) -> list[Candidate]:
     candidates: list[Candidate] = []
-    title_words = set(words_of(title.text)) if title and len(card.images) > 1 else set()
+    title_words = words_of(title.text) if title and len(card.images) > 1 else frozenset()
     for at, image in card.images[: 3 * _MOST_CANDIDATES]:
         address = image_url(image, card.layout.content)
         if address is None:
@@ -35,7 +35,7 @@ def _candidates(card: Card, title: Candidate | None) -> list[Candidate]:
         if element.link and card.hrefs[element.link] == card.main_href:
             features["in the main link"] = 1.0
         if title_words:
-            features["alt agrees with title"] = agreement(set(words_of(element.element.attr("alt") or "")), title_words)
+            features["alt agrees with title"] = agreement(words_of(element.element.attr("alt") or ""), title_words)
         if address.partition("?")[0].lower().endswith((".svg", ".gif")):
             features["a drawing"] = 1.0
         if image.flags & ~card.block.element.flags & flag.HIDDEN:
@@ -43,6 +43,7 @@ def _candidates(card: Card, title: Candidate | None) -> list[Candidate]:
         for hint in card.hints_around(element)[0] & _HINTS:
             features[f"class:{hint}"] = 1.0
         candidates.append(Candidate(at, at + 1, element, (element.path, element.classes), address, features))
-        if len(candidates) == _MOST_CANDIDATES:
+        is_plainly_it = "photo" in features and features.get("alt agrees with title", 0.0) > 0.9
+        if is_plainly_it or len(candidates) == _MOST_CANDIDATES:
             break
     return candidates

@@ -21,11 +21,9 @@ def pool(cards: Sequence[Card], kind: str, shared: Sequence[str]) -> None:
         pooled = {
             "slot:presence": cards_with[slot] / len(cards),
             "slot:sameness": (count - distinct) / count,
+            "slot:constant": float(distinct == 1 and count > 2),
+            "slot:repeats in a card": float(count > 1.3 * cards_with[slot]),
         }
-        if distinct == 1 and count > 2:
-            pooled["slot:constant"] = 1.0
-        if count > 1.3 * cards_with[slot]:
-            pooled["slot:repeats in a card"] = 1.0
         for name in shared:
             if total := sum([candidate.features.get(name, 0.0) for candidate in candidates]):
                 pooled[f"slot:{name}"] = total / count

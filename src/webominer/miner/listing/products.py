@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from webominer.miner.listing.card import Candidate, Card, leads_somewhere
+from webominer.miner.listing.card import Card, leads_somewhere
 from webominer.miner.listing.confidence import confidence_features
 from webominer.miner.listing.labels import unit_of
 from webominer.miner.listing.method import Method
@@ -11,6 +11,7 @@ from webominer.miner.listing.model import probability, score
 from webominer.miner.listing.ratings import read_rating
 from webominer.miner.listing.terms import add_terms, said_by
 from webominer.miner.listing.titles import whole_title
+from webominer.page.objects import TextObject
 from webominer.tuples import Product
 
 _PER_UNIT = ("a unit follows", "a piece follows")
@@ -21,7 +22,7 @@ _SCRIPTED_LINK = re.compile(r"location(?:\.href)? ?= ?['\"]([^'\"]+)")
 
 def products_of(cards: Sequence[Card], method: Method) -> list[Product]:
     said = [said_by(card) for card in cards]
-    both = sum("out_of_stock" in meant and "cart" in meant for meant in said)
+    both = sum("out_of_stock" in meant and ("cart" in meant or "in_stock" in meant) for meant in said)
     sold_out = sum("out_of_stock" in meant for meant in said)
     in_template = len(cards) > 2 and (both > 0.6 * len(cards) or sold_out == len(cards) > 5)
     products = []
@@ -92,9 +93,10 @@ def _sku_attribute(card: Card) -> str | None:
 
 def _description(card: Card) -> str | None:
     title = card.chosen["title"]
-
-    def describes(text: Candidate) -> bool:
-        is_apart = text.end <= title.start or text.start >= title.end
-        return is_apart and len(text.text) > 20 and "class:description" in text.features and text.text != title.text
-
-    return max((text.text for text in card.candidates["text"] if describes(text)), key=len, default=None)
+    texts = [
+        leaf.text
+        for at, leaf in enumerate(card.leaves, card.block.start)
+        if type(leaf) is TextObject and len(leaf.text) > 20 and not title.start <= at < title.end
+        if leaf.text != title.text and "description" in (card.hints(leaf.parent) or card.hints(leaf.parent.parent))
+    ]
+    return max(texts, key=len, default=None)

@@ -1,88 +1,97 @@
-"""A card's rating and its number of reviews, from words, labels for screen readers, or the width of the stars."""
+"""A card's rating and its number of reviews, from words, labels for screen readers, attributes or stars."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from webominer.miner.listing.card import Card
-from webominer.miner.listing.hints import hints_of
+from webominer.miner.listing.stars import drawn_score, is_about_stars, named_score
 from webominer.miner.words import meanings
 from webominer.page.objects import ImageObject, Separator, TextObject
 
-_SCORE = r"(?<![\d.,])(\d{1,3}(?:[.,]\d{1,16})?)"
-_OUT_OF = re.compile(
-    _SCORE
-    + r" ?(?:[^\W\d]{3,9} )?(?:/|out of|of|von|sur|de|su|van|av|af|z|na|из|з|din|από) ?(5|10|100)(?![\d]|[.,][1-9])"
-)
+Found = tuple[float | None, int | None]
+
+_OF = r"(?:/|out of|of|von|sur|de|su|van|av|af|z|na|из|з|din|από)"
+_OUT_OF = re.compile(rf"(?<![\d.,])(\d{{1,3}}(?:[.,]\d+)?) ?(?:[^\W\d]{{3,9}} )?{_OF} ?(5|10|100)(?!\d|[.,][1-9])")
 _OF_FIVE_FIRST = re.compile(r"5(?:つ星のうち|点満点中| üzerinden|점 만점에) ?(\d(?:[.,]\d+)?)")
 _SMALL_NUMBER = re.compile(r"(?<![\d.,])([0-5](?:[.,]\d{1,2})?)(?![\d%]|[.,]\d)")
 _ONLY_SCORE = re.compile(r"[(★ ]*([0-5](?:[.,]\d{1,2})?)[)★ ]*")
-_SCORE_AND_COUNT = re.compile(r"[★ ]*([0-5][.,]\d{1,2}) ?[|·]? ?\((\d[\d., ]*[kK]?)\+?\)")
-_COUNT = r"(?<![\d.,/])(\d{1,3}(?:[., ]\d{3})+|\d+(?:[.,]\d(?= ?[kK]\b))?)( ?[kK]\b)?"
-_ONLY_COUNT = re.compile(r"[(\[|] ?" + _COUNT + r"\+? ?[)\]]?|" + _COUNT)
-_COUNT_AND_WORDS = re.compile(_COUNT + r"\+?\)? ?([^\d.,;:|()]{1,28})")
-_WIDTH = re.compile(r"(?:width|--\w*percent\w*): ?(?:calc\()?(\d{1,3}(?:\.\d+)?)%")
-_STYLE_SCORE = re.compile(r"--\w*(?:rating|score|value)\w*: ?([0-5](?:\.\d+)?) ?(?:;|$)")
-_CLASS_SCORE = re.compile(r"(?:stars?|rating|rated?|note|score)[a-z_-]{0,10}?([0-5])(?:[-_.]?(\d))?0?(?![\w%-])", re.I)
-_NUMBER_WORDS = {"one": 1.0, "two": 2.0, "three": 3.0, "four": 4.0, "five": 5.0}
-_SCORE_ATTRIBUTE = re.compile(r"(?:data-)?(?:[a-z]+-)*(?:rating|score|rate|stars|average)(?:-?value|-average)?|value")
-_COUNT_ATTRIBUTE = re.compile(
-    r"data-.*(?:(?:reviews?|ratings?)-?(?:count|total)|(?:number-of|num|total)-?reviews|raters)"
-)
+_COUNT = r"(?<![\d.,/])(\d{1,3}(?:[., ]\d{3}){1,3}|\d{1,9}(?:[.,]\d(?= ?[kK]\b))?)( ?[kK]\b)?"
+_ONLY_COUNT = re.compile(rf"[(\[|]? ?{_COUNT}\+? ?[)\]]?")
+_SCORE_AND_COUNT = re.compile(r"[★ ]*([0-5][.,]\d{1,2}) ?[|·]? ?(\(.{1,12}\))")
+_COUNT_AND_WORDS = re.compile(rf"{_COUNT}\+?\)? ?([^\d.,;:|()]{{1,28}})")
+_CAPTION_AND_COUNT = re.compile(r"\D{2,24}[:(] ?(\d{1,9})\)?")
+_SCORE_ATTRIBUTE = re.compile(r"(?:[a-z]+-)*(?:rating|score|rate|stars|average)(?:-?value|-average)?|value")
+_COUNT_ATTRIBUTE = re.compile(r"data-.*(?:(?:reviews?|ratings?)-?(?:count|total)|(?:of|num|total)-?reviews|raters)")
+_COUNT_CLASS = re.compile(r"count|total|num|reviews|qty|votes", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
 
 
-def read_rating(card: Card) -> tuple[float | None, int | None]:
+def read_rating(card: Card) -> Found:
     """A rating of zero means that there is none yet."""
-    marked = [separator for separator in card.elements() if separator.classes and _is_about_stars(separator.classes)]
     rating, count = _from_words(card)
-    if rating is None or count is None:
-        found = _from_marked(card, marked)
-        rating, count = found[0] if rating is None else rating, found[1] if count is None else count
+    for source in (_from_marked_elements, _from_a_bare_score):
+        if rating is None or count is None:
+            found = source(card)
+            rating, count = found[0] if rating is None else rating, found[1] if count is None else count
     return round(rating, 2) if rating and rating <= 5 and count != 0 else None, count
 
 
-def _is_about_stars(classes: str) -> bool:
-    return "rating" in hints_of(classes)
-
-
-def _from_words(card: Card) -> tuple[float | None, int | None]:
+def _from_words(card: Card) -> Found:
     rating = count = None
-    for text, at in _phrases(card):
-        meant = meanings(text)
-        if both := _SCORE_AND_COUNT.fullmatch(text):
-            return _number(both[1]), _count(_ONLY_COUNT.fullmatch(both[2]))
-        if rating is None:
-            rating = _stated_score(text, meant)
-            if rating is not None and count is None:
-                count = _count_after(card, at)
-        if "reviews" in meant:
-            counts = (found for found in _COUNT_AND_WORDS.finditer(_OUT_OF.sub(" ", text)))
-            stated = next((_count(found) for found in counts if "reviews" in meanings(found[3])), None)
-            if stated is None and (found := re.fullmatch(r"\D{3,24}[:(] ?(\d+)\)?", text)):
-                stated = int(found[1]) if int(found[1]) > 5 or "(" in text else None
-            count = count if stated is None else stated
+    for text, start, end in _phrases(card):
+        score, stated = _read_phrase(text)
+        if rating is None and score is not None:
+            rating, count = score, _count_beside(card, start, end) if count is None else count
+        count = count if stated is None else stated
     return rating, count
 
 
-def _phrases(card: Card) -> Iterator[tuple[str, int]]:
-    """Short texts and labels with a digit, each with the position just after it."""
-    title = card.chosen["title"]
-    for at, leaf in enumerate(card.leaves, card.block.start):
-        if type(leaf) is TextObject and not card.layout.is_money[at] and not title.start <= at < title.end:
-            text = leaf.text
-            following = card.layout.objects[at + 1] if at + 1 < card.block.end else None
-            if len(text) < 8 and type(following) is TextObject and len(following.text) < 16:
-                if following.text[0] == "/" or meanings(following.text) & {"reviews", "stars"}:
-                    text = f"{text} {following.text}" if not following.text[0].isdigit() else text
-            if len(text) < 90 and _DIGIT.search(text):
-                yield text, at + 1
+def _phrases(card: Card) -> Iterator[tuple[str, int, int]]:
+    """Short texts and labels with a digit, each with its slice. A bare number comes with the words beside it."""
+    title, is_money = card.chosen["title"], card.layout.is_money
+    texts = [
+        (at, leaf.text)
+        for at, leaf in enumerate(card.leaves, card.block.start)
+        if type(leaf) is TextObject and not title.start <= at < title.end
+    ]
+    for place, (at, text) in enumerate(texts):
+        if len(text) < 90 and not is_money[at] and _DIGIT.search(text):
+            if len(text) < 8:
+                after = texts[place + 1][1] if place + 1 < len(texts) else ""
+                before = "".join(other for _, other in texts[max(0, place - 2) : place] if len(other) < 14)
+                if 0 < len(after) < 16 and not after[0].isdigit() and (after[0] == "/" or _is_about_reviews(after)):
+                    text = f"{text} {after}"
+                elif text.isdecimal() and place and _is_caption(texts[place - 1][1], before):
+                    text = f"{texts[place - 1][1] if texts[place - 1][1] != '(' else before}: {text}"
+            yield text, at, at + 1
     for separator in card.elements():
         element = separator.element
         label = element.attr("aria-label") or element.attr("title") or (separator.tag == "img" and element.attr("alt"))
         if label and len(label) < 120 and _DIGIT.search(label) and title.text[:20] not in label:
-            yield " ".join(label.split()), separator.end
+            yield " ".join(label.split()), separator.start, separator.end
 
 
-_DIGIT = re.compile(r"\d")
+def _is_about_reviews(text: str) -> bool:
+    return not meanings(text).isdisjoint(("reviews", "stars"))
+
+
+def _is_caption(last: str, both: str) -> bool:
+    caption = both if last == "(" else last
+    return len(caption) < 14 and not _DIGIT.search(caption) and "reviews" in meanings(caption)
+
+
+@lru_cache(maxsize=10_000)
+def _read_phrase(text: str) -> Found:
+    if both := _SCORE_AND_COUNT.fullmatch(text):
+        return _number(both[1]), _count(_ONLY_COUNT.fullmatch(both[2]))
+    meant, count = meanings(text), None
+    if "reviews" in meant:
+        counts = _COUNT_AND_WORDS.finditer(_OUT_OF.sub(" ", text))
+        count = next((_count(found) for found in counts if "reviews" in meanings(found[3])), None)
+        if count is None and (found := _CAPTION_AND_COUNT.fullmatch(text)) and (int(found[1]) > 5 or "(" in text):
+            count = int(found[1])
+    return _stated_score(text, meant), count
 
 
 def _stated_score(text: str, meant: frozenset[str]) -> float | None:
@@ -91,99 +100,71 @@ def _stated_score(text: str, meant: frozenset[str]) -> float | None:
     is_rating = "stars" in meant or "reviews" in meant
     if (found := _OUT_OF.search(text)) and (is_rating or (found[2] == "5" and len(found[0]) + 10 >= len(text))):
         return _number(found[1]) * 5 / int(found[2]) if _number(found[1]) <= int(found[2]) else None
-    if is_rating and (found := _SMALL_NUMBER.search(text)):
-        if "stars" in meant or not found[1].isdigit():
-            return _number(found[1])
-    return None
+    found = _SMALL_NUMBER.search(text) if is_rating else None
+    return _number(found[1]) if found and ("stars" in meant or not found[1].isdigit()) else None
 
 
-def _count_after(card: Card, position: int) -> int | None:
-    texts = [
-        leaf.text
-        for leaf in card.layout.objects[position : min(position + 8, card.block.end)]
-        if type(leaf) is TextObject
-    ]
-    for text in texts[:3]:
-        if text[0] in "([" and (found := _ONLY_COUNT.fullmatch(text)):
-            return _count(found)
-    return None
-
-
-def _from_marked(card: Card, marked: list[Separator]) -> tuple[float | None, int | None]:
-    """Inside elements whose class speaks of ratings, bare numbers have a meaning."""
-    rating = count = drawn = None
-    layout, title = card.layout, card.chosen["title"]
-    marked = [s for s in marked if s.end - s.start < 16 and not s.start <= title.start < s.end]
-    for separator in marked:
-        for name in separator.element.attrs:
-            value = separator.element.attr(name) or ""
-            if rating is None and _SCORE_ATTRIBUTE.fullmatch(name) and re.fullmatch(r"[0-5](?:[.,]\d+)?", value):
-                rating = _number(value)
-            elif count is None and value.isdecimal() and len(value) < 9 and _COUNT_ATTRIBUTE.fullmatch(name):
-                count = int(value)
-        drawn = drawn if drawn is not None else _drawn_score(separator)
-    is_drawn = drawn is not None or any(separator.end == separator.start for separator in marked)
-    for at in sorted({at for separator in marked for at in range(separator.start, separator.end)}):
+def _count_beside(card: Card, start: int, end: int) -> int | None:
+    """A number in brackets soon after the stars, or a bare one that shares a small box with them."""
+    layout = card.layout
+    for at in (*range(end, min(end + 6, card.block.end)), max(start - 1, card.block.start)):
         leaf = layout.objects[at]
+        if type(leaf) is TextObject and not layout.is_money[at] and (found := _ONLY_COUNT.fullmatch(leaf.text)):
+            box = layout.around(min(at, start), max(at, end - 1))
+            is_small = box.end - box.start <= 8 and not layout.amount_count(box.start, box.end)
+            if leaf.text[0] in "([" or (is_small and not box.start <= card.chosen["title"].start < box.end):
+                return _count(found)
+    return None
+
+
+def _from_marked_elements(card: Card) -> Found:
+    """Inside elements whose class speaks of ratings, bare numbers have a meaning."""
+    title = card.chosen["title"]
+    marked = [each for each in card.elements() if each.classes and is_about_stars(each)]
+    marked = [each for each in marked if each.end - each.start < 16 and not each.start <= title.start < each.end]
+    if not marked:
+        return None, None
+    rating, count = _from_attributes(marked)
+    drawn = next((score for each in marked if (score := drawn_score(each)) is not None), None)
+    is_drawn = drawn is not None or any(each.end == each.start for each in marked)
+    for at in sorted({at for each in marked for at in range(each.start, each.end)}):
+        leaf = card.layout.objects[at]
         if type(leaf) is ImageObject and drawn is None:
-            drawn = _named_score((leaf.parent.element.attr("src") or "").rpartition("/")[2].rpartition(".")[0][:60])
-        if type(leaf) is not TextObject or len(leaf.text) > 12:
-            continue
-        score = _ONLY_SCORE.fullmatch(leaf.text)
-        if score and not score[1].isdigit():
-            rating = _number(score[1]) if rating is None else rating
-        elif score and rating is None and leaf.text.isdigit() and not _counts(leaf.parent.classes) and not is_drawn:
-            rating = _number(score[1])
-        elif count is None and (found := _ONLY_COUNT.fullmatch(leaf.text)):
-            count = _count(found)
-    if count is None and marked:
-        count = _count_after(card, max(separator.end for separator in marked))
+            drawn = named_score((leaf.parent.element.attr("src") or "").rpartition("/")[2].rpartition(".")[0])
+        if type(leaf) is TextObject and len(leaf.text) <= 12:
+            score = _ONLY_SCORE.fullmatch(leaf.text)
+            is_whole_score = leaf.text.isdigit() and rating is None and not is_drawn
+            if score and (not score[1].isdigit() or (is_whole_score and not _COUNT_CLASS.search(leaf.parent.classes))):
+                rating = _number(score[1]) if rating is None else rating
+            elif count is None:
+                count = _count(_ONLY_COUNT.fullmatch(leaf.text))
+    if count is None:
+        count = _count_beside(card, marked[0].start, max(each.end for each in marked))
     return drawn if rating is None else rating, count
 
 
-def _counts(classes: str) -> bool:
-    return re.search(r"count|total|num|reviews|qty|votes", classes, re.IGNORECASE) is not None
+def _from_attributes(marked: list[Separator]) -> Found:
+    rating = count = None
+    for element in (each.element for each in marked):
+        for name in element.attrs:
+            value = (element.attr(name) or "") if name != "class" else ""
+            if value[:1].isdecimal() and len(value) < 20:
+                if rating is None and _SCORE_ATTRIBUTE.fullmatch(name) and re.fullmatch(r"[0-5](?:[.,]\d+)?", value):
+                    rating = _number(value)
+                elif count is None and value.isdecimal() and _COUNT_ATTRIBUTE.fullmatch(name):
+                    count = int(value)
+    return rating, count
 
 
-def _drawn_score(separator: Separator) -> float | None:
-    for each in (separator, *separator.children[:2]):
-        style = each.element.attr("style") or ""
-        if found := _STYLE_SCORE.search(style):
-            return float(found[1])
-        if found := _WIDTH.search(style):
-            return float(found[1]) / 20
-    if (named := _named_score(separator.classes)) is not None and not _is_one_star(separator):
-        return named
-    return _counted_stars(separator)
-
-
-def _is_one_star(separator: Separator) -> bool:
-    siblings = separator.parent.children
-    return len(siblings) == 5 and all(_is_about_stars(sibling.classes) for sibling in siblings)
-
-
-def _named_score(name: str) -> float | None:
-    if found := _CLASS_SCORE.search(name):
-        return float(f"{found[1]}.{found[2] or 0}")
-    return next((_NUMBER_WORDS[word] for word in name.lower().split() if word in _NUMBER_WORDS), None)
-
-
-def _counted_stars(separator: Separator) -> float | None:
-    """Five icons, each full, half or empty. Five alike say nothing, as style sheets may fill them."""
-    if len(separator.children) != 5:
-        return None
-    names = [star.classes.lower() for star in separator.children]
-    fills = [
-        0.5 if "half" in name else 0.0 if _EMPTY.search(name) else 1.0 if _FULL.search(name) else None for name in names
-    ]
-    if all(fill is None for fill in fills):
-        return None
-    unnamed = 0.0 if 1.0 in fills else 1.0
-    return sum(unnamed if fill is None else fill for fill in fills)
-
-
-_EMPTY = re.compile(r"empty|outline|border|-o\b|\bfar\b|off\b|inactive|gr[ae]y|unfilled|blank")
-_FULL = re.compile(r"full|fill|active|[-_]on\b|checked|\bfas\b|selected")
+def _from_a_bare_score(card: Card) -> Found:
+    """A number like 4.8 alone, right before a count of reviews or sales."""
+    for leaf, following in zip(card.leaves, card.leaves[1:], strict=False):
+        if type(leaf) is TextObject and type(following) is TextObject and len(leaf.text) == 3:
+            score, count = _ONLY_SCORE.fullmatch(leaf.text), _ONLY_COUNT.fullmatch(following.text)
+            is_counted = following.text[0] == "(" and count is not None
+            if score and leaf.text[1] in ".," and (is_counted or meanings(following.text) & {"reviews", "sold"}):
+                return _number(score[1]), _count(count) if is_counted else None
+    return None, None
 
 
 def _number(text: str) -> float:
@@ -193,11 +174,6 @@ def _number(text: str) -> float:
 def _count(found: re.Match[str] | None) -> int | None:
     if found is None:
         return None
-    digits, thousands = found.group(1, 2) if found[1] else found.group(3, 4)
-    if len(digits) > 12:
-        return None
-    return (
-        round(_number(digits.replace(" ", "")) * 1000)
-        if thousands and len(digits) < 6
-        else int(re.sub(r"\D", "", digits))
-    )
+    if found[2] and len(found[1]) < 5:
+        return round(_number(found[1]) * 1000)
+    return int(re.sub(r"\D", "", found[1]))

@@ -21,6 +21,8 @@ from webominer.page.content import read_content
 from webominer.page.walk import walk
 from webominer.tuples import Product
 
+_PLAIN_BELIEF = 0.8
+
 
 @dataclass(slots=True)
 class Listing:
@@ -39,14 +41,17 @@ def read_layout(html: bytes | str, url: str | None) -> Layout:
 
 
 def read_listing(layout: Layout, method: Method, wrapper: Wrapper) -> Listing:
-    groups = find_groups(layout)
-    known = [blocks for blocks in groups if wrapper.template_of(layout, blocks)]
-    cards = select_cards([_read(layout, blocks, method, is_known=True) for blocks in known], method.minimum)
-    others = [blocks for blocks in groups if blocks not in known and not _is_explained(blocks, cards)]
-    if others:
-        cards = select_cards([cards, *(_read(layout, blocks, method) for blocks in others)], method.minimum)
+    read: list[list[Card]] = []
+    settled: list[Card] = []
+    # The likeliest groups go first: those of a known template, then the largest, then the outermost.
+    groups = [(wrapper.template_of(layout, blocks) is not None, blocks) for blocks in find_groups(layout)]
+    for is_known, blocks in sorted(groups, key=lambda group: (not group[0], -len(group[1]), group[1][0].start)):
+        if not _is_settled(blocks, settled):
+            read.append(_read(layout, blocks, method, is_known))
+            settled = sorted(settled + _beyond_doubt(read[-1]), key=lambda card: card.block.start)
+    cards = select_cards(read, method.minimum)
     if wrapper.templates:
-        alone = [block for block in known_blocks(layout, wrapper) if not _is_explained([block], cards)]
+        alone = [block for block in known_blocks(layout, wrapper) if not _overlaps(block, cards)]
         lone = select_cards([_read(layout, [block], method, is_known=True) for block in alone], method.minimum)
         cards = sorted(cards + lone, key=lambda card: card.block.start)
     heroes = [_read(layout, [block], method) for block in odd_siblings(layout, cards)]
@@ -87,11 +92,24 @@ def _read(layout: Layout, blocks: Sequence[Block], method: Method, is_known: boo
     return cards
 
 
-def _is_explained(blocks: Sequence[Block], cards: Sequence[Card]) -> bool:
-    """Whether each block lies in a card or around one."""
-    starts = [card.block.start for card in cards]
+def _beyond_doubt(cards: list[Card]) -> list[Card]:
+    """The cards, if each is plainly one whole product."""
+    is_plain = all(card.belief > _PLAIN_BELIEF and "an image" in card.features for card in cards if card.chosen)
+    is_single = all(len(card.candidates["amount"]) <= 4 and len(set(card.hrefs.values())) <= 6 for card in cards)
+    return cards if len(cards) > 3 and is_plain and is_single and len({card.main_href for card in cards}) > 3 else []
+
+
+def _is_settled(blocks: Sequence[Block], cards: Sequence[Card]) -> bool:
+    """Whether each block is a part of a card with no picture of its own, or holds several cards."""
     for block in blocks:
-        before = bisect_left(starts, block.end) - 1
-        if before < 0 or cards[before].block.end <= block.start:
+        first, last = (bisect_left(cards, at, key=lambda card: card.block.start) for at in (block.start, block.end))
+        card = cards[last - 1] if last else None
+        is_part = card and card.block.start <= block.start and block.end <= card.block.end
+        if last - first < 2 and not (card and is_part and not card.layout.image_count(block.start, block.end)):
             return False
     return True
+
+
+def _overlaps(block: Block, cards: Sequence[Card]) -> bool:
+    before = bisect_left(cards, block.end, key=lambda card: card.block.start) - 1
+    return before >= 0 and cards[before].block.end > block.start

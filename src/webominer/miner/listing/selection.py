@@ -1,6 +1,7 @@
 """Which of the overlapping groups are the page's products."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Hashable, Sequence
 
 from webominer.miner.listing.card import Card
@@ -21,7 +22,7 @@ def select_cards(groups: Sequence[Sequence[Card]], minimum: int) -> list[Card]:
         if 2 * len(free) <= len(cards):
             free = [card for card in free if card.belief >= _SURE]
         for card in free:
-            if card.belief >= _CARD_BELIEF:
+            if card.belief >= _CARD_BELIEF or _is_unpriced_twin(card):
                 taken[card.block.start : card.block.end] = b"\1" * (card.block.end - card.block.start)
                 chosen.append(card)
     return sorted(chosen, key=lambda card: card.block.start)
@@ -44,26 +45,39 @@ def _holders(groups: Sequence[Sequence[Card]]) -> set[Card]:
         # A card with variants inside has a name of its own, outside them.
         title = outer.chosen.get("title")
         is_unnamed = title is None or any(card.block.start <= title.start < card.block.end for card in inside)
-        if is_unnamed and len({(card.main_href, card.chosen["title"].text) for card in inside}) > 1:
+        products = {(card.chosen["title"].slot, card.chosen["title"].text, card.main_href) for card in inside}
+        if is_unnamed and len({slot for slot, _, _ in products}) < len(products):
             holders.add(outer)
     return holders
 
 
 def _is_accepted(cards: Sequence[Card], minimum: int) -> bool:
-    priced = [card for card in cards if "price" in card.chosen]
+    priced = [card for card in cards if "price" in card.chosen and "title" in card.chosen]
+    if any(card.is_known for card in priced):
+        return True
     if 6 * len(priced) < len(cards) or not priced or sum(card.belief for card in priced) < _GROUP_BELIEF * len(priced):
         return False
     return len(cards) >= minimum or all(_is_borne_out(card) for card in priced)
 
 
+def _is_unpriced_twin(card: Card) -> bool:
+    """A card that lacks nothing of its group's but the price."""
+    features = card.features
+    is_whole = "an image" in features and "a link" in features and features.get("title in an unusual slot") == 0
+    return is_whole and not card.candidates["amount"] and features["title agrees"] > 0.5
+
+
 def _is_borne_out(card: Card) -> bool:
     features = card.features
     is_named_a_product = "class:product" in features or "outer class:product" in features
-    return "a cart button" in features or card.is_known or (is_named_a_product and "an image" in features)
+    return "a cart button" in features or (is_named_a_product and "an image" in features)
 
 
 def _worth(cards: Sequence[Card]) -> float:
     """The products that the group is expected to yield. A whole card beats a part of it, which has fewer roles."""
+    slots = Counter(card.chosen["title"].slot for card in cards if "title" in card.chosen)
+    usual = max(slots, key=slots.__getitem__)
+    cards = [card for card in cards if "title" in card.chosen and card.chosen["title"].slot == usual]
     return sum({_identity(card): card.belief**3 * (1 + 0.05 * len(card.chosen)) - 0.3 for card in cards}.values())
 
 

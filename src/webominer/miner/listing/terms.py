@@ -37,8 +37,9 @@ def said_by(card: Card) -> dict[str, list[int]]:
 
 def add_terms(product: Product, card: Card, said: dict[str, list[int]], in_template: bool) -> None:
     """`in_template`: every card says that it is sold out beside a cart button, so style sheets hide one of them."""
-    stock = [state for meaning, state in _STOCK.items() if meaning in said]
-    if "OutOfStock" in stock and (in_template or "InStock" in stock):
+    # A shop's own stock is named before that of its branches.
+    stock = [_STOCK[meaning] for meaning in sorted(_STOCK.keys() & said.keys(), key=lambda each: (said[each][0], each))]
+    if "OutOfStock" in stock and in_template:
         stock.remove("OutOfStock")
     if _SOLD_OUT_CLASS.search(card.block.element.classes):
         stock = ["OutOfStock"]
@@ -70,21 +71,17 @@ def _shipping(card: Card, said: dict[str, list[int]]) -> Decimal | None:
 
 
 def _seller(card: Card, said: dict[str, list[int]]) -> str | None:
-    objects = card.layout.objects
-    for at in said.get("seller", ())[:1]:
-        leaf = objects[at]
+    """The name after a caption that opens its text, such as "Sold by"."""
+    for at in said.get("seller", ()):
+        leaf = card.layout.objects[at]
         words = leaf.text.split() if type(leaf) is TextObject else []
-        caption = next((n for n in range(1, 7) if "seller" in meanings(" ".join(words[:n]))), None)
-        if caption is None or (
-            caption > 1
-            and "seller" in meanings(" ".join(words[1:caption]))
-            and ":" not in words[caption - 1]
-            and caption < 3
-        ):
+        length = next((n for n in range(1, len(words) + 1) if "seller" in meanings(" ".join(words[:n]))), 0)
+        is_caption = length > 1 and "seller" not in meanings(words[length - 1])
+        if not length or not (is_caption or words[length - 1].endswith(":") or len(words) == 1):
             continue
-        if name := " ".join(words[caption:]).strip(": "):
-            return name if caption > 1 or words[0].endswith(":") else None
-        following = objects[at + 1] if at + 1 < card.block.end else None
-        if type(following) is TextObject and len(following.text) < 50 and not card.layout.is_money[at + 1]:
+        if name := " ".join(words[length:]).strip(": "):
+            return name
+        following = card.layout.objects[min(at + 1, card.block.end - 1)]
+        if following is not leaf and type(following) is TextObject and card.layout.is_name[at + 1]:
             return following.text
     return None

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence, Set
 from urllib.parse import unquote
 
 from webominer.miner.listing.card import Candidate, Card, agreement, leads_somewhere, words_of
@@ -74,16 +74,19 @@ _LABELS = frozenset(
 _MOST_CANDIDATES = 30
 
 
-def add_text_candidates(cards: Sequence[Card]) -> None:
+def text_candidates(cards: Sequence[Card]) -> list[list[Candidate]]:
+    """Each card's texts that may be its title, as yet with few features."""
     texts = [_texts(card) for card in cards]
     uses = Counter(text for found in texts for text in {leaf.text for _, leaf in found})
     # What most cards of a group say alike is the template's, unless little else is said.
     most = max(3, len(cards) // 2)
+    candidates = []
     for card, found in zip(cards, texts, strict=True):
         own = [(at, leaf) for at, leaf in found if uses[leaf.text] <= most]
         if not own or (len(own) < 3 and max(len(leaf.text) for _, leaf in own) < 20):
             own = [(at, leaf) for at, leaf in found if uses[leaf.text] <= most or not meanings(leaf.text) & _LABELS]
-        card.candidates["text"] = _candidates(card, own[:_MOST_CANDIDATES], uses, len(cards))
+        candidates.append(_singles(card, own[:_MOST_CANDIDATES], uses, len(cards)))
+    return candidates
 
 
 def _texts(card: Card) -> list[tuple[int, TextObject]]:
@@ -91,36 +94,41 @@ def _texts(card: Card) -> list[tuple[int, TextObject]]:
     return [(at, leaf) for at, leaf in enumerate(card.leaves, card.block.start) if is_name[at]]  # type: ignore[misc]
 
 
-def _candidates(card: Card, texts: list[tuple[int, TextObject]], uses: Counter[str], size: int) -> list[Candidate]:
+def _singles(card: Card, texts: list[tuple[int, TextObject]], uses: Counter[str], size: int) -> list[Candidate]:
     candidates = []
+    row = card.block.element if card.block.element.tag == "tr" else None
     for rank, (at, leaf) in enumerate(texts):
+        element = leaf.parent
         features = {"later": math.log(rank + 1), "said by other cards": (uses[leaf.text] - 1) / size}
-        position = at - leaf.parent.start if not leaf.parent.classes and at - leaf.parent.start < 3 else 0
+        position = at - element.start if not element.classes and at - element.start < 3 else 0
         # Table cells have one path and often no class, so their place tells them apart.
-        column = column_of(leaf.parent, card.block.element) if card.block.element.tag == "tr" else 0
-        slot = (leaf.parent.path, leaf.parent.classes or leaf.parent.parent.classes, position, column)
-        candidates.append(Candidate(at, at + 1, leaf.parent, slot, leaf.text, features))
-    longest = max(candidates, key=lambda candidate: len(candidate.text), default=None)
-    if longest:
-        longest.features["longest"] = 1.0
-    candidates += _joined(card, candidates)
+        slot = (element.path, element.classes or element.parent.classes, position, row and column_of(element, row))
+        candidates.append(Candidate(at, at + 1, element, slot, leaf.text, features))
+    if candidates:
+        max(candidates, key=lambda candidate: len(candidate.text)).features["longest"] = 1.0
+    return candidates
+
+
+def describe_texts(card: Card, singles: list[Candidate], hopeless: Set[Hashable]) -> None:
+    """Give the card its title candidates in full, other than those in slots that are known to hold no title."""
+    singles = [single for single in singles if single.slot not in hopeless] or singles
+    candidates = singles + [whole for whole in _joined(card, singles) if whole.slot not in hopeless]
     descriptions = list(_descriptions(card))
-    alts = [(set(words_of(text)), element) for text, _, element in descriptions]
-    address = set(words_of(unquote(card.main_href or "")))
+    alts = [words_of(text) for text, _, _ in descriptions]
+    address = words_of(unquote(card.main_href or ""))
     best_agreement = 0.0
     for candidate in candidates:
         words = words_of(candidate.text)
         _add_markup(card, candidate)
-        _add_wording(card, candidate, words)
-        _add_agreement(candidate.features, set(words), [alt for alt, _ in alts], address)
+        _add_wording(card, candidate, len(words))
+        _add_agreement(candidate.features, words, alts, address)
         best_agreement = max(best_agreement, candidate.features.get("agrees with alt", 0.0))
     for text, at, element in descriptions[:2] if best_agreement < 0.8 else ():
-        words = words_of(text)
         candidate = Candidate(at, at + 1, element, (element.path, "attribute"), text, {"an attribute": 1.0})
-        _add_wording(card, candidate, words)
-        _add_agreement(candidate.features, set(words), [], address)
+        _add_wording(card, candidate, len(words_of(text)))
+        _add_agreement(candidate.features, words_of(text), [], address)
         candidates.append(candidate)
-    return candidates
+    card.candidates["text"] = candidates
 
 
 def _joined(card: Card, singles: list[Candidate]) -> list[Candidate]:
@@ -195,15 +203,15 @@ def _add_markup(card: Card, candidate: Candidate) -> None:
         features["list item"] = 1.0
 
 
-def _add_wording(card: Card, candidate: Candidate, words: list[str]) -> None:
+def _add_wording(card: Card, candidate: Candidate, word_count: int) -> None:
     features, text = candidate.features, candidate.text
     features["length"] = math.log(min(len(text.encode(errors="replace")), 70) / 20)
-    if len(words) <= 1:
+    if word_count <= 1:
         features["one word" if text.isalpha() else "a code"] = 1.0
     if len(text) > 130:
         features["very long"] = math.log(len(text) / 100)
-    if len(words) <= 7 and meanings(text) & _LABELS:
-        features["a label"] = min(1.0, 2.5 / max(len(words), 1))
+    if word_count <= 7 and meanings(text) & _LABELS:
+        features["a label"] = min(1.0, 2.5 / max(word_count, 1))
     if text[-1] in ".!?" and text[-2:] != "..":
         features["a sentence"] = 1.0
     if text[-1] == ":" or ": " in text[:20]:
@@ -214,7 +222,7 @@ def _add_wording(card: Card, candidate: Candidate, words: list[str]) -> None:
         features["holds an amount"] = 1.0
 
 
-def _add_agreement(features: Features, words: set[str], alts: list[set[str]], address: set[str]) -> None:
+def _add_agreement(features: Features, words: Set[str], alts: Sequence[Set[str]], address: Set[str]) -> None:
     if alts and (best := max([agreement(words, alt) for alt in alts])):
         features["agrees with alt"] = best
         if best > 0.95:
