@@ -10,10 +10,9 @@ import argparse
 import resource
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-sys.path[0] = str(Path(__file__).resolve().parents[1])
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from scripts.train_matcher import read_set, train
 from webominer.analysis.matching.index import Index
@@ -34,11 +33,12 @@ def measure(folder, model=None):
 
 
 def cost(folder):
-    """Wall time, and the largest memory of any command so far."""
-    start = time.perf_counter()
+    """The command's CPU time, and the largest memory of any command so far."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     command = [sys.executable, "-m", "webominer", "match", folder / "left.csv", folder / "right.csv", "--format", "csv"]
     subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, after.ru_maxrss / 1024
 
 
 def main():

@@ -116,6 +116,15 @@ def test_an_identifier_that_a_shop_gives_to_everything_is_ignored():
     assert score_pairs(Index(records), range(5)) == []
 
 
+def test_a_title_that_fits_two_products_matches_neither():
+    titles = ["Tarnwick Rugged TR10X SSD 1 TB", "Tarnwick Rugged TR10X SSD 2 TB", "Tarnwick Rugged TR10X SSD"]
+    records = [Record(shop=place // 2, title=title) for place, title in enumerate(titles)]
+    pairs = score_pairs(Index(records), range(3))
+    assert [(pair.score, pair.reason.split(", but ")[1]) for pair in pairs] == [
+        (0.3, "another product fits as well")
+    ] * 2
+
+
 def test_a_specification_table_can_veto():
     one, other = (
         Record(shop=0, title="Norvane Desk Monitor", specifications={"Screen size": size, "Weight": weight})

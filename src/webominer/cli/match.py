@@ -11,7 +11,7 @@ from webominer.errors import UsageError
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[LEFT RIGHT]", type=click.Path(path_type=Path))
-@click.option("--min-score", type=click.FloatRange(0.2, 1), help="With two files: the least score. [default: 0.4]")
+@click.option("--min-score", type=click.FloatRange(0.2, 1), help="With two files: the least score. [default: 0.35]")
 @click.option("--doubtful", is_flag=True, help="List the pairs that are worth your decision.")
 @click.option("--link", nargs=2, type=int, metavar="OFFER OFFER", help="Make two offers one product, for good.")
 @click.option("--unlink", nargs=2, type=int, metavar="OFFER OFFER", help="Keep two offers apart, for good.")

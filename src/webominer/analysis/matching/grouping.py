@@ -53,13 +53,13 @@ def _connected(connection: Connection, offer_ids: Collection[int]) -> tuple[set[
     while frontier:
         reached |= frontier
         for side in ("left_id", "right_id"):
-            links.update(Link(*row) for row in where_in(connection, accepted, match_pair.c[side], frontier))
+            links.update(map(Link._make, where_in(connection, accepted, match_pair.c[side], frontier)))
             decided = where_in(connection, select(match_decision), match_decision.c[side], frontier)
-            decisions.update(Decision(*row) for row in decided)
+            decisions.update(map(Decision._make, decided))
         products = where_in(connection, select(offer_match.c.product_id), offer_match.c.offer_id, frontier)
         mates = where_in(
             connection, select(offer_match.c.offer_id), offer_match.c.product_id, {it for (it,) in products}
         )
-        ends = {end for each in (*links, *decisions) for end in (each.left_id, each.right_id)}
+        ends = {end for left, right, _, _ in (*links, *decisions) for end in (left, right)}
         frontier = (ends | {offer_id for (offer_id,) in mates}) - reached
     return reached, links, decisions

@@ -28,7 +28,8 @@ def update_matches(database: Database, *, rebuild: bool, wait: float) -> int:
         seen = dict(connection.execute(select(offer_match.c.offer_id, offer_match.c.fingerprint)).all())
     prints = {offer_id: fingerprint(record) for offer_id, record in records.items()}
     changed = {offer_id: mark for offer_id, mark in prints.items() if rebuild or seen.get(offer_id) != mark}
-    rescored, pairs = set(changed), []
+    rescored = set(changed)
+    pairs: list[dict[str, object]] = []
     if changed and len({record.shop for record in records.values()}) > 1:
         from webominer.analysis.matching.rescoring import rescore
 

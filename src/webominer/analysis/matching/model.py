@@ -69,4 +69,4 @@ def log_odds(trees: list[Any], table: Numbers, names: Sequence[str]) -> Numbers:
 
 
 def probability(odds: Numbers) -> Numbers:
-    return 1 / (1 + np.exp(-odds))
+    return np.reciprocal(1 + np.exp(-odds))

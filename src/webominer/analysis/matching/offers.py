@@ -30,8 +30,8 @@ def read_offers(connection: Connection, offer_ids: Collection[int] | None = None
         table = where_in(connection, lines, specification.c.offer_id, offer_ids)
         table = [line for line in table if key(line.name) in definitions.by_label]
     tables: dict[int, dict[str, str]] = defaultdict(dict)
-    for offer_id, label, value in table:
-        tables[offer_id][label] = value or ""
+    for line in table:
+        tables[line.offer_id][line.name] = line.value or ""
     return {
         row.id: Record(
             shop=row.company_id,

@@ -1,5 +1,6 @@
 """Scored pairs, each with its reason."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from webominer.analysis.matching.wording import weak_doubt
 
 _BEST_TEXT_SCORE = 0.98
 """Titles never prove as much as an identifier."""
+_CLEAR_LEAD = 0.05
 
 
 class Pair(NamedTuple):
@@ -49,11 +51,35 @@ def score_pairs(index: Index, queries: Iterable[int], model: Model | None = None
         elif WEAKLY_DOUBTED < score <= _BEST_TEXT_SCORE and (objection := weak_doubt(one, other)):
             score, reason = WEAKLY_DOUBTED, f"{reason}, but {objection}"
         scored.append(Pair(left, right, round(score, 3), reason))
-    return scored
+    return _without_ambiguity(records, scored)
+
+
+def _without_ambiguity(records: Sequence[Record], pairs: list[Pair]) -> list[Pair]:
+    """Hold a pair back if one side fits about as well a product that is certainly another, as in a second colour."""
+    partners: dict[tuple[int, int], list[tuple[float, int]]] = defaultdict(list)
+    for pair in pairs:
+        for end, partner in (pair[:2], pair[1::-1]):
+            partners[end, records[partner].shop].append((pair.score, partner))
+
+    def is_ambiguous(pair: Pair) -> bool:
+        return any(
+            score > max(pair.score - _CLEAR_LEAD, HELD_BACK)
+            and rival != partner
+            and veto(records[rival], records[partner])
+            for end, partner in (pair[:2], pair[1::-1])
+            for score, rival in partners[end, records[partner].shop]
+        )
+
+    return [
+        pair._replace(score=HELD_BACK, reason=f"{pair.reason}, but another product fits as well")
+        if HELD_BACK < pair.score <= _BEST_TEXT_SCORE and is_ambiguous(pair)
+        else pair
+        for pair in pairs
+    ]
 
 
 def allowed(records: Sequence[Record], pairs: Indices) -> Indices:
-    return pairs[np.array([not veto(records[a], records[b]) for a, b in pairs.tolist()], dtype=bool)]
+    return pairs.compress([not veto(records[a], records[b]) for a, b in pairs.tolist()], axis=0)
 
 
 def _reason(one: Record, other: Record) -> str:

@@ -6,7 +6,7 @@ WORTH_A_LOOK = 0.2
 HELD_BACK = 0.3
 """The most that a pair scores when a small difference speaks against it."""
 
-CATALOGUE_MATCH = 0.4
+CATALOGUE_MATCH = 0.35
 
 WEAKLY_DOUBTED = 0.45
 """The most that a pair scores with a weak doubt against it: enough for two catalogues, not for the warehouse."""

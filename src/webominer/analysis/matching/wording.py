@@ -29,8 +29,14 @@ def added_mark(record: Record, other: Record) -> str | None:
     if not 0 < len(added) <= 2 or _telling_words(other, record):
         return None
     marks = [] if record.text.isupper() else [mark for mark in _MARK.findall(record.text) if added == pieces(mark)]
+    has_own_code = any(len(code) > 5 and code not in other.all_letters for code in record.codes)
     # Black is what a title with no colour mostly means.
-    if len(added) == 1 and "colour" not in other.attributes and colour_of(added[0], record) not in (None, "black"):
+    if (
+        len(added) == 1
+        and not has_own_code
+        and "colour" not in other.attributes
+        and colour_of(added[0], record) not in (None, "black")
+    ):
         marks = added
     return f'only one says "{marks[0]}"' if marks else None
 
