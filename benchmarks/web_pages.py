@@ -22,6 +22,7 @@ from webominer.web.guards import Access
 
 LIMIT = 0.3
 RUNS = 5
+IN_THE_BACKGROUND = ("/levels", "/patterns")
 
 
 def addresses(warehouse):
@@ -67,18 +68,18 @@ def timed(port, address):
 
 
 def measure(port, answers, address):
-    runs, note = [], ""
-    timed(port, address)  # imports, and compiles the templates
-    for _ in range(RUNS):
-        timed(port, "/api" + ("/shops" if address in ("/", "/reference") else address))  # waits for background work
-        answers.clear()
+    if address.startswith(IN_THE_BACKGROUND):
         began = time.process_time()
+        seconds, cpu, _ = timed(port, address)
+        timed(port, f"/api{address}")  # the API waits for the result
+        ready = time.process_time() - began
+        return seconds, cpu, f"ready after {ready:.1f} s of CPU, then {timed(port, address)[1]:.3f} s a visit"
+    runs = []
+    for _ in range(1 + RUNS):  # the first imports modules and compiles templates
+        answers.clear()
         runs.append(timed(port, address))
-        if not runs[-1][2]:
-            timed(port, f"/api{address}")
-            note = f"ready after {time.process_time() - began:.1f} s of CPU, then {timed(port, address)[0]:.3f} s"
-            break
-    return median(run[0] for run in runs), median(run[1] for run in runs), note
+    assert all(is_complete for _, _, is_complete in runs[1:]), address
+    return median(run[0] for run in runs[1:]), median(run[1] for run in runs[1:]), ""
 
 
 def main(db, *only):

@@ -17,14 +17,15 @@ def main(url: str) -> None:
         product = json.load(answer)["products"][0]["product_id"]
     views = {
         "product": (f"/product?id={product}", "light"),
-        "search": ("/search?category=Electronics&sort=discount", "light"),
-        "compare": ("/compare?currency=CAD", "dark"),
+        "search": ("/search?sort=discount", "light"),
+        "compare": ("/compare", "dark"),
     }
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=LOOPBACK_ONLY)
         for name, (path, scheme) in views.items():
             page = browser.new_page(viewport={"width": 1360, "height": 900}, color_scheme=scheme)
             page.goto(url + path, wait_until="networkidle")
+            page.wait_for_selector("[data-live]", state="detached")
             page.screenshot(path=FOLDER / f"{name}.png")
 
 

@@ -175,7 +175,8 @@ def test_an_upload_is_inspected_and_not_stored(reader):
 
 def test_watches(client):
     with receiving() as receiver:
-        watch = {"q": "kettle", "condition": "under", "value": "48", "notify": [receiver.address]}
+        watch = {"q": "kettle", "condition": "under", "value": 48, "notify": [receiver.address]}
+        assert client.post("/api/alerts/add", json=watch | {"name": "\ud800"}).status_code == 400
         saved = client.post("/api/alerts/add", json=watch).json()
         assert client.post("/api/alerts/check", json={}).json() == {"events": 1, "sent": 1, "errors": []}
     assert [(row["shop"], row["price"]) for row in client.api("/alerts")["alerts"]] == [("north", "45.00")]

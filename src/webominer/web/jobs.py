@@ -67,6 +67,7 @@ class Jobs:
         with self._lock:
             crawl = self._crawls.get(subject)
             if crawl is None or crawl.outcome.done():
+                self._crawls = {name: other for name, other in self._crawls.items() if not other.outcome.done()}
                 self._crawls[subject] = crawl = Crawl(subject)
                 crawl.outcome = in_background(lambda: run(crawl))
                 crawl.outcome.add_done_callback(lambda _: crawl.started.set())

@@ -1,12 +1,13 @@
 """Each view and each action is one function, served twice: to a browser, and as JSON under /api."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Annotated, Any, TypeVar, get_origin, get_type_hints
 
 from fastapi import APIRouter, Query, Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import RedirectResponse, Response
 
@@ -20,6 +21,8 @@ Handler = TypeVar("Handler", bound=Callable[..., Answer])
 Id = Annotated[int, Field(ge=1, lt=2**31)]
 PageNumber = Annotated[int, Field(ge=1, le=1_000_000, description="Counted from 1.")]
 
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
 
 class NotFound(WebominerError):
     pass
@@ -28,14 +31,16 @@ class NotFound(WebominerError):
 class Input(BaseModel):
     """The parameters of a view or an action."""
 
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, given: Any) -> Any:
         # A form sends its empty fields too.
         if not isinstance(given, dict):
             return given
-        if any("\x00" in text for value in given.values() for text in _texts(value)):
-            raise ValueError("text may not hold a NUL character")
+        if any(_UNSTORABLE.search(text) for value in given.values() for text in _texts(value)):
+            raise ValueError("text may not hold a NUL character or half a surrogate pair")
         return {
             name: [item for item in value if item != ""] if isinstance(value, list) else value
             for name, value in given.items()
@@ -78,7 +83,7 @@ class Routes(APIRouter):
                 return json_response(handler(site_of(request), query))
 
             page.__annotations__["query"] = as_json.__annotations__["query"] = Annotated[_input_of(handler), Query()]
-            self.get(path, include_in_schema=False)(page)
+            self.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
             self.get(api_path, response_model=shape, **described(handler))(as_json)
             return handler
 

@@ -10,6 +10,8 @@ from webominer.web.jobs import Jobs
 
 T = TypeVar("T")
 PATIENCE = 0.1
+MATCHING_PATIENCE = 1.0
+"""Longer, since a few new offers are matched sooner than a page could ask again."""
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,13 @@ class Site:
         """The work's result, which is kept until the warehouse changes."""
         return self.answers.current(key, work).result()
 
-    def slowly(self, key: Hashable, work: Callable[[], T]) -> T | None:
+    def slowly(self, key: Hashable, work: Callable[[], T], patience: float = PATIENCE) -> T | None:
         """As `kept`, but None while it is under way: a page then says so and asks again. The API waits."""
-        return self.answers.soon(key, work, PATIENCE) if self.is_page else self.kept(key, work)
+        return self.answers.soon(key, work, patience) if self.is_page else self.kept(key, work)
 
     def shops(self) -> list[dict[str, Any]]:
         return self.kept("shops", self.warehouse.shops)
 
     def is_matching(self) -> bool:
         """Bring the matches up to date, and say whether that is still going on."""
-        return self.slowly("match", self.warehouse.match) is None
+        return self.slowly("match", self.warehouse.match, MATCHING_PATIENCE) is None

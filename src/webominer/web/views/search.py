@@ -39,8 +39,8 @@ class Filters(Input):
     brand: list[str] = Field([], description="Repeat for any of several.")
     shop: list[str] = Field([], description="Repeat for any of several.")
     attribute: list[str] = Field([], description="Such as screen_size=17in or capacity>=512GB.")
-    min_price: Decimal | None = Field(None, ge=0, lt=10**15)
-    max_price: Decimal | None = Field(None, ge=0, lt=10**15)
+    min_price: Decimal | None = Field(None, ge=0, max_digits=20)
+    max_price: Decimal | None = Field(None, ge=0, max_digits=20)
     currency: str | None = Field(None, description="Convert prices and price limits to this currency.")
     in_stock: bool | None = None
     on_sale: bool | None = None
@@ -52,7 +52,7 @@ class Filters(Input):
         """As `Warehouse.search` takes them."""
         names = {"q": "words", "attribute": "attributes"}
         given = self.model_dump(include=set(Filters.model_fields), exclude_defaults=True)
-        return {names.get(name, name): value for name, value in given.items()}
+        return {names.get(name, name): f"{v:f}" if isinstance(v, Decimal) else v for name, v in given.items()}
 
 
 class SearchQuery(Paged, Filters):

@@ -14,6 +14,11 @@ COOKIE_SECONDS = 30 * 86400
 routes = APIRouter(include_in_schema=False)
 
 
+@routes.get(SIGN_IN)
+def start_again() -> Response:
+    return RedirectResponse("/", 303)
+
+
 @routes.post(SIGN_IN)
 def sign_in(request: Request, token: Annotated[str, Form()] = "", back: Annotated[str, Form()] = "/") -> Response:
     access: Access = request.app.state.access
