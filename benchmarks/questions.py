@@ -2,14 +2,15 @@
 
     python benchmarks/questions.py [PATH]
 
-The warehouse of benchmarks/synthetic.py is built at PATH if it is not there. Each figure is the CPU time of opening
-the warehouse and asking through the Python API, the median of five runs after one that does the imports. The ratio is
-to one plain SQL scan of all observations in the same run.
+The warehouse of benchmarks/synthetic.py is built at PATH if it is not there. Each question is asked through the
+Python API in a new process, after start-up: the imports, and opening the warehouse. Times are seconds of CPU.
 """
 
+import multiprocessing
 import statistics
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 
 from synthetic import build
@@ -17,7 +18,13 @@ from synthetic import build
 from webominer import Warehouse
 
 PAPER = {"brand": "Samsung", "attributes": ["screen_size=17in", "panel=LCD"], "max_price": 200, "near": "Toronto"}
+MODULES = [
+    *(f"analysis.{name}" for name in ("comparison", "facets", "indexing", "matching.linking", "summary")),
+    "warehouse.history_queries",
+]
+SCAN = "a plain SQL scan of the observations"
 QUESTIONS = {
+    SCAN: lambda w: w.sql("SELECT MAX(price) FROM observation"),
     "search: the paper's question": lambda w: w.search("monitor", **PAPER),
     "search: one word, converted and sorted": lambda w: w.search(
         "laptop", max_price=800, currency="USD", sort="price", limit=200
@@ -35,27 +42,31 @@ QUESTIONS = {
 }
 
 
-def timed(path, question, runs):
+def timed(path, name):
+    """The CPU time of the first run and the median of three more, and the number of rows."""
+    for module in MODULES:
+        import_module(f"webominer.{module}")
     seconds = []
-    for _ in range(runs):
-        start = time.process_time()
+    for _ in range(4):
         with Warehouse(path, create=False) as warehouse:
-            answer = question(warehouse)
-        seconds.append(time.process_time() - start)
+            start = time.process_time()
+            answer = QUESTIONS[name](warehouse)
+            seconds.append(time.process_time() - start)
         rows = len(answer)
         del answer
-    return statistics.median(seconds[1:]), rows
+    return seconds[0], statistics.median(seconds[1:]), rows
 
 
 def main(path="benchmark.db", only=""):
     if not Path(path).exists():
         build(path)
-    scan, _ = timed(path, lambda w: w.sql("SELECT MAX(price) FROM observation"), 2)
-    print(f"{'a scan of the observations':42} {scan:6.3f} s")
-    for name, question in QUESTIONS.items():
-        if only in name:
-            seconds, rows = timed(path, question, 6)
-            print(f"{name:42} {seconds:6.3f} s {seconds / scan:6.2f} scans {rows:9,} rows", flush=True)
+    print(f"{'':40} {'first':>7} {'again':>7} {'scans':>6} {'rows':>8}")
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
+        scan = None
+        for name in [SCAN, *(name for name in QUESTIONS if only in name and name != SCAN)]:
+            first, again, rows = fresh.apply(timed, (path, name))
+            scan = scan or again
+            print(f"{name:40} {first:7.3f} {again:7.3f} {again / scan:6.2f} {rows:8,}", flush=True)
 
 
 if __name__ == "__main__":

@@ -68,6 +68,7 @@ def decoding_time():
 def main():
     pages = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/pages/list")
     seconds, counts, links = Counter(), Counter(), {}
+    _ = extract('<a href="?page=2">Next</a>').lists  # Word lists and automata are compiled once, on first use.
     for path in sorted(pages.glob("*.json")):
         label = json.loads(path.read_text(encoding="utf-8"))
         html, url = gzip.decompress(path.with_suffix(".html.gz").read_bytes()), label["url"]

@@ -155,6 +155,16 @@ def test_cents_are_read_where_the_data_shows_them(changes):
     assert [each.price for each in webominer.extract(state(records(**changes)), URL).products] == PRICES[:4]
 
 
+def test_a_price_that_repeats_the_old_one_gives_way():
+    data = records(price=lambda n: {"itemPrice": "$999.00", "linePrice": f"${PRICES[n]}", "wasPrice": "$999.00"})
+    assert [each.price for each in webominer.extract(state(data), URL).products] == PRICES[:4]
+
+
+def test_rival_prices_with_no_card_to_choose_by_are_refused():
+    data = records(price=lambda n: [{"type": "a", "price": "19.50"}, {"type": "b", "price": str(PRICES[n])}])
+    assert [each.price for each in webominer.extract(state(data), URL).products] == [None] * 4
+
+
 def test_the_first_screen_shows_how_to_read_the_rest():
     html = state(records(9, price=cents)) + cards(4)
     assert [(each.title, each.price) for each in webominer.extract(html, URL).products] == list(

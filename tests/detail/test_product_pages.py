@@ -108,7 +108,8 @@ FACTS = """
 <tr><th>Part number</th><td>K2-CU</td></tr><tr><th>EAN</th><td>4006381333931</td></tr></table>
 <h2>Reviews</h2><div>
 <div><span aria-label="4 out of 5 stars">★★★★</span><b class="author">teafan</b><p>Boils in three minutes.</p></div>
-<div><span aria-label="2 out of 5 stars">★★</span><time datetime="2025-03-04">March</time><p>The handle gets hot.</p></div>
+<div><span aria-label="2 out of 5 stars">★★</span><time datetime="2025-03-04">March</time>
+<p>The handle gets hot.</p></div>
 </div>
 """
 
@@ -160,6 +161,10 @@ def test_a_correction_applies_to_the_own_product():
 
 
 CATEGORY = json.dumps({"@type": "Product", "name": "Kitchen", "offers": {"@type": "AggregateOffer", "lowPrice": 5}})
+PARTS = "".join(
+    f"<tr><td>{name}</td><td>£{n + 5}.00</td><td><button>Add to cart</button></td></tr>"
+    for n, name in enumerate(OTHERS)
+)
 PROSE = "<p>" + "Copper carries heat better than steel does, which is why cooks still buy it. " * 4 + "</p>"
 
 
@@ -170,10 +175,11 @@ PROSE = "<p>" + "Copper carries heat better than steel does, which is why cooks 
         ("list", f'<h1>Kitchen</h1><p class="price">Price: £5.00 to £9.00</p>{shelf()}'),
         ("list", f'<script type="application/ld+json">{CATEGORY}</script><h1>Kitchen</h1>{shelf()}'),
         ("list", f"<h1>Kitchen</h1>{shelf(OTHERS[:1]).replace('Sold out', '<button>Add to cart</button>')}"),
+        ("list", f"<h1>Kitchen</h1><table>{PARTS}</table>"),
         ("other", f"<h1>Kitchen</h1>{PROSE * 4}<p>Expect to pay about £42.00 for one.</p>"),
         ("other", "<h1>Kitchen porter</h1><p>£24,000 per year</p><p>Full time</p><h2>Description</h2><a>Apply now</a>"),
     ],
-    ids=["list", "price filter", "list marked as a product", "one result", "article", "job"],
+    ids=["list", "price filter", "list marked as a product", "one result", "parts table", "article", "job"],
 )
 def test_other_pages_are_not_product_pages(kind, body):
     assert webominer.extract(f"<title>Kitchen</title><main>{body}</main>", "https://shop.example/kitchen").kind == kind

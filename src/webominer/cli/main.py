@@ -48,6 +48,12 @@ SECTIONS = {
 COMMANDS = [name for section in SECTIONS.values() for name in section]
 
 
+class WrongCall(click.ClickException):
+    """Like click's UsageError, without the usage line above the message."""
+
+    exit_code = 2
+
+
 class LazyCommands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return COMMANDS
@@ -74,9 +80,8 @@ class LazyCommands(click.Group):
         except (WebominerError, OSError) as error:
             from webominer.cli.output import printable
 
-            failure = click.ClickException("\n".join(map(printable, str(error).splitlines())))
-            failure.exit_code = 2 if isinstance(error, UsageError) else 1
-            raise failure from error
+            failure = WrongCall if isinstance(error, UsageError) else click.ClickException
+            raise failure("\n".join(map(printable, str(error).splitlines()))) from error
 
 
 @click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

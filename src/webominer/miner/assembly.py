@@ -40,4 +40,8 @@ def assemble(layout: Layout, listing: Listing, method: Method) -> Assembly:
         sample = [each.element for each in kept[0][0].elements()] if kept else []
         products = enrich(data, products, sample, currencies, supply=own is None)
         cards += [None] * (len(products) - len(cards))
-    return Assembly([own.product, *products], [None, *cards], own, currencies) if own else Assembly(products, cards, None, currencies)
+    return (
+        Assembly([own.product, *products], [None, *cards], own, currencies)
+        if own
+        else Assembly(products, cards, None, currencies)
+    )

@@ -117,9 +117,12 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator]]:
     root = _root(document)
     separators.append(root)
     visit(root.element, root, False)
-    del visit  # It refers to itself, and would keep the page's objects until the next collection.
     root.end, root.index_end = len(objects), len(separators)
-    return objects, separators
+    # `visit` refers to itself, so whatever it can reach would stay until the next garbage collection.
+    walked = objects.copy(), separators.copy()
+    objects.clear()
+    separators.clear()
+    return walked
 
 
 def _root(document: Document) -> Separator:

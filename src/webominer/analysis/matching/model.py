@@ -69,4 +69,5 @@ def log_odds(trees: list[Any], table: Numbers, names: Sequence[str]) -> Numbers:
 
 
 def probability(odds: Numbers) -> Numbers:
-    return np.reciprocal(1 + np.exp(-odds))
+    chances: Numbers = 1 / (1 + np.exp(-odds))
+    return chances

@@ -21,6 +21,8 @@ class Neighbours:
         self._layout, self._heading, self._address = layout, heading, address
         paths = Counter(card.block.element.path for card in cards)
         self.cards = [card for card in cards if self._is_neighbour(card, paths[card.block.element.path])]
+        self.rows = [card for card in cards if paths[card.block.element.path] > 2 and card not in self.cards]
+        """Like cards that lead nowhere: the subject's variants, or the rows of a list."""
         self.in_card = bytearray(len(layout.objects))
         """For each object, whether it is in one of the cards."""
         for card in self.cards:

@@ -33,6 +33,7 @@ class Subject:
         self._neighbours = Neighbours(layout, heading, self.address, cards)
         self.cards = self._neighbours.cards
         """The cards of other products."""
+        self.rows = self._neighbours.rows
         self.window = range(max(0, self.at - _BEFORE), min(len(self.objects), self.at + _AFTER))
         """The objects near enough to the heading to be part of the offer."""
 

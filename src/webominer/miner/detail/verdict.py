@@ -29,6 +29,7 @@ WEIGHTS = {
     "a picture named as the heading": 1.0,
     "the address holds its code": 1.5,
     "cards follow the heading": -4.0,
+    "the price is one row's of several": -5.0,
     "many cart buttons": -2.0,
     "a grid of cards with no shelf's name": -2.5,
     "the price is in another part of the page": -3.0,
@@ -134,6 +135,9 @@ def _of_the_price(subject: Subject, price: Price, prices: list[Price]) -> dict[s
     return {
         "the price is named as one": bool(price.features.keys() & {"class:price", "said:price", "said:now"}),
         "the price is in another part of the page": _is_apart(subject, price),
+        "the price is one row's of several": any(
+            row.block.start <= price.amount.start < row.block.end for row in subject.rows
+        ),
         "a former price": any(other.features.keys() & {"struck", "said:old"} for other in beside),
         "prose before the price": not subject.marked and _prose_before(subject, price),
     }

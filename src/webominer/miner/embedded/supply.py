@@ -19,11 +19,12 @@ _BESIDE_THE_LISTING = re.compile(
 _WITHOUT_CENTS = frozenset(("JPY", "KRW", "CLP", "HUF", "ISK", "PYG", "INR", "TWD", "RUB", "KZT", "UAH"))
 _LEAST_ITEMS = 3
 _LONGEST_SCROLL = 120
-_CHECKED_CONFIDENCE, _MARKED_CONFIDENCE, _STATE_CONFIDENCE = 0.9, 0.85, 0.75
+_CHECKED_CONFIDENCE, _MARKED_CONFIDENCE, _STATE_CONFIDENCE = 0.9, 0.8, 0.75
+_UNPRICED_CONFIDENCE = 0.3
 
 
 def listing_from_data(items: list[Item], currencies: Currencies) -> list[Product]:
-    """The largest group of priced items that have pages of their own. Prices that may be in cents are refused."""
+    """The largest group of priced items that have pages of their own. Doubtful prices are refused."""
     for group in sorted(_groups(items).values(), key=len, reverse=True):
         group = [item for item in group if item.product.price]
         linked = sum(bool(item.product.url or (item.product.image and item.ids)) for item in group)
@@ -33,7 +34,10 @@ def listing_from_data(items: list[Item], currencies: Currencies) -> list[Product
         is_whole_units = currency in _WITHOUT_CENTS and any((item.product.price or 0) % 100 for item in group)
         if is_whole_units or any(item.is_in_major_units for item in group):
             confidence = _MARKED_CONFIDENCE if group[0].is_marked else _STATE_CONFIDENCE
-            return [_product(item, item.product.price, currency, confidence) for item in group]
+            return [
+                _product(item, item.product.price if item.has_one_price else None, currency, confidence)
+                for item in group
+            ]
     return []
 
 
@@ -83,8 +87,8 @@ def _product(item: Item, price: Decimal | None, currency: str | None, confidence
         price=price,
         old_price=known.old_price if is_as_read else None,
         variants=known.variants if is_as_read else [],
-        currency=known.currency or currency,
+        currency=(known.currency or currency) if price else None,
         sku=known.sku or next(iter(item.ids), None),
         review_count=known.review_count or None,
-        confidence=confidence,
+        confidence=confidence if price else _UNPRICED_CONFIDENCE,
     )

@@ -35,7 +35,14 @@ _WORDS = {
 _BELIEF_IN_A_KNOWN_CARD = 0.8
 _CLASSES = frozenset(("product", "item", "post", "menu", "promotion"))
 _OUTER_CLASSES = frozenset(("product", "post", "menu", "shelf"))
-_POOLED = ("an image", "a link", "a price", "a cart button", "price among words", "price in a price class")
+_POOLED: tuple[str, ...] = (
+    "an image",
+    "a link",
+    "a price",
+    "a cart button",
+    "price among words",
+    "price in a price class",
+)
 _POOLED += ("title agrees", "title in a link", "words of a job", "words of a post", "many amounts")
 _POOLED += ("a picture and a plain price", "price is captioned")
 
@@ -153,7 +160,7 @@ def _group(cards: Sequence[Card]) -> Features:
     features = {f"group:{name}": sum(card.features.get(name, 0.0) for card in cards) / size for name in _POOLED}
     titles = {card.chosen["title"].text for card in cards if "title" in card.chosen}
     links = [card.main_href for card in cards if card.main_href]
-    features["group:size"] = math.log(min(len(titles), 16) / 4) if titles else -2.0
+    features["group:size"] = math.log(max(2, min(len(titles), 16)) / 4)
     features["group:titles repeat"] = 1 - len(titles) / size
     features["group:links repeat"] = 1 - len(set(links)) / len(links) if links else 0.0
     return features

@@ -54,7 +54,8 @@ class Layout:
 
     def shape(self, start: int, end: int) -> frozenset[int | str]:
         """The tag paths and classes of a slice, as a binary vector."""
-        return frozenset((*self._paths[start:end], *self._classes[start:end])) - {""}
+        parts: list[int | str] = [*self._paths[start:end], *self._classes[start:end]]
+        return frozenset(parts) - {""}
 
     def class_shape(self, start: int, end: int) -> frozenset[int | str]:
         """The part of the shape that stays when a card stands at another depth."""

@@ -132,10 +132,10 @@ def _from_marked_elements(card: Card) -> Found:
         if type(leaf) is ImageObject and drawn is None:
             drawn = named_score((leaf.parent.element.attr("src") or "").rpartition("/")[2].rpartition(".")[0])
         if type(leaf) is TextObject and len(leaf.text) <= 12:
-            score = _ONLY_SCORE.fullmatch(leaf.text)
+            bare = _ONLY_SCORE.fullmatch(leaf.text)
             is_whole_score = leaf.text.isdigit() and rating is None and not is_drawn
-            if score and (not score[1].isdigit() or (is_whole_score and not _COUNT_CLASS.search(leaf.parent.classes))):
-                rating = _number(score[1]) if rating is None else rating
+            if bare and (not bare[1].isdigit() or (is_whole_score and not _COUNT_CLASS.search(leaf.parent.classes))):
+                rating = _number(bare[1]) if rating is None else rating
             elif count is None:
                 count = _count(_ONLY_COUNT.fullmatch(leaf.text))
     if count is None:

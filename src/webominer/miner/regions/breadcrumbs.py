@@ -16,14 +16,14 @@ from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import Separator, TextObject
 
-_NAMED = (
-    "[class*=crumb i], [id*=crumb i], [aria-label*=crumb i], [itemtype*=breadcrumb i], [typeof*=breadcrumb i],"
-    "[data-testid*=crumb i], [class*=ariane i], [class*=pankuzu i], [class*=topicpath i], [class*=kruimel i]"
-)
+# "rumb" finds breadcrumb, BreadCrumb and crumbs with no folding of case, which is slow.
+_NAMED = "[id*=rumb], [aria-label*=rumb], [itemtype*=rumb], [data-testid*=rumb]"
 _ARROWS = frozenset((">", "»", "›", "→", ">>", "＞", "/", "\\", "::", "❯", "->"))
 _MARKS = "".join(_ARROWS) + " |•·–—<‹«"
 _BETWEEN = re.compile(r"\s(?:>|»|›|→|＞)\s")
 _MOST_STEPS = 12
+_MOST_BOXES = 200
+_LARGEST_TRAIL = 400
 _MOST_LEVELS = 30
 
 
@@ -52,12 +52,16 @@ def _is_trail(trail: list[Entry]) -> bool:
 
 def _shown_trails(survey: Survey) -> Iterator[list[Entry]]:
     content = survey.content
-    if named := set(content.document.select(_NAMED)):
-        boxes = [box for box in content.separators if box.element in named and box.depth > 1 and survey.is_free(box)]
-        for box in sorted(boxes[:200], key=lambda box: bool(box.flags & UNSEEN)):
-            lists = (inner for inner in boxes[:200] if inner.tag in ("ol", "ul", "nav") and inner.depth > box.depth)
-            if box.end - box.start < 400:
-                yield _steps(content, next((inner for inner in lists if box.start <= inner.start < box.end), box))
+    named = set(content.document.select(_NAMED))
+    boxes = [
+        box
+        for box in content.separators
+        if "rumb" in box.classes or "ariane" in box.classes or (named and box.element in named)
+        if box.depth > 1 and box.end - box.start < _LARGEST_TRAIL and survey.is_free(box)
+    ][:_MOST_BOXES]
+    for box in sorted(boxes, key=lambda box: bool(box.flags & UNSEEN)):
+        lists = (inner for inner in boxes if inner.tag in ("ol", "ul", "nav") and inner.depth > box.depth)
+        yield _steps(content, next((inner for inner in lists if box.start <= inner.start < box.end), box))
     for index, leaf in enumerate(content.objects[: survey.zones.end - 1]):
         if type(leaf) is TextObject and leaf.text[0] in _ARROWS and index and not leaf.parent.link:
             before = content.objects[index - 1].parent
@@ -124,8 +128,8 @@ def _list_depth(separator: Separator, box: Separator) -> int:
 
 
 def _stated_trails(content: Content) -> Iterator[list[tuple[str, str | None]]]:
-    for script in content.document.select('script[type*="ld+json" i]'):
-        if "BreadcrumbList" in (text := script.text):
+    for script in content.document.iter_elements("script"):
+        if "ld+json" in (script.attr("type") or "").lower() and "BreadcrumbList" in (text := script.text):
             try:
                 data = orjson.loads(re.sub(r"[\x00-\x1f]", " ", text))
             except orjson.JSONDecodeError:

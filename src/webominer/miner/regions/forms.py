@@ -22,9 +22,10 @@ _LONGEST_LABEL = 120
 
 def find_forms(survey: Survey) -> Iterator[Form]:
     content = survey.content
-    labels = {box.element.attr("for"): box for box in content.separators if box.tag == "label"}
+    boxes = [box for box in content.separators if box.tag in ("form", "label")]
+    labels = {box.element.attr("for"): box for box in boxes if box.tag == "label"}
     labels.pop(None, None)
-    for form, start, end in _extents(content):
+    for form, start, end in _extents(content, [box for box in boxes if box.tag == "form"]):
         path = survey.decode("form", _block(survey, form, start, end))
         if path is None or len(indexes := path.fields.get("field", [])) < survey.minimums["form"]:
             continue
@@ -40,9 +41,8 @@ def find_forms(survey: Survey) -> Iterator[Form]:
         )
 
 
-def _extents(content: Content) -> list[tuple[Separator, int, int]]:
+def _extents(content: Content, forms: list[Separator]) -> list[tuple[Separator, int, int]]:
     """Each form with its slice, in page order. Scripts also make forms of a bare field and its button."""
-    forms = [box for box in content.separators if box.tag == "form"]
     extents = []
     for form, limit in zip(forms, [*(form.start for form in forms[1:]), len(content.objects)], strict=False):
         # Between a table's rows, a parser leaves the element empty, and its fields follow it.

@@ -70,19 +70,18 @@ def _groups(survey: Survey) -> list[tuple[Separator, list[tuple[Separator, Entry
     """Each anchor rises until it meets others. A submenu meets its own first, so it stays a list of its own."""
     waiting: dict[Separator, list[tuple[Separator, Entry]]] = {}
     claimed, end = survey.claimed, 0
-    for anchor in survey.content.separators:
-        is_new = (anchor.link is anchor or anchor.tag == "label") and anchor.start >= end and not claimed[anchor.start]
-        if is_new and (entry := _entry(survey.content, anchor)):
+    for anchor in [each for each in survey.content.separators if each.link is each or each.tag == "label"]:
+        if anchor.start >= end and not claimed[anchor.start] and (entry := _entry(survey.content, anchor)):
             waiting.setdefault(anchor.parent, []).append((anchor, entry))
             end = anchor.end
     groups = []
-    for box in reversed(survey.content.separators):
-        if members := waiting.get(box):
-            members.sort(key=lambda member: member[1].start)
-            if len(members) >= max(survey.minimums["list"], 2) or box.depth == 0 or _ends_menu(box):
-                groups.append((box, members))
-            elif rising := [member for member in members if _may_rise(member[0], box)]:
-                waiting.setdefault(box.parent, []).extend(rising)
+    for box in filter(waiting.__contains__, reversed(survey.content.separators)):
+        members = waiting[box]
+        members.sort(key=lambda member: member[1].start)
+        if len(members) >= max(survey.minimums["list"], 2) or box.depth == 0 or _ends_menu(box):
+            groups.append((box, members))
+        elif rising := [member for member in members if _may_rise(member[0], box)]:
+            waiting.setdefault(box.parent, []).extend(rising)
     return sorted(groups, key=lambda group: group[1][0][1].start)
 
 

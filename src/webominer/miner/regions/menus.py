@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+from webominer.automata import Decoder, Path
 from webominer.miner.regions.survey import Survey
 from webominer.miner.regions.tuples import List, ListItem
 
@@ -20,16 +22,21 @@ class Entry:
     count: int | None = None
 
 
+@lru_cache(maxsize=500)
+def _decoded(decoder: Decoder, has_caption: bool, shape: tuple[tuple[bool, bool], ...]) -> Path | None:
+    """Menus of one shape, such as five links, share their path. Its indexes number the entries."""
+    block = [(-1, _CAPTION)] if has_caption else []
+    for number, (has_link, has_count) in enumerate(shape):
+        block += [(number, _LINK)] * has_link + [(number, _TITLE)] + [(number, _COUNT)] * has_count
+    return decoder.decode(block)
+
+
 def accept_list(
     survey: Survey, list_type: str, entries: Sequence[Entry], caption: Entry | None = None, minimum: int | None = None
 ) -> List | None:
     """The items are the titles on the accepting path, each with the link before it and the count after it."""
-    block = [(-1, _CAPTION)] if caption else []
-    for number, entry in enumerate(entries):
-        block += [(number, _LINK), (number, _TITLE)] if entry.url else [(number, _TITLE)]
-        if entry.count is not None:
-            block.append((number, _COUNT))
-    path = survey.decode("list", block)
+    shape = tuple((bool(entry.url), entry.count is not None) for entry in entries)
+    path = _decoded(survey.tables["list"].decoder, caption is not None, shape)
     if path is None:
         return None
     fields = path.fields

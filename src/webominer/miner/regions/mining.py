@@ -1,6 +1,6 @@
 """All the tuples of a page other than its products."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -56,11 +56,14 @@ def mine_regions(
     singletons = list(find_singletons(survey, pictures))
     texts = list(find_texts(survey))
     body = survey.zones.start, survey.zones.end
+    lists = _once(
+        lists, lambda each: (each.zone, each.list_type, each.caption, *((item.title, item.url) for item in each.items))
+    )
     return Regions(
-        _once(lists), _once(forms), _once(texts), noise, singletons, _once(structures), custom, survey.accepted, body
+        lists, _once(forms), _once(texts), noise, singletons, _once(structures), custom, survey.accepted, body
     )
 
 
-def _once(tuples: list[Tuple]) -> list[Tuple]:
+def _once(tuples: list[Tuple], key: Callable[[Tuple], Hashable] = repr) -> list[Tuple]:
     """Pages repeat a menu or a text for narrow screens, and their pagination above and below."""
-    return list({repr(each): each for each in tuples}.values())
+    return list({key(each): each for each in tuples}.values())

@@ -52,7 +52,10 @@ def find_controls(content: Content, candidates: list[Separator]) -> dict[Separat
     ]
     found = {control: signs for control in unusual if (signs := _signs(control, content))}
     named = set(content.document.select(_NAMED))
-    for control in [each for each in content.separators if each.element in named] if named else ():
+    boxes = [each for each in candidates if each.element in named] if named else []
+    for control in (
+        boxes if len(boxes) == len(named) else [each for each in content.separators if each.element in named]
+    ):
         found.setdefault(control, set()).add("rel" if "next" in (control.element.attr("rel") or "").lower() else "name")
     return {control: signs for control, signs in found.items() if not _is_off(control)}
 
@@ -120,7 +123,8 @@ def _sign_of_wordless(link: Separator, content: Content) -> str | None:
     label = link.element.attr("aria-label") or link.element.attr("title") or picture.attr("alt")
     if label and len(label) <= _LONGEST_LABEL and (sign := sign_of_label(label)):
         return sign
-    return "arrow" if _NEXT_PICTURE.search((picture.attr("src") or "")[-40:]) else None
+    source = (picture.attr("src") or "")[-40:]
+    return "arrow" if ("next" in source or "more" in source) and _NEXT_PICTURE.search(source) else None
 
 
 @lru_cache(maxsize=5_000)

@@ -74,7 +74,8 @@ def _rows_of_numbers(content: Content, clickables: list[Separator]) -> Iterator[
         for each in clickables
         if each.link
         for index in range(each.start, each.end)
-        if type(leaf := objects[index]) is TextObject and len(leaf.text) < 9 and _number(leaf) is not None
+        if type(leaf := objects[index]) is TextObject and len(leaf.text) < 9 and not leaf.text.isalpha()
+        if _number(leaf) is not None
     ]
     near = {at for index in linked for at in range(index - _FARTHEST_NEIGHBOUR, index + _FARTHEST_NEIGHBOUR + 1)}
     numbers = [

@@ -1,7 +1,9 @@
 """Header, body and foot: by landmarks, else by the page's names for them, else by series of five sibling links."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 
 from webominer.page import objects as flag
 from webominer.page.content import Content
@@ -12,6 +14,7 @@ _HEADER_NAME = re.compile(
     r"(?:^|\s)(?:site|page|main|global)?[-_]?(?:header|masthead)(?:[-_]?(?:wrap|cont)\w*)?(?:$|\s)", re.I
 )
 _FOOT_NAME = re.compile(r"(?:^|\s)(?:site|page|main|global)?[-_]?footer(?:[-_]?(?:wrap|cont)\w*)?(?:$|\s)", re.I)
+_START = attrgetter("start")
 _SHALLOW = 6
 
 
@@ -20,19 +23,22 @@ class Zones:
 
     def __init__(self, content: Content, product_spans: Sequence[tuple[int, int]] = ()) -> None:
         size = len(content.objects)
-        boxes = [box for box in content.separators if box.start < box.end]
-        main = next(((box.start, box.end) for box in boxes if box.flags & flag.MAIN), None)
+        boxes = content.separators
+        main = next(((box.start, box.end) for box in boxes if box.flags & flag.MAIN and box.start < box.end), None)
         first = min((start for start, _ in product_spans), default=size)
         last = max((end for _, end in product_spans), default=0)
         # A landmark may be long. A series counts, as in the paper, only in its own half of the page.
-        above = [box for box in boxes if box.end <= first and box.end < size and box.start <= size * 0.5]
-        below = [box for box in boxes if box.start >= last and box.start > 0 and box.end >= size * 0.5]
+        top, bottom = min(first, size - 1), max(last, 1)
+        above = [box for box in boxes[: bisect_right(boxes, size / 2, key=_START)] if box.start < box.end <= top]
+        below = [box for box in boxes[bisect_left(boxes, bottom, key=_START) :] if box.start < box.end >= size / 2][
+            ::-1
+        ]
         header = _landmark(above, flag.HEADER, _HEADER_NAME)
-        foot = _landmark(below[::-1], flag.FOOT, _FOOT_NAME)
+        foot = _landmark(below, flag.FOOT, _FOOT_NAME)
         if header is None and main is None:
-            header = next((box for box in above if box.end <= size * 0.5 and _is_series(box)), None)
+            header = next((box for box in above if box.end <= size / 2 and _is_series(box)), None)
         if foot is None and main is None:
-            foot = next((box for box in below[::-1] if box.start >= size * 0.5 and _is_series(box)), None)
+            foot = next((box for box in below if box.start >= size / 2 and _is_series(box)), None)
         self.start = header.end if header else min(main[0], first) if main else 0
         self.end = max(self.start, foot.start if foot else max(main[1], last) if main else size)
 

@@ -21,6 +21,12 @@ class Item:
     """Whether the way `product.price` is written rules out cents."""
 
     @property
+    def has_one_price(self) -> bool:
+        """Whether nothing in a script's object competes with `product.price`, such as a member's price."""
+        price = self.product.price or 0
+        return self.is_marked or all(amount in (price, 100 * price, 1000 * price) for amount in self.prices.values())
+
+    @property
     def is_nested(self) -> bool:
         """Whether it stands too deep in the marked data to be what the page is about."""
         return self.group.count("/") > 1 or "itemListElement" in self.group

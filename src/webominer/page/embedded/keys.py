@@ -24,7 +24,7 @@ _ROLES = {
         f"(?:final|current|sale|sales|selling|sell|special|discounted|actual|now|offer|promo){_PRICE}{_WRITTEN}",
         "price(?:with|inc|incl|including)(?:tax|vat)|pricetaxinc|grossprice|pricewithdiscount|pricenow",
         f"(?:display|view|formatted|raw|line)?{_OF_ITEM}{_PRICE}{_WRITTEN}",
-        "(?:min|minimum|lowest|low|from|minvariant)price|pricemin|pricing|price(?:data|details|set|incents|cents)",
+        "(?:min|minimum|lowest|low|from|minvariant)price|pricemin|pricing|price(?:data|details|set|incents|cents)|offer",
     ),
     "url": (f"(?:{_OF_ITEM}|canonical|pdp|detail|details|landingpage)(?:url|link|href|uri)|permalink", "seourl|path"),
     "slug": (f"{_OF_ITEM}(?:handle|slug|urlkey|linktext)",),

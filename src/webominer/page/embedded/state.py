@@ -88,11 +88,14 @@ def _item(owner: dict[str, Any], plan: Plan, path: str) -> Item | None:
         found, priced = min(options, key=lambda option: option[0][0].amount, default=([], owner))
     if not found:
         return None
+    former = quotes(priced, "old_price")
+    lowest = min(quote.amount for quote in found)
+    found = [quote for quote in found if quote.amount == lowest or all(quote.amount != old.amount for old in former)]
     price = found[0].amount
     # A written price beside a whole number shows what the number counts.
     written = {quote.amount for quote in found if quote.is_in_major_units}
     divisor = next((each for each in (1, 100, 1000) if price / each in written), None)
-    olds = (quote.amount / (1 if quote.is_in_major_units else divisor or 1) for quote in quotes(priced, "old_price"))
+    olds = (quote.amount / (1 if quote.is_in_major_units else divisor or 1) for quote in former)
     price /= divisor or 1
     product = Product(
         title=max(titles, key=len) if len(titles[0]) < 12 else titles[0],

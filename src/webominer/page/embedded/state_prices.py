@@ -29,7 +29,11 @@ def quotes(owner: dict[str, Any], role: str) -> list[Quote]:
 def _quotes(owner: dict[str, Any], role: str, path: str, depth: int, is_inside: bool) -> Iterator[Quote]:
     """`is_inside` says that a key above has already named the role, so that a plain "amount" is enough."""
     plan = plan_of(tuple(owner))
-    keys = [(key, True) for key in plan.get("price" if is_inside else role, ()) if path or key != "amount"]
+    keys = [
+        (key, True)
+        for key in plan.get("price" if is_inside else role, ())
+        if (path or key != "amount") and (key != "offer" or isinstance(owner[key], dict))
+    ]
     if is_inside:
         keys += [(key, True) for key in _AMOUNT_KEYS if key in owner]
     elif role == "old_price":
