@@ -12,6 +12,8 @@ __all__ = ["languages", "meanings", "unit_after"]
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(rf"[#/%+]|[{_UNSPACED}]|[\u0900-\u0dff]+|[^\W\d_{_UNSPACED}]+")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_ASCII_TOKEN = re.compile(r"[a-z]+|[#/%+]")
+_ASCII_NUMBER = re.compile(r"[0-9][0-9]*(?:[.,][0-9]+)*")
 _SPELLINGS = str.maketrans(
     "άέήίόύώёأإآیکşţ", "αεηιουωеااايكșț", "\u0307\u0640\u00ad\u200c\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652"
 ) | {ord("ı"): ord("i")}
@@ -81,6 +83,8 @@ def _fold(text: str) -> str:
 
 
 def _tokens(text: str) -> list[str]:
+    if text.isascii():
+        return _ASCII_TOKEN.findall(_ASCII_NUMBER.sub("#", text.lower()))
     return _TOKEN.findall(_NUMBER.sub("#", _fold(text)))
 
 

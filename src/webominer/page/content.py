@@ -20,6 +20,8 @@ class Content:
     """The leaves, in page order."""
     separators: list[Separator]
     """The elements, in document order."""
+    notable: list[Separator]
+    """Those of them with a role or a tag that means something, such as links and headings: a shorter search."""
     url: str | None
     base: str | None
     """What relative addresses are resolved against."""
@@ -91,13 +93,14 @@ def read_content(html: bytes | str, url: str | None = None) -> Content:
 
 
 def content_of(document: Document, url: str | None) -> Content:
-    objects, separators = walk(document)
+    objects, separators, notable = walk(document)
     url = url or address_of(document)
     title = next(iter(document.iter_elements("title")), None)
     return Content(
         document,
         objects,
         separators,
+        notable,
         url,
         _base(document, url),
         _language(document),

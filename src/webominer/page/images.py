@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import ContentObject, Separator
 
-_PLACEHOLDER = re.compile(
+_BLANK_DRAWING = re.compile(
     r"(?<![a-z])(?:blank|spacer|pixel|transparent|trans|clear|empty|grey|gray|1x1|1px|px|dummy|spinner|spin)"
-    r"(?:[-_]?\w{0,6})?\.(?:gif|png|svg)"
-    r"|place-?_?holder|lazy-?_?(?:load|img|image)|(?<![a-z])lazy\.|loading(?:[-_]?\w{0,8})?\.(?:gif|svg|png)|loader\."
-    r"|no[-_]?(?:image|img|photo|picture|foto)|(?:image|photo)[-_]?(?:not[-_]?(?:found|available)|missing|coming)"
-    r"|coming[-_]?soon|\{\{|\$\{",
-    re.IGNORECASE,
+    r"(?:[-_]?\w{0,6})?\.(?:gif|png|svg)|loading(?:[-_]?\w{0,8})?\.(?:gif|svg|png)"
+)
+# Each alternative opens with a letter of its own, which lets the regex engine skip ahead.
+_PLACEHOLDER = re.compile(
+    r"place-?_?holder|lazy-?_?(?:load|img|image)|lazy(?<![a-z]lazy)\.|loader\.|no[-_]?(?:image|img|photo|picture|foto)"
+    r"|image[-_]?(?:not[-_]?(?:found|available)|missing|coming)|photo[-_]?(?:not[-_]?(?:found|available)|missing|coming)"
+    r"|coming[-_]?soon|\{\{|\$\{"
 )
 _LAZY_ATTRIBUTE = re.compile(r"src|lazy|original|echo|^data-(?:image|img|url|bg|bgset|background-image|thumb)$")
 _OTHER_PICTURE = re.compile(r"hover|alt|second|error|fallback|placeholder|default|zoom|rollover|back(?!ground)")
@@ -36,7 +39,10 @@ def image_url(image: ContentObject, content: Content) -> str | None:
 
 
 def is_placeholder(address: str) -> bool:
-    return len(address) > _LONGEST_ADDRESS or _PLACEHOLDER.search(address.partition("?")[0][-80:]) is not None
+    name = address.partition("?")[0][-80:].lower()
+    is_drawing = ".gif" in name or ".png" in name or ".svg" in name
+    is_blank = is_drawing and _BLANK_DRAWING.search(name)
+    return len(address) > _LONGEST_ADDRESS or bool(is_blank or _PLACEHOLDER.search(name))
 
 
 def image_kind(image: ContentObject) -> str:
@@ -68,7 +74,7 @@ def _addresses(separator: Separator) -> Iterator[str]:
     attributes = element.attrs
     # A lazy loader's attribute goes first: `src` then holds a stand-in, whatever its name.
     for name in attributes:
-        if name not in ("src", "srcset") and _LAZY_ATTRIBUTE.search(name) and not _OTHER_PICTURE.search(name):
+        if _is_lazy_attribute(name):
             value = (element.attr(name) or "").strip()
             if ("/" in value or "." in value) and value[0] not in "{[":
                 yield from _of_srcset(value) if name.endswith("set") else _CSS_URL.findall(value) or [value]
@@ -79,6 +85,11 @@ def _addresses(separator: Separator) -> Iterator[str]:
             yield from _of_srcset(source.attr("data-srcset") or source.attr("srcset") or "")
     if separator.tag != "img":
         yield from _CSS_URL.findall(element.attr("style") or "")
+
+
+@lru_cache(maxsize=1000)
+def _is_lazy_attribute(name: str) -> bool:
+    return name not in ("src", "srcset") and bool(_LAZY_ATTRIBUTE.search(name)) and not _OTHER_PICTURE.search(name)
 
 
 def _of_srcset(srcset: str) -> list[str]:

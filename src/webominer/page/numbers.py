@@ -3,7 +3,8 @@
 import re
 from decimal import Decimal
 
-NUMBER = re.compile(r"\d{1,3}(?: \d{3}(?![\d%]))+(?:[.,]\d+)?|\d+(?:[.,'’٫٬，．]\d+)*")
+# The first digit stands outside the alternatives, so that a search skips straight to it.
+NUMBER = re.compile(r"\d(?:\d{0,2}(?: \d{3}(?![\d%]))+(?:[.,]\d+)?|\d*(?:[.,'’٫٬，．]\d+)*)")
 _PLAIN_MARKS = str.maketrans({"’": "", "'": "", " ": "", "٬": "", "٫": ".", "，": ",", "．": "."})
 _GROUPED = re.compile(r"(?:\d{1,3}(?:([.,])\d{3})(?:\1\d{3})*|\d{1,2}(?:,\d\d)+(,)\d{3})(?:([.,])(\d+))?")
 _PLAIN = re.compile(r"(\d+)(?:([.,])(\d+))?")
@@ -19,7 +20,9 @@ def ambiguous_mark(digits: str) -> str | None:
 
 def decimal_mark(digits: str) -> str | None:
     """The mark before one or two last digits, which can only be decimal."""
-    return next((digits[at] for at in (-3, -2) if len(digits) > -at and digits[at] in ".,"), None)
+    if len(digits) > 3 and digits[-3] in ".,":
+        return digits[-3]
+    return digits[-2] if len(digits) > 2 and digits[-2] in ".," else None
 
 
 def value_of(digits: str, three_decimals: bool = False) -> Decimal | None:

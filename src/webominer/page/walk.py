@@ -27,10 +27,11 @@ _DEEPEST = 600
 _LANDMARKS = flag.HEADER | flag.FOOT
 
 
-def walk(document: Document) -> tuple[list[ContentObject], list[Separator]]:
-    """The page's leaves, and its separators in document order. This loop is hot, hence its flat shape."""
+def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list[Separator]]:
+    """The `objects`, `separators` and `notable` of a `Content`. This loop is hot, hence its flat shape."""
     objects: list[ContentObject] = []
     separators: list[Separator] = []
+    notable: list[Separator] = []
     paths: list[dict[str, int]] = [{}]
     most = limits.PAGE_ELEMENTS
     flags_of, backgrounds = attribute_flags(document)
@@ -79,6 +80,7 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator]]:
                 descends = descends and tag not in _OPAQUE
                 if tag == "a" and node.attr("href") is not None:
                     link = separator
+                notable.append(separator)
             else:
                 separator = Separator()
             run = None
@@ -86,6 +88,8 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator]]:
                 flags |= class_flags(classes)
             if node in flags_of:
                 flags |= flags_of[node]
+                if tag not in _SPECIAL:
+                    notable.append(separator)
                 leaf_class = leaf_class or (ImageObject if node in backgrounds else None)
             separator.element = node
             separator.tag = tag
@@ -119,9 +123,9 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator]]:
     visit(root.element, root, False)
     root.end, root.index_end = len(objects), len(separators)
     # `visit` refers to itself, so whatever it can reach would stay until the next garbage collection.
-    walked = objects.copy(), separators.copy()
-    objects.clear()
-    separators.clear()
+    walked = objects.copy(), separators.copy(), notable.copy()
+    for each in (objects, separators, notable, paths, flags_of, backgrounds):
+        each.clear()
     return walked
 
 

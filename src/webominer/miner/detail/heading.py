@@ -30,10 +30,10 @@ class Heading:
 def find_heading(layout: Layout, data: EmbeddedData, must_be_a_heading: bool) -> Heading | None:
     marked = [item.product.title for item in data.marked[:1] if not item.is_nested]
     names = [set(words_of(name)) for name in (layout.content.title, data.meta.get("og:title"), *marked) if name]
-    separators = layout.content.separators
-    best = _best(layout, [each for each in separators if each.tag == "h1"], names)
+    headings = [each for each in layout.content.notable if each.flags & flag.HEADING]
+    best = _best(layout, [each for each in headings if each.tag == "h1"], names)
     if best is None or best[0] < 3:
-        lesser = [each for each in separators if each.tag in ("h2", "h3") and not each.link]
+        lesser = [each for each in headings if each.tag in ("h2", "h3") and not each.link]
         best = max(filter(None, (best, _best(layout, lesser, names))), key=lambda pair: pair[0], default=None)
     if (best is None or best[0] < _LEAST_SCORE) and not must_be_a_heading:
         best = _best(layout, _echoes(layout, names), names)

@@ -24,8 +24,9 @@ def pool(cards: Sequence[Card], kind: str, shared: Sequence[str]) -> None:
             "slot:constant": float(distinct == 1 and count > 2),
             "slot:repeats in a card": float(count > 1.3 * cards_with[slot]),
         }
+        every = [candidate.features for candidate in candidates]
         for name in shared:
-            if total := sum([candidate.features.get(name, 0.0) for candidate in candidates]):
+            if total := sum([features[name] for features in every if name in features]):
                 pooled[f"slot:{name}"] = total / count
-        for candidate in candidates:
-            candidate.features.update(pooled)
+        for features in every:
+            features.update(pooled)

@@ -25,6 +25,8 @@ _SCORE_ATTRIBUTE = re.compile(r"(?:[a-z]+-)*(?:rating|score|rate|stars|average)(
 _COUNT_ATTRIBUTE = re.compile(r"data-.*(?:(?:reviews?|ratings?)-?(?:count|total)|(?:of|num|total)-?reviews|raters)")
 _COUNT_CLASS = re.compile(r"count|total|num|reviews|qty|votes", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
+_LABELLED = "[aria-label],[title],img[alt]"
+_LARGEST_STARS = 15
 
 
 def read_rating(card: Card) -> Found:
@@ -65,11 +67,21 @@ def _phrases(card: Card) -> Iterator[tuple[str, int, int]]:
                 elif text.isdecimal() and place and _is_caption(texts[place - 1][1], before):
                     text = f"{texts[place - 1][1] if texts[place - 1][1] != '(' else before}: {text}"
             yield text, at, at + 1
-    for separator in card.elements():
-        element = separator.element
-        label = element.attr("aria-label") or element.attr("title") or (separator.tag == "img" and element.attr("alt"))
-        if label and len(label) < 120 and _DIGIT.search(label) and title.text[:20] not in label:
-            yield " ".join(label.split()), separator.start, separator.end
+    yield from _labels(card)
+
+
+def _labels(card: Card) -> Iterator[tuple[str, int, int]]:
+    """Few elements have a label, so the parser finds them. A run's box holds other cards too."""
+    block, name = card.block, card.chosen["title"].text[:20]
+    box = block.element.element
+    labels = {}
+    for element in [each.element for each in card.elements()] if block.is_run else (box, *box.select(_LABELLED)):
+        label = element.attr("aria-label") or element.attr("title") or element.attr("alt")
+        if label and len(label) < 120 and name not in label and _DIGIT.search(label):
+            labels[element] = " ".join(label.split())
+    for separator in card.elements() if labels else ():
+        if separator.element in labels:
+            yield labels[separator.element], separator.start, separator.end
 
 
 def _is_about_reviews(text: str) -> bool:
@@ -121,7 +133,7 @@ def _from_marked_elements(card: Card) -> Found:
     """Inside elements whose class speaks of ratings, bare numbers have a meaning."""
     title = card.chosen["title"]
     marked = [each for each in card.elements() if each.classes and is_about_stars(each)]
-    marked = [each for each in marked if each.end - each.start < 16 and not each.start <= title.start < each.end]
+    marked = [each for each in marked if each.end - each.start <= _LARGEST_STARS and not each.start <= title.start < each.end]
     if not marked:
         return None, None
     rating, count = _from_attributes(marked)

@@ -35,7 +35,7 @@ def read_layout(html: bytes | str, url: str | None) -> Layout:
     content = read_content(html, url)
     layout = Layout(content, find_amounts(content))
     if gather_columns(layout):
-        content.objects, content.separators = walk(content.document)
+        content.objects, content.separators, content.notable = walk(content.document)
         return Layout(content, find_amounts(content))
     return layout
 

@@ -30,7 +30,7 @@ def clickables(content: Content) -> list[Separator]:
     button = flag.BUTTON
     return [
         each
-        for each in content.separators
+        for each in content.notable
         if (each.link is each or (each.flags & button and not each.parent.flags & button))
         and each.end - each.start <= 4
     ]

@@ -42,15 +42,20 @@ def state_items(root: object, source: str) -> list[Item]:
             items.append(item)
             return
         skipped = plan.get("skip", ())
+        reads_strings = depth < _DEEPEST_STRING
         for key, each in value.items():
-            if depth < _DEEPEST_STRING and type(each) is str and each[:1] in "{[" and "rice" in each:
+            if reads_strings and type(each) is str and "rice" in each and each[0] in "{[":
                 each = parse_json(each)
             if type(each) in _CONTAINERS and each and key not in skipped:
                 visit(each, (*path, key), depth + 1)
 
     if type(root) in _CONTAINERS:
         visit(root, (source,), 0)
-    return items
+    # `visit` refers to itself, so whatever it can reach would stay until the next garbage collection.
+    found = items.copy()
+    items.clear()
+    seen.clear()
+    return found
 
 
 def _group(path: tuple[str, ...]) -> str:
