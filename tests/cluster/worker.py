@@ -1,5 +1,6 @@
 import asyncio
 import logging
+import os
 
 import dask
 from distributed import Worker
@@ -14,6 +15,7 @@ def work(scheduler, folder):
         async with Worker(scheduler, local_directory=folder, death_timeout=60, **options) as worker:
             await worker.finished()
 
+    os.environ["WEBOMINER_MIRROR"] = f"{folder}/mirror"
     logging.disable()
     dask.config.set(QUIET)
     asyncio.run(serve())

@@ -103,8 +103,9 @@ def sqlite_db(new_sqlite_db):
 
 
 @pytest.fixture
-def postgres_db(postgres_server):
-    """The address of an empty warehouse."""
+def postgres_db(postgres_server, tmp_path_factory, monkeypatch):
+    """The address of an empty warehouse. Its mirror would otherwise lie in the working directory."""
+    monkeypatch.setenv("WEBOMINER_MIRROR", str(tmp_path_factory.mktemp("mirror")))
     url = postgres_server.new_database()
     yield url
     postgres_server.drop_database(url)
