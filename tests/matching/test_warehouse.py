@@ -177,7 +177,8 @@ def test_matching_step_by_step_gives_what_a_rebuild_gives(sqlite_warehouse, seed
 def test_real_graphics_cards_line_up_and_none_is_merged_with_another(sqlite_warehouse, shared):
     for shop in ("ldlc", "materielnet", "rueducommerce", "grosbill"):
         sqlite_warehouse.load(shared / "pages" / "list" / f"{shop}-gpus.html.gz", shop=shop, workers=1)
-    idle = {"edition", "gaming", "exclusivite", "web", "msi"}
+    # One shop leaves the maker out of some titles; a series, such as TUF or Windforce, belongs to one maker.
+    idle = {"edition", "gaming", "exclusivite", "web", "msi", "asus", "gigabyte"}
     cards = {}
     for row in sqlite_warehouse.compare():
         cards.setdefault(frozenset(pieces(row["title"])) - idle, set()).add(row["product_id"])
