@@ -98,8 +98,10 @@ def test_a_page_is_stored_whole_or_not_at_all(warehouse, monkeypatch):
 
 
 def test_a_fault_in_extraction_costs_one_page(sqlite_warehouse, monkeypatch):
-    extract = preparing.extract
-    monkeypatch.setattr(preparing, "extract", lambda html, *more, **options: extract(html or 1 / 0, *more, **options))
+    extract = preparing.extract_whole
+    monkeypatch.setattr(
+        preparing, "extract_whole", lambda html, *more, **options: extract(html or 1 / 0, *more, **options)
+    )
     report = sqlite_warehouse.load(Snapshot(b"", None, day(1), "bad.html"), snapshot(1))
     assert (report.products, [failure.partition(":")[0] for failure in report.failures]) == (4, ["bad.html"])
 

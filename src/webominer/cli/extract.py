@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -64,6 +65,7 @@ def command(
       webominer extract https://shop.example/monitors --type list
       webominer extract library.html --patterns article.toml
     """
+    from webominer.miner.extraction import extract, extract_whole
     from webominer.miner.rows import PRODUCT_PARTS, columns_of
     from webominer.miner.seeds import SEED_TYPES
 
@@ -74,7 +76,8 @@ def command(
     if output and any(output.resolve() == Path(source).resolve() for source in sources):
         raise UsageError(f"-o would overwrite the source {output}")
     failures: list[str] = []
-    pages = _extracted(read_sources(sources, url, fetching), settings, CleanedPages(save_cleaned), failures)
+    read = partial(extract if name in ("product", *PRODUCT_PARTS) else extract_whole, **settings)
+    pages = _extracted(read_sources(sources, url, fetching), read, CleanedPages(save_cleaned), failures)
     rows: Iterable[Row] = (row for source, page in pages for row in _rows(source, page, name, settings["patterns"]))
     shown = None
     if format == "table":
@@ -117,17 +120,16 @@ class CleanedPages:
 
 
 def _extracted(
-    snapshots: Iterable[Snapshot | Unreadable], settings: dict[str, Any], cleaned: CleanedPages, failures: list[str]
+    snapshots: Iterable[Snapshot | Unreadable], read: Callable[..., Page], cleaned: CleanedPages, failures: list[str]
 ) -> Iterator[tuple[str, Page]]:
     """One bad source is named, and the rest are still read."""
-    from webominer.miner.extraction import extract
     from webominer.sources.snapshot import Unreadable
 
     for snapshot in snapshots:
         try:
             if isinstance(snapshot, Unreadable):
                 raise WebominerError(snapshot.reason)
-            page = extract(snapshot.html(), snapshot.url, **settings)
+            page = read(snapshot.html(), snapshot.url)
         except WebominerError as error:
             failures.append(snapshot.source)
             note(f"Error: {snapshot.source}: {error}")

@@ -15,9 +15,8 @@ from webominer.limits import NESTING_DEPTH
 from webominer.oem.model import Graph, from_json
 from webominer.oem.notation import parse
 from webominer.oem.views import from_page
-from webominer.patterns.documents import children_of, json_root, xml_value
+from webominer.patterns.documents import ITEM, children_of, json_root, xml_value
 from webominer.patterns.files import parse_baskets
-from webominer.patterns.paths import ITEM
 from webominer.patterns.tables import Table
 from webominer.patterns.textfiles import FilePath, check_size, decode, read_bytes, read_unpacked
 
@@ -102,9 +101,9 @@ def _document(data: bytes, name: str, encoding: str | None) -> Any:
     if suffixes & {".html", ".htm"} or (
         data.lstrip()[:1] == b"<" and ".xml" not in suffixes and _HTML.search(data[:500])
     ):
-        from webominer.miner.extraction import extract
+        from webominer.miner.extraction import extract_whole
 
-        return from_page(extract(decode(data, name, encoding) if encoding else data))
+        return from_page(extract_whole(decode(data, name, encoding) if encoding else data))
     text = decode(data, name, encoding)
     start = text[:10_000].lstrip()
     if not text.strip():

@@ -11,7 +11,7 @@ from typing import Any
 import orjson
 
 from webominer.automata import PatternTable
-from webominer.miner.extraction import extract
+from webominer.miner.extraction import extract_whole
 from webominer.miner.page import Page
 from webominer.page.content import address_of
 from webominer.page.dom import parse
@@ -49,7 +49,7 @@ def prepare(
     if settings and not shop and not url:
         url = address_of(parse(html))
     known = settings.get(shop or addresses.shop_name(url or ""), ShopSettings())
-    page = extract(html, url, wrapper=known.wrapper, corrections=known.corrections, patterns=patterns)
+    page = extract_whole(html, url, wrapper=known.wrapper, corrections=known.corrections, patterns=patterns)
     if not shop and not (shop := addresses.shop_name(page.url or "")):
         shop = _likely_shop(page, snapshot)
         page.warnings.append(f"The page does not give its address, so its shop is {shop!r}; set --url or --shop.")
