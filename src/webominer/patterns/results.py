@@ -1,14 +1,13 @@
 """What all miners share: the minimum support, the budget and the list of results."""
 
-import gc
 import math
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from decimal import Decimal, InvalidOperation
 from operator import attrgetter
 from typing import TypeVar
 
 from webominer.errors import UsageError
+from webominer.garbage import collector_paused
 
 Pattern = TypeVar("Pattern")
 MinSupport = int | float | str
@@ -66,19 +65,7 @@ def require_positive(**settings: int | None) -> None:
             raise UsageError(f"{name} must be 1 or more, not {value}")
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Patterns are many small tuples with no cycles: looking for garbage among them would double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def collect(
     search: Callable[[int, Budget, list[Pattern]], None],
     transactions: int,

@@ -1,14 +1,13 @@
 """Reading the change table."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection, select
 
 from webominer.errors import UsageError
+from webominer.garbage import collector_paused
 from webominer.warehouse import rows
 from webominer.warehouse.history_queries import Row, Scope
 from webominer.warehouse.money import from_stored
@@ -41,7 +40,7 @@ def changes(
             of.kind == "price", of.price < of.previous_price if direction == "down" else of.price > of.previous_price
         )
     query = query.order_by(*(column.desc() if newest_first else column for column in (of.at, of.id)))
-    with _collector_paused():
+    with collector_paused():
         found = _named(connection, _raw(connection, query.limit(scope.limit).offset(scope.offset or None)))
     if scope.limit is None and not scope.offset and len(found) <= _MOST_SORTED:
         found.sort(
@@ -81,14 +80,3 @@ def _named(connection: Connection, found: Sequence[Any]) -> list[Row]:
         for at, kind, old, new, currency, was, availability, changed in found
         for shop, title, url, image, offer_id in [offers[changed]]
     ]
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
