@@ -1,37 +1,60 @@
-"""Find shops' products with no selectors, keep their price history, and compare them across shops."""
+"""Find shops' products with no selectors, keep their price history, and compare them across shops.
 
-from importlib import import_module
+docs/python-api.md lists what is public. Everything else may change in any release.
+"""
+
+from webominer import lazy
+from webominer.errors import LimitError, UsageError, WebominerError
 
 TYPE_CHECKING = False  # importing `typing` for this alone would slow every command's start
 if TYPE_CHECKING:
     from webominer.analysis.matching.catalogues import match_catalogues
+    from webominer.api.tuple_types import explain, nfa, tuple_schema
     from webominer.api.warehouse import Warehouse
-    from webominer.errors import WebominerError
+    from webominer.miner.custom import load_patterns
     from webominer.miner.extraction import extract
     from webominer.miner.page import Page
+    from webominer.page.cleaner import clean
     from webominer.sources.snapshot import Snapshot
-    from webominer.tuples import Product
+    from webominer.tuples import Product, Review, Variant
     from webominer.warehouse.report import LoadReport
 
-__all__ = ["LoadReport", "Page", "Product", "Snapshot", "Warehouse", "WebominerError", "extract", "match_catalogues"]
+__all__ = [
+    "LimitError",
+    "LoadReport",
+    "Page",
+    "Product",
+    "Review",
+    "Snapshot",
+    "UsageError",
+    "Variant",
+    "Warehouse",
+    "WebominerError",
+    "clean",
+    "explain",
+    "extract",
+    "load_patterns",
+    "match_catalogues",
+    "nfa",
+    "tuple_schema",
+]
 __version__ = "0.1.0"
 
-_HOMES = {
-    "LoadReport": "warehouse.report",
-    "Page": "miner.page",
-    "Product": "tuples",
-    "Snapshot": "sources.snapshot",
-    "Warehouse": "api.warehouse",
-    "WebominerError": "errors",
-    "extract": "miner.extraction",
-    "match_catalogues": "analysis.matching.catalogues",
-}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'webominer' has no attribute {name!r}")
-    return getattr(import_module(f"webominer.{_HOMES[name]}"), name)
+__getattr__ = lazy.exports(
+    __name__,
+    {
+        "analysis.matching.catalogues": "match_catalogues",
+        "api.tuple_types": "explain nfa tuple_schema",
+        "api.warehouse": "Warehouse",
+        "miner.custom": "load_patterns",
+        "miner.extraction": "extract",
+        "miner.page": "Page",
+        "page.cleaner": "clean",
+        "sources.snapshot": "Snapshot",
+        "tuples": "Product Review Variant",
+        "warehouse.report": "LoadReport",
+    },
+)
 
 
 def __dir__() -> list[str]:

@@ -1,5 +1,6 @@
 """`webominer nfa`: a tuple type's automaton."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -7,7 +8,6 @@ import click
 from webominer.cli.options import db_option
 from webominer.cli.output import printable
 from webominer.cli.reading_options import patterns_option, tuple_type
-from webominer.errors import UsageError
 
 
 @click.command()
@@ -41,30 +41,19 @@ def command(
       webominer nfa list --format dot | dot -Tsvg -o list.svg
       webominer nfa --shop shop.example --rows learned
     """
-    from webominer.automata import refine
-    from webominer.automata.printing import as_dot, as_text
-    from webominer.miner.custom import load_patterns
-    from webominer.miner.seeds import SEED_TYPES, seed
+    from webominer import Warehouse, load_patterns, nfa
+    from webominer.miner.seeds import SEED_TYPES
 
-    own = {table.name: table for table in load_patterns(patterns)}
+    tables = load_patterns(patterns)
+    own = [table.name for table in tables]
     name = tuple_type(wanted or next(iter(own), "product"), list(dict.fromkeys([*SEED_TYPES, *own])))
-    table = own.get(name) or seed(name)
     format = format or {".dot": "dot", ".gv": "dot", ".toml": "toml"}.get(output.suffix if output else "", "text")
-    if format == "toml" and (rows or no_skips or without or shop):
-        raise UsageError("--format toml prints the table as written, so it takes no option that changes the automaton")
-    automaton = table.automaton
-    if shop:
-        from webominer.api.warehouse import Warehouse
-
-        if name != "product":
-            raise UsageError("a shop refines the product automaton alone")
+    show = partial(nfa, name, format=format, patterns=tables, rows=rows, skips=not no_skips, without=without, shop=shop)
+    if shop and name == "product" and format != "toml":
         with Warehouse(db, create=False) as warehouse:
-            automaton = refine(automaton, warehouse._paths_by_shop(shop).popitem()[1])
-    for given, known, what in ((rows, [row.name for row in automaton.rows], "row"), (without, automaton.roles, "role")):
-        if unknown := [each for each in given if each not in known]:
-            raise UsageError(f"{name} has no {what} {unknown[0]!r}; it has {', '.join(dict.fromkeys(known))}")
-    automaton = automaton.only(*rows, skips=automaton.skips and not no_skips).without(*without)
-    text = table.text if format == "toml" else as_dot(automaton) if format == "dot" else as_text(automaton)
+            text = show(warehouse=warehouse)
+    else:
+        text = show()
     if output:
         output.write_text(text.rstrip() + "\n", encoding="utf-8")
     else:

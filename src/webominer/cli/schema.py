@@ -40,10 +40,11 @@ def command(
     """
     from webominer.api.schemas import INTEGRATED, schema_of
     from webominer.api.warehouse import Warehouse
-    from webominer.miner.custom import load_patterns
-    from webominer.miner.seeds import SEED_TYPES, seed
 
     if seeds or patterns:
+        from webominer.miner.custom import load_patterns
+        from webominer.miner.seeds import SEED_TYPES, seed
+
         tables = [*map(seed, SEED_TYPES if seeds else ()), *load_patterns(patterns)]
         write_rows([row for table in tables for row in schema_of(table)], format, output)
         return

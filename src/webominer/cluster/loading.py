@@ -14,7 +14,7 @@ from webominer.cluster import pieces
 from webominer.cluster.client import LOCAL, connected, in_order
 from webominer.cluster.parquet import Dataset
 from webominer.cluster.pieces import Span
-from webominer.crawl.commands import WarehouseLike, opened
+from webominer.crawl.opening import WarehouseLike, opened
 from webominer.errors import UsageError
 from webominer.sources.snapshot import Snapshot, Unreadable
 from webominer.warehouse.extracting import Extractor

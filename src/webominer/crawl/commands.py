@@ -1,8 +1,6 @@
 """Crawling as programs see it."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from threading import Event
@@ -14,6 +12,7 @@ from webominer.api.warehouse import Warehouse
 from webominer.crawl.blocking import run_blocking
 from webominer.crawl.entries import State, address_key
 from webominer.crawl.extractors import Extractors
+from webominer.crawl.opening import WarehouseLike, opened
 from webominer.crawl.options import CrawlOptions
 from webominer.crawl.rendering import require_browser
 from webominer.crawl.report import CrawlReport
@@ -23,8 +22,6 @@ from webominer.crawl.target import Target, stored_targets
 from webominer.errors import UsageError, WebominerError
 from webominer.warehouse.schema.crawl import crawl_page
 from webominer.warehouse.shops import checked_name
-
-WarehouseLike = Warehouse | str | os.PathLike[str]
 
 _SILENCE = timedelta(minutes=20)
 """A crawl that has stored nothing for this long was killed."""
@@ -127,15 +124,6 @@ def with_alerts(store: Warehouse, reports: list[CrawlReport]) -> list[CrawlRepor
     if errors and reports:
         reports[-1] = replace(reports[-1], warnings=(*reports[-1].warnings, *errors))
     return reports
-
-
-@contextmanager
-def opened(warehouse: WarehouseLike, create: bool = True) -> Iterator[Warehouse]:
-    if isinstance(warehouse, Warehouse):
-        yield warehouse
-    else:
-        with Warehouse(warehouse, create=create) as store:
-            yield store
 
 
 def _targets(store: Warehouse, shops: str | Iterable[str]) -> list[Target]:

@@ -10,10 +10,10 @@ from typing import Any
 from sqlalchemy import func, select
 
 from webominer.api.warehouse import Warehouse
-from webominer.crawl.commands import WarehouseLike, opened
 from webominer.crawl.ledger import RESUMABLE_FOR
 from webominer.crawl.mirror import read_records
 from webominer.crawl.mirror_paths import TIME_FORMAT, folder_name, mirror_folder
+from webominer.crawl.opening import WarehouseLike, opened
 from webominer.crawl.responses import Response, snapshot_of
 from webominer.crawl.target import stored_targets
 from webominer.errors import UsageError

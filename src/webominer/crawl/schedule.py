@@ -6,7 +6,8 @@ from datetime import UTC, datetime, timedelta
 from threading import Event
 from typing import Any
 
-from webominer.crawl.commands import WarehouseLike, crawls, refresh
+from webominer.crawl.commands import crawls, refresh
+from webominer.crawl.opening import WarehouseLike
 from webominer.crawl.report import CrawlReport
 from webominer.errors import UsageError, WebominerError
 

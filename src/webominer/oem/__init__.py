@@ -1,8 +1,8 @@
 """The Object Exchange Model: graphs of labelled objects, and their extraction from linked pages. See docs/oem.md."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from webominer import lazy
 from webominer.oem.data_guide import guide
 from webominer.oem.model import Graph, Object, from_json
 from webominer.oem.notation import parse
@@ -39,10 +39,8 @@ __all__ = [
 ]
 
 # These bring in the fetcher and the HTML parser, which reading a file does not need.
-_LATE = {"Extraction": "extraction", "extract": "extraction", "Specification": "specification"}
+__getattr__ = lazy.exports(__name__, {"extraction": "Extraction extract", "specification": "Specification"})
 
 
-def __getattr__(name: str) -> object:
-    if name not in _LATE:
-        raise AttributeError(f"module 'webominer.oem' has no attribute {name!r}")
-    return getattr(import_module(f"webominer.oem.{_LATE[name]}"), name)
+def __dir__() -> list[str]:
+    return __all__

@@ -10,7 +10,7 @@ from typing import Any
 from webominer.errors import LimitError
 from webominer.limits import NESTING_DEPTH
 from webominer.oem.queries import select
-from webominer.patterns.paths import ITEM
+from webominer.patterns.documents import ITEM
 
 Atom = str | int | float | Decimal | bool
 

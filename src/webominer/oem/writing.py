@@ -10,7 +10,7 @@ from webominer.limits import NESTING_DEPTH
 from webominer.oem.model import COMPLEX, Graph, Object, check_depth
 from webominer.oem.notation import ADDRESS
 from webominer.oem.queries import path_text
-from webominer.patterns.paths import ITEM
+from webominer.patterns.documents import ITEM
 
 _PLAIN_LABEL = re.compile(r"[\w@#$][\w@#$.-]*")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

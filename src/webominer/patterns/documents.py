@@ -12,6 +12,8 @@ from webominer.errors import LimitError, WebominerError
 from webominer.limits import NESTING_DEPTH
 
 TEXT = "#text"
+ITEM = "item"
+"""The label of an array's members, where no key gives them one."""
 
 _SPACE = re.compile(r"[\s\x1e]*")
 _JSON = json.JSONDecoder(strict=False)

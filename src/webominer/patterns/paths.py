@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 
 from webominer.patterns.arrays import Array
-
-ITEM = "item"
-"""The label of an array's members, where no key gives them one."""
+from webominer.patterns.documents import ITEM
 
 _ATOMS = frozenset({str, int, float, bool})
 _TRUTHS = {True: ("true",), False: ("false",)}  # as keys, True and 1 would be one value

@@ -1,0 +1,16 @@
+"""Package exports that are imported when first used, so that no command pays for what it does not use."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+
+def exports(package: str, homes: dict[str, str]) -> Callable[[str], object]:
+    """A package's `__getattr__`. `homes` gives each module's names, parted by spaces."""
+    modules = {name: module for module, names in homes.items() for name in names.split()}
+
+    def find(name: str) -> object:
+        if name not in modules:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return getattr(import_module(f"{package}.{modules[name]}"), name)
+
+    return find
