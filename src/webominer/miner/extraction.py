@@ -1,7 +1,7 @@
 """From a page's bytes to its tuples. Nothing here uses the network."""
 
 import gc
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -22,7 +22,6 @@ from webominer.miner.page import Page
 from webominer.miner.regions.failures import why_no_products
 from webominer.miner.regions.mining import Regions, mine_regions
 from webominer.miner.regions.next_link import next_link
-from webominer.miner.regions.stated_total import stated_total
 from webominer.miner.seeds import seed
 from webominer.miner.wrapper import Wrapper
 from webominer.page.content import Content, content_of, read_content
@@ -71,7 +70,8 @@ def extract(
         reading = read_page(html, url, wrapper=wrapper, corrections=corrections, patterns=patterns, minimums=minimums)
         page, content = reading.page, reading.content
         # Most callers want only the products, so the page keeps its small document and not its many objects.
-        page._regions = partial(_walk_and_mine, content.document, content.url, reading.spans, patterns, minimums)
+        mine = _region_miner(reading.cards, patterns, minimums)
+        page._regions = partial(_walk_and_mine, content.document, content.url, mine)
         content.release()
         del reading, content
     return page
@@ -120,6 +120,7 @@ def read_page(
             in_cards = {element for _, scope in scopes for element in scope}
             scopes.insert(0, (products[0], [each for each in content.separators if each not in in_cards]))
         warnings = correct(layout, scopes, corrections, learned.selectors, found.currencies)
+        mine = _region_miner(found.cards, patterns, minimums)
         page = Page(
             kind=found.kind,
             products=products,
@@ -127,11 +128,10 @@ def read_page(
             title=content.title,
             language=content.language,
             next_url=None if found.product_page else next_link(content),
-            stated_total=stated_total(content, len(products)) if is_list else None,
             warnings=warnings,
             drifted=learned.learn(layout, cards if is_list else []),
             wrapper=learned.to_json(),
-            _regions=partial(mine_regions, content, _spans(cards), patterns=patterns, minimums=minimums),
+            _regions=partial(mine, content),
         )
         if page.drifted:
             warnings.append(DRIFT)
@@ -171,16 +171,17 @@ def _spans(cards: Sequence[Card | None]) -> Spans:
     return [(card.block.start, card.block.end) for card in cards if card]
 
 
-def _walk_and_mine(
-    document: Document,
-    url: str | None,
-    spans: Spans,
-    patterns: Sequence[PatternTable],
-    minimums: Mapping[str, int] | None,
-) -> Regions:
+def _region_miner(
+    cards: Sequence[Card | None], patterns: Sequence[PatternTable], minimums: Mapping[str, int] | None
+) -> Callable[[Content], Regions]:
+    spans = _spans(cards)
+    return partial(mine_regions, product_spans=spans, product_count=len(cards), patterns=patterns, minimums=minimums)
+
+
+def _walk_and_mine(document: Document, url: str | None, mine: Callable[[Content], Regions]) -> Regions:
     with _collector_paused():
         content = content_of(document, url)
-        regions = mine_regions(content, spans, patterns=patterns, minimums=minimums)
+        regions = mine(content)
         content.release()
         del content
     return regions

@@ -25,8 +25,6 @@ class Page:
     title: str | None = None
     language: str | None = None
     next_url: str | None = None
-    stated_total: int | None = None
-    """How many products the page says that its whole listing has."""
     warnings: list[str] = field(default_factory=list)
     failure: str | None = None
     """Why there are no products, if the page is at fault: "empty", "bot_check" or "needs_browser"."""
@@ -35,6 +33,11 @@ class Page:
     drifted: bool = False
     """Whether the page's list is laid out unlike those that the given wrapper knew."""
     _regions: Regions | Callable[[], Regions] = field(repr=False, compare=False)
+
+    @property
+    def stated_total(self) -> int | None:
+        """How many products the page says that its whole listing has."""
+        return self._mined().stated_total if self.kind == "list" else None
 
     @property
     def lists(self) -> list[tuples.List]:

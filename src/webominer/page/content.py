@@ -56,9 +56,12 @@ class Content:
 
     def release(self) -> None:
         """Cut the cycles between the separators, which are of no use afterwards, so that they are freed at once."""
-        for separator in self.separators:
-            del separator.children, separator.link
-        del self.root.parent
+        root = self.root
+        for separator in self.notable:
+            del separator.link
+        del root.parent
+        root.tree.children.clear()
+        root.tree.separators.clear()
 
     def text(self, separator: Separator) -> str:
         return join_texts([leaf for leaf in self.objects[separator.start : separator.end] if type(leaf) is TextObject])

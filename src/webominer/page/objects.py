@@ -38,7 +38,7 @@ class ContentObject:
 class Separator(ContentObject):
     """An element, as the pair of marks that open and close its slice `objects[start:end]`."""
 
-    __slots__ = ("children", "classes", "depth", "element", "end", "index", "index_end", "link", "path", "start", "tag")
+    __slots__ = ("classes", "depth", "element", "end", "index", "index_end", "link", "path", "start", "tag", "tree")
 
     element: Element
     tag: str
@@ -52,9 +52,31 @@ class Separator(ContentObject):
     index: int
     index_end: int
     """It and its descendants are `separators[index:index_end]`."""
-    children: list[Separator]
     link: Separator | None
     """The `<a href>` that is, or is around, this element."""
+    tree: Tree
+
+    @property
+    def children(self) -> list[Separator]:
+        known = self.tree.children
+        if self.index in known:
+            return known[self.index]
+        every, at = self.tree.separators, self.index + 1
+        children = known[self.index] = []
+        while at < self.index_end:
+            children.append(every[at])
+            at = every[at].index_end
+        return children
+
+
+class Tree:
+    """What a page's separators share. Few are ever asked for their children, so those are listed on demand."""
+
+    __slots__ = ("children", "separators")
+
+    def __init__(self) -> None:
+        self.separators: list[Separator] = []
+        self.children: dict[int, list[Separator]] = {}
 
 
 class StructureObject(Separator):

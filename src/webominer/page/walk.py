@@ -13,6 +13,7 @@ from webominer.page.objects import (
     Separator,
     StructureObject,
     TextObject,
+    Tree,
 )
 
 _UNSHOWN = frozenset(("script", "style", "head", "link", "title", "template", "source", "wbr"))
@@ -30,7 +31,8 @@ _LANDMARKS = flag.HEADER | flag.FOOT
 def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list[Separator]]:
     """The `objects`, `separators` and `notable` of a `Content`. This loop is hot, hence its flat shape."""
     objects: list[ContentObject] = []
-    separators: list[Separator] = []
+    tree = Tree()
+    separators = tree.separators
     notable: list[Separator] = []
     paths: list[dict[str, int]] = [{}]
     most = limits.PAGE_ELEMENTS
@@ -40,8 +42,7 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list
     def visit(nodes: Node, parent: Separator, in_section: bool) -> None:
         nonlocal spaced
         run: TextObject | None = None
-        depth, siblings = parent.depth + 1, parent.children
-        paths_below = paths[parent.path]
+        depth, paths_below = parent.depth + 1, paths[parent.path]
         for node in nodes:
             if type(node) is Text:
                 data = node.data
@@ -102,10 +103,9 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list
                 paths_below[tag] = len(paths)
                 paths.append({})
             separator.path = paths_below[tag]
-            separator.children = []
+            separator.tree = tree
             separator.start = len(objects)
             separator.index = index = len(separators)
-            siblings.append(separator)
             separators.append(separator)
             if leaf_class is not None:
                 leaf = leaf_class()
@@ -118,20 +118,20 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list
             separator.end = len(objects)
             separator.index_end = len(separators)
 
-    root = _root(document)
+    root = _root(document, tree)
     separators.append(root)
     visit(root.element, root, False)
     root.end, root.index_end = len(objects), len(separators)
     # `visit` refers to itself, so whatever it can reach would stay until the next garbage collection.
-    walked = objects.copy(), separators.copy(), notable.copy()
-    for each in (objects, separators, notable, paths, flags_of, backgrounds):
+    walked = objects.copy(), separators, notable.copy()
+    for each in (objects, notable, paths, flags_of, backgrounds):
         each.clear()
     return walked
 
 
-def _root(document: Document) -> Separator:
+def _root(document: Document, tree: Tree) -> Separator:
     root = Separator()
     root.element = document.root or Element("html")
-    root.tag, root.classes, root.parent, root.link, root.children = "html", "", root, None, []
+    root.tag, root.classes, root.parent, root.link, root.tree = "html", "", root, None, tree
     root.flags = root.depth = root.path = root.start = root.index = 0
     return root

@@ -133,7 +133,9 @@ def _from_marked_elements(card: Card) -> Found:
     """Inside elements whose class speaks of ratings, bare numbers have a meaning."""
     title = card.chosen["title"]
     marked = [each for each in card.elements() if each.classes and is_about_stars(each)]
-    marked = [each for each in marked if each.end - each.start <= _LARGEST_STARS and not each.start <= title.start < each.end]
+    marked = [
+        each for each in marked if each.end - each.start <= _LARGEST_STARS and not each.start <= title.start < each.end
+    ]
     if not marked:
         return None, None
     rating, count = _from_attributes(marked)

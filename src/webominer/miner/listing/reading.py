@@ -14,6 +14,7 @@ from webominer.miner.listing.lone_cards import known_blocks, leads_to_its_own_pa
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.products import products_of
 from webominer.miner.listing.selection import select_cards
+from webominer.miner.listing.settling import beyond_doubt, is_settled
 from webominer.miner.listing.tables import gather_columns
 from webominer.miner.wrapper import Wrapper
 from webominer.page.amounts import find_amounts
@@ -21,7 +22,8 @@ from webominer.page.content import read_content
 from webominer.page.walk import walk
 from webominer.tuples import Product
 
-_PLAIN_BELIEF = 0.8
+_PROBE = 3
+_HOPELESS_BELIEF = 0.04
 
 
 @dataclass(slots=True)
@@ -46,9 +48,9 @@ def read_listing(layout: Layout, method: Method, wrapper: Wrapper) -> Listing:
     # The likeliest groups go first: those of a known template, then the largest, then the outermost.
     groups = [(wrapper.template_of(layout, blocks) is not None, blocks) for blocks in find_groups(layout)]
     for is_known, blocks in sorted(groups, key=lambda group: (not group[0], -len(group[1]), group[1][0].start)):
-        if not _is_settled(blocks, settled):
+        if not is_settled(blocks, settled) and (is_known or _is_worth_reading(layout, blocks, method)):
             read.append(_read(layout, blocks, method, is_known))
-            settled = sorted(settled + _beyond_doubt(read[-1]), key=lambda card: card.block.start)
+            settled = sorted(settled + beyond_doubt(read[-1]), key=lambda card: card.block.start)
     cards = select_cards(read, method.minimum)
     if wrapper.templates:
         alone = [block for block in known_blocks(layout, wrapper) if not _overlaps(block, cards)]
@@ -92,22 +94,13 @@ def _read(layout: Layout, blocks: Sequence[Block], method: Method, is_known: boo
     return cards
 
 
-def _beyond_doubt(cards: list[Card]) -> list[Card]:
-    """The cards, if each is plainly one whole product."""
-    is_plain = all(card.belief > _PLAIN_BELIEF and "an image" in card.features for card in cards if card.chosen)
-    is_single = all(len(card.candidates["amount"]) <= 4 and len(set(card.hrefs.values())) <= 6 for card in cards)
-    return cards if len(cards) > 3 and is_plain and is_single and len({card.main_href for card in cards}) > 3 else []
-
-
-def _is_settled(blocks: Sequence[Block], cards: Sequence[Card]) -> bool:
-    """Whether each block is a part of a card with no picture of its own, or holds several cards."""
-    for block in blocks:
-        first, last = (bisect_left(cards, at, key=lambda card: card.block.start) for at in (block.start, block.end))
-        card = cards[last - 1] if last else None
-        is_part = card and card.block.start <= block.start and block.end <= card.block.end
-        if last - first < 2 and not (card and is_part and not card.layout.image_count(block.start, block.end)):
-            return False
-    return True
+def _is_worth_reading(layout: Layout, blocks: Sequence[Block], method: Method) -> bool:
+    """A long group that shows no pictures is mostly filters or prose, which a few of its blocks show at once."""
+    priced = [block for block in blocks if layout.amount_count(block.start, block.end)]
+    if len(priced) < 3 * _PROBE or any(layout.image_count(block.start, block.end) for block in priced):
+        return True
+    probe = _read(layout, priced[len(priced) // (2 * _PROBE) :: len(priced) // _PROBE], method)
+    return any(card.belief > _HOPELESS_BELIEF for card in probe)
 
 
 def _overlaps(block: Block, cards: Sequence[Card]) -> bool:

@@ -26,50 +26,11 @@ _FLAGS = {
 }
 _ANY_FLAG = sum(_FLAGS)
 _HINTS = frozenset(
-    [
-        "title",
-        "clamp",
-        "description",
-        "brand",
-        "category",
-        "badge",
-        "action",
-        "sku",
-        "rating",
-        "stock",
-        "seller",
-        "price",
-        "shipping",
-        "muted",
-        "bold",
-    ]
+    "title clamp description brand category badge action sku rating stock seller price shipping muted bold".split()
 )
 _LABELS = frozenset(
-    [
-        "cart",
-        "action",
-        "badge",
-        "in_stock",
-        "out_of_stock",
-        "preorder",
-        "no_price",
-        "reviews",
-        "stars",
-        "sold",
-        "seller",
-        "shipping",
-        "saving",
-        "old",
-        "price",
-        "sku",
-        "instalment",
-        "member",
-        "coupon",
-        "with_tax",
-        "ex_tax",
-        "other_offers",
-        "from",
-    ]
+    "cart action badge in_stock out_of_stock preorder no_price reviews stars sold seller shipping saving old "
+    "price sku instalment member coupon with_tax ex_tax other_offers from".split()
 )
 _MOST_CANDIDATES = 30
 
@@ -112,7 +73,7 @@ def _singles(card: Card, texts: list[tuple[int, TextObject]], uses: Counter[str]
 def describe_texts(card: Card, singles: list[Candidate], hopeless: Set[Hashable]) -> None:
     """Give the card its title candidates in full, other than those in slots that are known to hold no title."""
     singles = [single for single in singles if single.slot not in hopeless] or singles
-    candidates = singles + [whole for whole in _joined(card, singles) if whole.slot not in hopeless]
+    candidates = singles + _joined(card, singles, hopeless)
     descriptions = list(_descriptions(card))
     alts = [words_of(text) for text, _, _ in descriptions]
     address = words_of(unquote(card.main_href or ""))
@@ -131,34 +92,47 @@ def describe_texts(card: Card, singles: list[Candidate], hopeless: Set[Hashable]
     card.candidates["text"] = candidates
 
 
-def _joined(card: Card, singles: list[Candidate]) -> list[Candidate]:
+def _joined(card: Card, singles: list[Candidate], hopeless: Set[Hashable]) -> list[Candidate]:
     """Names split over nodes: the whole text of a small element, such as a link around a brand and a model."""
-    layout, joined = card.layout, {}
+    layout, joined = card.layout, []
+    tried: set[Separator] = set()
+    spans: set[tuple[int, int]] = set()
     for single in singles:
         element = single.element
-        while element.depth > card.block.element.depth and element.end - element.start <= 12:
-            if layout.amount_count(element.start, element.end):
-                break
-            if element.end - element.start > 1 and (element.start, element.end) not in joined:
+        while element.depth > card.block.element.depth and element.end - element.start <= 12 and element not in tried:
+            tried.add(element)
+            span = element.start, element.end
+            if element.end - element.start > 1 and span not in spans:
+                if layout.amount_count(*span):
+                    break
                 parts = [leaf for leaf in layout.objects[element.start : element.end] if type(leaf) is TextObject]
                 shown = [part for part in parts if not part.flags & ~element.flags & (flag.HIDDEN | flag.SCREEN_READER)]
                 if len(shown) > 1 and _reads_as_one(card, element, shown):
-                    features = {"joined": 1.0, "later": single.features["later"], "parts": math.log(len(shown) - 1)}
-                    if any(part.parent is element for part in shown):
-                        features["joined around own text"] = 1.0
-                    if any(len(part.text) < 30 and meanings(part.text) & _LABELS for part in shown):
-                        features["joined with a label"] = 1.0
-                    slot = (element.path, element.classes, "joined")
-                    found = Candidate(element.start, element.end, element, slot, join_texts(shown), features)
-                    joined[element.start, element.end] = found
+                    spans.add(span)
+                    _mark_parts(singles, element, shown)
+                    if (slot := (element.path, element.classes, "joined")) not in hopeless:
+                        features = _joined_features(element, shown) | {"later": single.features["later"]}
+                        joined.append(Candidate(*span, element, slot, join_texts(shown), features))
             element = element.parent
-    for whole in joined.values():
-        for single in singles:
-            if whole.start <= single.start < whole.end and whole.element.flags & flag.HEADING:
+    return joined
+
+
+def _mark_parts(singles: list[Candidate], whole: Separator, parts: list[TextObject]) -> None:
+    for single in singles:
+        if whole.start <= single.start < whole.end:
+            if whole.flags & flag.HEADING:
                 single.features["part of a heading"] = 1.0
-            if whole.start <= single.start < whole.end and "joined around own text" in whole.features:
+            if any(part.parent is whole for part in parts):
                 single.features["part of a run of text"] = 1.0
-    return list(joined.values())
+
+
+def _joined_features(whole: Separator, parts: list[TextObject]) -> Features:
+    features = {"joined": 1.0, "parts": math.log(len(parts) - 1)}
+    if any(part.parent is whole for part in parts):
+        features["joined around own text"] = 1.0
+    if any(len(part.text) < 30 and meanings(part.text) & _LABELS for part in parts):
+        features["joined with a label"] = 1.0
+    return features
 
 
 def _reads_as_one(card: Card, element: Separator, parts: list[TextObject]) -> bool:

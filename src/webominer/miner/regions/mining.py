@@ -10,6 +10,7 @@ from webominer.miner.regions.breadcrumbs import find_breadcrumb
 from webominer.miner.regions.forms import find_forms
 from webominer.miner.regions.lists import find_menus, find_pagination
 from webominer.miner.regions.pictures import find_noise, find_pictures, find_singletons
+from webominer.miner.regions.stated_total import stated_total
 from webominer.miner.regions.structures import find_structures
 from webominer.miner.regions.survey import Accepted, Survey
 from webominer.miner.regions.texts import find_texts
@@ -29,6 +30,7 @@ class Regions:
     singletons: list[Singleton]
     structures: list[Structure]
     custom: list[CustomTuple]
+    stated_total: int | None
     accepted: list[Accepted]
     """The block and the accepting path behind each, for `explain`."""
     body: tuple[int, int]
@@ -39,6 +41,7 @@ def mine_regions(
     content: Content,
     product_spans: Sequence[tuple[int, int]] = (),
     *,
+    product_count: int = 0,
     patterns: Sequence[PatternTable] = (),
     minimums: Mapping[str, int] | None = None,
 ) -> Regions:
@@ -59,8 +62,9 @@ def mine_regions(
     lists = _once(
         lists, lambda each: (each.zone, each.list_type, each.caption, *((item.title, item.url) for item in each.items))
     )
+    total = stated_total(content, product_count)
     return Regions(
-        lists, _once(forms), _once(texts), noise, singletons, _once(structures), custom, survey.accepted, body
+        lists, _once(forms), _once(texts), noise, singletons, _once(structures), custom, total, survey.accepted, body
     )
 
 
