@@ -13,7 +13,7 @@ from webominer.cli.output import write_rows
 @click.command()
 @click.option("--move", nargs=2, metavar="CATEGORY NEW_PATH", help="Rename, move or merge a category.")
 @click.option("--assign", metavar="PATH", help="File the offers given by --offer in this category.")
-@click.option("--offer", "offer_ids", type=int, multiple=True, metavar="ID")
+@click.option("--offer", "offer_ids", type=int, multiple=True, metavar="ID", help="For --assign. Repeatable.")
 @click.option("--reset", is_flag=True, help="Undo every --move and --assign.")
 @click.option(
     "--define-attributes",

@@ -15,7 +15,12 @@ _STOCK = {"InStock": "in stock", "OutOfStock": "out of stock", "PreOrder": "pre-
 @click.command()
 @filter_options
 @period_options
-@click.option("--kind", type=click.Choice(["new", "gone", "back", "price", "stock"]), multiple=True, help="Repeatable.")
+@click.option(
+    "--kind",
+    type=click.Choice(["new", "gone", "back", "price", "stock"]),
+    multiple=True,
+    help="Only changes of this kind. Repeatable.",
+)
 @click.option("--direction", type=click.Choice(["down", "up"]), help="Only prices that went this way.")
 @click.option("--limit", type=click.IntRange(0), metavar="N", help=f"The latest N. [default: {TABLE_ROWS} in a table]")
 @db_option

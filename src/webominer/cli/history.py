@@ -15,7 +15,9 @@ from webominer.cli.output import note, write_rows
 @period_options
 @click.option("--offer", "offer_ids", type=int, multiple=True, metavar="ID", help="This offer_id. Repeatable.")
 @click.option("--every", is_flag=True, help="A row for each observation, changed or not.")
-@click.option("--limit", type=click.IntRange(0), metavar="N", help=f"[default: {TABLE_ROWS} in a table, else all]")
+@click.option(
+    "--limit", type=click.IntRange(0), metavar="N", help=f"At most N rows. [default: {TABLE_ROWS} in a table]"
+)
 @db_option
 @output_options
 def command(

@@ -38,11 +38,12 @@ def command(
     A catalogue has a title column, and any of id, brand, model, gtin, price and description.
 
     \b
-    webominer match
-    webominer match --doubtful
-    webominer match --unlink 12 57
-    webominer load mine.xlsx && webominer match --undercut mine
-    webominer match ours.csv theirs.xlsx -o pairs.csv
+    Examples:
+      webominer match
+      webominer match --doubtful
+      webominer match --unlink 12 57
+      webominer load mine.xlsx && webominer match --undercut mine
+      webominer match ours.csv theirs.xlsx -o pairs.csv
     """
     jobs = [files, doubtful, link, unlink, detach is not None, undercut is not None]
     if sum(map(bool, jobs)) > 1 or (files and rebuild):

@@ -15,7 +15,9 @@ from webominer.errors import UsageError
 @click.argument("query", required=False)
 @click.option("-p", "--parameter", "parameters", multiple=True, metavar="NAME=TEXT", help="The value of :NAME.")
 @click.option("--timeout", type=float, metavar="SECONDS", help="Stop a query that runs longer. [default: none]")
-@click.option("--limit", type=click.IntRange(0), metavar="N", help=f"[default: {TABLE_ROWS} in a table, else all]")
+@click.option(
+    "--limit", type=click.IntRange(0), metavar="N", help=f"At most N rows. [default: {TABLE_ROWS} in a table]"
+)
 @click.option("--tables", is_flag=True, help="List the tables and views with their columns.")
 @db_option
 @output_options
