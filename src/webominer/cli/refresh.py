@@ -11,7 +11,7 @@ from webominer.cli.output import note
 
 @click.command()
 @click.argument("shops", nargs=-1, metavar="[SHOP]...")
-@click.option("--shop", multiple=True, hidden=True)
+@click.option("--shop", metavar="NAME", multiple=True, help="Only this shop; the same as SHOP. Repeatable.")
 @click.option("--every", metavar="INTERVAL", help="Keep running, and start again this often, such as 6h.")
 @run_options
 @db_option
