@@ -12,6 +12,10 @@ __all__ = ["languages", "meanings", "unit_after"]
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _TOKEN = re.compile(rf"[#/%+]|[{_UNSPACED}]|[\u0900-\u0dff]+|[^\W\d_{_UNSPACED}]+")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_ASCII_WORDS = bytes(
+    ord(each.lower() if each.isalpha() else "#" if each in "0123456789#/%+" else " ") for each in map(chr, range(128))
+).ljust(256)
+"""Letters in lower case, with a # for whatever needs the slower patterns."""
 _ASCII_TOKEN = re.compile(r"[a-z]+|[#/%+]")
 _ASCII_NUMBER = re.compile(r"[0-9][0-9]*(?:[.,][0-9]+)*")
 _SPELLINGS = str.maketrans(
@@ -84,6 +88,9 @@ def _fold(text: str) -> str:
 
 def _tokens(text: str) -> list[str]:
     if text.isascii():
+        spaced = text.encode().translate(_ASCII_WORDS).decode()
+        if "#" not in spaced:
+            return spaced.split()
         return _ASCII_TOKEN.findall(_ASCII_NUMBER.sub("#", text.lower()))
     return _TOKEN.findall(_NUMBER.sub("#", _fold(text)))
 

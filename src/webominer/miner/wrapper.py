@@ -19,7 +19,7 @@ from webominer.page.objects import Separator
 _VERSION = 1
 _ALIKE = 0.7
 _MOST_TEMPLATES = 8
-_SAMPLE = 8
+_SAMPLE = 6
 _NUMBERED = re.compile(r"\S*\d{3}\S*")
 
 
@@ -77,7 +77,8 @@ class Wrapper:
         """Take in a page's cards. True when its main list is not laid out as the shop's lists have been."""
         self.paths.update(" ".join(card.chosen) for card in cards)
         paths = Counter(card.block.element.path for card in cards)
-        main = [card for card in cards if card.block.element.path == max(paths, key=paths.__getitem__)]
+        usual = max(paths, key=paths.__getitem__, default=None)
+        main = [card for card in cards if card.block.element.path == usual]
         if len(main) < 2:
             return False
         blocks = [card.block for card in main]

@@ -248,8 +248,10 @@ class _Scanner:
     def _settle_marks(self) -> None:
         """1.250 has three decimals on a page whose other prices mostly have that mark before their cents."""
         signed = [amount for amount in self.amounts if amount.sign]
-        marks = Counter(decimal_mark(a.digits) for a in signed if a.end - a.start == 1 and a.digits in self._own(a))
         doubtful = Counter(ambiguous_mark(amount.digits) for amount in signed)
+        if doubtful.keys() <= {None}:
+            return
+        marks = Counter(decimal_mark(a.digits) for a in signed if a.end - a.start == 1 and a.digits in self._own(a))
         for amount in signed:
             mark = ambiguous_mark(amount.digits)
             if mark and marks[mark] > doubtful[mark] + 4 * marks["," if mark == "." else "."] and marks[mark] > 2:

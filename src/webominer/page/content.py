@@ -98,7 +98,7 @@ def read_content(html: bytes | str, url: str | None = None) -> Content:
 def content_of(document: Document, url: str | None) -> Content:
     objects, separators, notable = walk(document)
     url = url or address_of(document)
-    title = next(iter(document.iter_elements("title")), None)
+    title = document.select_one("title")
     return Content(
         document,
         objects,
@@ -128,7 +128,7 @@ def address_of(document: Document) -> str | None:
 
 
 def _base(document: Document, url: str | None) -> str | None:
-    href = next((href for element in document.iter_elements("base") if (href := element.attr("href"))), None)
+    href = next((href for element in document.select("base") if (href := element.attr("href"))), None)
     try:
         base = urljoin(url or "", href.strip()) if href else url
     except ValueError:

@@ -90,7 +90,7 @@ def attribute_flags(document: Document) -> tuple[dict[Element, int], set[Element
 def _struck_classes(document: Document) -> list[str]:
     """Classes that the page's own style sheets strike through. Generated names say nothing else."""
     names: list[str] = []
-    for sheet in document.iter_elements("style"):
+    for sheet in document.select("style"):
         for before in sheet.text.split("line-through")[:-1]:
             selector, brace, declarations = before[-2000:].rpartition("{")
             if brace and "}" not in declarations:

@@ -35,6 +35,7 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list
     separators = tree.separators
     notable: list[Separator] = []
     paths: list[dict[str, int]] = [{}]
+    known_classes: dict[str | None, tuple[str, int]] = {}
     most = limits.PAGE_ELEMENTS
     flags_of, backgrounds = attribute_flags(document)
     spaced = True
@@ -85,8 +86,11 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list
             else:
                 separator = Separator()
             run = None
-            if classes := node.attr("class") or "":
-                flags |= class_flags(classes)
+            written = node.attr("class")
+            if written not in known_classes:
+                known_classes[written] = written or "", class_flags(written or "")
+            classes, own = known_classes[written]
+            flags |= own
             if node in flags_of:
                 flags |= flags_of[node]
                 if tag not in _SPECIAL:
@@ -124,7 +128,7 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list
     root.end, root.index_end = len(objects), len(separators)
     # `visit` refers to itself, so whatever it can reach would stay until the next garbage collection.
     walked = objects.copy(), separators, notable.copy()
-    for each in (objects, notable, paths, flags_of, backgrounds):
+    for each in (objects, notable, paths, known_classes, flags_of, backgrounds):
         each.clear()
     return walked
 

@@ -65,8 +65,14 @@ def may_be_a_product_page(subject: Subject, amounts: list[Amount]) -> bool:
     first = next((card.block.start for card in subject.cards if card.block.start > subject.at), None)
     if first is None or len(subject.cards) < 3 or subject.marked:
         return True
-    is_priced = any(subject.at - _NEAR < each.start < first and each.sign and not each.range_end for each in amounts)
+    near = [each for each in amounts if subject.at - _NEAR < each.start < first and each.sign and not each.range_end]
+    is_priced = any(not _is_a_choice(subject.objects[each.start].parent) for each in near)
     return is_priced or any(each.start < first and _name(each).startswith(_FIELDS) for each in subject.controls)
+
+
+def _is_a_choice(element: Separator) -> bool:
+    """A filter's amounts, and a banner's, are there to be clicked."""
+    return element.link is not None or "label" in (element.tag, element.parent.tag, element.parent.parent.tag)
 
 
 def evidence(subject: Subject, prices: list[Price], codes: dict[str, list[str]]) -> set[str]:

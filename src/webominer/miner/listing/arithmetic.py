@@ -25,11 +25,11 @@ _PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)? ?%|% ?(\d\d?)(?!\d)")
 
 def compare_amounts(card: Card, candidates: Sequence[Candidate]) -> None:
     values = [float(candidate.text) for candidate in candidates]
-    uses = Counter(values)
-    if len(uses) <= 1:
+    if len(set(values)) <= 1:
         for candidate in candidates:
             candidate.features["the only amount"] = 1.0
         return
+    uses = Counter(values)
     pairs = list(zip(candidates, values, strict=True))
     shown = [(c, value) for c, value in pairs if "no sign" not in c.features and "hidden" not in c.features] or pairs
     plain = [value for c, value in shown if all(c.features[name] < 1 for name in _NOT_THE_PRICE & c.features.keys())]

@@ -35,16 +35,9 @@ _WORDS = {
 _BELIEF_IN_A_KNOWN_CARD = 0.8
 _CLASSES = frozenset(("product", "item", "post", "menu", "promotion"))
 _OUTER_CLASSES = frozenset(("product", "post", "menu", "shelf"))
-_POOLED: tuple[str, ...] = (
-    "an image",
-    "a link",
-    "a price",
-    "a cart button",
-    "price among words",
-    "price in a price class",
-)
-_POOLED += ("title agrees", "title in a link", "words of a job", "words of a post", "many amounts")
-_POOLED += ("a picture and a plain price", "price is captioned")
+_POOLED = ["an image", "a link", "a price", "a cart button", "price among words", "price in a price class"]
+_POOLED += ["title agrees", "title in a link", "words of a job", "words of a post", "many amounts"]
+_POOLED += ["a picture and a plain price", "price is captioned"]
 
 
 def weigh_cards(cards: Sequence[Card], method: Method) -> None:
@@ -157,7 +150,8 @@ def _fields(card: Card) -> Features:
 
 def _group(cards: Sequence[Card]) -> Features:
     size = len(cards)
-    features = {f"group:{name}": sum(card.features.get(name, 0.0) for card in cards) / size for name in _POOLED}
+    every = [card.features for card in cards]
+    features = {f"group:{name}": sum([each[name] for each in every if name in each]) / size for name in _POOLED}
     titles = {card.chosen["title"].text for card in cards if "title" in card.chosen}
     links = [card.main_href for card in cards if card.main_href]
     features["group:size"] = math.log(max(2, min(len(titles), 16)) / 4)

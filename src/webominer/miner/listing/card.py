@@ -58,6 +58,9 @@ class Card:
 
     def _main_href(self) -> str | None:
         """Where the card leads: the address that its picture and most of its links share."""
+        distinct = set(self.hrefs.values())
+        if len(distinct) <= 1:
+            return next(filter(leads_somewhere, distinct), None)
         votes = Counter(href for href in self.hrefs.values() if leads_somewhere(href))
         for _, image in self.images[:2]:
             if image.parent.link and self.hrefs[image.parent.link] in votes:

@@ -24,7 +24,7 @@ KINDS = {
 """The kind of candidate that each role takes."""
 
 _SHORTLIST = 3
-_SAMPLE = 5
+_SAMPLE = 4
 _HOPELESS = 6.0
 _TITLE_SCORE = 8.0
 
@@ -50,7 +50,8 @@ def read_cards(layout: Layout, blocks: Sequence[Block], method: Method) -> list[
 def _read_titles(cards: list[Card], method: Method) -> list[Candidate | None]:
     """A sample of the cards shows which slots hold no title, and the rest need not look there."""
     singles = dict(zip(cards, texts.text_candidates(cards), strict=True))
-    sample = cards[:: max(1, len(cards) // _SAMPLE)] if method.prunes_slots and len(cards) >= 2 * _SAMPLE else []
+    is_long = method.prunes_slots and len(cards) >= 2 * _SAMPLE
+    sample = cards[:: len(cards) // _SAMPLE][:_SAMPLE] if is_long else []
     for card in sample:
         texts.describe_texts(card, singles.pop(card), frozenset())
     if method.pools_slots:
@@ -75,8 +76,8 @@ def _score(card: Card, role: str, method: Method) -> Candidate | None:
     """Score every candidate for the role, and return the best."""
     weights, best = method.weights[role], None
     for candidate in card.candidates[KINDS[role]]:
-        candidate.scores[role] = score(candidate.features, weights)
-        if best is None or candidate.scores[role] > best.scores[role]:
+        candidate.scores[role] = value = score(candidate.features, weights)
+        if best is None or value > best.scores[role]:
             best = candidate
     return best
 
@@ -84,11 +85,12 @@ def _score(card: Card, role: str, method: Method) -> Candidate | None:
 def _decode(card: Card, method: Method) -> None:
     entries: dict[Candidate, dict[str, float]] = {}
     for role, kind in KINDS.items():
-        ranked = card.candidates[kind]
+        if not (ranked := card.candidates[kind]):
+            continue
         if len(ranked) > 1:
             ranked = sorted(ranked, key=lambda candidate: -candidate.scores[role])[:_SHORTLIST]
         # Titles are scored against each other alone, so their scores have no zero of their own.
-        lift = _TITLE_SCORE - ranked[0].scores[role] if ranked and role == "title" else 0.0
+        lift = _TITLE_SCORE - ranked[0].scores[role] if role == "title" else 0.0
         for candidate in ranked:
             if (value := candidate.scores[role] + lift) > -1 and value >= ranked[0].scores[role] + lift - 2:
                 entries.setdefault(candidate, {})[role] = value

@@ -27,7 +27,10 @@ class Layout:
             if len(amount.before) + len(amount.after) <= _LONGEST_LABEL:
                 self.is_money[amount.start : amount.end] = [True] * (amount.end - amount.start)
         self.is_name = [
-            type(leaf) is TextObject and not is_money and not leaf.flags & flag.OPTION and _has_letters(leaf.text)
+            type(leaf) is TextObject
+            and not is_money
+            and not leaf.flags & flag.OPTION
+            and ((leaf.text[:2].isalpha() and len(leaf.text) > 1) or _LETTERS.search(leaf.text, 0, 200) is not None)
             for leaf, is_money in zip(self.objects, self.is_money, strict=True)
         ]
         """Whether the object is a text that could name something."""
@@ -67,10 +70,6 @@ class Layout:
         while separator.end <= last:
             separator = separator.parent
         return separator
-
-
-def _has_letters(text: str) -> bool:
-    return (text[:2].isalpha() and len(text) > 1) or _LETTERS.search(text, 0, 200) is not None
 
 
 def cosine(one: frozenset[object], other: frozenset[object]) -> float:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from webominer.miner.listing.card import Card
-from webominer.miner.listing.stars import drawn_score, is_about_stars, named_score
+from webominer.miner.listing.hints import hints_of
+from webominer.miner.listing.stars import drawn_score, named_score
 from webominer.miner.words import meanings
 from webominer.page.objects import ImageObject, Separator, TextObject
 
@@ -132,7 +133,7 @@ def _count_beside(card: Card, start: int, end: int) -> int | None:
 def _from_marked_elements(card: Card) -> Found:
     """Inside elements whose class speaks of ratings, bare numbers have a meaning."""
     title = card.chosen["title"]
-    marked = [each for each in card.elements() if each.classes and is_about_stars(each)]
+    marked = [each for each in card.elements() if "rating" in hints_of(each.classes)]
     marked = [
         each for each in marked if each.end - each.start <= _LARGEST_STARS and not each.start <= title.start < each.end
     ]

@@ -16,7 +16,7 @@ _FILLS = (
 )
 
 
-def is_about_stars(separator: Separator) -> bool:
+def _is_about_stars(separator: Separator) -> bool:
     return "rating" in hints_of(separator.classes)
 
 
@@ -28,7 +28,7 @@ def drawn_score(separator: Separator) -> float | None:
         if found := _WIDTH.search(style):
             return float(found[1]) / 20
     siblings = separator.parent.children
-    is_one_of_five = len(siblings) == 5 and all(map(is_about_stars, siblings))
+    is_one_of_five = len(siblings) == 5 and all(map(_is_about_stars, siblings))
     named = None if is_one_of_five else named_score(separator.classes)
     return _counted(separator) if named is None else named
 

@@ -128,7 +128,7 @@ def _list_depth(separator: Separator, box: Separator) -> int:
 
 
 def _stated_trails(content: Content) -> Iterator[list[tuple[str, str | None]]]:
-    for script in content.document.iter_elements("script"):
+    for script in content.document.select("script"):
         if "ld+json" in (script.attr("type") or "").lower() and "BreadcrumbList" in (text := script.text):
             try:
                 data = orjson.loads(re.sub(r"[\x00-\x1f]", " ", text))

@@ -53,8 +53,8 @@ def _is_bot_check(content: Content, texts: list[TextObject], own: str) -> bool:
 
 def _needs_browser(content: Content, texts: list[TextObject], own: str) -> bool:
     document = content.document
-    asks = any("javascript" in element.text.lower() for element in document.iter_elements("noscript"))
-    has_scripts = any("json" not in (script.attr("type") or "") for script in document.iter_elements("script"))
+    asks = any("javascript" in element.text.lower() for element in document.select("noscript"))
+    has_scripts = any("json" not in (script.attr("type") or "") for script in document.select("script"))
     if not (asks or has_scripts or document.select(_MOUNT)):
         return False
     shown = sum(len(text.text) for text in texts if not text.flags & _AROUND)

@@ -1,6 +1,6 @@
 """The address of a listing's following page. Each sign of it votes, and the best address wins."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from urllib.parse import parse_qsl, urlsplit
 
 from webominer.miner.regions.next_controls import address_behind, clickables, find_controls
@@ -27,11 +27,15 @@ _ENOUGH = 2.0
 _MOST_PAGERS = 10
 
 
-def next_link(content: Content) -> str | None:
+def next_link(content: Content, cards: Sequence[tuple[int, int]] = ()) -> str | None:
+    """`cards` are the slices of the page's products, whose own arrows and "more" links lead elsewhere."""
     declared = _declared(content)
     if declared and _plainly_follows(declared, content.url):
         return declared
-    small = clickables(content)
+    in_card = bytearray(len(content.objects) + 1)
+    for start, end in cards:
+        in_card[start + 1 : end] = b"\1" * (end - start - 1)
+    small = [each for each in clickables(content) if not in_card[each.start]]
     pagers = find_pagers(content, small)[:_MOST_PAGERS]
     signs: dict[str, set[str]] = {}
     for href, found in [*_candidates(content, small, pagers), (declared, {"rel"})]:
@@ -50,7 +54,7 @@ def next_link(content: Content) -> str | None:
 
 
 def _declared(content: Content) -> str | None:
-    links = (link for link in content.document.iter_elements("link") if (link.attr("rel") or "").lower() == "next")
+    links = (link for link in content.document.select("link") if (link.attr("rel") or "").lower() == "next")
     address = next((content.absolute(link.attr("href")) for link in links), None)
     return address and address.partition("#")[0]
 

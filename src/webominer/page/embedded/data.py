@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from webominer.page.content import Content
 from webominer.page.dom import Element
@@ -19,6 +20,7 @@ _CURRENCY_KEY = re.compile(
     r"""urrency(?:_?[cC]ode|_?[iI](?:so|SO|d)\w*|\.active)?\\?["']?\s*[:=,]\s*"""
     r"""(?:\{[^{}]{0,60}?(?:active|[cC]ode)\\?"?:\s*)?\\?["']([A-Z]{3})\b"""
 )
+_MOST_VOTES = 200
 _NO_STATE = re.compile(r"ld\+json|template|html")
 _JSON_ATTRIBUTES = "//@*[contains(., 'rice') and (starts-with(., '{') or starts-with(., '['))]"
 
@@ -69,7 +71,7 @@ class EmbeddedData:
         """The type, id and text of each script in the page."""
         return [
             ((script.attr("type") or "").lower(), script.attr("id") or "", text)
-            for script in self._content.document.iter_elements("script")
+            for script in self._content.document.select("script")
             if (text := script.text)
         ]
 
@@ -85,8 +87,8 @@ class EmbeddedData:
     @cached_property
     def scripted_currencies(self) -> Counter[str]:
         """The currencies that scripts name as a setting or beside a price."""
-        codes = (code for _, _, text in self.scripts for code in _CURRENCY_KEY.findall(text))
-        return Counter(filter(None, map(values.currency, codes)))
+        codes = (found[1] for _, _, text in self.scripts for found in _CURRENCY_KEY.finditer(text))
+        return Counter(filter(None, map(values.currency, islice(codes, _MOST_VOTES))))
 
     @cached_property
     def _graph(self) -> Graph:

@@ -25,8 +25,9 @@ _OPEN_GRAPH = {
 
 
 def marked_things(document: Document) -> list[object]:
-    things = _microdata(document)
-    if document.select_one("[typeof]") is not None:
+    marked = document.select("[itemscope], [itemprop], [typeof]")[:_MOST_ELEMENTS]
+    things = _microdata(marked)
+    if any(element.attr("typeof") is not None for element in marked):
         with suppress(RecursionError):  # Resources that nest without end.
             things += map(_rdfa_thing, document.rdfa())
     return things
@@ -35,7 +36,7 @@ def marked_things(document: Document) -> list[object]:
 def meta_tags(document: Document) -> dict[str, str]:
     """The first value of each name."""
     tags: dict[str, str] = {}
-    for meta in document.iter_elements("meta"):
+    for meta in document.select("meta"):
         if (name := meta.attr("property") or meta.attr("name")) and (content := meta.attr("content")):
             tags.setdefault(name.lower(), content.strip())
     return tags
@@ -47,11 +48,11 @@ def open_graph_thing(tags: dict[str, str]) -> dict[str, Any]:
     return {"@type": "Product", **found, "offers": found}
 
 
-def _microdata(document: Document) -> list[object]:
+def _microdata(marked: list[Element]) -> list[object]:
     """Shops put `content` on any element, and search engines accept it, though the standard reader does not."""
     roots: list[object] = []
     things: dict[Element, dict[str, Any]] = {}
-    for element in document.select("[itemscope], [itemprop]")[:_MOST_ELEMENTS]:
+    for element in marked:
         names = (element.attr("itemprop") or "").split()
         scope = element.parent.closest("[itemscope]") if names and element.parent is not None else None
         value: object
