@@ -1,4 +1,5 @@
 import csv
+import html
 import io
 import re
 import threading
@@ -7,8 +8,10 @@ from pathlib import Path
 import pytest
 
 from tests.support.web import look, product, receiving, serving
-from tests.web.market import KETTLE, MARKED_TITLE, MONITOR, SCRIPTED_PAGE, addresses, fill, monitor, offer_id
+from tests.web.market import KETTLE, MARKED_TITLE, MONITOR, SCRIPTED_PAGE, addresses, fill, kettle, monitor, offer_id
+from webominer.web import routing
 from webominer.web.app import SECTIONS
+from webominer.web.shapes import cut_to
 from webominer.web.views import sql
 
 ROUTES = [route for section in SECTIONS for route in section.routes.routes]
@@ -26,6 +29,53 @@ def test_every_view_answers_as_a_page_and_as_its_description_says(warehouse):
             assert "<script>window" not in client.page(path.replace("overview", ""), **parameters)
         described = {path for path, methods in client.api("/openapi.json")["paths"].items() if "get" in methods}
     assert described == {"/api/overview", "/api/search/download", *(f"/api{path}" for path, _ in views)}
+
+
+def test_the_api_has_every_field_of_a_row_that_a_page_shows(client, monkeypatch):
+    warehouse, render, compared = client.site.warehouse, routing.render, {}
+
+    def render_both(template, context):
+        described = cut_to(SHAPES[context["api_path"]], context)
+        whole = render(template, context)
+        compared[template] = compared.get(template, True) and render(template, context | described).body == whole.body
+        return whole
+
+    look(warehouse, "east", 20, monitor("100", currency="EUR", shipping="5", rating=4.5))
+    warehouse.watch(under=100)
+    warehouse.check_alerts()
+    views = [("/", {}), ("/search", {"currency": "USD"}), *addresses(client)]
+    monkeypatch.setattr(routing, "render", render_both)
+    for path, parameters in views:
+        client.page(path, **parameters)
+    assert len(compared) == 14 and all(compared.values()), compared
+
+
+def test_the_api_leaves_out_what_only_serves_a_page(reader):
+    assert reader.api("/sql", query="SELECT 1 AS one").keys() == {"columns", "rows", "truncated", "tables"}
+    assert "source" not in reader.api("/inspector")["pages"][0]
+
+
+def test_a_misspelt_parameter_is_refused_to_a_program_and_dropped_from_a_page(client):
+    for path in ("/api/search", "/api/search/download"):
+        assert client.get(f"{path}?maxprice=50").json() == {"error": "there is no parameter 'maxprice'; try max_price"}
+    refused = client.post("/api/matches/unlink", json={"offer_id": 1, "other": 2})
+    assert refused.json() == {"error": "there is no parameter 'other'; try other_id"}
+    assert "Tolle</a>" not in (page := client.page("/changes", brand="Tolle")) and "brand=" not in page
+
+
+@pytest.mark.parametrize(
+    ("path", "parameters"),
+    [
+        ("/search", {"q": "monitor", "sort": "price", "layout": "table", "size": 1, "page": 2}),
+        ("/compare", {"q": "monitor", "min_shops": 1, "size": 1, "convert": "false"}),
+        ("/product", {"id": 1, "since": "1y"}),
+        ("/changes", {"kind": "drop", "from": "a newsletter"}),
+    ],
+)
+def test_a_pages_links_to_the_api_work(reader, path, parameters):
+    links = re.findall(r'href="(/api/[^"]*)"', reader.page(path, **parameters))
+    wanted = [html.unescape(link) for link in links if "format=" not in link or "format=csv" in link]
+    assert {reader.get(link).status_code for link in wanted} == {200}
 
 
 @pytest.mark.parametrize(
@@ -80,10 +130,56 @@ def test_kept_answers_follow_the_warehouse(warehouse):
 
 
 def test_a_download_has_every_row_that_fits(reader):
-    response = reader.get("/api/search/download", params={"q": "kettle", "size": 1})
+    response = reader.get("/api/search/download", params={"q": "kettle"})
     rows = list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
     assert sorted((row["title"], row["price"]) for row in rows) == [(KETTLE, "45.00"), (KETTLE, "50.00")]
     assert "offers.csv" in response.headers["content-disposition"]
+
+
+def test_a_products_history_can_be_downloaded(reader):
+    given = {"what": "history", "product_id": offer_id(reader, "south", "kettle")}
+    rows = csv.DictReader(io.StringIO(reader.get("/api/search/download", params=given).content.decode("utf-8-sig")))
+    assert [(row["shop"], row["price"]) for row in rows] == [("north", "40.00"), ("north", "45.00"), ("south", "50.00")]
+
+
+def test_the_usual_best_price_weighs_time_and_skips_what_was_out_of_stock(reader):
+    id = offer_id(reader, "south", "monitor")
+    assert reader.api("/product", id=id)["usual"] == "180.00"  # ten days at 200, ten at 160
+    assert reader.api("/product", id=id, since="2025-03-06T12:00")["usual"] == "173.33"
+    assert "now 12% above it" in reader.page("/product", id=offer_id(reader, "south", "kettle"))
+
+
+def test_the_product_and_the_matrix_both_count_shipping(client):
+    look(client.site.warehouse, "east", 20, monitor("100", currency="EUR", shipping="30"))
+    client.site.warehouse.set_rate("EUR", "USD", "1.5", on="2025-01-01")
+    [compared] = client.api("/compare", q="monitor")["products"]
+    assert (compared["cheapest_shop"], compared["offers"]["east"]["converted_total"]) == ("north", "195.00")
+    assert "≈ $195.00" in client.page("/compare")
+    offers = client.api("/product", id=compared["product_id"])["offers"]
+    assert [offer["shop"] for offer in offers] == ["north", "east", "south"]
+
+
+def test_a_doubtful_price_and_a_lowest_price_say_so_wherever_they_are_shown(client):
+    look(client.site.warehouse, "north", 21, monitor("1.80"), kettle("45", price_is_from=True))
+    for path, parameters in [("/search", {}), ("/search", {"layout": "table"}), ("/compare", {})]:
+        assert "doubtful price" in client.page(path, **parameters).lower()
+    for path in ("/search", "/compare"):
+        assert re.search(r"from(</span>)? ≈ €", client.page(path, currency="EUR"))
+
+
+def test_a_shop_keeps_its_colour_from_chart_to_chart(client):
+    look(client.site.warehouse, "east", 20, kettle("48"))
+    pages = [client.page("/product", id=offer_id(client, "north", words)) for words in ("monitor", "kettle")]
+    legends = [re.search(r'class="(series-\d)"[^>]*><span class="dot"></span>south', page)[1] for page in pages]
+    assert legends[0] == legends[1]
+
+
+def test_among_many_shops_only_those_that_sell_much_have_a_column(client):
+    for number in range(6):
+        look(client.site.warehouse, f"stall{number}", 20, product(f"Vase of kind {'abcdef'[number] * 4}", "9"))
+    page = client.page("/compare", min_shops=1)
+    assert 'scope="col"' not in page and '<span class="small muted seller">stall5</span>' in page
+    assert client.page("/compare").count('scope="col"') == 2
 
 
 def test_a_products_chart_marks_sales_and_stock_outs(reader):
@@ -180,6 +276,7 @@ def test_watches(client):
         saved = client.post("/api/alerts/add", json=watch).json()
         assert client.post("/api/alerts/check", json={}).json() == {"events": 1, "sent": 1, "errors": []}
     assert [(row["shop"], row["price"]) for row in client.api("/alerts")["alerts"]] == [("north", "45.00")]
+    assert 'href="/search?q=kettle"' in client.page("/alerts")
     client.post("/api/alerts/remove", json=saved)
     assert client.api("/alerts")["watches"] == []
 
@@ -201,13 +298,14 @@ def test_a_price_keeps_all_its_decimals(sqlite_warehouse):
     ("address", "status", "cause"),
     [
         ("/search?max_price=cheap", 400, "max_price"),
+        ("/search?in_stock=maybe", 400, "`in_stock` cannot be 'maybe': it should be a valid boolean"),
         ("/search?min_price=NaN", 400, "min_price"),
         ("/search?page=0", 400, "page"),
         ("/search?sort=luck", 400, "sort by"),
         ("/search?attribute=colour", 400, "attribute"),
         ("/search?q=%00", 400, "NUL"),
         ("/changes?since=soon", 400, "as a time"),
-        ("/product", 400, "required"),
+        ("/product", 400, "`id` is required"),
         ("/product?id=99999999999999999999", 400, "id"),
         ("/product?id=9999", 404, "no offer"),
         ("/shop?name=nobody", 404, "no shop"),

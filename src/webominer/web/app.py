@@ -1,8 +1,11 @@
 """The application: its routes, its answers to errors, and what runs beside it."""
 
-from collections.abc import AsyncIterator
+import re
+import reprlib
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -81,10 +84,7 @@ def create_app(warehouse: Warehouse, access: Access, every: str | None = None) -
 
 def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        faults = [
-            f"{' '.join(_field_names(fault['loc'])) or 'The request'}: {fault['msg']}." for fault in error.errors()
-        ]
-        return refusal(request, 400, " ".join(faults))
+        return refusal(request, 400, "; ".join(map(_fault, error.errors())))
     if isinstance(error, HTTPException):
         message = "There is no page at this address." if error.status_code == 404 else error.detail
         return refusal(request, error.status_code, message)
@@ -94,8 +94,15 @@ def _explain(request: Request, error: Exception) -> Response:
     return refusal(request, 500, "This is a fault in WebOMiner. The server's terminal has the details.")
 
 
-def _field_names(location: tuple[str | int, ...]) -> list[str]:
-    return [part for part in location if isinstance(part, str) and part not in ("query", "body")]
+def _fault(fault: Mapping[str, Any]) -> str:
+    """One of Pydantic's complaints, with the name and the value that it is about."""
+    name = next((part for part in reversed(fault["loc"][1:]) if isinstance(part, str)), None)
+    cause = fault["msg"].removeprefix("Value error, ").partition(", unable to")[0]
+    if name is None:
+        return cause if fault["type"] == "value_error" else "the body should be a JSON object, sent as application/json"
+    if fault["type"] == "missing":
+        return f"`{name}` is required"
+    return f"`{name}` cannot be {reprlib.repr(fault['input'])}: {re.sub(r'^.*?(?=should)', 'it ', cause)}"
 
 
 def _retry_alerts(site: Site) -> None:

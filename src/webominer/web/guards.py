@@ -118,7 +118,7 @@ class Guards:
                 refused = refusal(request, 401, "Send the token in the header 'Authorization: Bearer TOKEN'.")
             else:
                 back = f"{path}?{request.url.query}" if request.method == "GET" else "/"
-                refused = render(request, "sign_in.html", {"back": back.rstrip("?")}, 401)
+                refused = render("sign_in.html", {"back": back.rstrip("?")}, 401)
             refused.headers["WWW-Authenticate"] = "Bearer"
             return refused
         if "transfer-encoding" in request.headers:

@@ -1,6 +1,6 @@
 """An answer as a page or as JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from decimal import Decimal
 from http import HTTPStatus
 from typing import Any
@@ -14,13 +14,15 @@ from starlette.responses import HTMLResponse, Response
 from webominer import __version__
 from webominer.web.formats import FILTERS
 
+_HEADINGS = {400: "That did not work", 413: "That is too much", 500: "Something broke", 503: "The warehouse is busy"}
+
 
 class Address:
     """The address of the view being shown, from which templates make its neighbours'."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, known: Container[str]) -> None:
         self.path: str = request.scope["path"]
-        self.pairs = [(name, value) for name, value in request.query_params.multi_items() if value]
+        self.pairs = [(name, value) for name, value in request.query_params.multi_items() if value and name in known]
 
     def __str__(self) -> str:
         return _joined(self.path, self.pairs)
@@ -76,8 +78,8 @@ TEMPLATES.tests["prefixed"] = str.startswith
 TEMPLATES.globals["version"] = __version__
 
 
-def render(request: Request, template: str, answer: Mapping[str, Any], status: int = 200) -> Response:
-    page = TEMPLATES.get_template(template).render({"address": Address(request), **answer})
+def render(template: str, answer: Mapping[str, Any], status: int = 200) -> Response:
+    page = TEMPLATES.get_template(template).render(answer)
     return HTMLResponse(page.encode(errors="replace"), status)
 
 
@@ -88,4 +90,5 @@ def json_response(answer: object, status: int = 200) -> Response:
 def refusal(request: Request, status: int, message: str) -> Response:
     if request.scope["path"].startswith("/api/"):
         return json_response({"error": message}, status)
-    return render(request, "error.html", {"heading": HTTPStatus(status).phrase, "message": message}, status)
+    heading = _HEADINGS.get(status) or HTTPStatus(status).phrase.capitalize()
+    return render("error.html", {"heading": heading, "message": message}, status)

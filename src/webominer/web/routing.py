@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar, get_origin, get_type_hints
 
 from fastapi import APIRouter, Query, Request
@@ -11,15 +12,18 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import RedirectResponse, Response
 
-from webominer.errors import WebominerError
-from webominer.web.rendering import json_response, render
-from webominer.web.shapes import Failure
+from webominer.errors import UsageError, WebominerError
+from webominer.web.rendering import Address, json_response, render
+from webominer.web.shapes import Failure, Shape, cut_to
 from webominer.web.site import Site
 
 Answer = dict[str, Any]
 Handler = TypeVar("Handler", bound=Callable[..., Answer])
 Id = Annotated[int, Field(ge=1, lt=2**31)]
 PageNumber = Annotated[int, Field(ge=1, le=1_000_000, description="Counted from 1.")]
+
+WORKING: Answer = {"is_working": True}
+"""What a page is given while its answer is worked out in the background."""
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -70,17 +74,20 @@ class Routes(APIRouter):
     def __init__(self, tag: str) -> None:
         super().__init__(tags=[tag], responses={"4XX": {"model": Failure, "description": "What was wrong."}})
 
-    def view(self, path: str, template: str, shape: type[BaseModel], api: str = "") -> Callable[[Handler], Handler]:
+    def view(self, path: str, template: str, shape: type[Shape], api: str = "") -> Callable[[Handler], Handler]:
         """Serve `handler(site, query)` as a page at `path` and as JSON at /api/`path`."""
         api_path = api or f"/api{path}"
 
         def register(handler: Handler) -> Handler:
             def page(request: Request, query: Input) -> Response:
                 answer = handler(replace(site_of(request), is_page=True), query)
-                return render(request, template, {**answer, "query": query, "api_path": api_path})
+                address = Address(request, type(query).model_fields)
+                context = {"is_working": False, "query": query, "address": address, "api_path": api_path}
+                return render(template, context | answer)
 
             def as_json(request: Request, query: Input) -> Response:
-                return json_response(handler(site_of(request), query))
+                refuse_unknown(request.query_params, query)
+                return json_response(cut_to(shape, handler(site_of(request), query)))
 
             page.__annotations__["query"] = as_json.__annotations__["query"] = Annotated[_input_of(handler), Query()]
             self.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
@@ -89,7 +96,7 @@ class Routes(APIRouter):
 
         return register
 
-    def action(self, path: str, shape: type[BaseModel], then: Callable[[Answer], str]) -> Callable[[Handler], Handler]:
+    def action(self, path: str, shape: type[Shape], then: Callable[[Answer], str]) -> Callable[[Handler], Handler]:
         """Serve `handler(site, given)` to a form, which `then` sends on, and to JSON posted at /api/`path`."""
 
         def register(handler: Handler) -> Handler:
@@ -102,8 +109,9 @@ class Routes(APIRouter):
                 answer = await run_in_threadpool(handler, site_of(request), given)
                 return RedirectResponse(back or then(answer), 303)
 
-            def as_json(request: Request, given: Input) -> Response:
-                return json_response(handler(site_of(request), given))
+            async def as_json(request: Request, given: Input) -> Response:
+                refuse_unknown(await request.json(), given)
+                return json_response(cut_to(shape, await run_in_threadpool(handler, site_of(request), given)))
 
             as_json.__annotations__["given"] = model
             self.post(path, include_in_schema=False)(form)
@@ -116,6 +124,16 @@ class Routes(APIRouter):
 def described(handler: Callable[..., object]) -> Mapping[str, Any]:
     summary, _, description = (handler.__doc__ or "").partition("\n")
     return {"operation_id": handler.__name__, "summary": summary, "description": " ".join(description.split())}
+
+
+def refuse_unknown(names: Iterable[str], understood: Input) -> None:
+    """A program that misspells a filter must not get the unfiltered answer."""
+    known = list(type(understood).model_fields)
+    for name in names:
+        if name not in known:
+            choices = ", ".join(get_close_matches(name, known, 1) or known)
+            advice = f"try {choices}" if choices else "this takes none"
+            raise UsageError(f"there is no parameter {name!r}; {advice}")
 
 
 def own_address(address: object) -> str | None:
@@ -140,4 +158,4 @@ def _validated(model: type[Input], pairs: Iterable[tuple[str, object]]) -> Input
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        raise RequestValidationError(error.errors()) from None
+        raise RequestValidationError([each | {"loc": ("body", *each["loc"])} for each in error.errors()]) from None

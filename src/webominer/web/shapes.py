@@ -1,7 +1,7 @@
 """The rows that several answers share, as the OpenAPI description states them."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -12,6 +12,23 @@ class Shape(BaseModel):
     """Later versions may add fields."""
 
     model_config = ConfigDict(extra="allow")
+
+
+def cut_to(kind: Any, value: Any) -> Any:
+    """Only what `kind` describes, at every depth. The rest of an answer serves its page, and is no promise."""
+    if value is None:
+        return None
+    if get_origin(kind) is list:
+        return [cut_to(get_args(kind)[0], item) for item in value]
+    if get_origin(kind) is dict:
+        return {name: cut_to(get_args(kind)[1], item) for name, item in value.items()}
+    if not isinstance(value, dict):
+        return value
+    shapes = [each for each in get_args(kind) or [kind] if isinstance(each, type) and issubclass(each, Shape)]
+    if not shapes:
+        return value
+    fields = max((shape.model_fields for shape in shapes), key=lambda fields: len(fields.keys() & value.keys()))
+    return {name: cut_to(field.annotation, value[name]) for name, field in fields.items() if name in value}
 
 
 class Failure(Shape):
@@ -48,6 +65,13 @@ class Offer(Shape):
     condition: str | None
     availability: str | None
     confidence: float | None
+    category: str | None
+    last_seen: datetime
+    gone: bool
+    flag: str | None = Field(description="hundredfold or currency, while a jump in its price is in doubt.")
+    converted_price: Amount | None = Field(None, description="Only where prices are converted. Null without a rate.")
+    converted_currency: str | None = None
+    distance_km: float | None = Field(None, description="Only with `near`.")
 
 
 class Change(Shape):
@@ -61,11 +85,14 @@ class Change(Shape):
     currency: str | None
     previous_availability: str | None
     availability: str | None
+    url: str | None
+    image: str | None
 
 
 class Shop(Shape):
     shop: str
     host: str | None
+    location: str | None
     offers: int
     gone: int
     pages: int
@@ -83,6 +110,7 @@ class StoredPage(Shape):
     kind: str | None
     title: str | None
     products: int
+    failure: str | None = Field(description="Why it could not be read.")
     kept: bool = Field(description="Whether its bytes are kept, so that it can be inspected.")
 
 
@@ -91,12 +119,16 @@ class Point(Shape):
 
     at: datetime
     value: Amount | float | None = Field(description="Null while the offer is gone or has no trusted price.")
+    price: Amount | None = Field(None, description="As the shop asked it, in `currency`.")
+    currency: str | None = None
     sale: bool = False
     out: bool = Field(False, description="Out of stock.")
 
 
 class Series(Shape):
     name: str
+    offer_id: int | None = Field(None, description="Only in a product's chart.")
+    until: datetime = Field(description="Where its last point ends.")
     points: list[Point]
 
 

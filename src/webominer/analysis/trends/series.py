@@ -1,7 +1,10 @@
 """Offers' prices as steps on one axis."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from decimal import Decimal
+from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Connection, Row, select
@@ -26,6 +29,23 @@ def price_steps(
         if row.valid_to:
             points[row.valid_to] = {"at": row.valid_to, "value": None}
     return {id: list(points.values()) for id, points in steps.items()}, conversion.warnings() if conversion else []
+
+
+def mean_lowest(series: Sequence[Mapping[str, Any]]) -> Decimal | None:
+    """The lowest price that could be paid, averaged over the time in which any could. A series ends at its `until`."""
+    turns: list[tuple[datetime, int, Decimal | None]] = [
+        (point["at"], line, None if point.get("out") else point["value"])
+        for line, each in enumerate(series)
+        for point in [*each["points"], {"at": each["until"], "value": None}]
+    ]
+    asked: dict[int, Decimal | None] = {}
+    total, seconds = Decimal(0), 0
+    for (at, line, value), (end, _, _) in pairwise(sorted(turns, key=itemgetter(0))):
+        asked[line] = value
+        if prices := [price for price in asked.values() if price is not None]:
+            lasted = round((end - at).total_seconds())
+            total, seconds = total + min(prices) * lasted, seconds + lasted
+    return round(total / seconds, 2 if total >= seconds else 4) if seconds else None
 
 
 def _point(row: Row[Any], start: datetime, conversion: Conversion | None) -> dict[str, Any]:

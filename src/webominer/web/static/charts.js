@@ -1,15 +1,15 @@
-// Draws each <figure data-chart> with Chart.js. The attribute holds {series, start, end, currency, level}.
-// A series is {name, colour, until, points}; a point is {at, value, sale, out}, and holds until the next one.
+// Draws each <figure data-chart> with Chart.js. The attribute holds {series, start, end, currency}.
+// A series is {name, until, points}; a point is {at, value, sale, out}, and holds until the next one.
 const DAY = 86_400_000;
-const dates = (options) => new Intl.DateTimeFormat("en-GB", { timeZone: "UTC", ...options }).format;
+// British English alone shortens September to four letters, and the server writes three.
+const dates = (options) => (at) => new Date(at).toLocaleDateString("en-GB", { timeZone: "UTC", ...options }).replace("Sept", "Sep");
 const fullDay = dates({ day: "numeric", month: "short", year: "numeric" });
 const shortDay = dates({ day: "numeric", month: "short" });
 const month = dates({ month: "short", year: "numeric" });
 
-function colour(figure, variable, series = 0) {
+function colour(parent, variable) {
   // Only a computed style resolves light-dark().
-  const probe = figure.appendChild(document.createElement("i"));
-  probe.className = `series-${series}`;
+  const probe = parent.appendChild(document.createElement("i"));
   probe.style.color = `var(${variable})`;
   const resolved = getComputedStyle(probe).color;
   probe.remove();
@@ -17,7 +17,7 @@ function colour(figure, variable, series = 0) {
 }
 
 function calendarTicks(axis) {
-  const most = Math.max(2, Math.floor(axis.chart.width / 110));
+  const most = Math.max(2, Math.floor(axis.chart.width / 95));
   const days = (axis.max - axis.min) / DAY;
   const values = [];
   if (days > 75) {
@@ -45,8 +45,7 @@ function aligned({ points, until }, moments) {
   });
 }
 
-function dataset(figure, series, moments, level) {
-  const ink = colour(figure, "--series", series.colour);
+function dataset(series, ink, moments, level) {
   const data = aligned(series, moments);
   const isBrief = moments.at(-1) - moments[0] < DAY;
   const marked = ({ raw }) => raw?.own && (raw.sale || raw.out);
@@ -71,7 +70,9 @@ function dataset(figure, series, moments, level) {
 }
 
 function draw(figure) {
-  const { series, start, end, currency, level } = JSON.parse(figure.dataset.chart);
+  const { series, start, end, currency } = JSON.parse(figure.dataset.chart);
+  const level = "level" in figure.dataset;
+  const buttons = figure.querySelectorAll(".legend button");
   const [first, last] = [Date.parse(start), Date.parse(end)];
   const inside = series.flatMap(({ points, until }) => [until, ...points.map(({ at }) => at)]).map(Date.parse).filter((at) => at > first && at < last);
   const moments = [...new Set([first, ...inside, last])].sort((a, b) => a - b);
@@ -86,7 +87,7 @@ function draw(figure) {
   Chart.defaults.font.family = getComputedStyle(figure).fontFamily;
   const chart = new Chart(canvas, {
     type: "line",
-    data: { datasets: series.map((one) => dataset(figure, one, moments, level)) },
+    data: { datasets: series.map((one, index) => dataset(one, colour(buttons[index], "--series"), moments, level)) },
     options: {
       animation: false,
       maintainAspectRatio: false,
@@ -132,7 +133,7 @@ function draw(figure) {
       },
     },
   });
-  figure.querySelectorAll(".legend button").forEach((button, index) => {
+  buttons.forEach((button, index) => {
     const show = (visible) => {
       button.setAttribute("aria-pressed", visible);
       chart.setDatasetVisibility(index, visible);

@@ -42,6 +42,9 @@ addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// A price makes no sense as a percentage.
+document.querySelector("[name=condition]")?.addEventListener("change", ({ target }) => (target.form.elements.value.value = ""));
+
 // Keeps empty fields out of an address that may be shared.
 addEventListener("formdata", ({ target, formData }) => {
   if (target.method !== "get") return;

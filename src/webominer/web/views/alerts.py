@@ -11,29 +11,24 @@ from webominer.errors import UsageError, WebominerError
 from webominer.web.routing import Answer, Id, Input, Paged, Routes
 from webominer.web.shapes import Amount, Done, Shape
 from webominer.web.site import Site
-from webominer.web.views.search import Filters
+from webominer.web.views.search import Filters, search_address
 
 routes = Routes("Alerts")
 
 
-class Watched(Filters):
-    product_id: Id | None = Field(None, description="Only this product, in every shop.")
-
-    def keywords(self) -> dict[str, Any]:
-        return super().keywords() | ({"product_id": self.product_id} if self.product_id else {})
-
-
-class AlertsQuery(Paged, Watched):
+class AlertsQuery(Paged, Filters):
     """The filters only fill the page's form for a new watch."""
 
     name: str | None = None
+    value: str | None = None
     done: Literal["saved", "checked", "tested"] | None = None
 
 
 class Watch(Shape):
     watch_id: int
     name: str
-    search: dict[str, Any]
+    search: dict[str, Any] = Field(description="The filters, as Python's `Warehouse.search` names them.")
+    search_text: str
     condition: str
     notify: list[str] = Field(description="The services, without their keys and passwords.")
     alerts: int
@@ -45,12 +40,15 @@ class Watch(Shape):
 class Alert(Shape):
     at: datetime
     watch_id: int
+    watch: str = Field(description="Its name.")
     offer_id: int
     shop: str
     title: str | None
     price: Amount | None
     currency: str | None
     event: str
+    url: str | None
+    image: str | None
 
 
 class Alerts(Shape):
@@ -62,16 +60,18 @@ class Alerts(Shape):
 @routes.view("/alerts", "alerts.html", Alerts)
 def alerts(site: Site, query: AlertsQuery) -> Answer:
     """The watches, and their events, newest first."""
+    watches = site.warehouse.watches()
     told = site.warehouse.alerts(limit=query.size + 1, offset=query.offset)
     return {
-        "watches": [row | {"search_text": describe_search(row["search"])} for row in site.warehouse.watches()],
+        "watches": [row | {"search_text": describe_search(row["search"])} for row in watches],
+        "searches": {row["watch_id"]: search_address(row["search"]) for row in watches},
         "alerts": told[: query.size],
         "more": len(told) > query.size,
         "shops": [shop["shop"] for shop in site.shops()],
     }
 
 
-class NewWatch(Watched):
+class NewWatch(Filters):
     condition: Literal["under", "down", "up", "back_in_stock", "undercuts"]
     value: str | None = Field(None, description="The price, the percentage, or the name of your own shop.")
     notify: list[str] = Field([], description="Apprise addresses.")

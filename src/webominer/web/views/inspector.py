@@ -1,7 +1,7 @@
 """A stored or uploaded page, with its blocks and fields outlined and the evidence for each."""
 
 import hashlib
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import File, Form, Query, Request, UploadFile
 from pydantic import Field
@@ -13,7 +13,7 @@ from webominer.miner.explaining import explain, outlined_html
 from webominer.warehouse.schema.core import company, page
 from webominer.web.guards import SANDBOX
 from webominer.web.rendering import json_response
-from webominer.web.routing import Answer, Id, Input, NotFound, Paged, Routes, described, site_of
+from webominer.web.routing import WORKING, Answer, Id, Input, NotFound, Paged, Routes, described, site_of
 from webominer.web.shapes import Shape, StoredPage
 from webominer.web.site import Site
 
@@ -43,10 +43,38 @@ class WhichPage(Input):
     upload: str | None = Field(None, description="Or what /api/inspector/upload answered.")
 
 
+Evidence = Annotated[list[tuple[str, float]], Field(description="Features and their weights. Releases change both.")]
+
+
+class BlockField(Shape):
+    role: str
+    text: str
+    score: float | None
+    evidence: Evidence
+    rivals: list[tuple[str, float]] = Field(description="The next best texts for the role, with their scores.")
+
+
+class Block(Shape):
+    id: str
+    label: str
+    number: int | None = Field(description="A product's place on the page, from 1.")
+    start: int = Field(
+        description="Among the page's content objects. It equals `end` if the block is not in the markup."
+    )
+    end: int
+    path: str | None = Field(description="The roles on its accepting path.")
+    row: str | None = Field(description="The row of the pattern table that accepted it.")
+    confidence: float | None
+    evidence: Evidence
+    fields: list[BlockField]
+    values: dict[str, str] = Field(description="A product's fields as extracted.")
+
+
 class Region(Shape):
     type: str
+    detail: str | None = Field(description="A list's type, or where products that have no card came from.")
     zone: str
-    blocks: list[dict[str, Any]] = Field(description="Each with its accepting path, its fields and their evidence.")
+    blocks: list[Block]
 
 
 class Explanation(Shape):
@@ -54,6 +82,7 @@ class Explanation(Shape):
     title: str | None
     kind: str
     next_url: str | None
+    stated_total: int | None = Field(description="How many products the page says that its listing has.")
     warnings: list[str]
     regions: list[Region]
 
@@ -62,7 +91,7 @@ class Explanation(Shape):
 def inspect(site: Site, query: WhichPage) -> Answer:
     """Why a page was read as it was."""
     read = site.slowly(("inspect", repr(query)), lambda: _read(site, query))
-    return read[0] if read else {"is_working": True}
+    return read[0] if read else WORKING
 
 
 @routes.get("/inspect/outline", include_in_schema=False)

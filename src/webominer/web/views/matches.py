@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from webominer.web.routing import Answer, Id, Input, Routes
+from webominer.web.routing import WORKING, Answer, Id, Input, Routes
 from webominer.web.shapes import Amount, Shape
 from webominer.web.site import Site
 
@@ -21,21 +21,30 @@ class Pair(Shape):
     left_shop: str
     left_title: str | None
     left_price: Amount | None
+    left_currency: str | None
+    left_url: str | None
+    left_image: str | None
     right_offer_id: int
     right_shop: str
     right_title: str | None
     right_price: Amount | None
+    right_currency: str | None
+    right_url: str | None
+    right_image: str | None
 
 
 class Queue(Shape):
     pairs: list[Pair]
+    more: bool = Field(description="Whether others wait behind these.")
 
 
 @routes.view("/matches", "matches.html", Queue)
 def doubtful_matches(site: Site, query: QueueQuery) -> Answer:
     """Undecided pairs of offers that may be one product, the most likely first."""
-    is_matching = site.is_matching()
-    return {"pairs": [] if is_matching else site.warehouse.doubtful_matches(query.size), "is_matching": is_matching}
+    if site.is_matching():
+        return WORKING
+    pairs = site.warehouse.doubtful_matches(query.size + 1)
+    return {"pairs": pairs[: query.size], "more": len(pairs) > query.size}
 
 
 class Link(Input):

@@ -64,4 +64,5 @@ def changes(site: Site, query: ChangesQuery) -> Answer:
         limit=query.size + 1,
         offset=query.offset,
     )
-    return {"changes": rows[: query.size], "more": len(rows) > query.size}
+    shops = [shop["shop"] for shop in site.shops()]
+    return {"changes": rows[: query.size], "more": len(rows) > query.size, "shops": shops}

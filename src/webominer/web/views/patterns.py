@@ -8,7 +8,7 @@ from pydantic import Field
 from webominer import oem
 from webominer.api.warehouse import Warehouse
 from webominer.patterns import draw_schemas, frequent_schemas
-from webominer.web.routing import Answer, Input, Routes
+from webominer.web.routing import WORKING, Answer, Input, Routes
 from webominer.web.shapes import Shape
 from webominer.web.site import Site
 
@@ -42,8 +42,11 @@ class Rule(Shape):
 class Leader(Shape):
     leader: str
     follower: str
-    support: int
+    support: int = Field(description="How many of the leader's cuts were followed.")
+    cuts: int
     confidence: float
+    median_days: float
+    products: int
 
 
 class Schema(Shape):
@@ -54,6 +57,7 @@ class Schema(Shape):
 
 
 class Mined(Shape):
+    min_support: str
     patterns: list[Rule | Leader | Schema]
     transactions: int | None
     notes: list[str]
@@ -65,7 +69,7 @@ def patterns(site: Site, query: PatternsQuery) -> Answer:
     support = query.min_support or _usual_support(site, query.kind)
     mine = {"rules": _rules, "leaders": _leaders, "schemas": _schemas}[query.kind]
     mined = site.slowly(repr(query), partial(mine, site.warehouse, query, support))
-    return {"min_support": support, **(mined or {"is_working": True})}
+    return {"min_support": support, **(mined or WORKING)}
 
 
 def _usual_support(site: Site, kind: str) -> str:

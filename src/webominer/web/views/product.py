@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 from pydantic import Field
@@ -9,15 +10,15 @@ from sqlalchemy import select
 
 from webominer.analysis.rows import Row
 from webominer.analysis.trends.currencies import commonest
-from webominer.analysis.trends.series import price_steps
+from webominer.analysis.trends.series import mean_lowest, price_steps
 from webominer.warehouse.schema import core
 from webominer.warehouse.times import moment
-from webominer.web.routing import Answer, Id, Input, NotFound, Routes
-from webominer.web.shapes import Amount, Chart, Offer, Shape
+from webominer.web.colours import colours_of
+from webominer.web.routing import WORKING, Answer, Id, Input, NotFound, Routes
+from webominer.web.shapes import Amount, Chart, Offer, Point, Shape
 from webominer.web.site import Site
 
 CANDIDATES = 8
-COLOURS = 8
 _DESCRIPTORS = ("title", "image", "brand", "category", "description")
 
 routes = Routes("Products")
@@ -33,21 +34,28 @@ class ProductQuery(Input):
 class MatchedOffer(Offer):
     score: float | None = Field(description="Of its best link in this product; null when it stands alone.")
     reason: str | None
+    page_id: int | None = Field(description="The page on which it was last seen, if that can be inspected.")
 
 
-class Extreme(Shape):
-    name: str
-    value: Amount
+class Extreme(Point):
+    name: str = Field(description="Its series.")
 
 
 class Product(Shape):
     product_id: int
     title: str | None
+    image: str | None
+    brand: str | None
+    category: str | None
+    description: str | None
     attributes: dict[str, list[str]]
-    offers: list[MatchedOffer]
+    currency: str | None
+    offers: list[MatchedOffer] = Field(description="The cheapest first, with shipping where that is known.")
+    cheapest: MatchedOffer | None = Field(description="The first offer, if it can be bought now.")
     chart: Chart | None
     lowest: Extreme | None = Field(description="Within the chart, among prices that could be paid.")
     highest: Extreme | None
+    usual: Amount | None = Field(description="The lowest price that could be paid, averaged over the chart's time.")
     candidates: list[Offer] = Field(description="What `link` found.")
     warnings: list[str]
 
@@ -57,23 +65,27 @@ def product(site: Site, query: ProductQuery) -> Answer:
     """A product's offers, the reasons for their matches, and each one's price over time."""
     warehouse = site.warehouse
     if site.is_matching():
-        return {"is_working": True, "title": "Product"}
+        return WORKING
     own = warehouse.search(offer_ids=[query.id], include_gone=True)
     if not own:
         raise NotFound(f"there is no offer {query.id}: its shop may have been removed")
     links = {row["offer_id"]: row for row in warehouse.matches(query.id)}
     currencies = [own[0]["currency"], *(row["currency"] for id, row in links.items() if id != query.id)]
-    currency = query.currency or commonest(currencies)
+    currency = query.currency.upper() if query.currency else commonest(currencies)
     is_converted = any(each != currency for each in currencies)
     found = warehouse.search(offer_ids=list(links), include_gone=True, currency=currency if is_converted else None)
-    offers = sorted((row | _match_of(links[row["offer_id"]]) for row in found), key=_cheapest_first)
-    chart, warnings = _chart(site, offers, currency, query.since)
+    pages = _kept_pages(site, list(links))
+    offers = [row | _match_of(links[row["offer_id"]]) | {"page_id": pages.get(row["offer_id"])} for row in found]
+    by_shop = sorted(offers, key=itemgetter("shop", "offer_id"))
+    offers.sort(key=_cheapest_first)
+    chart, warnings = _chart(site, by_shop, currency, query.since)
     paid = [
         point | {"name": series["name"]}
         for series in (chart["series"] if chart else [])
         for point in series["points"]
         if point["value"] is not None and not point["out"]
     ]
+    colours = colours_of({row["offer_id"]: row["shop"] for row in by_shop}, site.shops())
     candidates = warehouse.search(query.link, limit=CANDIDATES + len(links)) if query.link else []
     return {
         "product_id": warehouse.product_id(query.id),
@@ -83,10 +95,11 @@ def product(site: Site, query: ProductQuery) -> Answer:
         "currencies": sorted(set(filter(None, currencies))),
         "offers": offers,
         "cheapest": next(filter(_can_be_bought, offers), None),
-        "pages": _kept_pages(site, list(links)),
+        "colours": colours,
         "chart": chart,
         "lowest": min(paid, key=lambda point: point["value"], default=None),
         "highest": max(paid, key=lambda point: point["value"], default=None),
+        "usual": mean_lowest(chart["series"]) if chart else None,
         "candidates": [row for row in candidates if row["offer_id"] not in links][:CANDIDATES],
         "warnings": list(dict.fromkeys([*found.warnings, *warnings])),
     }
@@ -100,20 +113,22 @@ def _kept_pages(site: Site, offer_ids: list[int]) -> dict[int, int]:
 
 
 def _match_of(link: Row) -> Row:
-    return {name: link[name] for name in ("score", "reason", "matched_to")}
+    return {name: link[name] for name in ("score", "reason")}
 
 
-def _comparable_price(offer: Row) -> Any:
-    return offer.get("converted_price", offer["price"])
+def _cost(offer: Row) -> Any:
+    """In the page's currency and with shipping, as the matrix compares."""
+    price = offer.get("converted_price", offer["price"])
+    return price * (1 + offer["shipping"] / offer["price"]) if price and offer["shipping"] else price
 
 
 def _can_be_bought(offer: Row) -> bool:
     is_offered = not offer["gone"] and offer["availability"] != "OutOfStock"
-    return is_offered and offer["flag"] != "hundredfold" and _comparable_price(offer) is not None
+    return is_offered and offer["flag"] != "hundredfold" and _cost(offer) is not None
 
 
 def _cheapest_first(offer: Row) -> tuple[Any, ...]:
-    return offer["gone"], not _can_be_bought(offer), _comparable_price(offer) or 0, offer["offer_id"]
+    return offer["gone"], not _can_be_bought(offer), _cost(offer) or 0, offer["offer_id"]
 
 
 def _chart(
@@ -124,13 +139,12 @@ def _chart(
         steps, warnings = price_steps(connection, [row["offer_id"] for row in offers], currency, start)
     per_shop = Counter(row["shop"] for row in offers)
     series = []
-    for position, offer in enumerate(sorted(offers, key=lambda row: (row["shop"], row["offer_id"]))):
-        offer["colour"] = position % COLOURS
+    for offer in offers:
         points = steps.get(offer["offer_id"], [])
         if any(point["value"] is not None for point in points) and offer["last_seen"] >= points[0]["at"]:
             name = offer["shop"] + (f" (offer {offer['offer_id']})" if per_shop[offer["shop"]] > 1 else "")
             until = max(offer["last_seen"], points[-1]["at"])
-            series.append({"name": name, "colour": offer["colour"], "until": until, "points": points})
+            series.append({"name": name, "offer_id": offer["offer_id"], "until": until, "points": points})
     if not series:
         return None, warnings
     first, last = min(each["points"][0]["at"] for each in series), max(each["until"] for each in series)

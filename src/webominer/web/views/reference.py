@@ -10,4 +10,4 @@ routes = APIRouter(include_in_schema=False)
 
 @routes.get("/reference")
 def reference(request: Request) -> Response:
-    return render(request, "reference.html", {"api": request.app.openapi(), "origin": str(request.base_url)})
+    return render("reference.html", {"api": request.app.openapi(), "origin": str(request.base_url)})

@@ -2,11 +2,13 @@
 
 import shutil
 import tempfile
+from collections.abc import Mapping
 from concurrent.futures import Future
 from decimal import Decimal
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
 
 from fastapi import Query, Request
 from pydantic import Field
@@ -17,12 +19,13 @@ from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.rows import Row
 from webominer.demo.pictures import bundled
 from webominer.web.guards import SANDBOX
-from webominer.web.routing import Answer, Input, NotFound, Paged, Routes, described, site_of
+from webominer.web.routing import Answer, Id, Input, NotFound, Paged, Routes, described, refuse_unknown, site_of
 from webominer.web.shapes import Offer, Shape
 from webominer.web.site import Site
 
 FACET_VALUES = 40
 MOST_WIDENED = 8
+KEYWORDS = {"q": "words", "attribute": "attributes"}
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "jsonl": "application/jsonl",
@@ -45,14 +48,23 @@ class Filters(Input):
     in_stock: bool | None = None
     on_sale: bool | None = None
     near: str | None = Field(None, description="Only shops around this place.")
-    within: int | None = Field(None, ge=1, le=40_000, description="Kilometres from `near`.")
+    within: float | None = Field(None, gt=0, le=40_000, description="Kilometres from `near`.")
     as_of: str | None = Field(None, description="The offers as they were on this date.")
+    product_id: Id | None = Field(None, description="Only the product of this offer, in every shop.")
 
     def keywords(self) -> dict[str, Any]:
         """As `Warehouse.search` takes them."""
-        names = {"q": "words", "attribute": "attributes"}
         given = self.model_dump(include=set(Filters.model_fields), exclude_defaults=True)
-        return {names.get(name, name): f"{v:f}" if isinstance(v, Decimal) else v for name, v in given.items()}
+        return {KEYWORDS.get(name, name): f"{v:f}" if isinstance(v, Decimal) else v for name, v in given.items()}
+
+
+def search_address(keywords: Mapping[str, Any]) -> str | None:
+    """The page for a search that was saved, unless it has a filter that only Python takes."""
+    names = {KEYWORDS.get(name, name): name for name in Filters.model_fields}
+    if keywords.keys() - names.keys() or isinstance(keywords.get("attributes"), Mapping):
+        return None
+    given = {names[name]: str(value).lower() if isinstance(value, bool) else value for name, value in keywords.items()}
+    return f"/search?{urlencode(given, doseq=True)}"
 
 
 class SearchQuery(Paged, Filters):
@@ -66,6 +78,8 @@ class SearchQuery(Paged, Filters):
 class FacetValue(Shape):
     value: str | None
     count: int
+    name: str | None = Field(None, description="A category's last level.")
+    depth: int | None = Field(None, description="A category's, from 1.")
 
 
 class Found(Shape):
@@ -114,14 +128,18 @@ def _largest_first(tree: list[Row]) -> list[Row]:
 
 class DownloadQuery(Filters):
     format: Literal["csv", "xlsx", "jsonl", "parquet"] = "csv"
+    what: Literal["offers", "comparison", "history"] = Field(
+        "offers", description="A comparison adds product_id and who is cheapest. A history has a row for each price."
+    )
 
 
 def download(request: Request, query: Annotated[DownloadQuery, Query()]) -> Response:
     """All offers that fit, as a file."""
+    refuse_unknown(request.query_params, query)
     folder = tempfile.mkdtemp(prefix="webominer-")
-    path = Path(folder, f"offers.{query.format}")
+    path = Path(folder, f"{query.what}.{query.format}")
     try:
-        site_of(request).warehouse.export(path, **query.keywords())
+        site_of(request).warehouse.export(path, query.what, **query.keywords())
     except BaseException:
         shutil.rmtree(folder)
         raise

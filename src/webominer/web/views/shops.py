@@ -64,11 +64,17 @@ class Role(Shape):
     share: float
 
 
+class RolePath(Shape):
+    path: str = Field(description="Roles, in the order in which a card has them.")
+    share: float
+
+
 class ShopDetails(Shape):
     shop: Shop
     crawls: list[Crawl]
     failures: list[FailedPage] = Field(description=f"Of the latest crawls; {LISTED_FAILURES} at most.")
     roles: list[Role] = Field(description="The schema that its pages follow.")
+    paths: list[RolePath] = Field(description=f"The {LISTED_PATHS} commonest.")
     pages: list[StoredPage]
 
 

@@ -23,7 +23,7 @@ def start_again() -> Response:
 def sign_in(request: Request, token: Annotated[str, Form()] = "", back: Annotated[str, Form()] = "/") -> Response:
     access: Access = request.app.state.access
     if not access.is_token(token):
-        return render(request, "sign_in.html", {"back": back, "is_wrong": True}, 401)
+        return render("sign_in.html", {"back": back, "is_wrong": True}, 401)
     response = RedirectResponse(own_address(back) or "/", 303)
     is_secure = request.url.scheme == "https"
     response.set_cookie(COOKIE, access.session, COOKIE_SECONDS, httponly=True, samesite="lax", secure=is_secure)
