@@ -59,14 +59,11 @@ def test_lists_are_reached_through_pages_with_no_products(site, store, run):
 
 
 def test_sitemaps_reveal_lists_that_nothing_links_to(shop, store, run):
-    def sitemap(tag, *paths):
-        return f"<{tag}>{''.join(f'<url><loc>{shop.url}{path}</loc></url>' for path in paths)}</{tag}>"
-
     shop.pages |= {
         "/robots.txt": f"Sitemap: {shop.url}/index.xml",
-        "/index.xml": sitemap("sitemapindex", "/pages.xml.gz", "/blog.xml"),
+        "/index.xml": sitemap(shop, ["/pages.xml.gz", "/blog.xml"], "sitemapindex"),
         "/pages.xml.gz": gzip.compress(
-            sitemap("urlset", "/list?a=1&amp;b=2", *(f"/item/{n}" for n in range(9))).encode()
+            sitemap(shop, ["/list?a=1&amp;b=2", *(f"/item/{n}" for n in range(9))]).body.encode()
         ),
         "/list?a=1&b=2": listing(range(40, 46)),
     }
@@ -212,3 +209,58 @@ def test_many_shops_and_many_addresses_of_one_shop(shop, store):
     assert offers(store) == expected([1, 2, *range(50, 56)])
     assert shop.paths == ["/robots.txt", "/item/1", "/item/2"]
     assert shop.log[2].time - shop.log[1].time >= 0.05
+
+
+def sitemap(site, paths, tag="urlset"):
+    body = f"<{tag}>{''.join(f'<url><loc>{site.url}{path}</loc></url>' for path in paths)}</{tag}>"
+    return Reply(body, headers={"Content-Type": "application/xml"})
+
+
+@pytest.mark.parametrize("featured", [0, 4])
+@pytest.mark.parametrize("start", ["/", "/maps/index.xml"])
+def test_a_sitemap_of_products_serves_where_there_is_no_list(site, store, run, featured, start):
+    items = {f"/item/{number}": detail(number) for number in range(12)}
+    site.pages = items | {
+        "/": listing(range(featured)) if featured else page("<p>Welcome to the shop.</p>"),
+        "/robots.txt": "Sitemap: /maps/index.xml",
+        "/maps/index.xml": sitemap(site, ["/maps/products-1.xml"], "sitemapindex"),
+        "/maps/products-1.xml": sitemap(site, items),
+    }
+    assert run(site.url + start).ok
+    assert offers(store) == expected(range(12))
+
+
+def test_a_sitemap_of_products_is_not_read_once_a_list_is_found(site, store, run):
+    site.pages = {
+        "/": page("<p>Welcome to the shop.</p>"),
+        "/sitemap.xml": sitemap(site, ["/products.xml", "/collections.xml"], "sitemapindex"),
+        "/collections.xml": sitemap(site, ["/c/kitchen"]),
+        "/c/kitchen": listing(range(6)),
+    }
+    run(site.url)
+    assert offers(store) == expected(range(6))
+    assert "/products.xml" not in site.paths
+
+
+def test_a_category_of_one_product_is_read_with_what_later_pages_teach(site, store, run):
+    site.pages = {"/": page("<p>Welcome.</p>", ["/few", "/many"]), "/many": listing(range(6))}
+    site.pages["/few"] = listing([9]).replace("<button>Add to basket</button>", "")
+    site.pages["/many"] = site.pages["/many"].replace("<button>Add to basket</button>", "")
+    report = run(site.url, delay=0.001)
+    assert (report.products, report.changes, offers(store)) == (7, 7, expected([*range(6), 9]))
+    assert run(site.url).changes == 0
+
+
+def test_a_pager_may_be_a_drop_down_list(site, store, run):
+    pager = '<select><option value="/all">1</option><option value="/all?page=2">2</option></select>'
+    site.pages = {"/all": listing(range(6), extra=pager), "/all?page=2": listing(range(6, 10), extra=pager)}
+    assert run(f"{site.url}/all").warnings == ()
+    assert offers(store) == expected(range(10))
+
+
+def test_a_later_page_that_no_next_link_names_keeps_its_products(site, store, run):
+    site.pages = {"/all": listing(range(6), extra=links("/all?after=k6")), "/all?after=k6": listing(range(6, 12))}
+    run(f"{site.url}/all")
+    report = run(f"{site.url}/all", delay=0.001)
+    assert (report.changes, offers(store)) == (0, expected(range(12)))
+    assert "goes on at" in report.warnings[0]

@@ -1,19 +1,23 @@
 """The end of a crawl: which looks were complete, what is gone, and what the user should know."""
 
+from collections import defaultdict
 from datetime import UTC, datetime
 from functools import partial
 
 from sqlalchemy import Connection, func, select
 
 from webominer.crawl.entries import Outcome, Role, State
-from webominer.crawl.ledger import Ledger
-from webominer.crawl.pagination import look_at
+from webominer.crawl.ledger import Ledger, count_changes
+from webominer.crawl.pagination import look_at, unless_strays
 from webominer.crawl.rendering import HOW_TO_INSTALL
-from webominer.crawl.scope import PRODUCT
+from webominer.crawl.scope import PRODUCT, SHOP
 from webominer.crawl.survey import Survey
 from webominer.crawl.target import Target
-from webominer.warehouse import looks, shops
+from webominer.warehouse import looks, shops, sparse_pages, storing
+from webominer.warehouse.addresses import listing_address
+from webominer.warehouse.extracting import Extractor
 from webominer.warehouse.flags import FLAGS
+from webominer.warehouse.prepared import Prepared
 from webominer.warehouse.schema.core import anomaly
 from webominer.warehouse.schema.crawl import crawl_page
 
@@ -23,6 +27,7 @@ _LISTING_WARNINGS = 5
 def conclude(ledger: Ledger, survey: Survey, gave_up: str | None) -> None:
     target, start = ledger.target, survey.start
     assert start
+    _read_barren_pages_again(ledger)
     cut_short = _record_looks(ledger)
     with ledger.database.read() as connection:
         target.products = ledger.offers_seen(connection)
@@ -46,15 +51,32 @@ def conclude(ledger: Ledger, survey: Survey, gave_up: str | None) -> None:
         ledger.save_target(connection, target)
 
 
+def _read_barren_pages_again(ledger: Ledger) -> None:
+    """A category of one or two products can be read only with a template, which a later page may have taught."""
+    with ledger.database.read() as connection:
+        extractor = Extractor(shops.shop_settings(connection, proposed=True))
+    for page in map(extractor, sparse_pages.stored_before(ledger.database, [ledger.target.company_id])):
+        if isinstance(page, Prepared) and page.products:
+            with ledger.database.write() as connection:
+                ledger.target.changes += count_changes(storing.store(connection, [page], again=True))
+
+
 def _record_looks(ledger: Ledger) -> list[str]:
     """Returns a warning for each listing that was not seen whole."""
     warnings = []
-    for first in ledger.entries(crawl_page.c.is_listing, crawl_page.c.state == State.DONE.value):
+    listings = crawl_page.c.is_listing, crawl_page.c.state == State.DONE.value
+    later_pages = defaultdict(list)
+    for entry in ledger.entries(*listings):
+        listing, is_first = listing_address(entry.url)
+        if entry.products and not is_first:
+            later_pages[listing].append(entry)
+    for first in ledger.entries(*listings):
         if not first.products:
             warnings.append(f"{first.url} listed products before, and shows none now")
             continue
         with ledger.database.write() as connection:
             look = look_at(first, partial(ledger.entry, connection))
+            look = unless_strays(look, first, later_pages[listing_address(first.url)[0]])
             if look.is_complete:
                 ledger.target.changes += looks.record_look(connection, look.page_ids).total()
                 ledger.save_target(connection, ledger.target)
@@ -86,9 +108,10 @@ def _troubles(ledger: Ledger, survey: Survey, gave_up: str | None) -> list[str]:
         forbidden = f"; robots.txt forbids {_count(survey.outcomes['robots'], 'page')}" * bool(
             survey.outcomes["robots"]
         )
+        other = "a category's address" if target.scope == SHOP else "the shop's home page"
         troubles.append(
             f"no products were found on {_count(target.pages, 'page')}{forbidden}. "
-            "Try a category's address, or see why with `webominer explain URL`"
+            f"Try {other}, or see why with `webominer explain URL`"
         )
     if survey.outcomes[Outcome.UNLISTED]:
         troubles.append("some products are on no list that was read; --details reads their own pages")

@@ -9,9 +9,9 @@ from webominer.crawl.links import Link, describe
 from webominer.crawl.options import CrawlOptions
 from webominer.crawl.prospects import Prospect, is_off_limits, narrows
 from webominer.crawl.reading import Reading
-from webominer.crawl.scope import CATEGORY, PRODUCT, Scope
+from webominer.crawl.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
 from webominer.crawl.seen import KeySet
-from webominer.crawl.sitemaps import is_worth_reading
+from webominer.crawl.sitemaps import subject
 from webominer.crawl.sites import parse_address
 from webominer.tuples import Product
 
@@ -33,6 +33,8 @@ class Leads:
         """Asked just before fetching, when more is known than when the address was queued."""
         if entry.role == Role.LISTING and (self.scope.excludes(entry.url) or not self.scope.includes(entry.url)):
             return False
+        if entry.role == Role.SITEMAP and subject(entry.url) == "products":
+            return self._options.details or not self.has_lists
         is_listed_product = entry.role in (Role.LINK, Role.LISTING) and entry.key in self._seen
         return self._options.details or not is_listed_product
 
@@ -41,14 +43,19 @@ class Leads:
         assert page
         if entry.outcome in (Outcome.NEW, Outcome.KNOWN):
             if page.kind == "list":
-                self.has_lists = True
                 self._follow_next(entry, page.next_url or pagination.numbered_next(reading.url, reading.links))
+                self.note_list(entry)
                 self._follow_products(page.products)
             if self._options.images:
                 self._queue(Role.IMAGE, (product.image for product in page.products))
         is_dead_end = entry.outcome in (Outcome.REPEAT, Outcome.SET_ASIDE) or entry.role == Role.PRODUCT
         if entry.role == Role.START or not is_dead_end:
             self._follow_links(entry, reading)
+
+    def note_list(self, entry: Entry) -> None:
+        """A home page that features some products does not show that the shop lists them all."""
+        is_home = (entry.role == Role.START and self.scope.kind == SHOP) or kind_of_start(entry.url, "list") == SHOP
+        self.has_lists |= not is_home or entry.next_key is not None
 
     def step_over(self, failed: Entry) -> None:
         """One bad page need not hide the rest of a numbered listing."""
@@ -60,8 +67,9 @@ class Leads:
 
     def add_sitemaps(self, urls: Iterable[str]) -> None:
         most = _SITEMAPS * (10 if self._options.details else 1)
-        for url in urls:
-            if self._sitemaps < most and is_worth_reading(url, self._options.details):
+        # Those of products come last: once a list is found, they are not needed.
+        for url in sorted(urls, key=lambda url: subject(url) == "products"):
+            if self._sitemaps < most and subject(url) != "reading":
                 self._sitemaps += 1
                 self._queue(Role.SITEMAP, [url])
 

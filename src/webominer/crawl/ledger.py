@@ -28,6 +28,10 @@ _CHANGES = ("new", "gone", "back", "price", "stock")
 _ENTRY_FIELDS = [spec.name for spec in fields(Entry)]
 
 
+def count_changes(stored: storing.Stored) -> int:
+    return sum(stored.changes[kind] for kind in _CHANGES)
+
+
 @dataclass
 class Batch:
     pages: dict[int, Prepared] = field(default_factory=dict)
@@ -100,7 +104,7 @@ class Ledger:
                 row["page_id"] = page_ids.get(row["key"])
             self._upsert(connection, crawl_page, batch.entries)
             self._upsert(connection, crawl_copy, copies)
-            changes = sum(stored.changes[kind] for kind in _CHANGES)
+            changes = count_changes(stored)
             target.changes += changes
             self.save_target(connection, target)
         return changes

@@ -83,6 +83,9 @@ def _hrefs(document: Document) -> Iterator[tuple[str, str]]:
         if href and href[0] != "#":
             text = element.text.strip()
             yield href, "pager" if len(text) < 6 and _PAGER_TEXT.fullmatch(text) else places.get(element, "body")
+    for option in document.select("select option[value]")[:_MOST_LINKS]:
+        if (value := (option.attr("value") or "").strip()).startswith(("/", "?", "http:", "https:")):
+            yield value, "pager" if _PAGER_TEXT.fullmatch(option.text.strip()) else "body"
     refresh = document.select_one("meta[http-equiv=refresh i]")
     if refresh is not None and (
         target := re.search(r"url\s*=\s*['\"]?([^'\"\s]+)", refresh.attr("content") or "", re.I)

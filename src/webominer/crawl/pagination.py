@@ -75,6 +75,14 @@ def look_at(first: Entry, entry_of: Callable[[int], Entry | None]) -> Look:
     return Look(page_ids, False, f"{first.url} was cut short{found}: its page {page.url} {ending}")
 
 
+def unless_strays(look: Look, first: Entry, later_pages: Iterable[Entry]) -> Look:
+    """A later page that was reached as a mere link shows that the listing goes on where no next link was seen."""
+    stray = next((page for page in later_pages if page.page_id not in look.page_ids), None)
+    if look.is_complete and stray:
+        return Look(look.page_ids, False, f"{first.url} goes on at {stray.url}, but its next link was not recognised")
+    return look
+
+
 def _against_total(first: Entry, page_ids: list[int], found: int) -> Look:
     if first.stated_total and found < first.stated_total:
         return Look(page_ids, False, f"{first.url} states {first.stated_total} products, and {found} were found")

@@ -72,7 +72,8 @@ class ShopCrawl:
         if self._target.scope == SHOP and self._target.landed_url and not self.gave_up:
             robots = await fetcher.robots(self._target.landed_url)
             origin = "/".join(self._target.landed_url.split("/")[:3])
-            survey.leads.add_sitemaps(robots.sitemaps or [f"{origin}/sitemap.xml"])
+            named = robots.sitemaps or ["/sitemap.xml"]
+            survey.leads.add_sitemaps(origin + url if url.startswith("/") else url for url in named)
 
     def _launch(self) -> bool:
         """Start as many visits as may be open, and say whether any is."""

@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from typing import Literal
 
 from webominer import limits
 from webominer.crawl.links import Link, describe
@@ -11,6 +12,7 @@ from webominer.crawl.transport import inflate
 _MOST_ADDRESSES = 50_000  # the protocol's limit for one file
 # A pattern, not an XML parser: sitemaps are often ill-formed, and entities are never expanded.
 _LOCATION = re.compile(r"<((?:\w{1,20}:)?loc)>\s{0,200}(?:<!\[CDATA\[\s{0,200})?([^<\s]{1,2000}?)(?:\]\]>|[\s<])")
+_ROOT = re.compile(rb"<(?:\w{1,20}:)?(?:urlset|sitemapindex)\b")
 _PLAIN_LINE = re.compile(r"^https?://\S{1,2000}", re.MULTILINE)
 
 
@@ -36,9 +38,15 @@ def _unescape_xml(text: str) -> str:
     return re.sub(r"&#?\w+;", lambda entity: unescape(entity[0]), text)
 
 
-def is_worth_reading(url: str, details: bool) -> bool:
+def is_sitemap(response: Response) -> bool:
+    return bool(_ROOT.search(response.body[:2000])) or response.body[:2] == b"\x1f\x8b"
+
+
+def subject(url: str) -> Literal["products", "reading", "anything"]:
     """Large shops name their sitemaps by content, and those of products run to hundreds of files."""
     name = url.partition("//")[2].partition("/")[2].lower()
     if re.search(r"cat(?:egor|alog|\b)|collection|kategori", name):
-        return True
-    return not re.search(r"blog|post|news|article|image|video|author" + ("" if details else "|produ[ck]t"), name)
+        return "anything"
+    if re.search(r"blog|post|news|article|image|video|author", name):
+        return "reading"
+    return "products" if re.search(r"produ[ck]t", name) else "anything"

@@ -41,7 +41,8 @@ class Survey:
             elif entry.state != State.QUEUED:
                 self.outcomes[entry.outcome] += 1
                 self._remember(entry)
-                self.leads.has_lists |= len(entry.card_keys) > 1
+                if len(entry.card_keys) > 1:
+                    self.leads.note_list(entry)
             if entry.role == Role.START:
                 self.start = entry
             self.frontier.restore(entry)
@@ -58,6 +59,10 @@ class Survey:
             return True
         entry.state, entry.reason, entry.products = State.DONE, reading.trouble, reading.products
         if entry.role == Role.SITEMAP:
+            self.leads.follow_sitemap(reading)
+        elif page is None and (reading.links or reading.sitemaps):
+            entry.outcome = Outcome.SET_ASIDE
+            self._set_scope(SHOP, reading.url)
             self.leads.follow_sitemap(reading)
         elif page is None:
             entry.outcome = Outcome.BARREN if entry.role == Role.IMAGE else Outcome.SET_ASIDE
@@ -116,9 +121,12 @@ class Survey:
             return f"it leads to the home page; crawl {reading.url} for the whole shop"
         if target.scope == PRODUCT and scope != PRODUCT:
             return "it no longer shows the product"
-        target.scope, target.landed_url = scope, reading.url
-        self.leads.scope = Scope(scope, reading.url, self.options)
+        self._set_scope(scope, reading.url)
         return None
+
+    def _set_scope(self, scope: str, landed: str) -> None:
+        self.target.scope, self.target.landed_url = scope, landed
+        self.leads.scope = Scope(scope, landed, self.options)
 
     def _judge(self, entry: Entry, reading: Reading) -> Outcome:
         assert reading.prepared

@@ -12,7 +12,7 @@ from webominer.crawl.options import CrawlOptions
 from webominer.crawl.reading import Reading, Task
 from webominer.crawl.rendering import Renderer
 from webominer.crawl.responses import FetchError, Response
-from webominer.crawl.sitemaps import read_sitemap
+from webominer.crawl.sitemaps import is_sitemap, read_sitemap
 from webominer.warehouse.prepared import ShopSettings
 
 
@@ -29,7 +29,7 @@ class Visitor:
     async def visit(self, entry: Entry) -> Reading | FetchError:
         try:
             response = await self._fetch(entry)
-            if entry.role == Role.SITEMAP:
+            if entry.role == Role.SITEMAP or (entry.role == Role.START and is_sitemap(response)):
                 links, sitemaps = await asyncio.to_thread(read_sitemap, response)
                 return Reading(response.url, links=links, sitemaps=sitemaps)
             if entry.role == Role.IMAGE:

@@ -23,7 +23,7 @@ _PAGE_WORD = r"page|pg|seite|pagina|strona|strana|sida|side|sivu|sayfa|oldal"
 _PAGE_PARAMETER = re.compile(
     rf"(?:cur(?:rent)?_?)?(?:{_PAGE_WORD})[-_]?(?:n(?:o|r|um|umber)?|index)?|paged|pagen_\d|p|pn"
 )
-_OFFSET_PARAMETER = re.compile(r"offset|start(?:_?index)?|skip|begin_?index|nao|cursor|after")
+_OFFSET_PARAMETER = re.compile(r"offset|start(?:_?index)?|skip|begin_?index|nao|cursor|after|page_?(?:token|info)")
 _ORDER_PARAMETER = re.compile(r"sort.*|srule|order(?:_?(?:by|way))?|limit|per_?page|page_?size|product_list_.*")
 _LAYOUT = re.compile(r"(?:dir|direction)=(?:asc|desc)|(?:view|mode|display|layout)=(?:grid|list|tiles?|table)", re.I)
 _PAGE_IN_PATH = re.compile(rf"[/_-](?:{_PAGE_WORD})[/_=-]?(\d{{1,5}})(?=/|\.\w+$|$)", re.I)
