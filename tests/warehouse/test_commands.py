@@ -91,3 +91,23 @@ def test_a_wrong_call_exits_with_2(run, arguments):
 def test_a_question_does_not_make_a_warehouse(run, tmp_path):
     assert "no warehouse" in run("changes", "--db", tmp_path / "typo.db", code=1).stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_output_file_never_replaces_a_warehouse_or_a_source(run, two_days, sqlite_db, tmp_path):
+    for command in ("search", "export", "oem show", "nfa"):
+        assert "is a database" in run(*command.split(), "-o", sqlite_db, code=2).stderr
+    assert "is a database" in run("export", sqlite_db, "--format", "csv", code=2).stderr
+    assert len(json.loads(run("search", "--format", "json").stdout)) == 3
+    baskets = tmp_path / "baskets.csv"
+    baskets.write_text("tea,cup\ntea\n")
+    for command in ("mine itemsets", "mine schemas", "oem show", "oem guide", "extract"):
+        assert "would overwrite" in run(*command.split(), baskets, "-o", baskets, code=2).stderr
+    assert baskets.read_text() == "tea,cup\ntea\n"
+
+
+def test_a_dash_is_standard_output_and_a_workbook_is_not_faked(run, two_days, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for command in ("search", "export"):
+        assert run(command, "-o", "-", "--format", "csv").stdout.startswith("offer_id,")
+    assert "webominer export" in run("search", "-o", "offers.xlsx", code=2).stderr
+    assert list(tmp_path.iterdir()) == []

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from webominer.cli.fetch_options import fetch_options
+from webominer.cli.options import output_option
 from webominer.cli.output import note, printable
 from webominer.cli.reading_options import extraction_settings, read_sources, reading_options
 from webominer.errors import UsageError, WebominerError
@@ -28,7 +29,7 @@ _ENDINGS = {".html": "html", ".htm": "html", ".json": "json"}
 @click.option("--propose", is_flag=True, help="Print only a pattern table for the records that no automaton accepts.")
 @reading_options
 @click.option("--format", type=click.Choice(["text", "html", "json"]), help="[default: by -o's ending, else text]")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@output_option
 @click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write the HTML view to this file.")
 @fetch_options
 def command(

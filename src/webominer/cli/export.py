@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from webominer.cli.filter_options import filter_flags
-from webominer.cli.options import db_option
+from webominer.cli.options import db_option, output_file, output_option
 from webominer.cli.output import note, write_rows
 
 _TABLE_COLUMNS = 8
@@ -22,7 +22,7 @@ _TABLE_COLUMNS = 8
     type=click.Choice(["csv", "json", "jsonl", "xlsx", "parquet", "table"]),
     help="[default: by the file's ending, else csv]",
 )
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@output_option
 def command(
     db: str, format: str | None, output: Path | None, arguments: tuple[str, ...], words: str | None, **filters: Any
 ) -> None:
@@ -42,7 +42,7 @@ def command(
     names = [it for it in arguments if "." not in it and "/" not in it]
     if len(files) > 1 or len(names) > 1:
         raise click.UsageError("give one thing to export and one file")
-    path = next(iter(files), None)
+    path = output_file(next(iter(files), None))
     with (
         Warehouse(db, create=False) as warehouse,
         warehouse._exported(path, next(iter(names), "offers"), words, filters) as (columns, rows, selection),

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from webominer.cli.fetch_options import fetch_options
-from webominer.cli.options import output_options
+from webominer.cli.options import output_options, refuse_overwriting
 from webominer.cli.output import Row, note, write_rows
 from webominer.cli.reading_options import extraction_settings, read_sources, reading_options, tuple_type
 from webominer.errors import UsageError, WebominerError
@@ -73,8 +73,7 @@ def command(
     own = [table.name for table in settings["patterns"] if table.name not in SEED_TYPES]
     name = tuple_type(wanted or next(iter(own), "product"), [*SEED_TYPES, *PRODUCT_PARTS, *own])
     columns = columns_of(name, settings["patterns"])
-    if output and any(output.resolve() == Path(source).resolve() for source in sources):
-        raise UsageError(f"-o would overwrite the source {output}")
+    refuse_overwriting(output, *sources)
     failures: list[str] = []
     read = partial(extract if name in ("product", *PRODUCT_PARTS) else extract_whole, **settings)
     pages = _extracted(read_sources(sources, url, fetching), read, CleanedPages(save_cleaned), failures)

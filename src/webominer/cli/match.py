@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from webominer.cli.options import db_option, output_options
+from webominer.cli.options import db_option, output_options, refuse_overwriting
 from webominer.cli.output import note, write_rows
 from webominer.errors import UsageError
 
@@ -90,8 +90,7 @@ def _match_files(left: Path, right: Path, *, min_score: float | None, format: st
     from webominer.analysis.matching.catalogues import COLUMNS, match_catalogues
     from webominer.analysis.matching.thresholds import CATALOGUE_MATCH
 
-    if output and output.exists() and any(file.exists() and output.samefile(file) for file in (left, right)):
-        raise UsageError(f"{output} is one of the catalogues; name another file for -o")
+    refuse_overwriting(output, left, right)
     rows = match_catalogues(left, right, min_score=min_score or CATALOGUE_MATCH, warn=note)
     write_rows(rows, format, output, columns=COLUMNS)
     note(f"Matched pairs: {len(rows)}.")

@@ -19,7 +19,7 @@ from webominer.cli.mining_options import (
     options,
     warnings_as_notes,
 )
-from webominer.cli.options import db_option, output_options
+from webominer.cli.options import db_option, output_options, refuse_overwriting
 
 if TYPE_CHECKING:
     from webominer import Warehouse
@@ -199,6 +199,8 @@ def schemas(
 
 def _for_file(settings: dict[str, Any]) -> tuple[str, dict[str, Any], dict[str, Any]]:
     """The minimum support, the options of the search, and those of reading."""
+    called = click.get_current_context().params
+    refuse_overwriting(called["output"], called["file"])
     _refuse(settings.keys() - _OF_THE_SEARCH - _OF_FILES - {"db", "min_support"}, "the warehouse's offers")
     reading = {name: settings[name] for name in settings.keys() & _OF_FILES}
     if reading.get("columns"):

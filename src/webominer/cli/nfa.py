@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from webominer.cli.options import db_option
+from webominer.cli.options import db_option, output_option
 from webominer.cli.output import printable
 from webominer.cli.reading_options import patterns_option, tuple_type
 
@@ -19,7 +19,7 @@ from webominer.cli.reading_options import patterns_option, tuple_type
 @click.option("--shop", help="The product automaton as this shop's pages have refined it.")
 @patterns_option
 @db_option
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@output_option
 def command(
     wanted: str | None,
     format: str | None,

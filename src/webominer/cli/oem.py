@@ -18,7 +18,7 @@ from webominer.cli.mining_options import (
     warnings_as_notes,
     write_text,
 )
-from webominer.cli.options import db_option, output_options
+from webominer.cli.options import db_option, output_option, output_options, refuse_overwriting
 from webominer.cli.output import note, write_rows
 
 _FORMATS = ["oem", "json", "jsonl", "dot", "csv", "table"]
@@ -71,6 +71,7 @@ def extract(
     """
     from webominer import Warehouse, oem
 
+    refuse_overwriting(output, specification, *sources)
     rules, name = oem.Specification.read(specification), name or Path(specification).stem
     progress = _show_progress if sys.stderr.isatty() else None
     with Warehouse(db) as warehouse:
@@ -103,7 +104,7 @@ def _show_progress(pages: int, queued: int) -> None:
 @_source
 @click.option("--path", help="Only the objects at this path, such as 'Cricket.Genre.*' or '**.price'.")
 @click.option("--format", type=click.Choice(_FORMATS), help="[default: by the ending of -o's file, else oem]")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@output_option
 def show(path: str | None, max_depth: int | None, format: str | None, output: Path | None, **source: Any) -> None:
     """Print objects in the paper's notation, or as JSON, DOT or rows.
 
@@ -118,6 +119,7 @@ def show(path: str | None, max_depth: int | None, format: str | None, output: Pa
     from webominer.oem.model import excerpt
     from webominer.oem.writing import json_text
 
+    refuse_overwriting(output, source["file"])
     suffix = output.suffix.lower().lstrip(".") if output else ""
     format = format or (suffix if suffix in _FORMATS else "oem")
     graph, depth = chosen_graph(**source), given(max_depth=max_depth)
@@ -149,6 +151,7 @@ def guide(max_depth: int | None, format: str, output: Path | None, **source: Any
     """
     from webominer import oem
 
+    refuse_overwriting(output, source["file"])
     rows = oem.guide(chosen_graph(**source), **given(max_depth=max_depth))
     write_rows(map(_readable, rows) if format == "table" else rows, format, output)
 
