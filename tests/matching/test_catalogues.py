@@ -44,6 +44,8 @@ SAVED = {
     "shop export": CLEAN.replace("id,title,brand,gtin,price", "Variant SKU, TITLE ,Vendor,Barcode,price_usd").encode(),
     "guarded text": CLEAN.replace("007", '="007"').replace(",952", ",'952").encode(),
     "signs": CLEAN.replace("1299.50", '"$1,299.50"').replace("9.00", "9 USD").encode(),
+    "gtin as a number": CLEAN.replace("9520041032880", '"9,520,041,032,880.00"').encode(),
+    "fixed width": CLEAN.replace("Kettle", "Kettle\0").encode(),
     "twice": (CLEAN + CLEAN).encode(),
     "footer": f"{CLEAN}\nExported on Monday\n".encode(),
 }

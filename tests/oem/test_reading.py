@@ -111,3 +111,8 @@ def test_closed_schemas_of_real_collections(shared, name, transactions, k, part)
     assert not schemas.cut
     assert (schemas[0].support, schemas[0].k) == (transactions, k)
     assert part in str(schemas[0])
+
+
+def test_an_accent_is_one_value_however_it_is_composed(tmp_path):
+    (tmp_path / "people.jsonl").write_text('{"name": "Zo\u00eb"}\n{"name": "Zoe\u0308"}', encoding="utf-8")
+    assert one_schemas(tmp_path / "people.jsonl") == {'{name = "Zoë"}': 2}

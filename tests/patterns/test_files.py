@@ -136,3 +136,8 @@ def test_a_time_column_orders_and_joins_events(saved, early, late):
 def test_an_unclear_file_is_refused_with_the_cause(saved, content, message):
     with pytest.raises(WebominerError, match=message):
         read_sequences(saved(content))
+
+
+def test_broken_json_is_not_taken_for_csv(saved):
+    with pytest.raises(WebominerError, match="line 1: not valid JSON"):
+        read_baskets(saved('// orders\n[["tea", "cup"], ["tea"]]', "orders.json"))

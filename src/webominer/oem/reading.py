@@ -3,6 +3,7 @@
 import io
 import re
 import tarfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -104,7 +105,7 @@ def _document(data: bytes, name: str, encoding: str | None) -> Any:
         from webominer.miner.extraction import extract_whole
 
         return from_page(extract_whole(decode(data, name, encoding) if encoding else data))
-    text = decode(data, name, encoding)
+    text = unicodedata.normalize("NFC", decode(data, name, encoding))
     start = text[:10_000].lstrip()
     if not text.strip():
         raise WebominerError(f"{name} is empty")

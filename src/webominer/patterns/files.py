@@ -67,8 +67,9 @@ def _layout(text: str, path: FilePath, layout: str | None, columns: tuple[str, .
     if layout or columns:
         return layout or "long"
     start = _COMMENT.sub("", text[:100_000]).lstrip()
-    is_csv = not {".csv", ".tsv"}.isdisjoint(suffix.lower() for suffix in Path(path).suffixes)
-    if not is_csv and re.match(r"[{[]|<\D", start):
+    suffixes = {suffix.lower() for suffix in Path(path).suffixes}
+    is_csv = bool(suffixes & {".csv", ".tsv"})
+    if not is_csv and (suffixes & {".json", ".jsonl", ".ndjson"} or re.match(r"[{[]|<\D", start)):
         return "nested"
     if _END_OF_EVENT.search(start) and not re.search("[,;]", start):
         return "spmf"

@@ -18,6 +18,7 @@ Warn = Callable[[str], None]
 _LINES_ABOVE_HEADINGS = 30
 _AMOUNTS = ("price", "sale_price", "old_price", "shipping")
 _EMPTY = {"", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none", "\\n"}
+_INVISIBLE = dict.fromkeys([0, 0x200B])
 _TOTALS = {"total", "totals", "grandtotal", "sum", "summe", "gesamt"}
 _CONDITIONS = (
     dict.fromkeys(["new", "neu", "neuf"], "new")
@@ -114,7 +115,7 @@ def _products(headings: Line, lines: list[Line], currency: str, notes: list[str]
 
 
 def _row(line: Line, places: dict[str, int], width: int, notes: list[str]) -> dict[str, Cell] | None:
-    cells = [" ".join(cell.replace("\u200b", "").split()) if isinstance(cell, str) else cell for cell in line.cells]
+    cells = [" ".join(cell.translate(_INVISIBLE).split()) if isinstance(cell, str) else cell for cell in line.cells]
     row = {field: cells[at] for field, at in places.items() if at < len(cells) and str(cells[at]).lower() not in _EMPTY}
     filled = [str(cell) for cell in cells if cell != ""]
     is_note = len(filled) == 1 and "sku" in places and ("sku" not in row or "title" not in row)
@@ -144,7 +145,7 @@ def _product(row: dict[str, Cell], amounts: dict[str, Decimal | None], currency:
         sku=texts.get("sku"),
         brand=texts.get("brand"),
         mpn=texts.get("mpn"),
-        gtin=texts["gtin"].removesuffix(".0") if "gtin" in texts else None,
+        gtin=_gtin(texts["gtin"]) if "gtin" in texts else None,
         description=texts.get("description"),
         url=texts.get("url"),
         image=texts.get("image"),
@@ -152,6 +153,12 @@ def _product(row: dict[str, Cell], amounts: dict[str, Decimal | None], currency:
         availability=_STOCK.get(stock, "InStock" if texts.get("availability", "").isdigit() else None),
         confidence=1.0,
     )
+
+
+def _gtin(text: str) -> str:
+    """Without what a spreadsheet adds when it takes the code for a number."""
+    whole = re.sub(r"[.,]00?$", "", text)
+    return re.sub(r"\D", "", whole) if re.fullmatch(r"\d{1,3}(?:[,.' ]\d{3})+", whole) else whole
 
 
 def _text(cell: Cell) -> str:
