@@ -106,6 +106,27 @@ def test_undercutting_my_catalogue(warehouse):
     assert (alert["shop"], alert["event"]) == ("north", f"below your 200.00 USD for {MONITOR}")
 
 
+def test_each_rival_is_told_of_once_whoever_is_the_cheapest(warehouse):
+    def sell(shop, day, price):
+        look(warehouse, shop, day, product(MONITOR, price, gtin="4006381333931"))
+        return warehouse.check_alerts().events
+
+    sell("mine", 0, "200")
+    warehouse.watch(undercuts="mine")
+    steps = [("north", "190"), ("south", "180"), ("south", "210"), ("south", "195"), ("mine", "21000")]
+    assert [sell(shop, day, price) for day, (shop, price) in enumerate(steps)] == [1, 1, 0, 1, 0]
+
+
+def test_a_watch_outlives_the_renaming_of_my_shop(sqlite_warehouse):
+    for shop in ("mine", "north"):
+        look(sqlite_warehouse, shop, 0, product(MONITOR, "200", gtin="4006381333931"))
+    sqlite_warehouse.watch(undercuts="mine")
+    sqlite_warehouse.rename_shop("mine", "ours")
+    look(sqlite_warehouse, "north", 1, product(MONITOR, "190", gtin="4006381333931"))
+    check = sqlite_warehouse.check_alerts()
+    assert (check.events, check.errors) == (1, ())
+
+
 def test_a_hundredfold_misreading_is_no_bargain(sqlite_warehouse):
     look(sqlite_warehouse, "north", 0, *(product(f"Lamp {n}", 300 + n) for n in range(12)))
     sqlite_warehouse.watch(under=200)

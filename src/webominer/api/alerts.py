@@ -130,16 +130,16 @@ class Alerts(WarehouseBase):
         outbox.deliver(self._database, due_only=True)
 
     def _sighting(self, search: Mapping[str, Any], condition: Condition) -> Sighting:
-        from webominer.analysis.alerts.events import Sighting, rivals
+        from webominer.analysis.alerts.events import Sighting
+        from webominer.analysis.alerts.rivals import rivals
 
         whole = cast("Warehouse", self)
-        if "product_id" in search:
-            whole.match()
         found = whole.search(**search)
         ids = {row["offer_id"] for row in found}
         if condition.kind == "undercuts":
-            undercut = whole.undercut(condition.value)
-            followed = rivals([row for row in undercut if {row["offer_id"], row["rival_offer_id"]} & ids])
+            whole.match()
+            with self._read() as connection:
+                followed = rivals(connection, condition.value, ids)
             return Sighting(followed, {row["offer_id"] for row in followed})
         if condition.is_about_change and any(name in search for name in _PASSING):
             found = whole.search(**{name: value for name, value in search.items() if name not in _PASSING})

@@ -27,21 +27,6 @@ class Sighting:
     """The ids of those among them whose events are told."""
 
 
-def rivals(undercut: Sequence[Offer]) -> list[Offer]:
-    """The rows of `undercut` seen from the rival's side, each rival once."""
-    return list(
-        {
-            row["rival_offer_id"]: {
-                **{name: row[f"rival_{name}"] for name in ("offer_id", "shop", "title", "price", "url")},
-                "currency": row["currency"],
-                "own_price": row["price"],
-                "own_title": row["title"],
-            }
-            for row in undercut
-        }.values()
-    )
-
-
 def record(connection: Connection, watched: Watch, sighting: Sighting) -> int:
     """Store the new marks, the events and their messages together. Return the number of events."""
     now = datetime.now(UTC).replace(microsecond=0)
