@@ -9,20 +9,7 @@ from typing import Any
 
 from listing_training.corpus import LabelledPage, labelled
 
-_WORDS = [
-    "Alder",
-    "Bexley",
-    "Cairn",
-    "Dovet",
-    "Ember",
-    "Fallow",
-    "Garnet",
-    "Hollin",
-    "Isla",
-    "Juniper",
-    "Kestrel",
-    "Larch",
-]
+_WORDS = "Alder Bexley Cairn Dovet Ember Fallow Garnet Hollin Isla Juniper Kestrel Larch".split()
 _THINGS = ["Mug", "Wool Scarf", "Hex Bolt M8 x 40", "Olive Oil 500 ml", "Trail Backpack 28 L, Slate", "Cable"]
 _SHOP_CARDS = (
     "<div>{image}{linked}{price}</div>",
@@ -37,6 +24,8 @@ _SHOP_CARDS = (
     "<tr><td>{image}<td>{linked}<td>{amount}",
     "<tr><td>A-{n}15<td>{linked}<td>{amount}<td>In stock",
     "<tr><td>A-{n}15<td>{name}<td>{amount}<td><input><button>Buy now</button>",
+    "<tr><td>A-{n}15<td>{name}<td>{amount}<td><input>",
+    "<a href='{href}'>{image}</a><br>{linked}<br>{amount}<br>",
 )
 _OTHER_CARDS = (
     "<li>{image}<h3><a href='{href}'>{word} Analyst</a></h3><span>Full-time</span><span>${n}2,000</span></li>",

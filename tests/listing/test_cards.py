@@ -134,3 +134,15 @@ NOT_PRODUCTS = {
 def test_other_lists_with_sums_of_money(card):
     result = webominer.extract(page(f"<div>{cards(card, count=6)}</div>"), URL)
     assert (result.kind, result.products) == ("other", [])
+
+
+def test_a_bare_model_number_is_joined_with_the_name_after_it():
+    card = """<li><a href="/81{n}4D"><img src="/{n}.png" alt="81{n}4D"></a><h3><a href="/81{n}4D">81{n}4D</a></h3>
+    <p>{name}</p>{price}</li>"""
+    assert records(grid(card=card))[1] == ("8124D Brindle Floor Lamp in Oak", "29.50")
+
+
+def test_an_empty_link_over_the_card_beats_a_category_link():
+    card = """<li><a href="/p/{slug}"></a><img src="/{n}.png" alt=""><a href="/lighting">Lighting</a>
+    <p>{name}</p>{price}</li>"""
+    assert products(grid(card=card))[1].url == "https://shop.example/p/brindle-floor-lamp-in-oak"

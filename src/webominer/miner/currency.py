@@ -77,9 +77,9 @@ class Currencies:
 
     def _of_bare_number(self) -> str | None:
         sign, uses = next(iter(self._signs.most_common(1)), (None, 0))
-        if uses >= 3 or (uses and not self._data.stated_currencies):
+        if uses >= 3 or (uses and len(SIGNS[sign or ""]) == 1 and not self._data.stated_currencies):
             return self.of(sign)
-        return next(self._evidence(()), None)
+        return next(self._evidence(()), None) or (self.of(sign) if uses else None)
 
     def _evidence(self, codes: tuple[str, ...]) -> Iterator[str]:
         """Currencies that the page points to, the strongest evidence first."""

@@ -127,7 +127,9 @@ def read_page(
             url=content.url,
             title=content.title,
             language=content.language,
-            next_url=None if found.product_page else next_link(content, _spans([card for card in cards if not card.block.is_run])),
+            next_url=None
+            if found.product_page
+            else next_link(content, _spans([card for card in cards if not card.block.is_run])),
             warnings=warnings,
             drifted=learned.learn(layout, cards if is_list else []),
             wrapper=learned.to_json(),

@@ -55,6 +55,8 @@ def meanings(text: str) -> frozenset[str]:
                 negated_until = end + _NEGATION_REACH
             elif "in_stock" in meant and start <= negated_until:
                 meant = frozenset(("out_of_stock",))
+            elif "member" in meant and start < negated_until:
+                meant = frozenset(("price",))
             if meant:
                 found, start = found | meant, end
                 continue

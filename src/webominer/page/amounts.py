@@ -16,6 +16,7 @@ from webominer.page.signs import SIGNS
 
 _MORE_THOUSANDS = re.compile(f"{BREAK}?[.,]?{BREAK}[.,]?(\\d{{3}}(?:[.,]\\d\\d)?)(?!\\d)")
 _MARKED_CENTS = re.compile(f"(?: ?{BREAK}[.,] ?{BREAK}?| ?[.,]{BREAK}| [.,] )(\\d{{1,3}})(?![\\d%])")
+_SPELLED_OUT = re.compile(f"\\d(?:{BREAK}(?:[.,]{BREAK})?\\d(?={BREAK})){{1,11}}")
 _BARE_CENTS = re.compile(f"{BREAK}(\\d\\d)(?![\\d%]|[.,]\\d)")
 _CENTS_AFTER_SIGN = re.compile(f"{BREAK}?[ ,.]?(\\d\\d)(?= ?(?:{BREAK}|\\*|ttc|ht\\b|/))")
 _NO_CENTS = re.compile(f"{BREAK}?[.,:]{BREAK}? ?[-–—]{{1,2}}(?! ?\\d)")
@@ -133,18 +134,48 @@ class _Scanner:
         """The number with the pieces that follow in other elements; where it ends; whether its cents are given."""
         text = self.text
         digits = text[start:end]
+        if end - start == 1 and (spelled := _SPELLED_OUT.match(text, start)) and self._is_one_sum(spelled, signed):
+            digits = spelled[0].replace(BREAK, "")
+            return digits, spelled.end(), bool(decimal_mark(digits))
         if not decimal_mark(digits) and text[end] in "\x1f.,: ":
             stands_apart = signed or text[start - 1] == BREAK
-            more = _MORE_THOUSANDS.match(text, end) if stands_apart and len(digits) <= 3 else None
-            if more and self._holds_only(start, more.start(1), 5) and self._inline(start, more.start(1)):
-                mark = more[0].replace(BREAK, "")[0]
-                digits, end = f"{digits}{mark if mark in '.,' else ' '}{more[1]}", more.end()
+            if stands_apart and len(digits) <= 3:
+                digits, end = self._with_thousands(start, end, signed)
             if dash := _NO_CENTS.match(text, end):
                 return digits, dash.end(), True
             cents = None if decimal_mark(digits) else _MARKED_CENTS.match(text, end) or _BARE_CENTS.match(text, end)
             if cents and (stands_apart or cents.re is _MARKED_CENTS) and self._are_cents(start, cents.start(1), cents):
                 return f"{re.sub(r'[^0-9]', '', digits)}.{cents[1]}", cents.end(), True
         return digits, end, bool(decimal_mark(digits)) and digits[-2].isdecimal()
+
+    def _is_one_sum(self, spelled: re.Match[str], signed: bool) -> bool:
+        """Whether characters in elements of their own are a price, and not a row of sizes."""
+        first, last = self._leaf(spelled.start()), self._leaf(spelled.end() - 1)
+        around = self._around(first, last)
+        is_all_of_it = around.end - around.start <= last - first + 3 and self.objects[first].parent.tag == "span"
+        return is_all_of_it and (signed or self._ends_in_sign(spelled.end()))
+
+    def _with_thousands(self, start: int, end: int, signed: bool) -> tuple[str, int]:
+        """Groups of three digits in elements of their own. With no mark and no sign, they are another number."""
+        text, digits = self.text, self.text[start:end]
+        while not decimal_mark(digits) and len(digits) < 12 and (more := _MORE_THOUSANDS.match(text, end)):
+            mark, group = more[0].replace(BREAK, "")[0], more.start(1)
+            if not (self._holds_only(start, group, 5) and self._inline(start, group)):
+                break
+            if mark not in ".," and not (
+                self._shown_alike(start, group) and (signed or self._ends_in_sign(more.end()))
+            ):
+                break
+            digits, end = f"{digits}{mark if mark in '.,' else ' '}{more[1]}", more.end()
+        return digits, end
+
+    def _ends_in_sign(self, end: int) -> bool:
+        more = _MORE_THOUSANDS.match(self.text, end)
+        return SIGN_AFTER.match(self.text, more.end() if more else end) is not None
+
+    def _shown_alike(self, one: int, other: int) -> bool:
+        differing = self.objects[self._leaf(one)].flags ^ self.objects[self._leaf(other)].flags
+        return not differing & (flag.STRUCK | flag.HIDDEN | flag.SCREEN_READER)
 
     def _sign(self, start: int, end: int, number_start: int, number_end: int, is_apart: bool) -> str | None:
         sign = listed_sign(self.written[start:end])
@@ -162,6 +193,9 @@ class _Scanner:
             leaf = self._leaf(number_start)
             if start > number_start and number_start - self.offsets[leaf] > 20:
                 return None
+        is_code = end == number_start and self.written[start:end].isupper() and not sign.isupper()
+        if is_code and text[number_start:number_end].isdecimal() and not self._in_price_element(number_start):
+            return None
         if is_weak(sign):
             first, last = min(start, number_start), max(end, number_end)
             rest = first - self.offsets[self._leaf(first)] + self.offsets[self._leaf(last - 1) + 1] - last
@@ -196,7 +230,7 @@ class _Scanner:
         if first == last:
             return self.offsets[first + 1] - self.offsets[first] < 30
         leaf = self.objects[last]
-        if (leaf.flags ^ self.objects[first].flags) & (flag.STRUCK | flag.HIDDEN | flag.SCREEN_READER):
+        if not self._shown_alike(whole, cents):
             return False
         if leaf.flags & flag.SUPERSCRIPT or (found and found.re is _MARKED_CENTS):
             return self._holds_only(whole, cents, 12)
@@ -224,7 +258,8 @@ class _Scanner:
         if before > 30 or after > 20 or text[end : end + 2].lstrip(f" {BREAK}").startswith(("%", "x", "×")):
             return False
         if has_cents:
-            return before + after <= 1 or self._in_price_element(start)
+            # Only money ends in a dash, as in 499,-
+            return before + after <= 1 or text[end - 1] in "-–—" or self._in_price_element(start)
         is_alone = before + after <= 1 or (len(digits) > 3 and text[start - 1] in f" {BREAK}" and after <= 1)
         return is_alone and text[start - 1] not in "(-" and self._in_price_element(start, 2)
 
@@ -277,7 +312,10 @@ class _Scanner:
     def _in_price_element(self, position: int, levels: int = 3) -> bool:
         separator = self.objects[self._leaf(position)].parent
         for _ in range(levels):
-            if _PRICE_CLASS.search(separator.classes) or separator.element.attr("itemprop") == "price":
+            element = separator.element
+            if _PRICE_CLASS.search(separator.classes) or element.attr("itemprop") == "price":
+                return True
+            if "rice" in (element.attr("data-testid") or element.attr("data-test") or ""):
                 return True
             separator = separator.parent
         return False

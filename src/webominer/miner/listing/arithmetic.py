@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from webominer.miner.listing.card import Candidate, Card
+from webominer.miner.listing.labels import label
 from webominer.page.objects import TextObject
+from webominer.page.signs import SIGNS
 
 AGAINST_THE_PRICE = ("not above the price", "above the price", "far above the price", "the price is marked as reduced")
 """Features for the old price alone. They are added once the price has been scored."""
@@ -15,7 +17,17 @@ _NOT_THE_PRICE = {f"{side}:{word}" for side in _SIDES for word in ("instalment",
 _NOT_THE_PRICE |= {f"before:{word}" for word in ("saving", "shipping", "bulk", "other_offers")}
 _NOT_THE_PRICE |= {f"class:{hint}" for hint in ("unit", "instalment", "shipping", "ex_tax")}
 _NOT_THE_PRICE |= {"a unit follows", "negative", "in the title", "a multiple", "for many", "high end"}
-_NOT_THE_PRICE |= {"ends the title", "on a condition"}
+_NOT_THE_PRICE |= {"ends the title", "on a condition", "in a second currency"}
+_MARKS = _NOT_THE_PRICE | {
+    "before:old",
+    "class:old",
+    "before:from",
+    "before:cash",
+    "after:cash",
+    "before:now",
+    "low end",
+}
+_CONDITIONS = ("before:member", "after:member", "before:coupon", "after:coupon")
 _SAVING = frozenset(("before:saving", "after:saving", "negative", "class:saving"))
 _TAX_RATES = (1.19, 1.2, 1.21, 1.22, 1.23)
 _ANY_TAX_PERCENTS = (5, 5.5, 7, 8, 8.1, 9, 10, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25, 25.5, 27)
@@ -31,6 +43,9 @@ def compare_amounts(card: Card, candidates: Sequence[Candidate]) -> None:
         return
     uses = Counter(values)
     pairs = list(zip(candidates, values, strict=True))
+    _unmark_reduced_prices(card, pairs)
+    _mark_conversions(candidates)
+    _restore_struck_price(pairs)
     shown = [(c, value) for c, value in pairs if "no sign" not in c.features and "hidden" not in c.features] or pairs
     plain = [value for c, value in shown if all(c.features[name] < 1 for name in _NOT_THE_PRICE & c.features.keys())]
     plain = plain or [value for _, value in shown]
@@ -44,8 +59,14 @@ def compare_amounts(card: Card, candidates: Sequence[Candidate]) -> None:
     # An amount far below the others is a unit price or an instalment, unless a stated reduction leads to it.
     lowest = min((value for value in current if 5 * value > highest or value in reduced), default=min(current))
     is_signed = any("no sign" not in candidate.features for candidate in candidates)
+    unmarked = {value for c, value in shown if value in current and not _MARKS & c.features.keys()}
+    is_tiered = len(unmarked) == 2 and max(struck, default=0.0) > max(unmarked) and 2 * min(unmarked) > max(unmarked)
     for candidate, value in pairs:
+        is_for_cash = 1 in (candidate.features.get("before:cash"), candidate.features.get("after:cash"))
         facts = {
+            "the lowest of three tiers": is_tiered and value == min(unmarked),
+            "cheaper in cash": is_for_cash and value == lowest,
+            "from, beside a plain price": candidate.features.get("before:from") == 1 and bool(unmarked - {value}),
             "lowest": value == lowest,
             "highest": value >= highest and value != lowest,
             "first": value == current[0],
@@ -56,10 +77,43 @@ def compare_amounts(card: Card, candidates: Sequence[Candidate]) -> None:
             "after the stated reduction": value in reduced,
             "before the stated reduction": any(value == high for _, high in reductions),
             "a difference": value not in reduced and any(v > value and round(v + value, 3) in uses for v in uses),
-            "another less its tax": any(_adds_tax(value, gross) for gross in taxed),
+            "another less its tax": value not in reduced and any(_adds_tax(value, gross) for gross in taxed),
             "another plus tax": any(abs(net * rate - value) < 0.011 for net in uses for rate in _TAX_RATES),
         }
         candidate.features.update({name: 1.0 for name, holds in facts.items() if holds})
+
+
+def _unmark_reduced_prices(card: Card, pairs: list[tuple[Candidate, float]]) -> None:
+    """In "20% off: $80" the amount is what is left to pay, if the card shows the $100."""
+    for candidate, value in pairs:
+        if "before:saving" not in candidate.features or candidate.amount is None:
+            continue
+        if stated := _PERCENTAGE.search(label(card, candidate.amount, "before", None)[0]):
+            percentage = int(stated[1] or stated[2])
+            is_left = any(abs(other * (100 - percentage) / 100 - value) < 0.011 for _, other in pairs)
+            if is_left and percentage != 50:
+                del candidate.features["before:saving"]
+
+
+def _restore_struck_price(pairs: list[tuple[Candidate, float]]) -> None:
+    """Where the lower price needs a code or a card, the struck one is what anyone pays."""
+    struck = {value for candidate, value in pairs if "struck" in candidate.features}
+    others = {value for _, value in pairs} - struck
+    conditional = {value for c, value in pairs if any(c.features.get(name) == 1 for name in _CONDITIONS)}
+    if struck and others and others <= conditional and min(struck) < 3 * min(others):
+        for candidate, value in pairs:
+            if value == min(struck):
+                for name in ("struck", "class:old", "outer class:old", "before:old"):
+                    candidate.features.pop(name, None)
+
+
+def _mark_conversions(candidates: Sequence[Candidate]) -> None:
+    """A shop names its own currency first."""
+    signed = [(each, SIGNS[each.amount.sign]) for each in candidates if each.amount and each.amount.sign]
+    own = next((codes for each, codes in signed if "class:price" in each.features), None)
+    for candidate, codes in signed if own else ():
+        if codes is not own and set(codes).isdisjoint(own or ()):
+            candidate.features["in a second currency"] = 1.0
 
 
 def _adds_tax(net: float, gross: float) -> bool:

@@ -1,6 +1,7 @@
 """Whether a block is a product card."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -31,13 +32,18 @@ _WORDS = {
     "shipping": "shop words",
     "job": "words of a job",
     "post": "words of a post",
+    "no_sale": "words of other money",
 }
 _BELIEF_IN_A_KNOWN_CARD = 0.8
+_CAPTIONS = ("before:price", "before:now", "before:cash", "after:cash", "before:with_tax", "after:with_tax")
+_OPEN_TO_ALL = re.compile(r"\([mwfhk]/[mwfhk](?:/[dx])?\)", re.IGNORECASE)
+"""How job titles end in much of Europe."""
+_PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|<%.*%>|\[\[.*\]\]")
 _CLASSES = frozenset(("product", "item", "post", "menu", "promotion"))
 _OUTER_CLASSES = frozenset(("product", "post", "menu", "shelf"))
 _POOLED = ["an image", "a link", "a price", "a cart button", "price among words", "price in a price class"]
 _POOLED += ["title agrees", "title in a link", "words of a job", "words of a post", "many amounts"]
-_POOLED += ["a picture and a plain price", "price is captioned"]
+_POOLED += ["a picture and a plain price", "price is captioned", "words of other money", "nothing to see or press"]
 
 
 def weigh_cards(cards: Sequence[Card], method: Method) -> None:
@@ -53,7 +59,8 @@ def weigh_cards(cards: Sequence[Card], method: Method) -> None:
         card.features |= group
         if "title" in card.chosen:
             card.features["title in an unusual slot"] = 1 - titles[card.chosen["title"].slot] / max(titles.values())
-            card.belief = probability(score(card.features, method.weights["card"]))
+            is_unfilled = _PLACEHOLDER.search(card.chosen["title"].text, 0, 200) is not None
+            card.belief = 0.0 if is_unfilled else probability(score(card.features, method.weights["card"]))
             if card.is_known and "price" in card.chosen:
                 card.belief = max(card.belief, _BELIEF_IN_A_KNOWN_CARD)
 
@@ -98,6 +105,8 @@ def _wording(card: Card) -> Features:
     for leaf in card.leaves:
         if type(leaf) is TextObject:
             length += len(leaf.text)
+            if leaf.text[-1] == ")" and _OPEN_TO_ALL.search(leaf.text, len(leaf.text) - 12):
+                features["words of a job"] = 1.0
             for meaning in meanings(leaf.text) if len(leaf.text) < 36 else ():
                 if meaning in _WORDS:
                     features[_WORDS[meaning]] = 1.0
@@ -108,6 +117,8 @@ def _wording(card: Card) -> Features:
                 features["a choice"] = 1.0
             elif "cart" in meanings(element.attr("value") or element.attr("aria-label") or ""):
                 features["a cart button"] = 1.0
+    if not card.hrefs and not card.images and features.keys().isdisjoint(("a control", "a cart button", "shop words")):
+        features["nothing to see or press"] = 1.0
     if length > 400:
         features["much text"] = math.log(length / 400)
     return features
@@ -133,12 +144,14 @@ def _fields(card: Card) -> Features:
         said = price.features
         features["a price"] = 1.0
         features["price's score"] = min(price.scores["price"], 6.0) / 6
-        features["price among words"] = said.get("among words", 0.0) + said.get("in the title", 0.0)
+        is_caption = any(said.get(name) == 1 for name in _CAPTIONS) and said.get("among words", 0.0) < 1.2
+        features["price among words"] = said.get("among words", 0.0) * (not is_caption) + said.get("in the title", 0.0)
         features["price in a price class"] = float("class:price" in said or "outer class:price" in said)
         features["price is captioned"] = said.get("before:price", 0.0)
         if "no sign" not in said and not features["price among words"]:
             features["a plain price"] = 1.0
             features["a picture and a plain price"] = features.get("an image", 0.0)
+        features["price is a saving"] = said.get("negative", 0.0)
         features["no sign"] = said.get("no sign", 0.0)
         features["a range"] = said.get("low end", 0.0)
     if "old_price" in card.chosen:

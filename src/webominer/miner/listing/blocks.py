@@ -3,13 +3,12 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
 
 from webominer.miner.listing.layout import Layout, cosine
 from webominer.page import objects as flag
 from webominer.page.objects import Separator
 
-_LARGEST_BLOCK = 600
+LARGEST_BLOCK = 600
 _ALIKE = 0.45
 _ALIKE_WITHOUT_PRICE = 0.55
 _ALIKE_AT_ANOTHER_DEPTH = 0.7
@@ -36,13 +35,12 @@ class Block:
         return every[first:last]
 
 
-def find_groups(layout: Layout) -> list[list[Block]]:
-    priced = priced_children(layout)
+def element_groups(layout: Layout, priced: dict[Separator, list[Separator]]) -> list[list[Block]]:
     by_path: dict[int, list[Separator]] = defaultdict(list)
     by_classes: dict[str, list[Separator]] = defaultdict(list)
     for children in priced.values():
         for child in children:
-            if child.end - child.start <= _LARGEST_BLOCK and layout.can_be_named(child):
+            if child.end - child.start <= LARGEST_BLOCK and layout.can_be_named(child):
                 by_path[child.path].append(child)
                 by_classes[child.classes].append(child)
     groups = []
@@ -53,9 +51,6 @@ def find_groups(layout: Layout) -> list[list[Block]]:
                 strays = _strays(layout, cluster, by_classes)
                 taken.update(strays)
                 groups.append(_completed(layout, cluster, strays))
-    for parent, children in priced.items():
-        if len(runs := _runs(layout, parent, children)) > 1:
-            groups.append(runs)
     return groups
 
 
@@ -136,31 +131,3 @@ def _completed(layout: Layout, cluster: list[Separator], strays: list[Separator]
                 if likeness >= _ALIKE_WITHOUT_PRICE or (sibling.classes in classes and (likeness >= _ALIKE or is_part)):
                     blocks.append(Block(start, end, sibling, likeness=likeness))
     return sorted(blocks, key=lambda block: block.start)
-
-
-def _runs(layout: Layout, parent: Separator, priced: list[Separator]) -> list[Block]:
-    """Records that span siblings, as in table layouts: the same kinds of child come round again and again."""
-    if len(priced) < 2 or len(parent.children) < 4:
-        return []
-    children = [child for child in parent.children if child.end > child.start or child.tag == "hr"]
-    kinds = [_kind(layout, child) for child in children]
-    counts = Counter(kinds)
-    price_count = max((count for kind, count in counts.items() if kind[2]), default=0)
-    # The first kind to come about as often as the prices opens each record.
-    opener = next((kind for kind in kinds if 0.7 * price_count <= counts[kind] <= 1.3 * price_count + 1), None)
-    starts = [child.start for child, kind in zip(children, kinds, strict=True) if kind == opener]
-    if len(starts) < 2 or len(children) < 1.8 * len(starts):
-        return []
-    longest = max(end - start for start, end in pairwise(starts))
-    ends = [*starts[1:], min(parent.end, starts[-1] + longest)]
-    runs = [Block(start, end, parent, is_run=True) for start, end in zip(starts, ends, strict=True)]
-    whole = [run for run in runs if layout.amount_count(run.start, run.end) and layout.name_count(run.start, run.end)]
-    return whole if longest <= _LARGEST_BLOCK and 2 * len(whole) > len(runs) else []
-
-
-def _kind(layout: Layout, child: Separator) -> tuple[str, str, bool, bool, int]:
-    first_leaf = layout.objects[child.start].parent.path if child.end > child.start else 0
-    is_priced = bool(layout.amount_count(child.start, child.end))
-    has_image = bool(layout.image_count(child.start, child.end))
-    classes = child.classes.partition(" ")[0] if child.tag != "tr" else ""
-    return child.tag, classes, is_priced, has_image and not is_priced, 0 if is_priced else first_leaf

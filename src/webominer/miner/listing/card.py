@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Set
+from collections.abc import Hashable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -39,12 +39,11 @@ class Card:
         self.block = block
         self.leaves = layout.objects[block.start : block.end]
         self.images = [(at, leaf) for at, leaf in enumerate(self.leaves, block.start) if type(leaf) is ImageObject]
-        self.hrefs: dict[Separator, str] = {
-            link: (link.element.attr("href") or "").strip()
-            for link in dict.fromkeys(leaf.parent.link for leaf in self.leaves)
-            if link is not None
-        }
-        self.main_href = self._main_href()
+        links = [link for link in dict.fromkeys(leaf.parent.link for leaf in self.leaves) if link is not None]
+        if not block.is_run and not any(image.parent.link for _, image in self.images):
+            links += layout.empty_links(block.element)[:1]
+        self.hrefs = {link: (link.element.attr("href") or "").strip() for link in links}
+        self.main_href = self._main_href(frozenset())
         self.candidates: dict[str, list[Candidate]] = {}
         """By kind: "text", "amount", "image", "brand" and "number"."""
         self.chosen: dict[str, Candidate] = {}
@@ -56,12 +55,12 @@ class Card:
         self.is_known = False
         """Whether the shop's wrapper or the page's data bears it out."""
 
-    def _main_href(self) -> str | None:
+    def _main_href(self, common: Set[str]) -> str | None:
         """Where the card leads: the address that its picture and most of its links share."""
         distinct = set(self.hrefs.values())
         if len(distinct) <= 1:
             return next(filter(leads_somewhere, distinct), None)
-        votes = Counter(href for href in self.hrefs.values() if leads_somewhere(href))
+        votes = Counter(href for href in self.hrefs.values() if leads_somewhere(href) and href not in common)
         for _, image in self.images[:2]:
             if image.parent.link and self.hrefs[image.parent.link] in votes:
                 votes[self.hrefs[image.parent.link]] += 1
@@ -91,6 +90,16 @@ class Card:
                     own = found
             separator, levels = separator.parent, levels + 1
         return own, outer - own
+
+
+def cards_of(layout: Layout, blocks: Sequence[Block]) -> list[Card]:
+    """An address that three cards lead to is a brand's or a category's, if they have another."""
+    cards = [Card(layout, block) for block in blocks]
+    common = {href for href, uses in Counter(card.main_href for card in cards).items() if href and uses > 2}
+    for card in cards:
+        if card.main_href in common:
+            card.main_href = card._main_href(common) or card.main_href
+    return cards
 
 
 def leads_somewhere(href: str) -> bool:

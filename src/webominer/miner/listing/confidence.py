@@ -65,8 +65,9 @@ def _says_the_same(one: Candidate, other: Candidate) -> bool:
 
 def _has_rival_price(card: Card) -> bool:
     """Another amount that nothing marks as other than the price."""
-    price = card.chosen.get("price")
+    price, old = card.chosen.get("price"), card.chosen.get("old_price")
+    explained = [each for each in (price, old if old and old.scores["old_price"] >= 2 else None) if each]
     return price is not None and any(
-        rival.scores["price"] > 2 and not _says_the_same(rival, price) and rival.scores["old_price"] < 2
+        rival.scores["price"] > 2 and not any(_says_the_same(rival, each) for each in explained)
         for rival in card.candidates["amount"]
     )

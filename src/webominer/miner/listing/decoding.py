@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from webominer.miner.listing import prices, texts
 from webominer.miner.listing.arithmetic import relate_to_price
 from webominer.miner.listing.blocks import Block
-from webominer.miner.listing.card import Candidate, Card
+from webominer.miner.listing.card import Candidate, Card, cards_of
 from webominer.miner.listing.layout import Layout
 from webominer.miner.listing.marks import add_mark_candidates
 from webominer.miner.listing.method import Method
@@ -30,7 +30,7 @@ _TITLE_SCORE = 8.0
 
 
 def read_cards(layout: Layout, blocks: Sequence[Block], method: Method) -> list[Card]:
-    cards = [Card(layout, block) for block in blocks]
+    cards = cards_of(layout, blocks)
     titles = _read_titles(cards, method)
     add_image_candidates(cards, titles)
     for card, title in zip(cards, titles, strict=True):

@@ -18,12 +18,12 @@ _HINTS = {
     "stock": r"stock|availability|available|dispo|sold ?out",
     "seller": r"seller|merchant|shop name|store name|sold by",
     "price": r"\w*pric\w*|prix|preis|precio|preco|prezzo|prijs|pris|cena|fiyat|harga|amount|money|prc|cost",
-    "now": r"current|final|now|sale|special|new|actual|selling|sales|offer price|discounted|reduced|main|best|our"
+    "now": r"current|final|now|sale|special|new|actual|selling|sales|offer price|discount price|discounted|reduced|main|best|our"
     r"|(?:sale|final|current|new|special|sell)price",
     "old": r"old|was|original|compare|before|previous|prev|rrp|msrp|mrp|uvp|(?<!product )list price|price list|retail"
     r"|reference|standard|initial|orig|origin|market|former|strike\w*|crossed|barre|through|(?:old|was|list|original|market)price",
     "regular": r"(?:regular|normal|base|full) ?price|price (?:\w+ )?(?:regular|normal|base|full)",
-    "saving": r"sav(?:e|ings?)|discount|off|reduction|rebate|percent(?:age)?|cashback|points|bonus|economy|diff",
+    "saving": r"sav(?:e|ings?)|discount(?! price)|off|reduction|rebate|percent(?:age)?|cashback|points|bonus|economy|diff",
     "unit": r"unit|per|ppu|uom|measure|grundpreis|kilo|comparison|(?:unit|base)price",
     "instalment": r"instal+ments?|month(?:ly)?|financ\w+|credit|emi|parcel\w+|cuotas?|klarna|afterpay|leas\w+|rata",
     "member": r"members?|club|loyalty|prime|vip|coupon|voucher|subscri\w+|clubcard",
@@ -43,6 +43,7 @@ _HINTS = {
 _PATTERNS = [(hint, re.compile(rf"\b(?:{words})\b")) for hint, words in _HINTS.items()]
 _ANY_HINT = re.compile(rf"\b(?:{'|'.join(_HINTS.values())})\b")
 _PHRASE = re.compile(r"(?:sub|quick|part|art|article|item|sold|shop|store|price|tax|text) | (?:price|vat|tax|gst)")
+_HAS_ANOTHER = re.compile(r"\b(?:with|has) (?:list|old|compare|original|rrp|unit|member|discount)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+xl")
 _NAMING_ATTRIBUTES = re.compile(r"itemprop|data-(?:test|qa|cy|auto|selenium|e2e|ui|role|price-type|hook|component|el)")
 
@@ -70,6 +71,8 @@ def _hints_of_name(name: str) -> frozenset[str]:
     if ":" in name:  # A utility class for another state or width.
         return frozenset()
     words = " ".join(_WORD.findall(name)).lower()
+    if _HAS_ANOTHER.search(words):  # It says what stands beside the element, or inside it.
+        return frozenset()
     # Few names have a phrase, and words recur far more often than names do.
     return _hints_in(words) if _PHRASE.search(words) else frozenset().union(*map(_hints_in, words.split()))
 

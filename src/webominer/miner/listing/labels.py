@@ -8,7 +8,7 @@ from webominer.miner.listing.model import Features
 from webominer.miner.listing.tables import column_heading
 from webominer.miner.words import meanings, unit_after
 from webominer.page.amounts import Amount
-from webominer.page.objects import TextObject
+from webominer.page.objects import ContentObject, ImageObject, TextObject
 
 _MEANINGS = {"old", "now", "price", "from", "up_to", "instalment", "member", "coupon", "saving", "shipping", "free"}
 _MEANINGS |= {"ex_tax", "with_tax", "fee", "bulk", "cash", "other_offers", "used", "cart"}
@@ -16,9 +16,10 @@ _SIGNS = ("-", "−", "–", "+")
 _LONGEST_LABEL = 70
 _NEIGHBOURING = 0.4
 _CONDITION = re.compile(r"\(?(?:with|w/|when|avec|mit|con|com|met|med|при) ", re.IGNORECASE)
+_OPEN_BRACKET = re.compile(r"[(（][^()（）]{0,12}$")
 _TIMES = re.compile(r"\d ?[x×](?: ?[^\W\d]{1,4}){0,3}$", re.IGNORECASE)
 _TIMES_AFTER = re.compile(r"[x×] ?\d", re.IGNORECASE)
-_QUANTITY = re.compile(r"(?:[≥>] ?(\d{1,5})|(\d{1,5}) ?(?:\+|[-–~] ?\d{1,5}))(?: ?[^\W\d]{1,6}\.?)? ?:?")
+_QUANTITY = re.compile(r"(?:[≥>] ?(\d{1,5})|(\d{1,5}) ?(?:\+|[-–~] ?\d{1,5}|(?=:)))(?: ?[^\W\d]{1,6}\.?)? ?:?")
 
 
 def label_features(card: Card, amount: Amount, title: Candidate | None) -> Features:
@@ -31,7 +32,8 @@ def label_features(card: Card, amount: Amount, title: Candidate | None) -> Featu
     features: Features = {}
     for side, signals in (("before", _before), ("after", _after)):
         text, nearness = label(card, amount, side, title)
-        if text:
+        # A bracket that opens after one amount and holds the next is the next one's.
+        if text := _OPEN_BRACKET.sub("", text).strip() if side == "after" else text:
             for meaning in meanings(text) & _MEANINGS:
                 features[f"{side}:{meaning}"] = nearness
             if nearness == 1 and _CONDITION.match(text) and meanings(text).isdisjoint(("with_tax", "cash", "shipping")):
@@ -68,6 +70,10 @@ def _after(text: str, is_own: bool, amount: Amount) -> Features:
         return {}
     if text in ("+", "~", "～", "〜") and not amount.range_end:
         return {"after:from": 1.0}
+    if is_own and len(text) <= 10 and "saving" in meanings(text) and not any(map(str.isdigit, text)):
+        return {"negative": 1.0}
+    if text.lower() in ("each", "ea", "ea."):
+        return {"for one": 1.0}
     if unit := unit_after(text):
         return {"a piece follows" if unit == "piece" else "a unit follows": 1.0}
     if text[0] == "/" and len(text) > 1:
@@ -102,16 +108,25 @@ def label(card: Card, amount: Amount, side: str, title: Candidate | None) -> tup
         if not card.block.start <= at < card.block.end or layout.is_money[at] or layout.amount_count(at, at + 1):
             break
         leaf = layout.objects[at]
-        if type(leaf) is not TextObject or len(leaf.text) > _LONGEST_LABEL or (title and title.start <= at < title.end):
+        text = leaf.text if type(leaf) is TextObject else _emblem(leaf)
+        if not text or len(text) > _LONGEST_LABEL or (title and title.start <= at < title.end):
             break
         around = layout.around(min(at, edge), max(at, edge))
         is_own = around.depth > card.block.element.depth and around.end - around.start <= 8
         is_own = is_own and all(other.value == amount.value for other in layout.amounts_in(around.start, around.end))
+        if type(leaf) is not TextObject and (not is_own or around.end - around.start > 4):
+            break
         if not is_own and leaf.parent is not layout.objects[edge].parent.parent:
-            if len("".join(parts)) > 2 or around.end - around.start > 12 or (not is_before and leaf.text[-1] == ":"):
+            if len("".join(parts)) > 2 or around.end - around.start > 12 or (not is_before and text[-1] == ":"):
                 break
-            nearness = 1.0 if is_before and leaf.text[-1] == ":" else _NEIGHBOURING
-        parts.append(leaf.text)
+            nearness = 1.0 if is_before and text[-1] == ":" else _NEIGHBOURING
+        parts.append(text)
         if not is_own:
             break
     return " ".join(parts[::step]), nearness
+
+
+def _emblem(leaf: ContentObject) -> str:
+    """What a small picture beside a price says of its terms, such as the emblem of a store card."""
+    alt = (leaf.parent.element.attr("alt") or "").strip() if type(leaf) is ImageObject else ""
+    return alt if len(alt) < 30 and not meanings(alt).isdisjoint(("member", "coupon", "cash", "old")) else ""

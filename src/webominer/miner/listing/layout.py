@@ -1,6 +1,7 @@
 """A page's content objects, indexed so that any slice answers quickly what it holds."""
 
 import re
+from bisect import bisect_left
 from itertools import accumulate
 
 from webominer.page import objects as flag
@@ -37,8 +38,14 @@ class Layout:
         self._amounts_before = list(accumulate(starts, initial=0))
         self._names_before = list(accumulate(self.is_name, initial=0))
         self._images_before = list(accumulate((type(leaf) is ImageObject for leaf in self.objects), initial=0))
+        self._empty_links = [each.index for each in content.notable if each.start == each.end and each.link is each]
         self._paths = [leaf.parent.path for leaf in self.objects]
         self._classes = [leaf.parent.classes or leaf.parent.parent.classes for leaf in self.objects]
+
+    def empty_links(self, element: Separator) -> list[Separator]:
+        """Those inside an element. A style sheet spreads such a link over its card."""
+        first, last = (bisect_left(self._empty_links, at) for at in (element.index, element.index_end))
+        return [self.content.separators[index] for index in self._empty_links[first:last]]
 
     def amounts_in(self, start: int, end: int) -> list[Amount]:
         return self.amounts[self._amounts_before[start] : self._amounts_before[end]]

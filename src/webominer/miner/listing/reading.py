@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webominer.miner.listing.belief import weigh_cards
-from webominer.miner.listing.blocks import Block, find_groups
+from webominer.miner.listing.blocks import Block, element_groups, priced_children
 from webominer.miner.listing.card import Card
 from webominer.miner.listing.decoding import read_cards
 from webominer.miner.listing.duplicates import without_repeats
@@ -13,6 +13,7 @@ from webominer.miner.listing.layout import Layout
 from webominer.miner.listing.lone_cards import known_blocks, leads_to_its_own_page, likely_blocks, odd_siblings
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.products import products_of
+from webominer.miner.listing.runs import run_groups
 from webominer.miner.listing.selection import select_cards
 from webominer.miner.listing.settling import beyond_doubt, is_settled
 from webominer.miner.listing.tables import gather_columns
@@ -74,6 +75,11 @@ def read_selected(layout: Layout, method: Method, selector: str) -> Listing:
     for card in cards:
         card.belief = 1.0
     return listing_of(cards, method)
+
+
+def find_groups(layout: Layout) -> list[list[Block]]:
+    priced = priced_children(layout)
+    return element_groups(layout, priced) + run_groups(layout, priced)
 
 
 def read_groups(layout: Layout, method: Method) -> list[list[Card]]:

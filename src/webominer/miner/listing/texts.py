@@ -111,7 +111,7 @@ def _joined(card: Card, singles: list[Candidate], hopeless: Set[Hashable]) -> li
                     spans.add(span)
                     _mark_parts(singles, element, shown)
                     if (slot := (element.path, element.classes, "joined")) not in hopeless:
-                        features = _joined_features(element, shown) | {"later": single.features["later"]}
+                        features = _joined_features(card, element, shown) | {"later": single.features["later"]}
                         joined.append(Candidate(*span, element, slot, join_texts(shown), features))
             element = element.parent
     return joined
@@ -126,18 +126,22 @@ def _mark_parts(singles: list[Candidate], whole: Separator, parts: list[TextObje
                 single.features["part of a run of text"] = 1.0
 
 
-def _joined_features(whole: Separator, parts: list[TextObject]) -> Features:
+def _joined_features(card: Card, whole: Separator, parts: list[TextObject]) -> Features:
     features = {"joined": 1.0, "parts": math.log(len(parts) - 1)}
     if any(part.parent is whole for part in parts):
         features["joined around own text"] = 1.0
     if any(len(part.text) < 30 and meanings(part.text) & _LABELS for part in parts):
         features["joined with a label"] = 1.0
+    if any(part.parent is not whole and "badge" in card.hints(part.parent) for part in parts):
+        features["joined with a badge"] = 1.0
     return features
 
 
 def _reads_as_one(card: Card, element: Separator, parts: list[TextObject]) -> bool:
     if len(parts) > 2 and card.layout.image_count(element.start, element.end):
         return False
+    if len(parts) == 2 and len(parts[0].text) > 11 and parts[0].text[:12] == parts[1].text[:12]:
+        return False  # One name twice, for narrow and wide screens.
     is_titled = element.link is element or bool(element.flags & flag.HEADING) or "title" in card.hints(element)
     return is_titled or len(parts) == 2 or any(part.parent is element for part in parts)
 

@@ -1,8 +1,9 @@
-"""A card's whole name, where the one on show is cut short."""
+"""A card's whole name, where the one on show is cut short or is a bare code."""
 
 import re
 
 from webominer.miner.listing.card import Candidate, Card
+from webominer.miner.words import meanings
 from webominer.page.objects import TextObject
 
 _ELLIPSIS = re.compile(r" ?(?:\.{2,}|…)$")
@@ -16,7 +17,19 @@ def whole_title(card: Card, title: Candidate) -> str:
         whole = [other for other in _other_names(card, title) if other.casefold().startswith(beginning[:-1])]
         whole = [other for other in whole if len(other) > len(beginning) and not _ELLIPSIS.search(other[-6:])]
         text = whole[0] if whole else text
+    if "a code" in title.features and (name := _name_after_code(card, title)):
+        text = f"{text} {name}"
     return _INVISIBLE.sub("", text).strip()
+
+
+def _name_after_code(card: Card, title: Candidate) -> str | None:
+    """A model number alone tells a shopper nothing. The words right after it are the rest of the name."""
+    leaf = card.layout.objects[min(title.end, card.block.end - 1)]
+    if type(leaf) is not TextObject or title.end >= card.block.end or not title.text.isascii():
+        return None
+    is_a_name = card.layout.is_name[title.end] and not card.layout.amount_count(title.end, title.end + 1)
+    is_a_name = is_a_name and 2 <= leaf.text.count(" ") < 20 and leaf.text[-1] != "." and not meanings(leaf.text)
+    return leaf.text if is_a_name and any(map(str.isdigit, title.text)) and title.text not in leaf.text else None
 
 
 def _without_price(card: Card, title: Candidate) -> str:
