@@ -4,11 +4,13 @@ A case opens with `== name | language | domain ending | price | old price | curr
 and `{m}` is eight times that.
 """
 
+import re
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
+import webominer
 from tests.support.cards import NAMES, products, slug
 
 LOCAL_NAMES = {
@@ -47,3 +49,15 @@ def test_every_card_is_read(markup, language, ending, price, old_price, currency
         )
         for n, name in enumerate(names, 1)
     ]
+
+
+@pytest.mark.parametrize(("markup", "language", "ending", "price", "old_price", "currency"), list(cases()))
+def test_the_same_offer_on_a_product_page(markup, language, ending, price, old_price, currency):
+    name = LOCAL_NAMES.get(language[:2], NAMES)[1]
+    offer = re.sub(r' href="[^"]*"', "", markup).format(m=16, n=2, name="", short="", slug="lamp", brand="Orvane")
+    page = webominer.extract(
+        f'<html lang="{language}"><title>{name}</title><main><img src="/lamp.jpg" alt="{name}"><h1>{name}</h1>{offer}'
+        '<form><input name="quantity" value="1"><button>Add to cart</button></form></main>',
+        f"https://shop.example.{ending}/lamp",
+    )
+    assert (page.kind, page.products[0].price) == ("detail", Decimal(price.format(m=16, n=2)))

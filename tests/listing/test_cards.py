@@ -42,6 +42,9 @@ LAYOUTS = {
     + "</ul>",
     "price filters beside it": "<aside><ul>" + cards('<li><a href="?max={n}0">Under ${n}0</a> <i>({n})</i></li>') + f"</ul></aside>{grid()}",
     "variants in each card": grid(extra="<ul><li><label><input type=radio>Small ${n}9.50</label><li><label><input type=radio>Large ${n}99.50</label></ul>"),
+    "records between line breaks": "<p>" + cards('<a href="/{n}.htm"><img src="/{n}.jpg"></a><br><a href="/{n}.htm">{name}</a><br>Price: ${n}9.50<br><br>'),
+    "cards that are never closed": cards('<div class="c"><a href="/{slug}"><img src="/{n}.jpg"></a><a href="/{slug}">{name}</a><p>${n}9.50</p>'),
+    "an unfilled template": grid().replace("</ul>", CARD.format(name="{{ title }}", slug="", price="<p class=price>$0.00</p>", extra="") + "</ul>"),
     "a shadow root": cards('<lamp-card><template shadowrootmode="open"><img src="/{n}.jpg"><a href="/{slug}">{name}</a><b>${n}9.50</b></template></lamp-card>'),
 }  # fmt: skip
 
@@ -126,6 +129,9 @@ NOT_PRODUCTS = {
     "articles": '<article><a href="/{slug}"><img src="/{n}.jpg"><h2>We tried the {name}</h2></a><p>It cost us ${n}9 and it was worth every cent of that.</p><a href="/{slug}">Read more</a></article>',
     "posts": '<div class="post"><a href="/u/{n}">user{n}</a><p>I paid ${n}9 for my {name} last year.</p><a href="#r">Reply</a></div>',
     "categories": '<li><a href="/gifts/{n}"><img src="/{n}.jpg"><span>Gifts under ${n}0</span></a></li>',
+    "appeals": '<div><a href="/f/{n}"><img src="/{n}.jpg"><h3>{name} Fund</h3></a><p><b>${n},250</b> raised</p></div>',
+    "German jobs": '<article><img src="/{n}.png"><h2><a href="/j/{n}">Leiter {name} (m/w/d)</a></h2><p>4{n}.000 € - 6{n}.000 €</p></article>',
+    "coupons": '<div><img src="/{n}.png"><b>${n}0 OFF</b><h3><a href="/o/{n}">Every {name}</a></h3><button>Get code</button></div>',
     "delivery rates": "<p><span>Zone {n}</span> <span>${n}.95</span></p>",
 }  # fmt: skip
 

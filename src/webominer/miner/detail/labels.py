@@ -10,6 +10,7 @@ from webominer.page.objects import TextObject
 
 _HAS_DIGIT = re.compile(r"\d")
 _HAS_WORD = re.compile(r"[^\W\d_]")
+_TERMS = frozenset(("with_tax", "ex_tax", "cash", "bid", "coupon"))
 _LONGEST_LABEL = 60
 
 
@@ -32,14 +33,16 @@ def label(subject: Subject, amount: Amount, step: int) -> str:
     at, layout = edge + step, subject.layout
     if _HAS_WORD.search(own) or not 0 <= at < len(subject.objects) or subject.at <= at < subject.heading.element.end:
         return own
-    leaf = subject.objects[at]
+    leaf, colon = subject.objects[at], ""
+    if step < 0 and at and type(leaf) is TextObject and leaf.text in (":", "："):
+        leaf, colon, at = subject.objects[at - 1], ":", at - 1
     if type(leaf) is not TextObject or len(leaf.text) > _LONGEST_LABEL or layout.amount_count(at, at + 1):
         return own
     around = layout.around(min(at, edge), max(at, edge))
     is_a_remark = step > 0 and (len(leaf.text) > 25 or _HAS_DIGIT.search(leaf.text)) and leaf.text[0] != "/"
-    if is_a_remark and not unit_after(leaf.text) and not meanings(leaf.text) & {"with_tax", "ex_tax", "cash", "bid"}:
+    if is_a_remark and not unit_after(leaf.text) and not meanings(leaf.text) & _TERMS:
         return own
-    is_caption = leaf.text.endswith((":", "："))
+    is_caption = bool(colon) or leaf.text.endswith((":", "："))
     is_close = around.end - around.start <= amount.end - amount.start + 3
     if step > 0 and layout.amount_count(at + 1, min(at + 2, around.end) if at + 1 < around.end else at + 1):
         is_close = is_close and layout.around(at, at + 1).depth < around.depth

@@ -50,6 +50,9 @@ WEIGHTS = {
     "cheaper in cash": -3.5,
     "reduced to a lower price": -4.0,
     "a lower price is beside it": -1.0,
+    "from, beside a plain price": -2.0,
+    "the lower price has a condition": 4.5,
+    "the lowest of three tiers": -2.5,
 }
 LEAST_SCORE = -3.0
 
@@ -60,8 +63,9 @@ _OTHER_CLASSES = frozenset(("instalment", "member", "shipping", "unit", "ex_tax"
 _NOT_PLAIN = frozenset(
     ("struck", "said:other_offers", "said:other amount", "said:ex_tax", "class:other amount", "a unit follows")
 )
-_TAX_RATES = [Decimal(rate) / 100 + 1 for rate in (5, 7, 10, 15, 19, 20, 21, 22, 23, 24, 25, 27)]
-_PERCENT = re.compile(r"(?<![\d.,])(\d\d?) ?%")
+_NOT_CURRENT = frozenset(("said:old", "class:old", "unseen", "high end", "added or taken off", "no sign"))
+_TAX_RATES = [Decimal(rate) / 100 + 1 for rate in (5, 7, 8, 10, 15, 19, 20, 21, 22, 23, 24, 25, 27)]
+_PERCENT = re.compile(r"(?<![\d.,])(\d\d?) ?%|%(\d\d?)(?!\d)")
 
 
 @dataclass(slots=True)
@@ -104,28 +108,42 @@ def _of_markup(subject: Subject, amount: Amount) -> dict[str, bool]:
     leaf, hints = subject.objects[amount.start], hints_around(subject, amount)
     link = leaf.parent.link
     return {
-        **{f"class:{hint}": hint in hints for hint in ("price", "now", "old")},
+        **{f"class:{hint}": hint in hints for hint in ("price", "now", "old", "regular")},
         "class:other amount": bool(hints & _OTHER_CLASSES) or ("saving" in hints and "price" not in hints),
         "struck": bool(subject.objects[amount.end - 1].flags & flag.STRUCK),
         "unseen": not subject.is_shown(amount.start),
-        "on a button": bool(leaf.flags & flag.BUTTON),
+        "on a button": bool(leaf.flags & flag.BUTTON) and _is_on_a_choice(subject, amount),
         "in a link": link is not None and subject.address.is_of_another(link.element.attr("href")),
     }
 
 
+def _is_on_a_choice(subject: Subject, amount: Amount) -> bool:
+    """A small button other than the cart's picks a size or an extra."""
+    button = subject.objects[amount.start].parent
+    while button.parent.flags & flag.BUTTON:
+        button = button.parent
+    is_the_cart = any(button.start <= at < button.end for at in subject.said.get("cart", ())[:1])
+    return not is_the_cart and button.end - button.start <= 6
+
+
 def _of_wording(amount: Amount, before: str, after: str) -> dict[str, bool]:
-    later = meanings(after) - _SAID_ONLY_BEFORE
+    is_bracketed = before.endswith("(") and after.endswith(")")
+    later = meanings(after) if is_bracketed else meanings(after) - _SAID_ONLY_BEFORE
     # "+ free shipping" and "incl. VAT, plus shipping" follow the price itself.
     if later & {"free", "with_tax"} or not amount.after:
         later -= {"shipping"}
     said = meanings(before) | later
+    # "Reduced from $30 to $20", and "In the basket, 20% off: $16".
+    if before.lower().strip() == "to" or ("now" in said and _PERCENT.search(before)):
+        said -= {"up_to", "saving"}
     return {
         **{f"said:{word}": word in said for word in _SAID},
         "said:other amount": bool(said & _OTHER_AMOUNTS) and "cash" not in said,
+        "on a condition": bool(said & {"member", "coupon"}),
         "no sign": not amount.sign,
         "among words": len(amount.before) + len(amount.after) > 25,
         "a unit follows": unit_after(after) not in (None, "piece"),
-        "added or taken off": amount.before.endswith(("+", "-", "−")) and amount.range_end != 1,
+        "added or taken off": amount.before.endswith(("+", "-", "−")) and amount.range_end != 1 and "cart" not in said,
         "high end": amount.range_end == 1,
     }
 
@@ -141,10 +159,18 @@ def compare(subject: Subject, price: Price, other: Price) -> None:
         other.features["outbid"] = 1.0
         return
     says_tax = "said:ex_tax" in other.features or "said:with_tax" in features
-    if says_tax and any(abs(other.value * rate - price.value) < Decimal("0.02") for rate in _TAX_RATES):
+    is_gross = (
+        "said:with_tax" in features and "said:with_tax" not in other.features and price.before.startswith(("(", "（"))
+    )
+    is_taxed = says_tax and any(abs(other.value * rate - price.value) < Decimal("0.02") for rate in _TAX_RATES)
+    if (is_taxed and "said:now" not in other.features) or (is_gross and 13 * other.value > 10 * price.value):
         features["another plus tax"] = other.features["another without tax"] = 1.0
+    elif "struck" in features and "on a condition" in other.features and gap < 3:
+        features["the lower price has a condition"] = 1.0
+    elif "said:from" in other.features and "said:from" not in features and _is_unmarked(price) and gap < 3:
+        other.features["from, beside a plain price"] = 1.0
     elif _are_alternatives(price, other):
-        is_former = "class:old" in features and "class:old" not in other.features
+        is_former = any(name in features and name not in other.features for name in ("class:old", "class:regular"))
         is_reduced = other.features.keys() & {"class:now", "said:now"} and "class:now" not in features
         is_adjacent = other.amount.start == price.amount.end or other.amount.end == price.amount.start
         if "said:cash" in other.features and "said:cash" not in features and 4 * other.value > 3 * price.value:
@@ -153,6 +179,24 @@ def compare(subject: Subject, price: Price, other: Price) -> None:
             features["reduced to a lower price"] = 1.0
         elif is_adjacent and not price.before and not other.before:
             features["a lower price is beside it"] = 1.0
+
+
+def _is_unmarked(price: Price) -> bool:
+    return _NOT_PLAIN.isdisjoint(price.features) and price.features.keys().isdisjoint(_NOT_CURRENT)
+
+
+def mark_tiers(prices: list[Price]) -> None:
+    """Of three prices in a row, the highest struck, the lowest mostly needs a store card that only an emblem names."""
+    row = sorted((each for each in prices if "unseen" not in each.features), key=lambda each: each.amount.start)
+    for three in zip(row, row[1:], row[2:], strict=False):
+        low, middle, high = sorted(three, key=lambda each: each.value)
+        is_tiered = middle.value < 2 * low.value < 2 * middle.value < 2 * high.value and "struck" in high.features
+        is_plain = all(_is_unmarked(each) and not each.before and not each.after for each in (low, middle))
+        is_stated = any(name.startswith(("in the marked", "class:now")) for name in low.features)
+        if is_tiered and is_plain and not is_stated and three[2].amount.start - three[0].amount.start <= 6:
+            low.features["the lowest of three tiers"] = 1.0
+        if _is_unmarked(middle) and middle.value < high.value:
+            high.features.pop("the lower price has a condition", None)
 
 
 def _are_alternatives(higher: Price, lower: Price) -> bool:
@@ -167,4 +211,5 @@ def _is_discount_shown(subject: Subject, higher: Price, lower: Price) -> bool:
     start, end = min(higher.amount.start, lower.amount.start), max(higher.amount.end, lower.amount.end)
     texts = (leaf.text for leaf in subject.objects[max(0, start - 3) : end + 3] if type(leaf) is TextObject)
     step = 100 * (1 - lower.value / higher.value)
-    return any(abs(int(percent) - step) < 1 for text in texts if len(text) < 25 for percent in _PERCENT.findall(text))
+    percents = (int(one or other) for text in texts if len(text) < 25 for one, other in _PERCENT.findall(text))
+    return any(abs(percent - step) < 1 for percent in percents)

@@ -3,12 +3,14 @@
 from decimal import Decimal
 from itertools import permutations
 
-from webominer.miner.detail.price_features import LEAST_SCORE, Price, compare, describe
+from webominer.miner.detail.price_features import LEAST_SCORE, Price, compare, describe, mark_tiers
 from webominer.miner.detail.subject import Subject
 from webominer.page import objects as flag
 from webominer.page.amounts import Amount
 
 _MOST = 40
+_FORMER = frozenset(("struck", "said:old", "class:old"))
+_NOT_FORMER = {"unseen", "a unit follows", "said:other amount", "said:other_offers", "said:ex_tax", "another plus tax"}
 
 
 def own_amounts(subject: Subject) -> list[Amount]:
@@ -25,6 +27,7 @@ def rank_prices(subject: Subject, amounts: list[Amount]) -> list[Price]:
         price.features["first after the heading"] = 1.0
     for price, other in permutations(prices, 2):
         compare(subject, price, other)
+    mark_tiers(prices)
     return sorted(prices, key=lambda price: -price.score)
 
 
@@ -42,16 +45,13 @@ def old_price(price: Price, prices: list[Price]) -> Decimal | None:
     places = [each.amount.start for each in prices if each.value == price.value and "unseen" not in each.features]
     for other in sorted(prices, key=lambda each: abs(each.amount.start - price.amount.start)):
         features = other.features.keys()
-        is_former = features & {"struck", "said:old", "class:old", "reduced to a lower price"}
-        is_other = features & {
-            "unseen",
-            "a unit follows",
-            "said:other amount",
-            "said:other_offers",
-            "said:ex_tax",
-            "another plus tax",
-        }
+        is_former = features & _FORMER or ("reduced to a lower price" in features and _is_bare(other))
+        is_other = features & _NOT_FORMER
         is_beside = any(abs(other.amount.start - place) <= 10 for place in places)
         if is_former and is_beside and not is_other and price.value < other.value < 20 * price.value:
             return other.value
     return None
+
+
+def _is_bare(price: Price) -> bool:
+    return "said:with_tax" in price.features or not any(map(str.isalpha, price.amount.after))
