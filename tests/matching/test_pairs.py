@@ -69,6 +69,11 @@ DIFFERENT = [
     ("Norvane Wireless Optical Mouse", "Kestrix Wireless Optical Mouse"),
     ("Harbour Tales Volume 3", "Harbour Tales Volume 4"),
     ("Harbour Tales", "Harbour Tales 2"),
+    ("Harbour Tales Xbox Series X", "Harbour Tales PS5"),
+    ("Harbour Tales Board Game", "Harbour Tales Board Game Islands Expansion"),
+    ("Brannock Rambling Mug", "Brannock Rambling Mug Lid"),
+    ("Tarnwick 501 Jeans W32 L32", "Tarnwick 501 Jeans W34 L32"),
+    ("Kestrix Core i5-13600K", "Kestrix Core i5-13600KF"),
 ]
 
 
@@ -89,6 +94,10 @@ def test_one_product_in_two_spellings_matches(one, other, price):
 def test_a_near_miss_does_not_match_even_at_the_same_price(one, other):
     assert scored(one, other, price=99)[0] < CATALOGUE_MATCH
     assert scored(other, one, price=99)[0] < CATALOGUE_MATCH
+
+
+def test_unlike_endings_of_a_model_number_wait_for_the_user():
+    assert scored("Tarnwick TD482Z Combi Drill", "Tarnwick TD482RTJ Combi Drill", price=99)[0] < WAREHOUSE_MATCH
 
 
 def test_a_gtin_matches_titles_with_nothing_in_common():

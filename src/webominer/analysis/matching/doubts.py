@@ -2,18 +2,28 @@
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, product
 
 from rapidfuzz import fuzz
 
 from webominer.analysis.matching.model_numbers import shared_model_number
-from webominer.analysis.matching.records import Record, price_ratio
+from webominer.analysis.matching.records import Record, price_ratio, stem
 from webominer.analysis.matching.vetoes import is_multipack_of
-from webominer.analysis.matching.vocabulary import ACCESSORIES, AUDIENCES, CLOTHING_SIZES, EDITIONS, PLAIN, UNITS
+from webominer.analysis.matching.vocabulary import (
+    ACCESSORIES,
+    AUDIENCES,
+    CLOTHING_SIZES,
+    CONSOLES,
+    EDITIONS,
+    PLAIN,
+    UNITS,
+)
 from webominer.analysis.matching.wording import added_mark, colour_of, swapped_word
 from webominer.analysis.words import key, subject, tokens
 
 _BRACKETED = re.compile(r"\([^()]*\)")
+_PROCESSOR = re.compile(r"i[3579]\d{4,5}[a-z]{0,2}")
+_SIZE_CODE = re.compile(r"[a-z]\d\d")
 _BUNDLE = re.compile(r"\s\+\s|\bbundle\b", re.IGNORECASE)
 
 
@@ -49,8 +59,22 @@ def _accessory(record: Record, other: Record) -> str | None:
 
 
 def _audience(record: Record, other: Record) -> str | None:
-    ours, theirs = ({words for words in AUDIENCES if words & each.named} for each in (record, other))
-    return "they are for different people" if ours and theirs and ours.isdisjoint(theirs) else None
+    for who, groups in (("people", AUDIENCES), ("consoles", CONSOLES)):
+        ours, theirs = ({words for words in groups if words & each.named} for each in (record, other))
+        if ours and theirs and ours.isdisjoint(theirs):
+            return f"they are for different {who}"
+    return None
+
+
+def _short_code(record: Record, other: Record) -> str | None:
+    """Such as W32 and W34, or the i5-13600K and the i5-13600KF, where a last letter is never a colour."""
+    ours, theirs = ([code for code in a.codes if code not in b.codes] for a, b in ((record, other), (other, record)))
+    for a, b in product(ours, theirs):
+        is_chip = _PROCESSOR.fullmatch(a) and _PROCESSOR.fullmatch(b) and stem(a) == stem(b)
+        is_size = _SIZE_CODE.fullmatch(a) and _SIZE_CODE.fullmatch(b) and a[0] == b[0] and a not in other.all_letters
+        if is_chip or is_size:
+            return f'one says "{a.upper()}" where the other says "{b.upper()}"'
+    return None
 
 
 def _bundle(record: Record, other: Record) -> str | None:
@@ -92,5 +116,5 @@ def _size(record: Record, other: Record) -> str | None:
 
 
 _Rule = Callable[[Record, Record], str | None]
-_ALWAYS: tuple[_Rule, ...] = (_edition, _accessory, _audience, _bundle, _rating, multipack)
+_ALWAYS: tuple[_Rule, ...] = (_edition, _accessory, _audience, _short_code, _bundle, _rating, multipack)
 _WITHOUT_MODEL_NUMBER: tuple[_Rule, ...] = (_brand, _size, swapped_word, added_mark)

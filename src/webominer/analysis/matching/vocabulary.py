@@ -15,4 +15,5 @@ PLAIN = frozenset(_WORDS["plain"])
 UNITS = frozenset(_WORDS["units"])
 CLOTHING_SIZES = frozenset(_WORDS["clothing_sizes"])
 AUDIENCES = [frozenset(map(fold, words)) for words in _WORDS["audiences"]]
+CONSOLES = list(map(frozenset[str], _WORDS["consoles"]))
 COMPONENT = re.compile("|".join(_WORDS["components"]))

@@ -44,7 +44,8 @@ def added_mark(record: Record, other: Record) -> str | None:
 def weak_doubt(one: Record, other: Record) -> str | None:
     """Signs that true matches often show too: other words in the same place may be synonyms."""
     for a, b in alike_codes(one, other):
-        if min(len(a), len(b)) > 4 and stem(a) != stem(b) and a not in b and b not in a:
+        is_other_code = _ends_otherwise(a, b, one, other) if stem(a) == stem(b) else a not in b and b not in a
+        if min(len(a), len(b)) > 4 and is_other_code:
             return f'one says "{a.upper()}" where the other says "{b.upper()}"'
     if shared_model_number(one, other):
         return None
@@ -55,6 +56,12 @@ def weak_doubt(one: Record, other: Record) -> str | None:
         if gap in theirs and not _is_shortened(*sorted(("".join(words), "".join(theirs[gap])), key=len)):
             return f'one says "{" ".join(words[:4])}" where the other says "{" ".join(theirs[gap][:4])}"'
     return None
+
+
+def _ends_otherwise(a: str, b: str, one: Record, other: Record) -> bool:
+    """Whether two endings of one model number share no letter, and no colour accounts for that."""
+    ours, theirs = (set(code[len(stem(code)) :]) for code in (a, b))
+    return bool(ours and theirs and ours.isdisjoint(theirs)) and "colour" not in {*one.attributes, *other.attributes}
 
 
 def colour_of(word: str, record: Record) -> str | None:
