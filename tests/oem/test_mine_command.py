@@ -75,3 +75,10 @@ def test_a_cut_result_is_printed_and_the_command_fails(run, files):
 )
 def test_a_wrong_call_is_explained(run, files, arguments, status, message):
     assert message in run("mine", *arguments.split(), status=status).stderr
+
+
+def test_with_no_shops_the_objects_stored_last_need_no_name(run, examples):
+    run("oem", "extract", examples / "cricket.spec", examples / "cricket")
+    for command in (["oem", "show"], ["oem", "guide"], ["mine", "schemas", "--min-support", 4]):
+        assert "Country" in run(*command).stdout
+        assert run(*command).stdout == run(*command, "--name", "cricket").stdout

@@ -158,3 +158,8 @@ def test_matching_reads_the_page_a_bounded_number_of_times(pattern, unit, tail):
     markup.folded = CountingText(markup.folded)
     list(MatchPattern(pattern).find_all(markup, 0, len(markup.folded)))
     assert 0 < markup.folded.scanned <= 2 * (pattern.count("*") + 1) * len(markup.folded)
+
+
+def test_a_rule_may_close_on_its_last_line():
+    rules = oem.Specification("[ Select: a[rel]\nAdd label: Link\nNum of values: 2 ]\n[Extract: <b>\nLabel: B]")
+    assert [(r.selector, r.label, r.count) for _, _, r in rules._walk()] == [("a[rel]", "Link", 2), (None, "B", 1)]

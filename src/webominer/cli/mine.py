@@ -12,6 +12,7 @@ from webominer.cli.filter_options import filter_flags
 from webominer.cli.mining_options import (
     COUNT,
     chosen_graph,
+    default_name,
     depth_option,
     encoding_option,
     given,
@@ -184,6 +185,8 @@ def schemas(
     if format == "table":
         settings["closed"] |= not (every or settings["max_k"])
         settings["top"] = top or (show.TREES + 1 if settings["closed"] else None)
+    if not file and not name:
+        name = default_name(settings["db"])
     if file or name:
         support, search, reading = _for_file(settings)
         encoding, depth = reading.pop("encoding", None), given(max_depth=reading.get("max_depth"))

@@ -56,8 +56,25 @@ def chosen_graph(file: str | None, name: str | None, db: str, encoding: str | No
         return oem.read(file, encoding=encoding)
     from webominer import Warehouse
 
+    name = name or default_name(db)
     with Warehouse(db, create=False) as warehouse:
         return oem.load(warehouse, name) if name else oem.from_warehouse(warehouse)
+
+
+def default_name(db: str) -> str | None:
+    """In a warehouse with no shops, what `oem extract` stored last. None stands for the offers."""
+    from webominer import Warehouse, oem
+
+    with Warehouse(db, create=False) as warehouse:
+        stored = oem.collections(warehouse)
+        if not stored:
+            return None
+        name: str = max(stored, key=lambda row: row["stored_at"])["name"]
+        if warehouse.shops():
+            note(f"These are the warehouse's offers; for what `oem extract` stored, add --name {name}.")
+            return None
+    note(f"These are the objects stored as {name}.")
+    return name
 
 
 def write_text(text: str, output: Path | None) -> None:

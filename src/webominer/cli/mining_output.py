@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from webominer.cli.mining_options import write_text
-from webominer.cli.output import note, printable, write_rows
+from webominer.cli.output import counted, note, printable, write_rows
 
 if TYPE_CHECKING:
     from webominer.analysis.rows import Rows
@@ -108,7 +108,9 @@ def _write(
 
 def _conclude(found: Patterns[Any], count: int, noun: str, is_top: bool, more: str) -> None:
     what = f"{'The first ' * is_top}{count:,} {noun.removesuffix('s') if count == 1 else noun}"
-    note(f"{what} in {found.transactions:,} transactions, at a support of {found.min_support:,} or more.{more}")
+    note(
+        f"{what} in {counted(found.transactions, 'transaction')}, at a support of {found.min_support:,} or more.{more}"
+    )
     for remark in found.notes:
         note(remark)
     if found.cut:

@@ -71,6 +71,8 @@ def extract(
     """
     from webominer import Warehouse, oem
 
+    if "://" in specification or Path(specification).is_dir():
+        raise click.UsageError("the specification file comes first, and then the address or folder")
     refuse_overwriting(output, specification, *sources)
     rules, name = oem.Specification.read(specification), name or Path(specification).stem
     progress = _show_progress if sys.stderr.isatty() else None

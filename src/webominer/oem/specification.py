@@ -34,6 +34,8 @@ _FIELD = re.compile(
     "(?:" + "|".join(f"({spelling})" for spelling in _FIELDS.values()) + r")\b ?[:：]? ?", re.IGNORECASE
 )
 _NUMBERED = re.compile(r"\d+[.:)]?(?: |$|(?=[][]))")
+# A pattern or a selector may itself end in a bracket.
+_CLOSING = re.compile(r"^(?!extract|select|css|#)([^][]*[^][ ]) ?]$", re.IGNORECASE)
 _VALUE_TYPES = [name for name in ATOMIC_TYPES if name != "boolean"]
 
 
@@ -118,8 +120,12 @@ class Specification:
             rest = line.lstrip("[ ")
             yield from [(number, "[")] * line.count("[", 0, len(line) - len(rest))
             line = rest
+            closes = _CLOSING.search(line)
+            line = line[: closes.end(1)] if closes else line
             if line.strip(".…") and not line.startswith("#"):
                 yield number, line
+            if closes:
+                yield number, "]"
 
     def _field(self, number: int, line: str) -> tuple[str, str]:
         found = _FIELD.match(line)
