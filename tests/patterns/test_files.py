@@ -141,3 +141,7 @@ def test_an_unclear_file_is_refused_with_the_cause(saved, content, message):
 def test_broken_json_is_not_taken_for_csv(saved):
     with pytest.raises(WebominerError, match="line 1: not valid JSON"):
         read_baskets(saved('// orders\n[["tea", "cup"], ["tea"]]', "orders.json"))
+
+
+def test_numbered_orders_need_no_header(saved):
+    assert list(map(set, read_baskets(saved(LONG.partition("\n")[2])))) == BASKETS

@@ -107,3 +107,14 @@ def test_rates_are_fetched_from_an_address(sqlite_db):
         finally:
             server.shutdown()
     assert "EUR,USD,2.5,2090-01-03,ECB" in result.stdout
+
+
+def test_a_spreadsheet_s_rates_are_read_or_refused_but_never_misread(sqlite_warehouse):
+    sqlite_warehouse.load_rates(b"Date;USD;IDR;CYP\n05.01.2090;1,25;16500,5;n/a")
+    assert rate(sqlite_warehouse, "EUR", "USD", "2090-01-05") == (1.25, "ECB")
+    for line, cause in [
+        ('2090-01-06,1.25,"16,500"', "'16,500' under 'IDR'"),
+        ("1/2/2090,1.25,16500", "not '1/2/2090'"),
+    ]:
+        with pytest.raises(WebominerError, match=cause):
+            sqlite_warehouse.load_rates(f"Date,USD,IDR\n{line}".encode())

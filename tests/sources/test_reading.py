@@ -86,6 +86,11 @@ HTML = {"mimeType": "text/html", "text": PAGE.decode()}
 OTHERS = {"a/logo.png": b"\x89PNG....", "a/site.css": b"p {}", "a/label.json": b"{}", "__MACOSX/._a.html": b"\0\5"}
 FILES = {
     "html": (PAGE, None, FILE_TIME),
+    "mhtml of one part": (
+        f"MIME-Version: 1.0\nContent-Type: text/html\nContent-Location: {PARTS}\n\n".encode() + PAGE,
+        PARTS,
+        FILE_TIME,
+    ),
     "gzip": (gzip.compress(PAGE), None, FILE_TIME),
     "zip": (zipped({"a/parts.html": PAGE} | OTHERS), None, day(7)),
     "tar.gz": (gzip.compress(tarred({"a/parts.html": PAGE} | OTHERS)), None, day(7)),

@@ -44,12 +44,13 @@ def command(
       webominer categories --define-attributes kettles.toml
     """
     from webominer import Warehouse
+    from webominer.warehouse.inputs import read_text
 
     if bool(assign) != bool(offer_ids):
         raise click.UsageError("--assign and --offer go together")
     with Warehouse(db, create=False) as warehouse:
         if define_attributes:
-            warehouse.define_attributes(_read_text(define_attributes))
+            warehouse.define_attributes(read_text(define_attributes))
         if reset:
             warehouse.reset_categories()
         if move:
@@ -63,11 +64,3 @@ def command(
     else:
         write_rows(rows, format, output, columns=rows.columns)
     report(rows, len(rows), "categories", is_table=format == "table")
-
-
-def _read_text(path: Path) -> str:
-    data = path.read_bytes()
-    try:
-        return data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise click.ClickException(f"{path} is not UTF-8 (at byte {error.start}); save it as UTF-8") from error

@@ -5,6 +5,7 @@ import re
 
 from webominer.crawl.sites import start_address
 from webominer.errors import UsageError
+from webominer.warehouse.inputs import decoded
 
 _ADDRESS = re.compile(r"https?://.+|(?:localhost|(?:[\w-]+\.)+[^\W\d_]{2,}|\d+(?:\.\d+){3})(?::\d+)?(?:[/?].*)?", re.I)
 
@@ -13,7 +14,7 @@ def read_addresses(content: bytes, name: str) -> list[str]:
     """Lines above the first address are headings. Any later line must hold one, unless it is empty or a # comment."""
     addresses: list[str] = []
     separator = "\t"
-    for number, line in enumerate(_decoded(content).splitlines(), 1):
+    for number, line in enumerate(decoded(content).splitlines(), 1):
         line = re.sub(r"(?:^|\s)#.*", "", line).strip()
         if not addresses:
             separator = _separator(line) or separator
@@ -35,12 +36,3 @@ def _separator(line: str) -> str | None:
     """An address's path may hold commas and semicolons, so those prove nothing."""
     outside = re.sub(r'"[^"]*"|(?<=://)[^/\s,;|]+/[^\s,;|]\S*', "", line)
     return next((sign for sign in "\t;|," if sign in outside), None)
-
-
-def _decoded(content: bytes) -> str:
-    if content[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")

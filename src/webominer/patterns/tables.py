@@ -32,6 +32,8 @@ class Table:
         self.header, self.rows = csv_rows.split_header(rows, name, is_certain=layout not in (None, "baskets"))
         if layout == "baskets" and not self._has_item_columns(self.header[1:] or self.header):
             self.header, self.rows = [], rows
+        if layout in (None, "long") and not columns and _is_bare_long(rows):
+            self.header, self.rows = ["id", "item"], rows
         self.id, self.item, self.time = self._find_columns(columns)
         self.layout = layout or self._guess_layout()
 
@@ -141,6 +143,12 @@ class Table:
     @staticmethod
     def _has_item_columns(names: Row) -> bool:
         return csv_rows.are_numbered(names) or (len(names) == 1 and csv_rows.find_column(names, ITEM_NAMES) is not None)
+
+
+def _is_bare_long(rows: list[Row]) -> bool:
+    """With no header: a number that several rows share, and an item that is no number."""
+    is_pairs = all(len(row) == 2 and row[0].isdigit() and not row[1].isdigit() for row in rows)
+    return is_pairs and len({row[0] for row in rows}) < len(rows)
 
 
 def _flag(cell: str) -> bool | None:

@@ -3,7 +3,7 @@
 import re
 
 _HTML = re.compile(rb"<(?:!doctype\s+html|html|head|body|meta|title|div|table|ul|main|section|!--)[\s>]", re.I)
-_MHTML = re.compile(rb"^content-type:\s*multipart/related", re.I | re.M)
+_MHTML = re.compile(rb"^content-type:\s*multipart/related|^mime-version:\s*1", re.I | re.M)
 _HAR = re.compile(rb'\s*\{\s*"log"\s*:')
 _FEED = re.compile(rb'\s*\{\s*"products?"\s*:\s*\[?\s*\{.*"handle"|\s*\[?\s*\{\s*"id".*"permalink"', re.S)
 _NOT_PAGES = (

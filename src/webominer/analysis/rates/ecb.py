@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from bisect import bisect_right
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cache
@@ -62,12 +63,23 @@ def _lines(data: bytes) -> list[str]:
 def _read_line(header: str, line: str) -> Day:
     delimiter = max(",;\t", key=header.count)
     codes, (written, *cells) = ([it.strip() for it in row] for row in csv.reader([header, line], delimiter=delimiter))
-    day = datetime.strptime(written, "%d %B %Y").date() if " " in written else date.fromisoformat(written)
+    day = _read_day(written)
+    # Beside a decimal point, a comma groups thousands.
+    mark = "." if any("." in cell for cell in cells) else ","
     rates = {}
     for code, cell in zip(codes[1:], cells, strict=True):
-        if cell not in ("", "N/A"):
-            is_rate = re.fullmatch("[A-Za-z]{3}", code) and re.fullmatch(r"(?=.*[1-9])\d{1,9}(?:[.,]\d+)?", cell)
+        if cell.upper() not in ("", "N/A"):
+            is_rate = re.fullmatch("[A-Za-z]{3}", code) and re.fullmatch(rf"(?=.*[1-9])\d{{1,9}}(?:[{mark}]\d+)?", cell)
             if not is_rate:
                 raise ValueError(f"{cell!r} under {code!r} on {day} is no rate")
             rates[code.upper()] = Decimal(cell.replace(",", "."))
     return day, rates
+
+
+def _read_day(written: str) -> date:
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", written):
+        return date.fromisoformat(written)
+    for spelling in ("%d %B %Y", "%d %b %Y", "%d.%m.%Y", "%Y/%m/%d"):
+        with suppress(ValueError):
+            return datetime.strptime(written, spelling).date()
+    raise ValueError(f"below one line of headings, each line starts with a day such as 2025-03-31, not {written!r}")
