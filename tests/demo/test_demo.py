@@ -1,6 +1,7 @@
 """The demo command, run once, against what its shops really hold."""
 
 import json
+import re
 import shlex
 import shutil
 import socket
@@ -101,6 +102,14 @@ def test_it_ends_with_the_papers_question(demo):
     lines = demo.printed.splitlines()[-len(expected) :]
     assert len(expected) == 4
     assert all(title in line and str(price) in line for (price, title), line in zip(expected, lines, strict=True))
+
+
+def test_its_comparison_is_in_one_currency(demo):
+    lines = [line for line in demo.printed.splitlines() if "*" in line and ("Pocket" in line or "Rugged" in line)]
+    assert len(lines) == 5
+    for line in lines:
+        prices = [float(price) for price in re.findall(r"\d+\.\d\d", line)]
+        assert float(re.search(r"\* (\S+)", line)[1]) < 1.2 * min(prices)
 
 
 def test_the_commands_that_it_prints_work_and_its_tables_fit_80_columns(demo):

@@ -34,7 +34,7 @@ def compare(selection: Selection, min_shops: int, limit: int | None, offset: int
     products, selected, total = _products(selection, min_shops, limit, offset)
     rows = [row for rows in products for row in rows if row["offer_id"] in selected]
     columns = [*column_names(selection), *_COLUMNS, *(periods.COLUMNS if selection.since else ())]
-    columns += ["converted_price_per"] if selection.conversion else []
+    columns += ["converted_total", "converted_price_per"] if selection.conversion else []
     return Rows(rows, columns, total=total, warnings=selection.warnings + distrust(rows))
 
 
@@ -106,7 +106,7 @@ def _judged(selection: Selection, rows: list[Row]) -> list[Row]:
         row["total_price"] = cost = None if row["price"] is None else row["price"] + (row["shipping"] or 0)
         currency = row["currency"]
         if conversion := selection.conversion:
-            converted = conversion.convert(cost, currency, selection.day_of(row["last_seen"]))
+            row["converted_total"] = converted = conversion.convert(cost, currency, selection.day_of(row["last_seen"]))
             cost, currency = (cost, currency) if converted is None else (converted, conversion.currency)
         if cost is not None and not row["gone"] and row["flag"] != "hundredfold":
             costs[row["offer_id"]] = (cost, currency)

@@ -7,9 +7,7 @@ from operator import itemgetter
 
 from pydantic import Field
 
-from webominer.analysis.conversion import Conversion
 from webominer.analysis.rows import Row
-from webominer.warehouse.times import moment
 from webominer.web.colours import COLOURS, colours_of
 from webominer.web.routing import WORKING, Answer, Input, Paged, Routes
 from webominer.web.shapes import Amount, Chart, Offer, Shape
@@ -30,7 +28,7 @@ class CompareQuery(Paged, Filters):
 
 class ComparedOffer(Offer):
     total_price: Amount | None = Field(description="With shipping where that is known, in its own currency.")
-    converted_total: Amount | None = Field(None, description="Only where it is in another currency than the matrix.")
+    converted_total: Amount | None = Field(None, description="The same in the currency of the matrix, if it has one.")
     cheapest: bool
 
 
@@ -68,9 +66,7 @@ def compare(site: Site, query: CompareQuery) -> Answer:
     rows = site.warehouse.matrix(**filters, min_shops=query.min_shops, limit=query.size, offset=query.offset)
     counts = Counter(shop for row in rows for shop in row["offers"])
     shops = sorted(counts, key=lambda shop: (-counts[shop], shop))
-    if currency := filters.get("currency"):
-        currency = currency.upper()
-        _convert_totals(site, [offer for row in rows for offer in row["offers"].values()], currency, query.as_of)
+    currency = (filters.get("currency") or "").upper() or None
     return {
         "total": rows.total,
         "shops": shops,
@@ -80,16 +76,6 @@ def compare(site: Site, query: CompareQuery) -> Answer:
         "products": [row | {"offers": dict(sorted(row["offers"].items(), key=_best_first))} for row in rows],
         "warnings": rows.warnings,
     }
-
-
-def _convert_totals(site: Site, offers: list[Row], currency: str, as_of: str | None) -> None:
-    then = moment(as_of, end_of_day=True) if as_of else None
-    with site.warehouse._read() as connection:
-        conversion = Conversion(connection, currency)
-        for offer in offers:
-            if offer["currency"] != currency:
-                day = (then or offer["last_seen"]).date()
-                offer["converted_total"] = conversion.convert(offer["total_price"], offer["currency"], day)
 
 
 def _columns(shops: list[str], counts: Counter[str], products: int) -> list[str]:
