@@ -204,3 +204,30 @@ def test_wrong_calls(files):
     assert run("match", *files, "-o", files[0]).exit_code == 2
     missing = run("match", files[0], files[0].with_name("none.csv"))
     assert (missing.exit_code, "none.csv: it cannot be read" in missing.stderr) == (1, True)
+
+
+def test_an_unclear_price_does_not_stop_a_match(files):
+    files[1].write_text("id,title,price\nr1,Ombrel Phone 15 256GB,1.299\nr2,Aurelo AH700B Hush,from 279\n")
+    result = run("match", *files, "--format", "json")
+    assert [(row["left_id"], row["right_id"]) for row in json.loads(result.stdout)] == [("m1", "r2")]
+    assert "line 3: 'from 279' is not one amount" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "field", "value"),
+    [
+        ("Price (cents)", "1299", "price", Decimal("12.99")),
+        ("condition", "Used - Like New", "condition", "used"),
+        ("condition", "Like new", "condition", "used"),
+        ("condition", "Seller refurbished", "condition", "refurbished"),
+        ("condition", "https://schema.org/UsedCondition", "condition", "used"),
+        ("condition", "New (unused)", "condition", "new"),
+        ("stock", "https://schema.org/OutOfStock", "availability", "OutOfStock"),
+        ("stock", "0.0", "availability", "OutOfStock"),
+        ("stock", "-2", "availability", "OutOfStock"),
+        ("stock", "10", "availability", "InStock"),
+    ],
+)
+def test_cells_as_shop_systems_export_them(read, heading, cell, field, value):
+    (product,) = read(f"id,title,{heading}\n1,Kettle,{cell}\n")
+    assert getattr(product, field) == value

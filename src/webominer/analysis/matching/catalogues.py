@@ -33,7 +33,7 @@ def match_catalogues(
 
 
 def read_records(path: File, shop: int, warn: Callable[[str], None] | None = None) -> dict[str, Record]:
-    products = read_catalogue(path, warn=warn)
+    products = read_catalogue(path, warn=warn, strict=False)  # a price is only a hint here
     unnamed = "row " if any(product.sku for product in products) else ""
     return {
         product.sku or f"{unnamed}{position}": Record(

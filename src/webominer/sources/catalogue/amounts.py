@@ -2,11 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import cache
 
-from webominer.errors import WebominerError
 from webominer.sources.catalogue.sheets import Cell
 
 _SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "₺": "TRY", "₩": "KRW", "zł": "PLN", "Kč": "CZK", "円": "JPY"}
@@ -49,9 +48,11 @@ def has_figure(cell: Cell) -> bool:
     return re.match(r"(?!#)\D*\d", str(cell)) is not None
 
 
-def read_amounts(cells: Mapping[int, Cell], currencies: Mapping[int, str]) -> dict[int, Decimal]:
-    """The amounts by line."""
-    readings = {line: _readings(line, cell) for line, cell in cells.items() if has_figure(cell)}
+def read_amounts(
+    cells: Mapping[int, Cell], currencies: Mapping[int, str], unclear: Callable[[str], None]
+) -> dict[int, Decimal]:
+    """The amounts by line. A cell that is not one certain amount is left out, and `unclear` is told why."""
+    readings = {line: _readings(cell) for line, cell in cells.items() if has_figure(cell)}
     marks = {
         mark
         for line, each in readings.items()
@@ -60,7 +61,9 @@ def read_amounts(cells: Mapping[int, Cell], currencies: Mapping[int, str]) -> di
     } - {""}
     amounts = {}
     for line, each in readings.items():
-        if len(set(each.values())) == 1:
+        if not each:
+            unclear(f"line {line}: {cells[line]!r} is not one amount; write it like 1299.00, or leave it empty")
+        elif len(set(each.values())) == 1:
             amounts[line] = next(iter(each.values()))
         elif len(marks) == 1:
             amounts[line] = each[min(marks)]
@@ -68,25 +71,21 @@ def read_amounts(cells: Mapping[int, Cell], currencies: Mapping[int, str]) -> di
             amounts[line] = (min if sign in _THREE_DECIMALS else max)(each.values())
         else:
             low, high = sorted(each.values())
-            raise WebominerError(
+            unclear(
                 f"line {line}: {cells[line]!r} may be {high} or {low}; write amounts with no thousands mark, "
                 "or with two decimals"
             )
     return amounts
 
 
-def _readings(line: int, cell: Cell) -> dict[str, Decimal]:
+def _readings(cell: Cell) -> dict[str, Decimal]:
     """The amount under each decimal mark that can explain the cell."""
     if not isinstance(cell, str):
-        found = {"": Decimal(f"{cell:.12g}")} if 0 <= cell < 1e12 else {}
-    else:
-        text = split_currency(unicodedata.normalize("NFKC", cell[:100]))[1].replace("’", "'")
-        text = re.sub(r"[.,][-–]+$", "", text).removeprefix("+")
-        found = {
-            mark: Decimal(re.sub(rf"[^\deE{mark}-]", "", text).replace(mark, "."))
-            for mark, spelling in _SPELLINGS.items()
-            if spelling.fullmatch(text) and re.match(r"[.,]?\d", text)
-        }
-    if not found:
-        raise WebominerError(f"line {line}: {cell!r} is not one amount; write it like 1299.00, or leave it empty")
-    return found
+        return {"": Decimal(f"{cell:.12g}")} if 0 <= cell < 1e12 else {}
+    text = split_currency(unicodedata.normalize("NFKC", cell[:100]))[1].replace("’", "'")
+    text = re.sub(r"[.,][-–]+$", "", text).removeprefix("+")
+    return {
+        mark: Decimal(re.sub(rf"[^\deE{mark}-]", "", text).replace(mark, "."))
+        for mark, spelling in _SPELLINGS.items()
+        if spelling.fullmatch(text) and re.match(r"[.,]?\d", text)
+    }

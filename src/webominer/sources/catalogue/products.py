@@ -20,14 +20,16 @@ _AMOUNTS = ("price", "sale_price", "old_price", "shipping")
 _EMPTY = {"", "-", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none", "\\n"}
 _INVISIBLE = dict.fromkeys([0, 0x200B])
 _TOTALS = {"total", "totals", "grandtotal", "sum", "summe", "gesamt"}
-_CONDITIONS = (
-    dict.fromkeys(["new", "neu", "neuf"], "new")
-    | dict.fromkeys(["refurbished", "renewed"], "refurbished")
-    | dict.fromkeys(["used", "gebraucht", "occasion", "preowned", "openbox"], "used")
-)
+_IN_HUNDREDTHS = re.compile(r"\b(?:cents?|pence)\b", re.IGNORECASE)
+# The first that fits holds: "like new" is not new.
+_CONDITIONS = {
+    "refurbished": re.compile("refurb|renewed|reconditi|generaluberholt|bware"),
+    "used": re.compile("(?<!un)used|gebraucht|occasion|preowned|secondhand|openbox|(?:like|as|wie|comme)ne[wu]|good"),
+    "new": re.compile("ne[wu]"),
+}
 _STOCK = (
     dict.fromkeys(["instock", "yes", "true", "available", "ja", "auflager", "oui", "enstock"], "InStock")
-    | dict.fromkeys(["outofstock", "no", "false", "soldout", "nein", "ausverkauft", "non", "0"], "OutOfStock")
+    | dict.fromkeys(["outofstock", "no", "false", "soldout", "nein", "ausverkauft", "non"], "OutOfStock")
     | {"preorder": "PreOrder"}
 )
 
@@ -37,20 +39,27 @@ def is_catalogue(path: str | os.PathLike[str]) -> bool:
 
 
 def read_catalogue(
-    path: str | os.PathLike[str], *, currency: str | None = None, warn: Warn | None = None
+    path: str | os.PathLike[str], *, currency: str | None = None, warn: Warn | None = None, strict: bool = True
 ) -> list[Product]:
-    """A product for each row, with the `id` column as its `sku`. `currency` is for rows that name none."""
+    """A product for each row, with the `id` column as its `sku`. `currency` is for rows that name none.
+
+    An unclear amount refuses the file or, unless `strict`, is left out with a warning.
+    """
     if currency and not is_currency(currency.upper()):
         raise UsageError(f"{currency!r} is not a currency code such as USD or EUR")
     notes: list[str] = []
     try:
-        products = _products(*_table(Path(path)), (currency or "").upper(), notes)
+        products = _products(*_table(Path(path)), (currency or "").upper(), notes, _refuse if strict else notes.append)
     except WebominerError as error:
         raise type(error)(f"{path}: {error}") from error
     if warn:
         for note in notes[:10] + [f"and {len(notes) - 10} more such lines"] * (len(notes) > 10):
             warn(f"{path}: {note}")
     return products
+
+
+def _refuse(cause: str) -> None:
+    raise WebominerError(cause)
 
 
 def _table(path: Path) -> tuple[Line, list[Line]]:
@@ -78,7 +87,7 @@ def _failing(error: WebominerError) -> Iterator[Line]:
     raise error
 
 
-def _products(headings: Line, lines: list[Line], currency: str, notes: list[str]) -> list[Product]:
+def _products(headings: Line, lines: list[Line], currency: str, notes: list[str], unclear: Warn) -> list[Product]:
     places = columns(headings.cells)
     if "description" not in places and "description" in columns(["title", headings.cells[places["title"]]]):
         notes.append("no column is headed title, so the description is taken for it")
@@ -97,14 +106,19 @@ def _products(headings: Line, lines: list[Line], currency: str, notes: list[str]
         )
         currencies[number] = next((code for code in (*shown, stated, currency) if is_currency(code)), "")
     amounts = {
-        field: read_amounts({number: row[field] for number, row in rows.items() if field in row}, currencies)
+        field: read_amounts({number: row[field] for number, row in rows.items() if field in row}, currencies, unclear)
         for field in _AMOUNTS
     }
+    for field in places.keys() & _AMOUNTS:
+        if _IN_HUNDREDTHS.search(str(headings.cells[places[field]])):
+            amounts[field] = {number: amount.scaleb(-2) for number, amount in amounts[field].items()}
     products: dict[object, tuple[int, Product]] = {}
     for number, row in rows.items():
         product = _product(row, {field: amounts[field].get(number) for field in _AMOUNTS}, currencies[number])
         if "price" in row and not has_figure(row["price"]):
             notes.append(f"line {number} has no price: it says {row['price']!r}")
+        if "condition" in row and not product.condition:
+            notes.append(f"line {number}: the condition {row['condition']!r} is not known, so it counts as new")
         if product.gtin and re.search(r"\d[eE]\+\d", product.gtin):
             notes.append(f"line {number}: a spreadsheet cut the GTIN to {product.gtin}; format that column as text")
             product.gtin = None
@@ -135,11 +149,11 @@ def _row(line: Line, places: dict[str, int], width: int, notes: list[str]) -> di
 def _product(row: dict[str, Cell], amounts: dict[str, Decimal | None], currency: str) -> Product:
     texts = {field: _text(cell) for field, cell in row.items()}
     price, sale = amounts["price"] or None, amounts["sale_price"]
-    stock = bare(texts.get("availability", ""))
+    condition = bare(texts.get("condition", ""))
     return Product(
         title=texts["title"],
         price=sale or price,
-        old_price=(price if sale and sale != price else None) or amounts["old_price"] or None,
+        old_price=(price if sale and price and sale < price else None) or amounts["old_price"] or None,
         currency=currency or None,
         shipping=amounts["shipping"],
         sku=texts.get("sku"),
@@ -149,10 +163,17 @@ def _product(row: dict[str, Cell], amounts: dict[str, Decimal | None], currency:
         description=texts.get("description"),
         url=texts.get("url"),
         image=texts.get("image"),
-        condition=_CONDITIONS.get(bare(texts.get("condition", ""))),
-        availability=_STOCK.get(stock, "InStock" if texts.get("availability", "").isdigit() else None),
+        condition=next((name for name, words in _CONDITIONS.items() if words.search(condition)), None),
+        availability=_availability(texts.get("availability", "")),
         confidence=1.0,
     )
+
+
+def _availability(text: str) -> str | None:
+    """From a count of pieces, a word, or schema.org's address for one."""
+    if re.fullmatch(r"-?\d+(?:[.,]0+)?", text):
+        return "InStock" if re.match(r"0*[1-9]", text) else "OutOfStock"
+    return _STOCK.get(bare(text.rpartition("schema.org/")[2]))
 
 
 def _gtin(text: str) -> str:
