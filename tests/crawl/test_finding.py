@@ -264,3 +264,11 @@ def test_a_later_page_that_no_next_link_names_keeps_its_products(site, store, ru
     report = run(f"{site.url}/all", delay=0.001)
     assert (report.changes, offers(store)) == (0, expected(range(12)))
     assert "goes on at" in report.warnings[0]
+
+
+def test_a_listing_that_has_vanished_is_named_once(shop, store, run):
+    run(shop.url)
+    del shop.pages["/c/garden"]
+    warnings = [run(shop.url).warnings for _ in range(3)]
+    assert [["/c/garden no longer exists" in each for each in said] for said in warnings] == [[], [True], []]
+    assert offers(store) == expected(SMALL_SHOP)

@@ -40,7 +40,10 @@ def conclude(ledger: Ledger, survey: Survey, gave_up: str | None) -> None:
         # One 404 may be an accident.
         missing += [target.landed_url or target.url] * (target.scope == PRODUCT and target.misses > 1)
         for url in missing:
-            target.changes += looks.record_missing(connection, target.shop, url, datetime.now(UTC)).total()
+            gone = looks.record_missing(connection, target.shop, url, datetime.now(UTC)).total()
+            target.changes += gone
+            if not gone and target.scope != PRODUCT:
+                cut_short.append(f"{url} no longer exists; the offers that only it showed stay as they were")
         shops.adopt_wrappers(connection)
         target.warnings = [*troubles, *_flags(connection, target), *cut_short[:_LISTING_WARNINGS]]
         if len(cut_short) > _LISTING_WARNINGS:
