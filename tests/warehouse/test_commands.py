@@ -111,3 +111,18 @@ def test_a_dash_is_standard_output_and_a_workbook_is_not_faked(run, two_days, tm
         assert run(command, "-o", "-", "--format", "csv").stdout.startswith("offer_id,")
     assert "webominer export" in run("search", "-o", "offers.xlsx", code=2).stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_one_url_serves_for_all_the_pages_of_a_listing(run, tmp_path):
+    later = {f"Tern Gasket {size} mm": "5.00" for size in range(4)}
+    for day, prices in enumerate([later, without("Tern Gasket 3 mm", later)], 1):
+        (tmp_path / "1.html").write_bytes(listing(next_url="?page=2"))
+        (tmp_path / "2.html").write_bytes(listing(prices, head=f'<link rel="canonical" href="{PARTS}?page=2">'))
+        run("load", tmp_path, "--url", PARTS, "--at", f"2025-01-0{day}")
+    rows = json.loads(run("changes", "--since", "2025-01-02", "--format", "json").stdout)
+    assert [(row["kind"], row["title"]) for row in rows] == [("gone", "Tern Gasket 3 mm")]
+    assert "2 pages had been stored" in run("load", tmp_path, "--url", PARTS, "--at", "2025-01-02").stderr
+
+
+def test_a_time_in_the_future_is_pointed_out(run):
+    assert "in the future" in run("load", "-", "--url", PARTS, "--at", "2925-01-01", input=listing()).stderr

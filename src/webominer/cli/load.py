@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -49,6 +50,8 @@ def command(paths: tuple[str, ...], db: str, cluster: str | None, parquet: str |
     from webominer.warehouse.times import moment
 
     options["at"] = moment(options["at"]) if options["at"] else None
+    if options["at"] and options["at"] > datetime.now(UTC) + timedelta(days=1):
+        note(f"Warning: --at {options['at']:%Y-%m-%d} is in the future, so these prices will stay current until then.")
     with _progress_bar() as progress:
         if cluster or parquet:
             from webominer.cluster import load

@@ -48,6 +48,8 @@ def prepare(
     html, url, settings = snapshot.html(), snapshot.url or url, settings or {}
     if settings and not shop and not url:
         url = address_of(parse(html))
+    elif url and not snapshot.url:
+        url = _own_later_page(html, url) or url
     known = settings.get(shop or addresses.shop_name(url or ""), ShopSettings())
     page = extract_whole(html, url, wrapper=known.wrapper, corrections=known.corrections, patterns=patterns)
     if not shop and not (shop := addresses.shop_name(page.url or "")):
@@ -62,6 +64,13 @@ def prepare(
     prepared.tuple_types = _tuple_types(patterns) if patterns else {}
     prepared.blocks += [_block(f"tuple_{one.type}", one.fields) for one in page.custom]
     return prepared
+
+
+def _own_later_page(html: bytes | str, given: str) -> str | None:
+    """One address may be given for all the files of a listing. A later page that knows its number keeps it."""
+    listing, is_first = addresses.listing_address(given)
+    own = address_of(parse(html)) if is_first else None
+    return own if own and addresses.listing_address(own) == (listing, False) else None
 
 
 def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> Prepared:
