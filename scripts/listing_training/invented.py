@@ -35,6 +35,8 @@ _OTHER_CARDS = (
     "<li><a href='{href}'>{image}<span>Presents under {amount}</span></a></li>",
     "<li><a href='{href}'>{image}<span>Save {amount} on every {word} order</span></a></li>",
     "<tr><td>{word} region<td>{amount}",
+    "<tr><td><img src='/{n}.png' width=20 height=20><a href='{href}'>{word} dollar</a><td>{n}.25<td>{n}.31",
+    "<tr><td><a href='{href}'><img src='/{n}.png' width=24>{word}</a><td>{amount}<td>+1.{n}%<td>${n}2,345,678,901",
     "<li><span>{word} donated</span>{price}<span>{n} days ago</span></li>",
 )
 

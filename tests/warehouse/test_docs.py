@@ -12,7 +12,7 @@ def test_the_examples_run(run, tmp_path, monkeypatch):
     Path("pages").mkdir()
     for name in ("pages/saved.html", "monitors.html"):
         Path(name).write_bytes(listing(MONITORS, head='<link rel="canonical" href="https://shop.example/monitors">'))
-    Path("fix.toml").write_text(*blocks("loading.md", "toml"))
+    Path("fix.toml").write_text(*blocks("extraction.md", "toml"))
     for page in ("loading.md", "warehouse.md", "history.md"):
         for arguments, _ in commands("".join(blocks(page, "sh"))):
             if not re.search("postgresql|xlsx", " ".join(arguments)):

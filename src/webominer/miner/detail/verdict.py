@@ -167,7 +167,7 @@ def _cards_follow(subject: Subject, price: Price | None) -> bool:
 
 def _has_grid(subject: Subject) -> bool:
     """Many like cards that come before any description, and that nothing names as related products."""
-    paths = Counter(card.block.element.path for card in subject.cards)
+    paths = Counter(card.block.element.path for card in subject.cards if card.images)
     path, count = next(iter(paths.most_common(1)), (0, 0))
     if count < _LEAST_GRID:
         return False

@@ -13,6 +13,8 @@ from webominer.tuples import Product
 _FILLED = ("url", "image", "brand", "sku", "mpn", "gtin", "description", "seller", "condition", "availability")
 _DOUBT_LEFT = 0.5
 """The share of the doubt about a card that stays when the data has the same product at the same price."""
+_UNDISPUTED = 0.9
+"""A card in more doubt mostly shows two prices. The data then has both too, and its agreeing settles nothing."""
 
 
 def enrich(
@@ -32,7 +34,7 @@ def enrich(
     for card, found in zip(cards, paired, strict=True):
         for item in found:
             _fill(card, item, ("brand",) if uses[item] > 1 else _FILLED)
-        if any(agrees(card, item) for item in found):
+        if card.confidence >= _UNDISPUTED and any(agrees(card, item) for item in found):
             card.confidence = round(1 - (1 - card.confidence) * _DOUBT_LEFT, 3)
     supplied: list[Product] = []
     if supply:

@@ -16,6 +16,7 @@ _SHARED = ("title in an unusual slot", "title agrees", "a price", "a run of sibl
 # A margin that is wide on known shops is narrower on a new one.
 _TEMPERATURE = 2.0
 _LEAST_DOUBT = 0.02
+_DOUBTFUL_TEMPLATE = 0.25
 
 
 def confidence_features(cards: Sequence[Card]) -> list[Features]:
@@ -30,6 +31,9 @@ def confidence_features(cards: Sequence[Card]) -> list[Features]:
         path: {f"template's doubt about the {part}": _log(fmean(each[part] for each in all_)) for part in all_[0]}
         for path, all_ in templates.items()
     }
+    for path, all_ in templates.items():
+        if fmean(each["card"] for each in all_) > _DOUBTFUL_TEMPLATE:
+            usual[path]["a doubtful template"] = 1.0
     return [
         {"bias": 1.0}
         | {f"doubt about the {part}": _log(value) for part, value in doubt.items()}

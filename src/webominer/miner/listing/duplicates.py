@@ -17,6 +17,7 @@ def without_repeats(cards: Sequence[Card], products: Sequence[Product]) -> list[
         return products[at].price is None, bool(element.flags & flag.HIDDEN), -sizes[element.path]
 
     templates: dict[Hashable, int] = {}
+    holders: dict[Hashable, Product] = {}
     kept = []
     for at in sorted(range(len(cards)), key=rank):
         product, template = products[at], cards[at].block.element.path
@@ -29,4 +30,13 @@ def without_repeats(cards: Sequence[Card], products: Sequence[Product]) -> list[
         if same not in templates and all(templates.get(key, template) == template for key in alike):
             kept.append(at)
             templates.update(dict.fromkeys((same, *alike), template))
+            holders.update(dict.fromkeys((same, *alike), product))
+        else:
+            _fill(next(holders[key] for key in (same, *alike) if key in holders), product)
     return sorted(kept)
+
+
+def _fill(product: Product, copy: Product) -> None:
+    for name in ("image", "brand", "sku", "rating", "review_count"):
+        if getattr(product, name) is None:
+            setattr(product, name, getattr(copy, name))

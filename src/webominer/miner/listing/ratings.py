@@ -21,10 +21,11 @@ _COUNT = r"(?<![\d.,/])(\d{1,3}(?:[., ]\d{3}){1,3}|\d{1,9}(?:[.,]\d(?= ?[kK]\b))
 _ONLY_COUNT = re.compile(rf"[(\[|]? ?{_COUNT}\+? ?[)\]]?")
 _SCORE_AND_COUNT = re.compile(r"[★ ]*([0-5][.,]\d{1,2}) ?[|·]? ?(\(.{1,12}\))")
 _COUNT_AND_WORDS = re.compile(rf"{_COUNT}\+?\)? ?([^\d.,;:|()]{{1,28}})")
-_CAPTION_AND_COUNT = re.compile(r"\D{2,24}[:(] ?(\d{1,9})\)?")
+_CAPTION_AND_COUNT = re.compile(r"\D{2,24}[:( ] ?(\d{1,9})[)건개件条]?")
 _SCORE_ATTRIBUTE = re.compile(r"(?:[a-z]+-)*(?:rating|score|rate|stars|average)(?:-?value|-average)?|value")
 _COUNT_ATTRIBUTE = re.compile(r"data-.*(?:(?:reviews?|ratings?)-?(?:count|total)|(?:of|num|total)-?reviews|raters)")
 _COUNT_CLASS = re.compile(r"count|total|num|reviews|qty|votes", re.IGNORECASE)
+_IDEOGRAPH = re.compile("[\u3400-\u9fff\uac00-\ud7af]")
 _DIGIT = re.compile(r"\d")
 _LABELLED = "[aria-label],[title],img[alt]"
 _LARGEST_STARS = 15
@@ -102,8 +103,10 @@ def _read_phrase(text: str) -> Found:
     if "reviews" in meant:
         counts = _COUNT_AND_WORDS.finditer(_OUT_OF.sub(" ", text))
         count = next((_count(found) for found in counts if "reviews" in meanings(found[3])), None)
-        if count is None and (found := _CAPTION_AND_COUNT.fullmatch(text)) and (int(found[1]) > 5 or "(" in text):
-            count = int(found[1])
+        if count is None and (found := _CAPTION_AND_COUNT.fullmatch(text)):
+            # "Rating: 4" is a score.
+            is_a_count = int(found[1]) > 5 or "(" in text or ("stars" not in meant and _IDEOGRAPH.match(text))
+            count = int(found[1]) if is_a_count else None
     return _stated_score(text, meant), count
 
 

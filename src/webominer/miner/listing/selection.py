@@ -3,17 +3,21 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from statistics import fmean
 
 from webominer.miner.listing.card import Card
 
 _GROUP_BELIEF = 0.5
 _CARD_BELIEF = 0.25
 _SURE = 0.8
+_LEAST_GALLERY = 6
 
 
 def select_cards(groups: Sequence[Sequence[Card]], minimum: int) -> list[Card]:
     """Cards that do not overlap, in page order. The group that explains the most products goes first."""
     accepted = [cards for cards in groups if _is_accepted(cards, minimum)]
+    if any(_is_a_gallery(cards) for cards in accepted):
+        accepted = [cards for cards in accepted if _can_stand_beside_a_gallery(cards)]
     holders = _holders(accepted)
     chosen: list[Card] = []
     taken = bytearray(len(accepted[0][0].layout.objects) if accepted else 0)
@@ -60,11 +64,20 @@ def _is_accepted(cards: Sequence[Card], minimum: int) -> bool:
     return len(cards) >= minimum or all(_is_borne_out(card) for card in priced)
 
 
+def _is_a_gallery(cards: Sequence[Card]) -> bool:
+    return sum(card.belief >= _SURE and "an image" in card.features for card in cards) >= _LEAST_GALLERY
+
+
+def _can_stand_beside_a_gallery(cards: Sequence[Card]) -> bool:
+    """On a page whose products have pictures, a doubtful list without any is a menu or a table of fees."""
+    return any(card.images or card.is_known for card in cards) or fmean(card.belief for card in cards) >= _SURE
+
+
 def _is_unpriced_twin(card: Card) -> bool:
     """A card that lacks nothing of its group's but the price."""
     features = card.features
     is_whole = "an image" in features and "a link" in features and features.get("title in an unusual slot") == 0
-    return is_whole and not card.candidates["amount"] and features["title agrees"] > 0.5
+    return is_whole and card.belief > 0 and not card.candidates["amount"] and features["title agrees"] > 0.5
 
 
 def _is_borne_out(card: Card) -> bool:

@@ -72,8 +72,9 @@ def _singles(card: Card, texts: list[tuple[int, TextObject]], uses: Counter[str]
 
 def describe_texts(card: Card, singles: list[Candidate], hopeless: Set[Hashable]) -> None:
     """Give the card its title candidates in full, other than those in slots that are known to hold no title."""
+    own_texts = {single.text for single in singles}
     singles = [single for single in singles if single.slot not in hopeless] or singles
-    candidates = singles + _joined(card, singles, hopeless)
+    candidates = singles + _joined(card, singles, hopeless, own_texts)
     descriptions = list(_descriptions(card))
     alts = [words_of(text) for text, _, _ in descriptions]
     address = words_of(unquote(card.main_href or ""))
@@ -92,7 +93,7 @@ def describe_texts(card: Card, singles: list[Candidate], hopeless: Set[Hashable]
     card.candidates["text"] = candidates
 
 
-def _joined(card: Card, singles: list[Candidate], hopeless: Set[Hashable]) -> list[Candidate]:
+def _joined(card: Card, singles: list[Candidate], hopeless: Set[Hashable], own_texts: Set[str]) -> list[Candidate]:
     """Names split over nodes: the whole text of a small element, such as a link around a brand and a model."""
     layout, joined = card.layout, []
     tried: set[Separator] = set()
@@ -111,7 +112,7 @@ def _joined(card: Card, singles: list[Candidate], hopeless: Set[Hashable]) -> li
                     spans.add(span)
                     _mark_parts(singles, element, shown)
                     if (slot := (element.path, element.classes, "joined")) not in hopeless:
-                        features = _joined_features(card, element, shown) | {"later": single.features["later"]}
+                        features = _joined_features(card, element, shown, own_texts) | {"later": single.features["later"]}
                         joined.append(Candidate(*span, element, slot, join_texts(shown), features))
             element = element.parent
     return joined
@@ -126,7 +127,7 @@ def _mark_parts(singles: list[Candidate], whole: Separator, parts: list[TextObje
                 single.features["part of a run of text"] = 1.0
 
 
-def _joined_features(card: Card, whole: Separator, parts: list[TextObject]) -> Features:
+def _joined_features(card: Card, whole: Separator, parts: list[TextObject], own_texts: Set[str]) -> Features:
     features = {"joined": 1.0, "parts": math.log(len(parts) - 1)}
     if any(part.parent is whole for part in parts):
         features["joined around own text"] = 1.0
@@ -134,6 +135,8 @@ def _joined_features(card: Card, whole: Separator, parts: list[TextObject]) -> F
         features["joined with a label"] = 1.0
     if any(part.parent is not whole and "badge" in card.hints(part.parent) for part in parts):
         features["joined with a badge"] = 1.0
+    if any(len(part.text) > 16 and part.text not in own_texts for part in parts):
+        features["joined with a slogan"] = 1.0
     return features
 
 
