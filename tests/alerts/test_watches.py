@@ -127,6 +127,11 @@ def test_a_watch_outlives_the_renaming_of_my_shop(sqlite_warehouse):
     assert (check.events, check.errors) == (1, ())
 
 
+def test_an_unknown_product_cannot_be_watched(sqlite_warehouse):
+    with pytest.raises(WebominerError, match="no offer 7"):
+        sqlite_warehouse.watch(under=200, product_id=7)
+
+
 def test_a_hundredfold_misreading_is_no_bargain(sqlite_warehouse):
     look(sqlite_warehouse, "north", 0, *(product(f"Lamp {n}", 300 + n) for n in range(12)))
     sqlite_warehouse.watch(under=200)

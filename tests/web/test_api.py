@@ -12,7 +12,7 @@ from tests.web.market import KETTLE, MARKED_TITLE, MONITOR, SCRIPTED_PAGE, addre
 from webominer.web import routing
 from webominer.web.app import SECTIONS
 from webominer.web.shapes import cut_to
-from webominer.web.views import sql
+from webominer.web.views import search, sql
 
 ROUTES = [route for section in SECTIONS for route in section.routes.routes]
 SHAPES = {route.path: route.response_model for route in ROUTES if route.response_model}
@@ -119,6 +119,15 @@ def test_a_chosen_facet_still_offers_its_other_values(reader):
     facets = reader.api("/search", brand="Orvane", shop="north")["facets"]
     assert {"Orvane", "Tolle"} <= {item["value"] for item in facets["brand"]}
     assert facets["shop"] == [{"value": "north", "count": 1}, {"value": "south", "count": 1}]
+
+
+@pytest.mark.parametrize("given", [{"max_price": 190}, {"as_of": "2025-03-05"}, {"q": "nothing"}])
+def test_few_offers_are_counted_as_many_are(reader, monkeypatch, given):
+    answers = []
+    for few in (400, 1, 0):
+        monkeypatch.setattr(search, "FEW_OFFERS", few)
+        answers.append([reader.api("/search", shop="north", size=1, page=page, **given) for page in (1, 2)])
+    assert answers[0] == answers[1] == answers[2]
 
 
 def test_kept_answers_follow_the_warehouse(warehouse):

@@ -61,6 +61,8 @@ class Alerts(WarehouseBase):
         condition = Condition.chosen(under=under, down=down, up=up, back_in_stock=back_in_stock, undercuts=undercuts)
         services = {each: channels.service_of(each) for each in ([notify] if isinstance(notify, str) else notify)}
         search = _storable({"words": words, **filters})
+        if "product_id" in search:
+            cast("Warehouse", self).product_id(search["product_id"])  # refuses an unknown one
         sighting = self._sighting(search, condition)
         name = name or f"{watches.describe_search(search)} {condition.describe(search.get('currency'))}"
         with self._write() as connection:

@@ -6,11 +6,13 @@ from datetime import UTC, date, datetime
 from decimal import Decimal
 from urllib.parse import quote, urlencode
 
+from babel import Locale
 from babel.numbers import format_currency, get_currency_precision
 
 from webominer.demo.pictures import bundled
 
 NOTHING = "–"
+_ENGLISH = Locale("en")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\]", re.IGNORECASE)
 _AFTER_A_CODE = re.compile(r"(?<=[A-Za-z])(?=\d)")
 _WORD = re.compile(r"(\w+)")
@@ -24,7 +26,7 @@ def money(amount: Decimal | str | float | None, currency: str | None = None) -> 
         return NOTHING
     exact = Decimal(str(amount)).normalize()
     if currency:
-        written = format_currency(exact, currency, locale="en", decimal_quantization=False)
+        written = format_currency(exact, currency, locale=_ENGLISH, decimal_quantization=False)
         return _AFTER_A_CODE.sub("\N{NO-BREAK SPACE}", written)
     return f"{exact:,.{max(2, -int(exact.as_tuple().exponent))}f}"
 

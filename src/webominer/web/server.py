@@ -31,9 +31,12 @@ def serve(
     A `host` or one of `allowed_hosts` that is not loopback needs a `token`.
     """
     access = Access.of(host, allowed_hosts, token)
+    is_new = "://" not in os.fspath(db) and not os.path.exists(os.path.expanduser(db))
     with _listening(host, port) as listener, Warehouse(db) as warehouse:
         app = create_app(warehouse, access, every)
         url = _url(host, listener.getsockname()[1])
+        if is_new:
+            print(f"There was no warehouse at {os.fspath(db)}, so this one is new and empty.", file=sys.stderr)
         print(f"WebOMiner is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
         if open_browser:
             in_background(lambda: webbrowser.open(url))

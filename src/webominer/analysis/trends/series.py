@@ -33,7 +33,7 @@ def price_steps(
 
 def mean_lowest(series: Sequence[Mapping[str, Any]]) -> Decimal | None:
     """The lowest price that could be paid, averaged over the time in which any could. A series ends at its `until`."""
-    turns: list[tuple[datetime, int, Decimal | None]] = [
+    turns: list[tuple[Any, int, Any]] = [
         (point["at"], line, None if point.get("out") else point["value"])
         for line, each in enumerate(series)
         for point in [*each["points"], {"at": each["until"], "value": None}]

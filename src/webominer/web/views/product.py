@@ -75,7 +75,7 @@ def product(site: Site, query: ProductQuery) -> Answer:
     is_converted = any(each != currency for each in currencies)
     found = warehouse.search(offer_ids=list(links), include_gone=True, currency=currency if is_converted else None)
     pages = _kept_pages(site, list(links))
-    offers = [row | _match_of(links[row["offer_id"]]) | {"page_id": pages.get(row["offer_id"])} for row in found]
+    offers = [row | _provenance(links[row["offer_id"]], pages) for row in found]
     by_shop = sorted(offers, key=itemgetter("shop", "offer_id"))
     offers.sort(key=_cheapest_first)
     chart, warnings = _chart(site, by_shop, currency, query.since)
@@ -112,8 +112,8 @@ def _kept_pages(site: Site, offer_ids: list[int]) -> dict[int, int]:
         return dict(connection.execute(kept.where(core.offer.c.id.in_(offer_ids))).all())
 
 
-def _match_of(link: Row) -> Row:
-    return {name: link[name] for name in ("score", "reason")}
+def _provenance(link: Row, pages: dict[int, int]) -> Row:
+    return {"score": link["score"], "reason": link["reason"], "page_id": pages.get(link["offer_id"])}
 
 
 def _cost(offer: Row) -> Any:

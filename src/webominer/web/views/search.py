@@ -3,9 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Mapping
-from concurrent.futures import Future
 from decimal import Decimal
-from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
@@ -15,16 +13,14 @@ from pydantic import Field
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, Response
 
-from webominer.analysis.categories.taxonomy import SEPARATOR
-from webominer.analysis.rows import Row
 from webominer.demo.pictures import bundled
+from webominer.web.facets import FacetCounting
 from webominer.web.guards import SANDBOX
 from webominer.web.routing import Answer, Id, Input, NotFound, Paged, Routes, described, refuse_unknown, site_of
 from webominer.web.shapes import Offer, Shape
 from webominer.web.site import Site
 
-FACET_VALUES = 40
-MOST_WIDENED = 8
+FEW_OFFERS = 400
 KEYWORDS = {"q": "words", "attribute": "attributes"}
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -92,38 +88,18 @@ class Found(Shape):
 @routes.view("/search", "search.html", Found)
 def search(site: Site, query: SearchQuery) -> Answer:
     """Offers that fit, with counts by category, brand, shop and attribute."""
-    filters = query.keywords()
-    # Started first, so that the database counts them while it finds the offers.
-    counting = {name: _count(site, wider) for name, wider in _facet_filters(filters).items()}
-    offers = site.warehouse.search(**filters, sort=query.sort, limit=query.size, offset=query.offset)
-    facets = dict(counting.pop(None).result())
-    facets |= {name: counts.result().get(name, []) for name, counts in counting.items() if name in facets}
-    facets["category"] = _largest_first(facets["category"])
-    return {"total": offers.total, "offers": list(offers), "facets": facets, "warnings": offers.warnings}
-
-
-def _facet_filters(filters: Row) -> dict[Any, Row]:
-    """A facet is counted without its own choice, so that a second brand or size can be added to the first."""
-    wider: dict[Any, Row] = {name: filters | {name: None} for name in filters.keys() & {"brand", "shop"}}
-    attributes = filters.get("attributes", [])
-    for name in {text.partition("=")[0] for text in attributes[:MOST_WIDENED] if "=" in text}:
-        wider[name] = filters | {"attributes": [text for text in attributes if not text.startswith(f"{name}=")]}
-    return {None: filters, **wider}
-
-
-def _count(site: Site, filters: Row) -> Future[dict[str, list[Row]]]:
-    given = {name: value for name, value in filters.items() if value not in (None, [])}
-    return site.answers.current(("facets", repr(given)), lambda: site.warehouse.facets(**given, size=FACET_VALUES))
-
-
-def _largest_first(tree: list[Row]) -> list[Row]:
-    counts = {node["value"]: node["count"] for node in tree}
-
-    def place(node: Row) -> list[tuple[int, str]]:
-        paths = accumulate(node["value"].split(SEPARATOR), lambda above, name: above + SEPARATOR + name)
-        return [(-counts.get(path, 0), path) for path in paths]
-
-    return sorted(tree, key=place)
+    filters, end = query.keywords(), query.offset + query.size
+    counting = FacetCounting(site, filters)
+    if len(filters) > 1 and end <= FEW_OFFERS:
+        # Several filters are slow to apply and tend to leave few offers, which are then counted by their ids.
+        found = site.warehouse.search(**filters, sort=query.sort, limit=FEW_OFFERS)
+        offers = found[query.offset : end]
+        counting.start([row["offer_id"] for row in found] if len(found) == found.total else None)
+    else:
+        counting.start()
+        found = site.warehouse.search(**filters, sort=query.sort, limit=query.size, offset=query.offset)
+        offers = list(found)
+    return {"total": found.total, "offers": offers, "facets": counting.result(), "warnings": found.warnings}
 
 
 class DownloadQuery(Filters):
