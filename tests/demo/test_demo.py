@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
+from tests.support.docs import blocks, commands, missing_lines
 from webominer import Product, Warehouse
 from webominer.cli.main import main
 from webominer.demo import run
@@ -134,3 +135,13 @@ def test_a_users_own_warehouse_is_refused(sqlite_db):
         refused = command("demo", "--db", sqlite_db)
         assert (refused.exit_code, "left untouched" in refused.stderr) == (2, True)
         assert [row["title"] for row in warehouse.search()] == ["Kettle"]
+
+
+def test_the_first_screen_of_the_readme(demo, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
+    asked = [each for each in commands(blocks("../README.md", "console")[0]) if each[0][0] != "serve"]
+    assert [arguments[0] for arguments, _ in asked] == ["search", "compare"]
+    for arguments, shown in asked:
+        result = command(*arguments, "--db", demo.db)
+        assert result.exit_code == 0 and "Maple Circuit" in result.stdout
+        assert missing_lines(shown, result.stdout) == []

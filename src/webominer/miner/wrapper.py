@@ -60,18 +60,19 @@ class Wrapper:
         usual = frozenset(path for path, count in self.paths.items() if count >= 3)
         return _refined(seed.automaton, usual) if usual else seed
 
-    def template_of(self, layout: Layout, blocks: Sequence[Block]) -> Template | None:
+    def _template_of(self, layout: Layout, blocks: Sequence[Block]) -> Template | None:
         if not self.templates:
             return None
         shape = _shape(layout, blocks)
         best = max(self.templates, key=lambda template: cosine(template.shape, shape))
         return best if cosine(best.shape, shape) >= _ALIKE else None
 
-    def fits(self, layout: Layout, element: Separator) -> bool:
-        """Whether one element alone is a card of a known template."""
-        if all(mark(element) != template.root for template in self.templates):
+    def fits(self, layout: Layout, blocks: Sequence[Block]) -> bool:
+        """Whether the blocks are cards of a known template."""
+        roots = {template.root for template in self.templates}
+        if not roots or roots.isdisjoint(mark(block.element) for block in blocks[:_SAMPLE]):
             return False
-        return self.template_of(layout, [Block(element.start, element.end, element)]) is not None
+        return self._template_of(layout, blocks) is not None
 
     def learn(self, layout: Layout, cards: Sequence[Card]) -> bool:
         """Take in a page's cards. True when its main list is not laid out as the shop's lists have been."""
@@ -86,7 +87,7 @@ class Wrapper:
             role: sorted({mark(card.chosen[role].element) for card in main if role in card.chosen})[:_SAMPLE]
             for role in ("title", "price")
         }
-        known = self.template_of(layout, blocks)
+        known = self._template_of(layout, blocks)
         if known is None:
             is_first = not self.templates
             self.templates = [Template(mark(blocks[0].element), _shape(layout, blocks), slots), *self.templates]

@@ -4,11 +4,10 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
-from webominer.miner.listing.blocks import Block, priced_children
+from webominer.miner.listing.blocks import Block
 from webominer.miner.listing.card import Card
 from webominer.miner.listing.hints import hints_of
 from webominer.miner.listing.layout import Layout
-from webominer.miner.wrapper import Wrapper
 from webominer.page import objects as flag
 from webominer.page.objects import Separator
 
@@ -17,10 +16,18 @@ _MOST = 12
 _OUTSIDE = flag.NAVIGATION | flag.HEADER | flag.FOOT | flag.ASIDE | flag.DIALOG | flag.HIDDEN
 
 
-def known_blocks(layout: Layout, wrapper: Wrapper) -> list[Block]:
-    """The elements with an amount that fit one of the shop's templates."""
-    priced = (child for children in priced_children(layout).values() for child in children)
-    return [Block(each.start, each.end, each) for each in priced if wrapper.fits(layout, each)]
+def priced_blocks(layout: Layout, cards: Sequence[Card]) -> list[Block]:
+    """The elements around each amount that no card holds, as far up as they hold no card."""
+    taken = bytearray(len(layout.objects))
+    for card in cards:
+        taken[card.block.start : card.block.end] = b"\1" * (card.block.end - card.block.start)
+    found: dict[Separator, None] = {}
+    for amount in layout.amounts:
+        element = layout.objects[amount.start].parent
+        while element.depth and element not in found and taken.find(1, element.start, element.end) < 0:
+            found[element] = None
+            element = element.parent
+    return [Block(element.start, element.end, element) for element in found]
 
 
 def odd_siblings(layout: Layout, cards: Sequence[Card]) -> list[Block]:

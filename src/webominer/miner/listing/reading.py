@@ -1,8 +1,8 @@
 """A page's product cards, from its content objects."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from webominer.miner.listing.belief import weigh_cards
 from webominer.miner.listing.blocks import Block, element_groups, priced_children
@@ -10,7 +10,7 @@ from webominer.miner.listing.card import Card
 from webominer.miner.listing.decoding import read_cards
 from webominer.miner.listing.duplicates import without_repeats
 from webominer.miner.listing.layout import Layout
-from webominer.miner.listing.lone_cards import known_blocks, leads_to_its_own_page, likely_blocks, odd_siblings
+from webominer.miner.listing.lone_cards import leads_to_its_own_page, likely_blocks, odd_siblings, priced_blocks
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.products import products_of
 from webominer.miner.listing.runs import run_groups
@@ -23,6 +23,7 @@ from webominer.page.content import read_content
 from webominer.page.walk import walk
 from webominer.tuples import Product
 
+_START = attrgetter("block.start")
 _PROBE = 3
 _HOPELESS_BELIEF = 0.04
 
@@ -47,18 +48,18 @@ def read_listing(layout: Layout, method: Method, wrapper: Wrapper) -> Listing:
     read: list[list[Card]] = []
     settled: list[Card] = []
     # The likeliest groups go first: those of a known template, then the largest, then the outermost.
-    groups = [(wrapper.template_of(layout, blocks) is not None, blocks) for blocks in find_groups(layout)]
+    groups = [(wrapper.fits(layout, blocks), blocks) for blocks in find_groups(layout)]
     for is_known, blocks in sorted(groups, key=lambda group: (not group[0], -len(group[1]), group[1][0].start)):
         if not is_settled(blocks, settled) and (is_known or _is_worth_reading(layout, blocks, method)):
             read.append(_read(layout, blocks, method, is_known))
-            settled = sorted(settled + beyond_doubt(read[-1]), key=lambda card: card.block.start)
+            settled = sorted(settled + beyond_doubt(read[-1]), key=_START)
     cards = select_cards(read, method.minimum)
     if wrapper.templates:
-        alone = [block for block in known_blocks(layout, wrapper) if not _overlaps(block, cards)]
+        alone = [each for each in priced_blocks(layout, cards) if wrapper.fits(layout, [each])]
         lone = select_cards([_read(layout, [block], method, is_known=True) for block in alone], method.minimum)
-        cards = sorted(cards + lone, key=lambda card: card.block.start)
+        cards = sorted(cards + lone, key=_START)
     heroes = [_read(layout, [block], method) for block in odd_siblings(layout, cards)]
-    cards = sorted(cards + select_cards(heroes, method.minimum), key=lambda card: card.block.start)
+    cards = sorted(cards + select_cards(heroes, method.minimum), key=_START)
     if not cards:
         likely = [_read(layout, [block], method) for block in likely_blocks(layout)]
         cards = select_cards([group for group in likely if leads_to_its_own_page(group[0])], method.minimum)
@@ -107,8 +108,3 @@ def _is_worth_reading(layout: Layout, blocks: Sequence[Block], method: Method) -
         return True
     probe = _read(layout, priced[len(priced) // (2 * _PROBE) :: len(priced) // _PROBE], method)
     return any(card.belief > _HOPELESS_BELIEF for card in probe)
-
-
-def _overlaps(block: Block, cards: Sequence[Card]) -> bool:
-    before = bisect_left(cards, block.end, key=lambda card: card.block.start) - 1
-    return before >= 0 and cards[before].block.end > block.start

@@ -112,7 +112,9 @@ def _joined(card: Card, singles: list[Candidate], hopeless: Set[Hashable], own_t
                     spans.add(span)
                     _mark_parts(singles, element, shown)
                     if (slot := (element.path, element.classes, "joined")) not in hopeless:
-                        features = _joined_features(card, element, shown, own_texts) | {"later": single.features["later"]}
+                        features = _joined_features(card, element, shown, own_texts) | {
+                            "later": single.features["later"]
+                        }
                         joined.append(Candidate(*span, element, slot, join_texts(shown), features))
             element = element.parent
     return joined
