@@ -11,6 +11,7 @@ from tests.support.web import look, product, receiving, serving
 from tests.web.market import KETTLE, MARKED_TITLE, MONITOR, SCRIPTED_PAGE, addresses, fill, kettle, monitor, offer_id
 from webominer.web import routing
 from webominer.web.app import SECTIONS
+from webominer.web.formats import sentence
 from webominer.web.shapes import cut_to
 from webominer.web.views import search, sql
 
@@ -294,6 +295,11 @@ def test_rename_and_remove_a_shop(client):
     assert "a/b &amp; c" in client.post("/shops/rename", data={"name": "north", "new_name": "a/b & c"}).text
     client.post("/shops/remove", data={"name": "a/b & c"})
     assert [row["shop"] for row in client.api("/search", q="kettle")["offers"]] == ["south"]
+
+
+def test_a_message_that_starts_with_an_address_keeps_its_spelling():
+    assert sentence("http://north.example/a: HTTP 404") == "http://north.example/a: HTTP 404."
+    assert sentence("no shop is called 'a'") == "No shop is called 'a'."
 
 
 def test_a_price_keeps_all_its_decimals(sqlite_warehouse):

@@ -4,8 +4,8 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
-from tests.support.web import serving
-from tests.web.market import MARKED_SHOP, MARKED_TITLE, addresses, offer_id
+from tests.support.web import look, serving
+from tests.web.market import MARKED_SHOP, MARKED_TITLE, addresses, monitor, offer_id
 from webominer.demo import market, server
 from webominer.demo.shops import SHOPS
 
@@ -76,6 +76,17 @@ def test_add_shops_crawl_search_chart_and_unlink(page, expect, sqlite_warehouse)
         expect(page.locator("#offers tbody tr")).to_have_count(1)
         assert list(drawn_prices(page, expect)) == [SHOPS[0].name]
         assert sqlite_warehouse.matches(compared["offers"][SHOPS[1].name]["offer_id"])[0]["reason"] is None
+
+
+def test_a_running_crawl_updates_its_shop_and_can_be_stopped_by_keyboard(page, expect, sqlite_warehouse):
+    with serving(sqlite_warehouse) as client, server.serve(SHOPS[0]) as shop:
+        client.post("/api/shops/crawl", json={"url": shop.url, "name": "slow", "delay": 3600})
+        page.goto(f"{client.url}/shops")
+        page.get_by_role("button", name="Stop").focus()
+        look(sqlite_warehouse, "another", 0, monitor("200"))
+        expect(page.get_by_role("link", name="another")).to_be_visible()
+        page.keyboard.press("Enter")
+        expect(page.locator(".crawl .badge")).to_have_text("Stopped")
 
 
 def test_markup_from_shops_stays_text_and_every_page_fits_a_phone(page, expect, client):

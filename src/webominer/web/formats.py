@@ -79,7 +79,8 @@ def sentence(message: str) -> str:
     """A message that was worded for a terminal, for a page."""
     message = message.replace("; --currency converts", "; convert them to compare across currencies")
     message = message.removesuffix(".")
-    return f"{message[:1].upper()}{message[1:]}."
+    starts_with_a_word = re.match(r"[a-z]+[ ,]", message)  # and not with an address
+    return f"{message[0].upper()}{message[1:]}." if starts_with_a_word else f"{message}."
 
 
 def against(title: str | None, other: str | None) -> list[tuple[str, bool]]:

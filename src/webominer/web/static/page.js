@@ -64,7 +64,10 @@ async function follow(part) {
   if (response?.ok) {
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("[data-live]");
     if (!fresh) return location.reload();
+    const controls = () => [...part.querySelectorAll("a, button")];
+    const focused = controls().find((control) => control === document.activeElement)?.outerHTML;
     part.replaceChildren(...fresh.childNodes);
+    controls().find((control) => control.outerHTML === focused)?.focus({ preventScroll: true });
   }
   setTimeout(follow, response?.ok ? 1000 : 5000, part);
 }
