@@ -22,7 +22,6 @@ routes = Routes("Compare")
 
 
 class CompareQuery(Paged, Filters):
-    size: int = Field(30, ge=1, le=500, description="Products on a page.")
     min_shops: int = Field(2, ge=1, le=1000, description="Only products that this many shops sell.")
     convert: bool = Field(True, description="Where a product has prices in several currencies, use the commonest.")
 
