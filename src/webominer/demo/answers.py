@@ -33,7 +33,9 @@ def _cheapest(warehouse: Warehouse) -> Answer:
     for product in warehouse.matrix(category="Storage", min_shops=2, currency="CAD"):
         offers = [product["offers"].get(shop.name) for shop in SHOPS]
         cells = [
-            Text(f"{'* ' * row['cheapest']}{row['converted_total']}", _BEST if row["cheapest"] else "") if row else Text()
+            Text(f"{'* ' * row['cheapest']}{row['converted_total']}", _BEST if row["cheapest"] else "")
+            if row
+            else Text()
             for row in offers
         ]
         table.add_row(product["title"].removesuffix(" External SSD"), *cells)
