@@ -7,6 +7,7 @@ from tests.support.web import receiving, serving
 from webominer import crawl
 from webominer.demo import server
 from webominer.demo.shops import SHOPS
+from webominer.web import serve
 
 
 def until(condition):
@@ -59,3 +60,12 @@ def test_the_schedule_refreshes_and_sends_alerts(sqlite_warehouse):
         with serving(sqlite_warehouse, every="2s"):
             until(lambda: receiver.messages)
     assert "down" in receiver.messages[0]["message"]
+
+
+def test_serve_says_when_its_warehouse_is_new(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
+    said = []
+    for _ in range(2):
+        serve(tmp_path / "mistyped.db", port=0)
+        said.append("new and empty" in capsys.readouterr().err)
+    assert said == [True, False]
