@@ -54,6 +54,7 @@ __getattr__ = lazy.exports(
         "tuples": "Product Review Variant",
         "warehouse.report": "LoadReport",
     },
+    packages=("cluster", "crawl", "oem", "patterns"),
 )
 
 

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from importlib import import_module
 
 
-def exports(package: str, homes: dict[str, str]) -> Callable[[str], object]:
+def exports(package: str, homes: dict[str, str], packages: tuple[str, ...] = ()) -> Callable[[str], object]:
     """A package's `__getattr__`. `homes` gives each module's names, parted by spaces."""
     modules = {name: module for module, names in homes.items() for name in names.split()}
 
     def find(name: str) -> object:
+        if name in packages:
+            return import_module(f"{package}.{name}")
         if name not in modules:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
         return getattr(import_module(f"{package}.{modules[name]}"), name)

@@ -152,3 +152,21 @@ def test_an_empty_link_over_the_card_beats_a_category_link():
     card = """<li><a href="/p/{slug}"></a><img src="/{n}.png" alt=""><a href="/lighting">Lighting</a>
     <p>{name}</p>{price}</li>"""
     assert products(grid(card=card))[1].url == "https://shop.example/p/brindle-floor-lamp-in-oak"
+
+
+def test_variants_with_their_own_prices():
+    card = '<li><a href="/p/lamp?variant={n}"><img src="/{n}.jpg"><h3>Ashgrove Desk Lamp</h3></a>{price}</li>'
+    assert records(grid(card=card)) == [(NAMES[0], price) for _, price in expected()]
+
+
+def test_suggestions_after_an_empty_result_are_no_listing():
+    notice = "<p>No products found.</p>"
+    found = webominer.extract(page(f"{notice}<h2>You may also like</h2>{grid()}"), URL)
+    assert (found.kind, len(found.products)) == ("other", 4)
+    assert "suggestions" in found.warnings[0]
+    assert webominer.extract(page(notice + grid()), URL).kind == "list"
+
+
+def test_offers_inside_pictured_cards_are_no_list_of_their_own():
+    offers = "".join(f'<li><a href="/go/{{n}}{at}">{{name}} at shop {at}</a> <b>${{n}}9.{at}0</b></li>' for at in (5, 6))
+    assert records(grid(count=6, extra=f"<ul>{offers}</ul>")) == expected(6)

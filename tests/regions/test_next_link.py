@@ -79,5 +79,10 @@ def test_what_is_no_next_link(markup, at):
     assert following(markup, at) is None
 
 
+@pytest.mark.parametrize("link", ['<a href="?cursor=abx">Next</a>', '<a href="/lamps?after=xk1">Next page</a>'])
+def test_a_cursor_outside_a_pager(link):
+    assert following(link, "/lamps") is not None
+
+
 def test_with_no_address_the_link_stays_relative():
     assert next_link(read_content('<ul class="pager"><li><a href="page-2.html">next</a></ul>')) == "page-2.html"

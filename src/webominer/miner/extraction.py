@@ -1,14 +1,13 @@
 """From a page's bytes to its tuples. Nothing here uses the network."""
 
-import gc
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from webominer.automata import PatternTable
 from webominer.errors import UsageError
+from webominer.garbage import collector_paused
 from webominer.miner.assembly import assemble
 from webominer.miner.correcting import correct
 from webominer.miner.corrections import Corrections, read_corrections
@@ -19,7 +18,7 @@ from webominer.miner.listing.card import Card
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.reading import read_layout, read_listing, read_selected
 from webominer.miner.page import Page
-from webominer.miner.regions.failures import why_no_products
+from webominer.miner.regions.failures import ONLY_SUGGESTIONS, only_suggests, why_no_products
 from webominer.miner.regions.mining import Regions, mine_regions
 from webominer.miner.regions.next_link import next_link
 from webominer.miner.seeds import seed
@@ -66,7 +65,7 @@ def extract(
     an earlier page of the shop. `corrections` is the text of a corrections file. `patterns` add tuple types or
     replace a seed, and `minimums` sets support counts, such as `{"product": 2}`.
     """
-    with _collector_paused():
+    with collector_paused():
         reading = read_page(html, url, wrapper=wrapper, corrections=corrections, patterns=patterns, minimums=minimums)
         page, content = reading.page, reading.content
         # Most callers want only the products, so the page keeps its small document and not its many objects.
@@ -79,7 +78,7 @@ def extract(
 
 def extract_whole(html: bytes | str, url: str | None = None, **options: Any) -> Page:
     """`extract` for a caller that reads every tuple type: the page is walked only once."""
-    with _collector_paused():
+    with collector_paused():
         reading = read_page(html, url, **options)
         page = reading.page
         page._mined()
@@ -105,7 +104,7 @@ def read_page(
     method = method or _method(patterns, minimums or {}, learned)
     if feed := read_feed(html, url):
         return _reading_of_feed(feed, url, learned, method)
-    with _collector_paused():
+    with collector_paused():
         layout = read_layout(html, url)
         content = layout.content
         if corrections.card:
@@ -113,16 +112,19 @@ def read_page(
         if not corrections.card or not listing.cards:
             listing = read_listing(layout, method, learned)
         found = assemble(layout, listing, method)
-        products, is_list = found.products, found.kind == "list"
+        products, kind, is_list = found.products, found.kind, found.kind == "list"
         cards = [card for card in found.cards if card]
         scopes = [(product, card.elements()) for product, card in zip(products, found.cards, strict=True) if card]
         if found.product_page:
             in_cards = {element for _, scope in scopes for element in scope}
             scopes.insert(0, (products[0], [each for each in content.separators if each not in in_cards]))
         warnings = correct(layout, scopes, corrections, learned.selectors, found.currencies)
+        if is_list and cards and only_suggests(content, cards[0].block.start):
+            kind, is_list = "other", False
+            warnings.append(ONLY_SUGGESTIONS)
         mine = _region_miner(found.cards, patterns, minimums)
         page = Page(
-            kind=found.kind,
+            kind=kind,
             products=products,
             url=content.url,
             title=content.title,
@@ -181,21 +183,9 @@ def _region_miner(
 
 
 def _walk_and_mine(document: Document, url: str | None, mine: Callable[[Content], Regions]) -> Regions:
-    with _collector_paused():
+    with collector_paused():
         content = content_of(document, url)
         regions = mine(content)
         content.release()
         del content
     return regions
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A page makes many objects and little garbage. Collecting along the way would cost a third of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -165,7 +165,12 @@ def _group(cards: Sequence[Card]) -> Features:
     size = len(cards)
     every = [card.features for card in cards]
     features = {f"group:{name}": sum([each[name] for each in every if name in each]) / size for name in _POOLED}
-    titles = {card.chosen["title"].text for card in cards if "title" in card.chosen}
+    # Variants share a name, and differ in picture and address.
+    titles = {
+        (card.chosen["title"].text, card.main_href and "image" in card.chosen and card.chosen["image"].text)
+        for card in cards
+        if "title" in card.chosen
+    }
     links = [card.main_href for card in cards if card.main_href]
     features["group:size"] = math.log(max(2, min(len(titles), 16)) / 4)
     features["group:titles repeat"] = 1 - len(titles) / size

@@ -18,12 +18,14 @@ _HINTS = {
     "stock": r"stock|availability|available|dispo|sold ?out",
     "seller": r"seller|merchant|shop name|store name|sold by",
     "price": r"\w*pric\w*|prix|preis|precio|preco|prezzo|prijs|pris|cena|fiyat|harga|amount|money|prc|cost",
-    "now": r"current|final|now|sale|special|new|actual|selling|sales|offer price|discount price|discounted|reduced|main|best|our"
-    r"|(?:sale|final|current|new|special|sell)price",
+    "now": r"current|final|now|sale|special|new|actual|selling|sales|offer price|discount price|discounted"
+    r"|reduced|main|best|our|(?:sale|final|current|new|special|sell)price",
     "old": r"old|was|original|compare|before|previous|prev|rrp|msrp|mrp|uvp|(?<!product )list price|price list|retail"
-    r"|reference|standard|initial|orig|origin|market|former|strike\w*|crossed|barre|through|(?:old|was|list|original|market)price",
+    r"|reference|standard|initial|orig|origin|market|former|strike\w*|crossed|barre|through"
+    r"|(?:old|was|list|original|market)price",
     "regular": r"(?:regular|normal|base|full) ?price|price (?:\w+ )?(?:regular|normal|base|full)",
-    "saving": r"sav(?:e|ings?)|discount(?! price)|off|reduction|rebate|percent(?:age)?|cashback|points|bonus|economy|diff",
+    "saving": r"sav(?:e|ings?)|discount(?! price)|off|reduction|rebate|percent(?:age)?|cashback|points|bonus"
+    r"|economy|diff",
     "unit": r"unit|per|ppu|uom|measure|grundpreis|kilo|comparison|(?:unit|base)price",
     "instalment": r"instal+ments?|month(?:ly)?|financ\w+|credit|emi|parcel\w+|cuotas?|klarna|afterpay|leas\w+|rata",
     "member": r"members?|club|loyalty|prime|vip|coupon|voucher|subscri\w+|clubcard",

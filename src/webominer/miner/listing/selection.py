@@ -10,18 +10,23 @@ from webominer.miner.listing.card import Card
 _GROUP_BELIEF = 0.5
 _CARD_BELIEF = 0.25
 _SURE = 0.8
+_UNPRICED_YIELD = 0.2
 _LEAST_GALLERY = 6
 
 
 def select_cards(groups: Sequence[Sequence[Card]], minimum: int) -> list[Card]:
     """Cards that do not overlap, in page order. The group that explains the most products goes first."""
     accepted = [cards for cards in groups if _is_accepted(cards, minimum)]
+    accepted.sort(key=_worth, reverse=True)
     if any(_is_a_gallery(cards) for cards in accepted):
-        accepted = [cards for cards in accepted if _can_stand_beside_a_gallery(cards)]
+        # Beside products with pictures, a list without any is a part of their cards, a menu or a table of fees.
+        pictured = [cards for cards in accepted if any(card.images or card.is_known for card in cards)]
+        plain = [cards for cards in accepted if cards not in pictured]
+        accepted = pictured + [cards for cards in plain if fmean(card.belief for card in cards) >= _SURE]
     holders = _holders(accepted)
     chosen: list[Card] = []
     taken = bytearray(len(accepted[0][0].layout.objects) if accepted else 0)
-    for cards in sorted(accepted, key=_worth, reverse=True):
+    for cards in accepted:
         free = [card for card in cards if card not in holders and not any(taken[card.block.start : card.block.end])]
         if 2 * len(free) <= len(cards):
             free = [card for card in free if card.belief >= _SURE]
@@ -68,11 +73,6 @@ def _is_a_gallery(cards: Sequence[Card]) -> bool:
     return sum(card.belief >= _SURE and "an image" in card.features for card in cards) >= _LEAST_GALLERY
 
 
-def _can_stand_beside_a_gallery(cards: Sequence[Card]) -> bool:
-    """On a page whose products have pictures, a doubtful list without any is a menu or a table of fees."""
-    return any(card.images or card.is_known for card in cards) or fmean(card.belief for card in cards) >= _SURE
-
-
 def _is_unpriced_twin(card: Card) -> bool:
     """A card that lacks nothing of its group's but the price."""
     features = card.features
@@ -91,7 +91,12 @@ def _worth(cards: Sequence[Card]) -> float:
     slots = Counter(card.chosen["title"].slot for card in cards if "title" in card.chosen)
     usual = max(slots, key=slots.__getitem__)
     cards = [card for card in cards if "title" in card.chosen and card.chosen["title"].slot == usual]
-    return sum({_identity(card): card.belief**3 * (1 + 0.05 * len(card.chosen)) - 0.3 for card in cards}.values())
+    return sum({_identity(card): _yield_of(card) for card in cards}.values())
+
+
+def _yield_of(card: Card) -> float:
+    expected = card.belief**3 * (1 + 0.05 * len(card.chosen)) - 0.3
+    return max(expected, _UNPRICED_YIELD) if _is_unpriced_twin(card) else expected
 
 
 def _identity(card: Card) -> Hashable:

@@ -3,6 +3,7 @@
 import re
 
 from webominer.miner.regions.words import words
+from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import ImageObject, TextObject
@@ -11,6 +12,7 @@ EMPTY = "The page is empty."
 BOT_CHECK = "The page is a bot check, not the shop's own page. Save it from a browser, or ask the shop for access."
 NEEDS_BROWSER = "The page is drawn by JavaScript and needs a browser: use --render, or save it from a browser."
 NOTHING_LISTED = "The page says that it has no products."
+ONLY_SUGGESTIONS = "The page says that it found nothing. Its products are suggestions, not a listing."
 NONE_FOUND = "No products were found on the page."
 
 _UNSEEN = flag.HIDDEN | flag.NOSCRIPT | flag.OPTION | flag.DIALOG | flag.SCREEN_READER
@@ -20,6 +22,7 @@ _WAITING = re.compile(r"skeleton|shimmer|spinner|loader|(?<![a-z])loading|placeh
 _MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, app-root, [ng-app], [ng-view], [data-reactroot]"
 _SHORT_PAGE = 1_500
 _BARE_PAGE = 200
+_NOTICE_REACH = 30
 
 
 def why_no_products(content: Content) -> tuple[str | None, str]:
@@ -34,6 +37,16 @@ def why_no_products(content: Content) -> tuple[str | None, str]:
     if not texts and not any(type(leaf) is ImageObject for leaf in content.objects):
         return "empty", EMPTY
     return None, NOTHING_LISTED if says_nothing else NONE_FOUND
+
+
+def only_suggests(content: Content, first_card: int) -> bool:
+    """Both signs are needed, since many lists hold a "nothing found" that a style sheet hides."""
+    before = content.objects[max(0, first_card - _NOTICE_REACH) : first_card]
+    texts = [leaf.text for leaf in before if type(leaf) is TextObject and not leaf.flags & (_UNSEEN | _AROUND)]
+    if not any(len(text) < 60 and "related" in meanings(text) for text in texts[-3:]):
+        return False
+    said = " ".join(texts).lower()
+    return any(phrase in said for phrase in words("nothing_found"))
 
 
 def _is_bot_check(content: Content, texts: list[TextObject], own: str) -> bool:

@@ -1,5 +1,6 @@
 """The address of a listing's following page. Each sign of it votes, and the best address wins."""
 
+import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import parse_qsl, urlsplit
 
@@ -23,6 +24,7 @@ VOTES = {
     "far ahead": -2.0,
     "no page number": -0.5,
 }
+_CURSOR = re.compile(r"[?&]\w*(?:cursor|after|token|continuation|marker|bookmark|page_info)\w*=.", re.IGNORECASE)
 _ENOUGH = 2.0
 _MOST_PAGERS = 10
 
@@ -106,7 +108,8 @@ def _signs_of_address(address: str, here: Place | None, url: str | None, pagers:
     signs = {"far ahead"} if numbered and all(number > current + 1 for number, current in numbered) else set()
     there = place_in(address)
     if there is None:
-        return signs | {"no page number"}
+        has_a_cursor = url and listing_of(address.partition("?")[0]) == listing_of(url.partition("?")[0])
+        return signs | {"same listing" if has_a_cursor and _CURSOR.search(address) else "no page number"}
     if url and listing_of(address) == listing_of(url):
         signs.add("same listing")
     if here is not None and here.key == there.key:
