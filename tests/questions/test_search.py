@@ -129,6 +129,7 @@ def test_each_facet_counts_what_its_filter_finds(warehouse):
     look(warehouse, "south", product("Samsung monitor 19 Zoll schwarz", "90", "EUR"))
     facets = warehouse.facets("monitor")
     assert facets["screen_size"] == [{"value": "17 in", "count": 3}, {"value": "19 in", "count": 2}]
+    assert facets["condition"] == [{"value": "new", "count": 5}, {"value": "used", "count": 1}]
     assert facets["currency"][0] == {"value": "USD", "count": 5, "low": Decimal("149.99"), "high": Decimal("200.01")}
     for name in facets.keys() - {"currency", "availability"}:
         for item in facets[name]:
@@ -207,3 +208,9 @@ def test_threads_that_catch_up_at_once_agree(warehouse, monkeypatch):
 def test_a_wrong_call_names_the_cause(sqlite_warehouse, filters, cause):
     with pytest.raises(UsageError, match=cause):
         sqlite_warehouse.search(**filters)
+
+
+def test_a_renamed_shop_is_still_found_by_its_first_name(warehouse):
+    look(warehouse, "north", "Kettle")
+    warehouse.rename_shop("north", "Polar")
+    assert titles(warehouse.search(shop="north")) == ["Kettle"]

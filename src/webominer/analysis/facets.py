@@ -37,6 +37,10 @@ def facets(selection: Selection, size: int) -> dict[str, list[Row]]:
         name, is_attribute, value = spelled.partition("=")
         if is_attribute:
             counts[name][value] = count
+    if conditions := counts.get("condition"):
+        # As in the filter, an offer that states no condition is new.
+        conditions["new"] += counts["shop"].total() - conditions.total()
+        counts["condition"] = +conditions
     result = {"category": _tree(selection, values)}
     for name in dict.fromkeys(["brand", "shop", "availability", "currency", *selection.description.definitions]):
         most = sorted(counts[name].items(), key=lambda it: (-it[1], it[0]))[:size]

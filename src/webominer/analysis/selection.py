@@ -14,6 +14,7 @@ from webominer.analysis.places.gazetteer import resolve
 from webominer.analysis.places.shops import locations
 from webominer.errors import UsageError
 from webominer.warehouse.schema.core import company, observation, offer, period
+from webominer.warehouse.shops import find as find_shop
 from webominer.warehouse.times import When, moment
 
 DEFAULT_KM = 50.0
@@ -147,12 +148,13 @@ def named(currencies: Iterable[str | None]) -> str:
 
 
 def shop_id(connection: Connection, name: str) -> int:
+    if (named := find_shop(connection, name)) is not None:
+        return named
     shops = connection.execute(select(company.c.id, company.c.name, company.c.host)).all()
     wanted = name.strip().casefold().removeprefix("www.")
-    exact = [it.id for it in shops if it.name == name]
     alike = [it.id for it in shops if wanted in (it.name.casefold(), it.host)]
     partial = [it.id for it in shops if wanted in it.name.casefold()]
-    if len(found := exact or alike or partial) == 1:
+    if len(found := alike or partial) == 1:
         return int(found[0])
     if found:
         raise UsageError(f"{name!r} may be any of {', '.join(it.name for it in shops if it.id in found[:8])}")

@@ -64,6 +64,8 @@ def _health(
     failures = [one.failure for one in latest if one.failure]
     if 2 * len(failures) >= len(latest):
         cause = _FAILURES.get(failures[-1], failures[-1])
+        if len(latest) == 1:
+            return "failing", f"the last look's only page was {cause}"
         return "failing", f"{len(failures):,} of the last look's {len(latest):,} pages failed; the latest was {cause}"
     if not any(one.products for one in latest):
         return "failing" if offers else "empty", "the last look found no products"
