@@ -100,3 +100,5 @@ def test_a_unit_price_is_a_field(markup):
 def test_two_unexplained_prices_lower_the_confidence():
     assert products(grid())[1].confidence >= 0.9
     assert products(grid(price="<p><b>${n}4.00</b></p><p><b>${n}9.00</b></p>"))[1].confidence < 0.9
+    tiers = '<p class="price"><b>${n}4.00</b> <b>${n}6.00</b> <s>${n}9.00</s></p>'
+    assert products(grid(price=tiers, extra="<button>Add to cart</button>"))[1].confidence < 0.9

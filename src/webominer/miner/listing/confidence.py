@@ -5,18 +5,25 @@ Its weights are fitted on pages that the other weights had not seen, so it stays
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from webominer.miner.listing.card import Candidate, Card
 from webominer.miner.listing.decoding import KINDS
-from webominer.miner.listing.model import Features
+from webominer.miner.listing.model import Features, probability, score
 
 _SHARED = ("title in an unusual slot", "title agrees", "a price", "a run of siblings", "no sign")
 # A margin that is wide on known shops is narrower on a new one.
 _TEMPERATURE = 2.0
 _LEAST_DOUBT = 0.02
+_MOST_WITH_A_RIVAL = 0.8
 _DOUBTFUL_TEMPLATE = 0.25
+
+
+def confidence_of(features: Features, weights: Mapping[str, float]) -> float:
+    """A plain title and a plain card cannot make up for a price that is in dispute."""
+    most = _MOST_WITH_A_RIVAL if "a rival price" in features else 1.0
+    return round(min(probability(score(features, weights)), most), 3)
 
 
 def confidence_features(cards: Sequence[Card]) -> list[Features]:

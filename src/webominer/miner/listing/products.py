@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 
 from webominer.miner.listing.card import Card, leads_somewhere
-from webominer.miner.listing.confidence import confidence_features
+from webominer.miner.listing.confidence import confidence_features, confidence_of
 from webominer.miner.listing.labels import unit_of
 from webominer.miner.listing.method import Method
-from webominer.miner.listing.model import probability, score
 from webominer.miner.listing.ratings import read_rating
 from webominer.miner.listing.terms import add_terms, said_by
 from webominer.miner.listing.titles import whole_title
@@ -28,7 +27,7 @@ def products_of(cards: Sequence[Card], method: Method) -> list[Product]:
     products = []
     for card, meant, doubts in zip(cards, said, confidence_features(cards), strict=True):
         product = _product(card)
-        product.confidence = round(probability(score(doubts, method.weights["confidence"])), 3)
+        product.confidence = confidence_of(doubts, method.weights["confidence"])
         add_terms(product, card, meant, in_template)
         products.append(product)
     return products
