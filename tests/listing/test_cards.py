@@ -168,5 +168,7 @@ def test_suggestions_after_an_empty_result_are_no_listing():
 
 
 def test_offers_inside_pictured_cards_are_no_list_of_their_own():
-    offers = "".join(f'<li><a href="/go/{{n}}{at}">{{name}} at shop {at}</a> <b>${{n}}9.{at}0</b></li>' for at in (5, 6))
+    offers = "".join(
+        f'<li><a href="/go/{{n}}{at}">{{name}} at shop {at}</a> <b>${{n}}9.{at}0</b></li>' for at in (5, 6)
+    )
     assert records(grid(count=6, extra=f"<ul>{offers}</ul>")) == expected(6)
