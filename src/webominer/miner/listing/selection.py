@@ -8,6 +8,7 @@ from statistics import fmean
 from webominer.miner.listing.card import Card
 
 _GROUP_BELIEF = 0.5
+_BELIEF_WITH_BUTTONS = 0.35
 _CARD_BELIEF = 0.25
 _SURE = 0.8
 _UNPRICED_YIELD = 0.2
@@ -64,9 +65,18 @@ def _is_accepted(cards: Sequence[Card], minimum: int) -> bool:
     priced = [card for card in cards if "price" in card.chosen and "title" in card.chosen]
     if any(card.is_known for card in priced):
         return True
-    if 6 * len(priced) < len(cards) or not priced or sum(card.belief for card in priced) < _GROUP_BELIEF * len(priced):
+    if not priced or 6 * len(priced) < len(cards):
+        return False
+    least = _BELIEF_WITH_BUTTONS if _each_can_be_bought(priced) else _GROUP_BELIEF
+    if fmean(card.belief for card in priced) < least:
         return False
     return len(cards) >= minimum or all(_is_borne_out(card) for card in priced)
+
+
+def _each_can_be_bought(cards: Sequence[Card]) -> bool:
+    """Differently named things, each with a cart button of its own, need little else to show for them."""
+    names = {card.chosen["title"].text for card in cards if "a cart button" in card.features}
+    return len(names) == len(cards) > 2
 
 
 def _is_a_gallery(cards: Sequence[Card]) -> bool:
