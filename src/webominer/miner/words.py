@@ -21,6 +21,7 @@ _ASCII_NUMBER = re.compile(r"[0-9][0-9]*(?:[.,][0-9]+)*")
 _SPELLINGS = str.maketrans(
     "άέήίόύώёأإآیکşţ", "αεηιουωеااايكșț", "\u0307\u0640\u00ad\u200c\u064b\u064c\u064d\u064e\u064f\u0650\u0651\u0652"
 ) | {ord("ı"): ord("i")}
+_RESPELT = re.compile(f"[{''.join(map(chr, _SPELLINGS))}]")
 _NOT_WORDS = frozenset("#/%+")
 _QUANTITY = re.compile(r"(\d+(?:[.,]\d+)?) ?")
 _SHORTEST_STEM = 4
@@ -85,7 +86,10 @@ def languages() -> list[str]:
 
 
 def _fold(text: str) -> str:
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold().translate(_SPELLINGS)
+    if text.isascii():
+        return text.lower()
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return text.translate(_SPELLINGS) if _RESPELT.search(text) else text
 
 
 def _tokens(text: str) -> list[str]:

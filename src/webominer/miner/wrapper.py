@@ -20,7 +20,7 @@ _VERSION = 1
 _ALIKE = 0.7
 _MOST_TEMPLATES = 8
 _SAMPLE = 6
-_NUMBERED = re.compile(r"\S*\d{3}\S*")
+_NUMBERED = re.compile(r"\d{3}")
 
 
 @dataclass(slots=True)
@@ -111,7 +111,7 @@ def mark(separator: Separator) -> str:
 
 @lru_cache(maxsize=10_000)
 def _first_class(classes: str) -> str:
-    return next(iter(_NUMBERED.sub("", classes[:200]).split()), "")
+    return next((name for name in classes[:200].split() if not _NUMBERED.search(name)), "")
 
 
 def _shape(layout: Layout, blocks: Sequence[Block]) -> frozenset[str]:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from itertools import accumulate
 
 from webominer.page import objects as flag
@@ -59,6 +60,11 @@ def parse_amount(text: str) -> Decimal | None:
         return signed[0].value
     found = NUMBER.search(" ".join(text.split()))
     return value_of(found[0]) if found else None
+
+
+@lru_cache(maxsize=10_000)
+def _names_a_price(classes: str) -> bool:
+    return _PRICE_CLASS.search(classes) is not None
 
 
 class _Scanner:
@@ -307,13 +313,13 @@ class _Scanner:
     def _holds_only(self, one: int, other: int, leaves: int) -> bool:
         """Whether the smallest element around both positions is small enough to be one price."""
         around = self._around(self._leaf(min(one, other)), self._leaf(max(one, other)))
-        return around.end - around.start <= leaves or bool(_PRICE_CLASS.search(around.classes))
+        return around.end - around.start <= leaves or _names_a_price(around.classes)
 
     def _in_price_element(self, position: int, levels: int = 3) -> bool:
         separator = self.objects[self._leaf(position)].parent
         for _ in range(levels):
             element = separator.element
-            if _PRICE_CLASS.search(separator.classes) or element.attr("itemprop") == "price":
+            if _names_a_price(separator.classes) or element.attr("itemprop") == "price":
                 return True
             if "rice" in (element.attr("data-testid") or element.attr("data-test") or ""):
                 return True

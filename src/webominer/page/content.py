@@ -45,8 +45,11 @@ class Content:
             return None
         if href.startswith(("https://", "http://")):
             return href
-        if href[0] == "/" and self.origin and href[1:2] != "/" and "/." not in href and href.isprintable():
-            return self.origin + href
+        if href[0] == "/" and self.origin and "/." not in href and href.isprintable():
+            if href[1:2] != "/":
+                return self.origin + href
+            if href[2:3].isalnum() and "[" not in href and "]" not in href:
+                return self.origin.partition("//")[0] + href
         try:
             address = urljoin(self.base or "", href) if self.base or not href.startswith("//") else f"https:{href}"
             scheme = urlsplit(address).scheme

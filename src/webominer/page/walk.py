@@ -87,9 +87,9 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list
                 separator = Separator()
             run = None
             written = node.attr("class")
-            if written not in known_classes:
-                known_classes[written] = written or "", class_flags(written or "")
-            classes, own = known_classes[written]
+            if (known := known_classes.get(written)) is None:
+                known = known_classes[written] = written or "", class_flags(written or "")
+            classes, own = known
             flags |= own
             if node in flags_of:
                 flags |= flags_of[node]

@@ -43,12 +43,13 @@ def enrich(
 
 
 def _state_items(data: EmbeddedData, cards: list[Product], sample: Sequence[Element]) -> list[Item]:
-    """Trackers repeat a listing many times, so reading stops when it has been met twice."""
+    """Trackers repeat a listing many times, so reading stops when it has been met twice, or once in full."""
     items = data.in_attributes(sample if cards else None)
     about = [word for card in cards[1:2] + cards[:1] for word in telltales(card.title, card.url)]
-    for found in data.in_scripts(about):
+    for found in data.in_scripts(about, with_variants=not cards):
         items += found
-        if cards and len(items) >= 2 * len(cards):
+        described = sum(bool(item.product.brand and item.product.sku) for item in found)
+        if cards and (len(items) >= 2 * len(cards) or described >= len(cards)):
             break
     return items
 

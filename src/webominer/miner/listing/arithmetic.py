@@ -125,6 +125,8 @@ def _reductions(card: Card, pairs: list[tuple[Candidate, float]]) -> list[tuple[
     """Pairs of amounts, the lower first, that differ by a saving or a percentage that the card states."""
     savings = {value for candidate, value in pairs if not _SAVING.isdisjoint(candidate.features)}
     values = {value for candidate, value in pairs if not {"before:saving", "negative"} & candidate.features.keys()}
+    if len(values) < 2:
+        return []
     texts = [leaf.text for leaf in card.leaves if type(leaf) is TextObject and len(leaf.text) < 40]
     percentages = [int(one or other) for one, other in _PERCENTAGE.findall(" ".join(texts))]
     return [

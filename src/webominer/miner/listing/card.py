@@ -103,7 +103,7 @@ def cards_of(layout: Layout, blocks: Sequence[Block]) -> list[Card]:
 
 
 def leads_somewhere(href: str) -> bool:
-    return bool(href) and href[0] != "#" and not href.lower().startswith(("javascript:", "mailto:", "tel:"))
+    return bool(href) and href[0] != "#" and not href[:11].lower().startswith(("javascript:", "mailto:", "tel:"))
 
 
 @lru_cache(maxsize=2000)

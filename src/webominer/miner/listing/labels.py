@@ -33,7 +33,7 @@ def label_features(card: Card, amount: Amount, title: Candidate | None) -> Featu
     for side, signals in (("before", _before), ("after", _after)):
         text, nearness = label(card, amount, side, title)
         # A bracket that opens after one amount and holds the next is the next one's.
-        if text := _OPEN_BRACKET.sub("", text).strip() if side == "after" else text:
+        if text := _OPEN_BRACKET.sub("", text).strip() if text and side == "after" else text:
             if side == "after" and _CONDITION.match(text) and "coupon" in meanings(text):
                 nearness = 1.0
             for meaning in meanings(text) & _MEANINGS:

@@ -136,7 +136,7 @@ def _count_beside(card: Card, start: int, end: int) -> int | None:
 def _from_marked_elements(card: Card) -> Found:
     """Inside elements whose class speaks of ratings, bare numbers have a meaning."""
     title = card.chosen["title"]
-    marked = [each for each in card.elements() if "rating" in hints_of(each.classes)]
+    marked = [each for each in card.elements() if each.classes and "rating" in hints_of(each.classes)]
     marked = [
         each for each in marked if each.end - each.start <= _LARGEST_STARS and not each.start <= title.start < each.end
     ]

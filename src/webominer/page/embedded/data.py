@@ -49,10 +49,10 @@ class EmbeddedData:
         """The products in JSON-LD, microdata and RDFa."""
         return self._located(self._graph.items())
 
-    def in_scripts(self, about: Sequence[str] = ()) -> Iterator[list[Item]]:
+    def in_scripts(self, about: Sequence[str] = (), *, with_variants: bool = True) -> Iterator[list[Item]]:
         """The products of each value in the scripts. A script that has none of the words `about` is not parsed."""
         for source, root in self._state_roots(about):
-            if items := state_items(root, source):
+            if items := state_items(root, source, with_variants=with_variants):
                 yield self._located(items)
 
     def in_attributes(self, sample: Sequence[Element] | None = None) -> list[Item]:

@@ -21,7 +21,7 @@ _DEEPEST_STRING = 6
 _CONTAINERS = frozenset((dict, list))
 
 
-def state_items(root: object, source: str) -> list[Item]:
+def state_items(root: object, source: str, *, with_variants: bool = True) -> list[Item]:
     """This loop meets every object of a page's state, hence its flat shape."""
     items: list[Item] = []
     seen: dict[int, object] = {}
@@ -38,7 +38,7 @@ def state_items(root: object, source: str) -> list[Item]:
         plan = plan_of(tuple(value))
         if "ROOT_QUERY" in value:
             link_references(value)
-        if ("price" in plan or "variants" in plan) and (item := _item(value, plan, _group(path))):
+        if ("price" in plan or "variants" in plan) and (item := _item(value, plan, _group(path), with_variants)):
             items.append(item)
             return
         skipped = plan.get("skip", ())
@@ -80,7 +80,7 @@ class _Fields:
         return None
 
 
-def _item(owner: dict[str, Any], plan: Plan, path: str) -> Item | None:
+def _item(owner: dict[str, Any], plan: Plan, path: str, with_variants: bool) -> Item | None:
     fields = _Fields(owner, plan)
     titles = [title for title in map(_name, fields.all("title")) if title and not title.isdecimal()]
     if not titles:
@@ -118,7 +118,7 @@ def _item(owner: dict[str, Any], plan: Plan, path: str) -> Item | None:
         review_count=fields.read("review_count", values.count) or fields.read("rating", _rating_count),
         seller=fields.read("seller", _brand),
         availability=_availability(fields),
-        variants=[_variant(form, divisor or 1) for form in forms] if len(forms) > 1 else [],
+        variants=[_variant(form, divisor or 1) for form in forms] if with_variants and len(forms) > 1 else [],
     )
     ids = filter(None, (product.sku, *map(_code, fields.all("id")), *map(_name, fields.all("slug"))))
     return Item(product, path, False, list(ids), {quote.key: quote.amount for quote in found}, divisor is not None)
