@@ -127,8 +127,8 @@ def _reductions(card: Card, pairs: list[tuple[Candidate, float]]) -> list[tuple[
     values = {value for candidate, value in pairs if not {"before:saving", "negative"} & candidate.features.keys()}
     if len(values) < 2:
         return []
-    texts = [leaf.text for leaf in card.leaves if type(leaf) is TextObject and len(leaf.text) < 40]
-    percentages = [int(one or other) for one, other in _PERCENTAGE.findall(" ".join(texts))]
+    text = " ".join([leaf.text for leaf in card.leaves if type(leaf) is TextObject and len(leaf.text) < 40])
+    percentages = [int(one or other) for one, other in _PERCENTAGE.findall(text)] if "%" in text else []
     return [
         (low, high)
         for low in values

@@ -103,7 +103,9 @@ def cards_of(layout: Layout, blocks: Sequence[Block]) -> list[Card]:
 
 
 def leads_somewhere(href: str) -> bool:
-    return bool(href) and href[0] != "#" and not href[:11].lower().startswith(("javascript:", "mailto:", "tel:"))
+    if not href or href[0] in "/h":
+        return bool(href)
+    return href[0] != "#" and not href[:11].lower().startswith(("javascript:", "mailto:", "tel:"))
 
 
 @lru_cache(maxsize=2000)

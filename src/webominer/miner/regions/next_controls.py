@@ -47,8 +47,8 @@ def find_controls(content: Content, candidates: list[Separator]) -> dict[Separat
         or type(last := objects[each.end - 1]) is not TextObject
         or (beginning := last.text[:3].lower()) in beginnings
         or not beginning.isalpha()
-        or "ext" in each.classes
-        or "ext" in each.parent.classes
+        or _may_say_next(each.classes)
+        or _may_say_next(each.parent.classes)
     ]
     found = {control: signs for control in unusual if (signs := _signs(control, content))}
     named = set(content.document.select(_NAMED))
@@ -58,6 +58,10 @@ def find_controls(content: Content, candidates: list[Separator]) -> dict[Separat
     ):
         found.setdefault(control, set()).add("rel" if "next" in (control.element.attr("rel") or "").lower() else "name")
     return {control: signs for control, signs in found.items() if not _is_off(control)}
+
+
+def _may_say_next(classes: str) -> bool:
+    return "next" in classes or "Next" in classes
 
 
 def _signs(control: Separator, content: Content) -> set[str]:
