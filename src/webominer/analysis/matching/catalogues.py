@@ -9,6 +9,7 @@ from webominer.analysis.matching.index import Index
 from webominer.analysis.matching.records import Record
 from webominer.analysis.matching.scoring import score_pairs
 from webominer.analysis.matching.thresholds import CATALOGUE_MATCH
+from webominer.garbage import collector_paused
 from webominer.sources.catalogue import read_catalogue
 
 File = str | os.PathLike[str]
@@ -20,8 +21,9 @@ def match_catalogues(
     left: File, right: File, *, min_score: float = CATALOGUE_MATCH, warn: Callable[[str], None] | None = None
 ) -> list[dict[str, Any]]:
     """The pairs that are one product, in the order of the files. A row with no id is named by its position, from 1."""
-    named = [*read_records(left, 0, warn).items(), *read_records(right, 1, warn).items()]
-    pairs = score_pairs(Index([record for _, record in named]), range(len(named)))
+    with collector_paused():
+        named = [*read_records(left, 0, warn).items(), *read_records(right, 1, warn).items()]
+        pairs = score_pairs(Index([record for _, record in named]), range(len(named)))
     rows = []
     for pair in pairs:
         if pair.score >= min_score:

@@ -105,7 +105,9 @@ def _side(record: Record, other: Record, index: Index) -> Side:
 
 
 def _found(text: str, other: Record) -> float:
-    return fuzz.partial_ratio(text, other.all_letters) / 100 if text else UNKNOWN
+    if not text:
+        return UNKNOWN
+    return 1.0 if text in other.all_letters else fuzz.partial_ratio(text, other.all_letters) / 100
 
 
 def _similarity(one: str, other: str) -> float:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from itertools import chain
 
 import numpy as np
@@ -34,17 +35,10 @@ class Index:
         self.shops = np.array([record.shop for record in records], dtype=np.int64)
         first_listed: dict[object, int] = {}
         self._twins = np.array([first_listed.setdefault(it.identity, at) for at, it in enumerate(records)], np.int64)
-        self._frequencies = Counter(chain.from_iterable(record.named for record in records))
-        self._rarities: dict[str, float] = {}
+        frequencies = Counter(chain.from_iterable(record.named for record in records))
+        self.rarity = cache(partial(_rarity, frequencies, len(records) + _UNSEEN_RECORDS))
         self._grams = _gram_vectors([record.all_letters for record in records])
         self._postings = self._grams.T.tocsr()
-
-    def rarity(self, piece: str) -> float:
-        """From near 0, for a piece in every title, to 1, for one that no more than two records hold."""
-        if piece not in self._rarities:
-            size = len(self.records) + _UNSEEN_RECORDS
-            self._rarities[piece] = math.log(size / max(self._frequencies[piece], 2)) / math.log(size / 2)
-        return self._rarities[piece]
 
     def cosines(self, pairs: Indices) -> Numbers:
         chunks = (pairs[start : start + 20 * _CHUNK] for start in range(0, len(pairs), 20 * _CHUNK))
@@ -108,6 +102,11 @@ class Index:
         vectors.data[order[before - before[vectors.indptr[owners]] > _POSTINGS]] = 0
         vectors.eliminate_zeros()
         return vectors
+
+
+def _rarity(frequencies: Counter[str], size: int, piece: str) -> float:
+    """From near 0, for a piece in every title, to 1, for one that no more than two records hold."""
+    return math.log(size / max(frequencies[piece], 2)) / math.log(size / 2)
 
 
 def _rivals(contests: Indices, scores: Numbers) -> tuple[Indices, Numbers, Numbers]:
