@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from webominer.miner.currency import Currencies
 from webominer.miner.embedded.pairing import ItemIndex, agrees, is_cut, telltales, title_key
 from webominer.miner.embedded.supply import listing_from_data, unrendered_products
+from webominer.miner.filling import fill_missing
 from webominer.page.dom import Element
 from webominer.page.embedded import EmbeddedData, Item
 from webominer.tuples import Product
@@ -56,11 +57,7 @@ def _state_items(data: EmbeddedData, cards: list[Product], sample: Sequence[Elem
 
 def _fill(product: Product, item: Item, fields: tuple[str, ...]) -> None:
     known = item.product
-    for name in fields:
-        if getattr(product, name) is None:
-            setattr(product, name, getattr(known, name))
-    if product.rating is None:
-        product.rating = known.rating
+    fill_missing(product, known, (*fields, "rating"))
     if product.review_count is None:
         product.review_count = known.review_count or None
     if not product.title or (is_cut(product.title) and title_key(known.title).startswith(title_key(product.title))):
