@@ -186,7 +186,10 @@ def schemas(
         settings["closed"] |= not (every or settings["max_k"])
         settings["top"] = top or (show.TREES + 1 if settings["closed"] else None)
     if not file and not name:
-        name = default_name(settings["db"])
+        from webominer import Warehouse
+
+        with Warehouse(settings["db"], create=False) as warehouse:
+            name = default_name(warehouse)
     if file or name:
         support, search, reading = _for_file(settings)
         encoding, depth = reading.pop("encoding", None), given(max_depth=reading.get("max_depth"))

@@ -15,6 +15,7 @@ from webominer.cli.options import Command
 from webominer.cli.output import note
 
 if TYPE_CHECKING:
+    from webominer import Warehouse
     from webominer.oem import Graph
 
 COUNT = click.IntRange(1)
@@ -56,23 +57,22 @@ def chosen_graph(file: str | None, name: str | None, db: str, encoding: str | No
         return oem.read(file, encoding=encoding)
     from webominer import Warehouse
 
-    name = name or default_name(db)
     with Warehouse(db, create=False) as warehouse:
+        name = name or default_name(warehouse)
         return oem.load(warehouse, name) if name else oem.from_warehouse(warehouse)
 
 
-def default_name(db: str) -> str | None:
+def default_name(warehouse: Warehouse) -> str | None:
     """In a warehouse with no shops, what `oem extract` stored last. None stands for the offers."""
-    from webominer import Warehouse, oem
+    from webominer import oem
 
-    with Warehouse(db, create=False) as warehouse:
-        stored = oem.collections(warehouse)
-        if not stored:
-            return None
-        name: str = max(stored, key=lambda row: row["stored_at"])["name"]
-        if warehouse.shops():
-            note(f"These are the warehouse's offers; for what `oem extract` stored, add --name {name}.")
-            return None
+    stored = oem.collections(warehouse)
+    if not stored:
+        return None
+    name: str = max(stored, key=lambda row: row["stored_at"])["name"]
+    if warehouse.shops():
+        note(f"These are the warehouse's offers; for what `oem extract` stored, add --name {name}.")
+        return None
     note(f"These are the objects stored as {name}.")
     return name
 
