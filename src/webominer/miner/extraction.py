@@ -112,15 +112,15 @@ def read_page(
         if not corrections.card or not listing.cards:
             listing = read_listing(layout, method, learned)
         found = assemble(layout, listing, method)
-        products, kind, is_list = found.products, found.kind, found.kind == "list"
+        products, kind = found.products, found.kind
         cards = [card for card in found.cards if card]
         scopes = [(product, card.elements()) for product, card in zip(products, found.cards, strict=True) if card]
         if found.product_page:
             in_cards = {element for _, scope in scopes for element in scope}
             scopes.insert(0, (products[0], [each for each in content.separators if each not in in_cards]))
         warnings = correct(layout, scopes, corrections, learned.selectors, found.currencies)
-        if is_list and cards and only_suggests(content, cards[0].block.start):
-            kind, is_list = "other", False
+        if kind == "list" and cards and only_suggests(content, cards[0].block.start):
+            kind = "other"
             warnings.append(ONLY_SUGGESTIONS)
         mine = _region_miner(found.cards, patterns, minimums)
         page = Page(
@@ -133,7 +133,7 @@ def read_page(
             if found.product_page
             else next_link(content, _spans([card for card in cards if not card.block.is_run])),
             warnings=warnings,
-            drifted=learned.learn(layout, cards if is_list else []),
+            drifted=learned.learn(layout, cards if kind == "list" else []),
             wrapper=learned.to_json(),
             _regions=partial(mine, content),
         )

@@ -111,8 +111,10 @@ def _mark_conversions(candidates: Sequence[Candidate]) -> None:
     """A shop names its own currency first."""
     signed = [(each, SIGNS[each.amount.sign]) for each in candidates if each.amount and each.amount.sign]
     own = next((codes for each, codes in signed if "class:price" in each.features), None)
-    for candidate, codes in signed if own else ():
-        if codes is not own and set(codes).isdisjoint(own or ()):
+    if not own:
+        return
+    for candidate, codes in signed:
+        if set(codes).isdisjoint(own):
             candidate.features["in a second currency"] = 1.0
 
 

@@ -34,13 +34,7 @@ def confidence_features(cards: Sequence[Card]) -> list[Features]:
     templates = defaultdict(list)
     for card, doubt in zip(cards, doubts, strict=True):
         templates[card.block.element.path].append(doubt)
-    usual = {
-        path: {f"template's doubt about the {part}": _log(fmean(each[part] for each in all_)) for part in all_[0]}
-        for path, all_ in templates.items()
-    }
-    for path, all_ in templates.items():
-        if fmean(each["card"] for each in all_) > _DOUBTFUL_TEMPLATE:
-            usual[path]["a doubtful template"] = 1.0
+    usual = {path: _template_features(of_its_cards) for path, of_its_cards in templates.items()}
     return [
         {"bias": 1.0}
         | {f"doubt about the {part}": _log(value) for part, value in doubt.items()}
@@ -49,6 +43,14 @@ def confidence_features(cards: Sequence[Card]) -> list[Features]:
         | ({"a rival price": 1.0} if _has_rival_price(card) else {})
         for card, doubt in zip(cards, doubts, strict=True)
     ]
+
+
+def _template_features(doubts: Sequence[Mapping[str, float]]) -> Features:
+    means = {part: fmean(each[part] for each in doubts) for part in doubts[0]}
+    features = {f"template's doubt about the {part}": _log(mean) for part, mean in means.items()}
+    if means["card"] > _DOUBTFUL_TEMPLATE:
+        features["a doubtful template"] = 1.0
+    return features
 
 
 def _log(doubt: float) -> float:

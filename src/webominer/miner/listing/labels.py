@@ -32,10 +32,12 @@ def label_features(card: Card, amount: Amount, title: Candidate | None) -> Featu
     features: Features = {}
     for side, signals in (("before", _before), ("after", _after)):
         text, nearness = label(card, amount, side, title)
-        # A bracket that opens after one amount and holds the next is the next one's.
-        if text := _OPEN_BRACKET.sub("", text).strip() if text and side == "after" else text:
-            if side == "after" and _CONDITION.match(text) and "coupon" in meanings(text):
+        if text and side == "after":
+            # A bracket that opens after one amount and holds the next is the next one's.
+            text = _OPEN_BRACKET.sub("", text).strip()
+            if _CONDITION.match(text) and "coupon" in meanings(text):
                 nearness = 1.0
+        if text:
             for meaning in meanings(text) & _MEANINGS:
                 features[f"{side}:{meaning}"] = nearness
             if nearness == 1 and _CONDITION.match(text) and meanings(text).isdisjoint(("with_tax", "cash", "shipping")):

@@ -21,9 +21,8 @@ def select_cards(groups: Sequence[Sequence[Card]], minimum: int) -> list[Card]:
     accepted.sort(key=_worth, reverse=True)
     if any(_is_a_gallery(cards) for cards in accepted):
         # Beside products with pictures, a list without any is a part of their cards, a menu or a table of fees.
-        pictured = [cards for cards in accepted if any(card.images or card.is_known for card in cards)]
-        plain = [cards for cards in accepted if cards not in pictured]
-        accepted = pictured + [cards for cards in plain if fmean(card.belief for card in cards) >= _SURE]
+        sure = [cards for cards in accepted if not _is_plain(cards) or fmean(card.belief for card in cards) >= _SURE]
+        accepted = sorted(sure, key=_is_plain)
     holders = _holders(accepted)
     chosen: list[Card] = []
     taken = bytearray(len(accepted[0][0].layout.objects) if accepted else 0)
@@ -77,6 +76,10 @@ def _each_can_be_bought(cards: Sequence[Card]) -> bool:
     """Differently named things, each with a cart button of its own, need little else to show for them."""
     names = {card.chosen["title"].text for card in cards if "a cart button" in card.features}
     return len(names) == len(cards) > 2
+
+
+def _is_plain(cards: Sequence[Card]) -> bool:
+    return not any(card.images or card.is_known for card in cards)
 
 
 def _is_a_gallery(cards: Sequence[Card]) -> bool:

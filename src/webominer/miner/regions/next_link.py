@@ -108,8 +108,8 @@ def _signs_of_address(address: str, here: Place | None, url: str | None, pagers:
     signs = {"far ahead"} if numbered and all(number > current + 1 for number, current in numbered) else set()
     there = place_in(address)
     if there is None:
-        has_a_cursor = url and listing_of(address.partition("?")[0]) == listing_of(url.partition("?")[0])
-        return signs | {"same listing" if has_a_cursor and _CURSOR.search(address) else "no page number"}
+        is_same_path = url and listing_of(address.partition("?")[0]) == listing_of(url.partition("?")[0])
+        return signs | {"same listing" if is_same_path and _CURSOR.search(address) else "no page number"}
     if url and listing_of(address) == listing_of(url):
         signs.add("same listing")
     if here is not None and here.key == there.key:
