@@ -5,10 +5,15 @@ from threading import Lock
 
 from sqlalchemy import Connection
 
+from webominer.warehouse import views
+
 VERSION_TABLE = "webominer_version"
 
 REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007")
 """Listed here so that opening an up-to-date warehouse need not import Alembic."""
+
+_LAST_WITH_VIEWS = "0007"
+"""Later migrations run with no view in place, and create none: `views` declares them."""
 
 _ALEMBIC_GLOBALS = Lock()
 
@@ -17,8 +22,13 @@ def upgrade(connection: Connection) -> None:
     """Run the missing migrations inside the caller's transaction."""
     from alembic import command
     from alembic.config import Config
+    from alembic.migration import MigrationContext
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     with _ALEMBIC_GLOBALS:
-        command.upgrade(config, "head")
+        stored = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE}).get_current_revision()
+        if stored is None or stored < _LAST_WITH_VIEWS:
+            command.upgrade(config, _LAST_WITH_VIEWS)
+        with views.set_aside(connection):
+            command.upgrade(config, "head")

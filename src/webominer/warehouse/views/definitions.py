@@ -1,0 +1,96 @@
+"""The queries of the views in docs/views.md. Each view may read those before it."""
+
+# The last price seen is taken to hold for a day.
+_DAYS = {
+    "sqlite": "COALESCE(julianday(p.valid_to), julianday(o.last_seen) + 1) - julianday(p.valid_from)",
+    "postgresql": "EXTRACT(EPOCH FROM COALESCE(p.valid_to, o.last_seen + INTERVAL '1 day') - p.valid_from) / 86400",
+}
+
+_ON_ITS_PAGES = """
+    FROM product p
+    JOIN (SELECT DISTINCT c.offer_id, s.block_id FROM card c JOIN page_block s ON s.page_id = c.page_id) shown
+        ON shown.offer_id = p.offer_id"""
+
+_REVIEW_COUNT = """(SELECT review_count FROM observation s
+    WHERE s.offer_id = p.offer_id AND s.review_count IS NOT NULL ORDER BY s.at {} LIMIT 1)"""
+
+VIEWS = {
+    "product": """
+        SELECT o.id AS offer_id, o.company_id, c.name AS shop, o.title, o.price, o.currency, o.old_price,
+            o.price_is_from, o.unit_price, o.unit, o.url, o.image, o.brand, o.sku, o.mpn, o.gtin, o.description,
+            o.rating, o.review_count, o.shipping, o.seller, o.condition, o.availability, o.confidence, o.flag,
+            o.first_seen, o.last_seen, o.page_id
+        FROM offer o JOIN company c ON c.id = o.company_id
+        WHERE NOT o.gone""",
+    "offer_detail": """
+        SELECT p.offer_id, COALESCE(m.product_id, p.offer_id) AS product_id, p.shop, p.title, f.brand,
+            c.path AS category, p.price, p.currency, p.old_price, p.shipping,
+            ROUND(p.price + COALESCE(p.shipping, 0), 6) AS total_price,
+            COALESCE(p.old_price > p.price, FALSE) AS on_sale, p.unit_price, p.unit, f.quantity, f.quantity_unit,
+            p.availability, p.rating, p.review_count, l.place, l.latitude, l.longitude, p.url, p.last_seen, p.flag
+        FROM product p
+        LEFT JOIN offer_match m ON m.offer_id = p.offer_id
+        LEFT JOIN offer_profile f ON f.offer_id = p.offer_id
+        LEFT JOIN category c ON c.id = f.category_id
+        LEFT JOIN shop_location l ON l.company_id = p.company_id""",
+    "product_comparison": """
+        SELECT product_id, currency, MIN(CASE WHEN standing = 1 THEN title END) AS title,
+            COUNT(DISTINCT shop) AS shops, MIN(CASE WHEN standing = 1 THEN shop END) AS cheapest_shop,
+            MIN(total_price) AS low, MAX(total_price) AS high, ROUND(MAX(total_price) - MIN(total_price), 6) AS spread
+        FROM (
+            SELECT product_id, currency, title, shop, total_price,
+                ROW_NUMBER() OVER (PARTITION BY product_id, currency ORDER BY total_price, shop) AS standing
+            FROM offer_detail
+            WHERE price IS NOT NULL AND COALESCE(availability, '') <> 'OutOfStock'
+                AND COALESCE(flag, '') <> 'hundredfold'
+        ) ranked
+        GROUP BY product_id, currency""",
+    "price_period": """
+        SELECT p.offer_id, COALESCE(m.product_id, p.offer_id) AS product_id, c.name AS shop, o.title,
+            p.valid_from, p.valid_to, {days} AS days, p.price, p.currency, p.old_price,
+            COALESCE(p.old_price > p.price, FALSE) AS on_sale, p.shipping, p.availability, p.flag
+        FROM period p
+        JOIN offer o ON o.id = p.offer_id
+        JOIN company c ON c.id = o.company_id
+        LEFT JOIN offer_match m ON m.offer_id = p.offer_id""",
+    "offer_statistics": f"""
+        SELECT offer_id, product_id, shop, title, currency, MIN(price) AS low, MAX(price) AS high,
+            ROUND(SUM(price * days) / NULLIF(SUM(days), 0), 2) AS mean, ROUND(SUM(days), 1) AS days_listed,
+            ROUND(SUM(CASE WHEN on_sale THEN days ELSE 0 END), 1) AS days_on_sale,
+            {_REVIEW_COUNT.format("DESC")} - {_REVIEW_COUNT.format("ASC")} AS review_growth
+        FROM price_period p
+        WHERE price IS NOT NULL AND COALESCE(flag, '') <> 'hundredfold'
+        GROUP BY offer_id, product_id, shop, title, currency""",
+    "category_summary": """
+        SELECT c.path AS category, c.depth, p.shop, p.currency, COUNT(*) AS offers,
+            MIN(p.price) AS low, ROUND(AVG(p.price), 2) AS mean, MAX(p.price) AS high
+        FROM product p
+        JOIN offer_category filed ON filed.offer_id = p.offer_id
+        JOIN category c ON c.id = filed.category_id
+        WHERE COALESCE(p.flag, '') <> 'hundredfold'
+        GROUP BY c.path, c.depth, p.shop, p.currency""",
+    "product_attribute": """
+        SELECT p.offer_id, p.shop, p.title, p.price, p.currency, a.name, a.value, a.number
+        FROM product p JOIN offer_attribute a ON a.offer_id = p.offer_id""",
+    "product_review": """
+        SELECT p.offer_id, p.shop, p.title, r.text, r.rating, r.author, r.date AS written_on
+        FROM product p JOIN review r ON r.offer_id = p.offer_id""",
+    "product_list": f"""
+        SELECT p.offer_id, p.shop, p.title, p.price, p.currency, t.name AS list_type, l.block_id, l.position,
+            l.title AS entry, l.url AS entry_url
+        {_ON_ITS_PAGES}
+        JOIN list l ON l.block_id = shown.block_id
+        LEFT JOIN list_type t ON t.id = l.list_type_id""",
+    "product_text": f"""
+        SELECT p.offer_id, p.shop, p.title, p.price, p.currency, t.heading, t.text
+        {_ON_ITS_PAGES}
+        JOIN text t ON t.block_id = shown.block_id""",
+    "product_advert": f"""
+        SELECT p.offer_id, p.shop, p.title, p.price, p.currency, n.caption, n.url AS advert_url, n.image AS advert_image
+        {_ON_ITS_PAGES}
+        JOIN noise n ON n.block_id = shown.block_id""",
+}
+
+
+def queries(dialect: str) -> dict[str, str]:
+    return {name: query.format(days=_DAYS[dialect]) for name, query in VIEWS.items()}
