@@ -44,8 +44,8 @@ STATED = {
     "robots.txt": "crawl.robots._PARSED_BYTES",
     "Products in a script": "page.embedded.state._MOST_ITEMS",
     "Variants of": "page.embedded.state._MOST_VARIANTS",
-    "Rows of a product": "miner.detail.specifications._MOST_ROWS",
-    "Reviews in": "miner.detail.reviews._MOST",
+    "Rows of a product": "miner.fields.specifications._MOST_ROWS",
+    "Reviews in": "miner.fields.reviews._MOST",
 }
 PAGE = listing(range(6)).encode()
 

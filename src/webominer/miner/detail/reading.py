@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from webominer.miner.currency import Currencies
-from webominer.miner.detail import facts, verdict
+from webominer.miner.detail import verdict
 from webominer.miner.detail.heading import find_heading
-from webominer.miner.detail.identifiers import captioned_codes, choose_gtin, choose_sku
 from webominer.miner.detail.price_features import LEAST_SCORE, Price
 from webominer.miner.detail.prices import old_price, own_amounts, rank_prices, rank_with_state
-from webominer.miner.detail.reviews import read_reviews
-from webominer.miner.detail.specifications import read_specifications
-from webominer.miner.detail.stock import availability
 from webominer.miner.detail.subject import Subject, phrase_of
-from webominer.miner.detail.variants import read_variants
+from webominer.miner.fields import facts
+from webominer.miner.fields.identifiers import captioned_codes, choose_gtin, choose_sku
+from webominer.miner.fields.reviews import read_reviews
+from webominer.miner.fields.specifications import read_specifications
+from webominer.miner.fields.stock import availability
+from webominer.miner.fields.variants import read_variants
 from webominer.miner.listing.card import Card
 from webominer.miner.listing.layout import Layout
 from webominer.miner.words import meanings, unit_after

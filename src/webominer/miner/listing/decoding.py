@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from webominer.miner.fields.marks import add_mark_candidates
 from webominer.miner.listing import prices, texts
 from webominer.miner.listing.arithmetic import relate_to_price
 from webominer.miner.listing.blocks import Block
 from webominer.miner.listing.card import Candidate, Card, cards_of
 from webominer.miner.listing.layout import Layout
-from webominer.miner.listing.marks import add_mark_candidates
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.model import score
 from webominer.miner.listing.pictures import add_image_candidates

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from webominer.miner.detail.facts import rating_in
 from webominer.miner.detail.subject import Subject
+from webominer.miner.fields.facts import rating_in
 from webominer.miner.words import meanings
 from webominer.page.embedded import values
 from webominer.page.objects import FormObject, Separator, TextObject
