@@ -14,3 +14,11 @@ NESTING_DEPTH = 200
 PAGE_ELEMENTS = 2_000_000
 
 ARCHIVE_MEMBERS = 1_000_000
+
+WORKBOOK_BYTES = 512 * MB
+"""The files inside a workbook, after decompression."""
+
+CATALOGUE_BYTES = 256 * MB
+"""A catalogue or a feed, after any decompression."""
+
+CATALOGUE_ROWS = 500_000
