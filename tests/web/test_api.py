@@ -11,7 +11,7 @@ from tests.support.web import look, product, receiving, serving
 from tests.web.market import KETTLE, MARKED_TITLE, MONITOR, SCRIPTED_PAGE, addresses, fill, kettle, monitor, offer_id
 from webominer.web import routing
 from webominer.web.app import SECTIONS
-from webominer.web.formats import sentence
+from webominer.web.messages import sentence
 from webominer.web.shapes import cut_to
 from webominer.web.views import search, sql
 

@@ -63,7 +63,7 @@ def test_other_sites_may_link_but_not_embed(reader):
 @pytest.mark.parametrize("back", ["//other.example", "/\\other.example", "https://other.example", "/\t/other.example"])
 def test_a_form_never_sends_its_user_to_another_site(reader, back):
     response = reader.post("/alerts/check", data={"back": back}, headers={"Origin": reader.url}, allow_redirects=False)
-    assert response.headers["location"] == "/alerts?done=checked"
+    assert response.headers["location"].startswith("/alerts?")
 
 
 def test_an_oversized_upload_is_refused_unread(reader):
@@ -92,6 +92,15 @@ def test_the_token(sqlite_warehouse):
         assert (signed_in.status_code, signed_in.url) == (200, f"{client.url}/search?q=lamp")
         cookie = signed_in.history[0].headers["set-cookie"]
         assert "HttpOnly" in cookie and TOKEN not in cookie
+        assert "Sign out" in signed_in.text
+        assert client.post("/sign-out").status_code == client.get("/api/shops").status_code == 401
+
+
+@pytest.mark.parametrize(("arguments", "variable"), [(["--token", ""], None), (["--token", " " * 12], None), ([], "")])
+def test_an_empty_token_is_refused(sqlite_db, arguments, variable):
+    serve = ["serve", "--db", sqlite_db, "--port", "0", *arguments]
+    refused = CliRunner().invoke(main, serve, env={"WEBOMINER_TOKEN": variable})
+    assert refused.exit_code == 2 and "the token is empty" in refused.output
 
 
 @pytest.mark.parametrize(

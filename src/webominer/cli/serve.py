@@ -1,5 +1,7 @@
 """`webominer serve`."""
 
+import os
+
 import click
 
 from webominer.cli.options import db_option
@@ -25,4 +27,6 @@ def command(
     """
     from webominer.web import serve
 
+    # Click would take an empty variable for an unset one, and serve everything.
+    token = os.environ.get("WEBOMINER_TOKEN") if token is None else token
     serve(db, host=host, port=port, token=token, allowed_hosts=allow_host, every=every, open_browser=open_browser)

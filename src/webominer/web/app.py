@@ -1,28 +1,23 @@
 """The application: its routes, its answers to errors, and what runs beside it."""
 
-import re
-import reprlib
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 
-from webominer import __version__, crawl
+from webominer import __version__
 from webominer.api.warehouse import Warehouse
-from webominer.errors import LimitError, WebominerError
-from webominer.warehouse.database import WarehouseBusyError
+from webominer.errors import WebominerError
 from webominer.web.answers import Answers
+from webominer.web.failures import explain_failure
 from webominer.web.guards import Access, Guards
 from webominer.web.jobs import in_background, log
-from webominer.web.rendering import refusal
-from webominer.web.routing import NotFound
+from webominer.web.schedule import Schedule
 from webominer.web.site import Site
 from webominer.web.views import (
     alerts,
@@ -48,18 +43,15 @@ DESCRIPTION = (
 
 
 def create_app(warehouse: Warehouse, access: Access, every: str | None = None) -> FastAPI:
-    site = Site(warehouse, Answers(warehouse._database))
-    if every:
-        crawl.parse_interval(every)
-        site.jobs.every = every
+    site = Site(warehouse, Answers(warehouse._database), Schedule(warehouse, every))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         in_background(warehouse._catch_up)  # need not wait for the first visitor
         in_background(partial(_retry_alerts, site))
-        if every:
-            in_background(partial(_refresh, site, every))
+        site.schedule.start()
         yield
+        site.schedule.stop()
         await run_in_threadpool(site.jobs.close)
 
     # FastAPI's own documentation pages load their scripts from another host.
@@ -78,31 +70,8 @@ def create_app(warehouse: Warehouse, access: Access, every: str | None = None) -
     app.mount("/static", StaticFiles(packages=[("webominer.web", "static")]))
     app.add_middleware(Guards, access=access)
     for kind in (WebominerError, RequestValidationError, HTTPException, Exception):
-        app.add_exception_handler(kind, _explain)
+        app.add_exception_handler(kind, explain_failure)
     return app
-
-
-def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, RequestValidationError):
-        return refusal(request, 400, "; ".join(map(_fault, error.errors())))
-    if isinstance(error, HTTPException):
-        message = "There is no page at this address." if error.status_code == 404 else error.detail
-        return refusal(request, error.status_code, message)
-    if isinstance(error, WebominerError):
-        statuses = {NotFound: 404, LimitError: 413, WarehouseBusyError: 503}
-        return refusal(request, statuses.get(type(error), 400), str(error))
-    return refusal(request, 500, "This is a fault in WebOMiner. The server's terminal has the details.")
-
-
-def _fault(fault: Mapping[str, Any]) -> str:
-    """One of Pydantic's complaints, with the name and the value that it is about."""
-    name = next((part for part in reversed(fault["loc"][1:]) if isinstance(part, str)), None)
-    cause = fault["msg"].removeprefix("Value error, ").partition(", unable to")[0]
-    if name is None:
-        return cause if fault["type"] == "value_error" else "the body should be a JSON object, sent as application/json"
-    if fault["type"] == "missing":
-        return f"`{name}` is required"
-    return f"`{name}` cannot be {reprlib.repr(fault['input'])}: {re.sub(r'^.*?(?=should)', 'it ', cause)}"
 
 
 def _retry_alerts(site: Site) -> None:
@@ -111,15 +80,3 @@ def _retry_alerts(site: Site) -> None:
             site.warehouse._retry_alerts()
         except WebominerError as error:
             log.warning("Could not send waiting alerts: %s", error)
-
-
-def _refresh(site: Site, every: str) -> None:
-    def report(reports: list[crawl.CrawlReport]) -> None:
-        for each in reports:
-            if not each.ok:
-                log.warning("Refreshing %r ended as %s: %r", each.shop, each.status, " ".join(each.warnings))
-
-    on_error = partial(log.warning, "Could not refresh the shops: %s")
-    crawl.refresh_every(
-        site.warehouse, every, stop=site.jobs.closing, wait_first=True, on_round=report, on_error=on_error
-    )

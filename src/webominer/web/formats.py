@@ -75,14 +75,6 @@ def words(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def sentence(message: str) -> str:
-    """A message that was worded for a terminal, for a page."""
-    message = message.replace("; --currency converts", "; convert them to compare across currencies")
-    message = message.removesuffix(".")
-    starts_with_a_word = re.match(r"[a-z]+[ ,]", message)  # and not with an address
-    return f"{message[0].upper()}{message[1:]}." if starts_with_a_word else f"{message}."
-
-
 def against(title: str | None, other: str | None) -> list[tuple[str, bool]]:
     """A title in pieces, each with whether it is a word that the other title lacks."""
     known = set(_WORD.findall((other or "").casefold()))
@@ -107,5 +99,5 @@ def shop_address(shop: str) -> str:
 
 
 _FOR_TEMPLATES: list[Callable[..., object]] = [money, rounded_money, number, counted, percent, day, ago, stock, words]
-_FOR_TEMPLATES += [sentence, against, web_address, picture_address, shop_address]
+_FOR_TEMPLATES += [against, web_address, picture_address, shop_address]
 FILTERS = {function.__name__: function for function in _FOR_TEMPLATES}

@@ -54,6 +54,8 @@ class Access:
     def of(cls, host: str, allowed_hosts: Iterable[str], token: str | None) -> "Access":
         names = {_hostname(name) or name for name in (host, *allowed_hosts)}
         public = sorted(name for name in names if not is_loopback(name))
+        if token is not None and not token.strip():
+            raise UsageError("the token is empty, as from a variable that is not set: give it a value, or pass none")
         if public and not token:
             raise UsageError(
                 f"other machines can reach {public[0] or 'every address'}, so it needs a token: "
@@ -63,7 +65,7 @@ class Access:
             raise UsageError(f"the token is easy to guess: use {SHORTEST_TOKEN} characters or more")
         if not is_loopback(host):
             names.add(socket.gethostname().lower())
-        return cls(frozenset(names), token or None, not is_loopback(host))
+        return cls(frozenset(names), token, not is_loopback(host))
 
     def knows(self, host_header: str) -> bool:
         name = _hostname(host_header)

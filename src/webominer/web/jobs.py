@@ -58,7 +58,6 @@ class Crawl:
 class Jobs:
     def __init__(self) -> None:
         self.closing = Event()
-        self.every: str | None = None
         self._lock = Lock()
         self._crawls: dict[str, Crawl] = {}
 

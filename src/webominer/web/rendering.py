@@ -13,6 +13,9 @@ from starlette.responses import HTMLResponse, Response
 
 from webominer import __version__
 from webominer.web.formats import FILTERS
+from webominer.web.messages import as_html
+from webominer.web.outcomes import PARAMETER, Outcome
+from webominer.web.refused_forms import show_refusal
 
 _HEADINGS = {400: "That did not work", 413: "That is too much", 500: "Something broke", 503: "The warehouse is busy"}
 
@@ -22,7 +25,8 @@ class Address:
 
     def __init__(self, request: Request, known: Container[str]) -> None:
         self.path: str = request.scope["path"]
-        self.pairs = [(name, value) for name, value in request.query_params.multi_items() if value and name in known]
+        given = request.query_params.multi_items()
+        self.pairs = [(name, value) for name, value in given if value and name in known and name != PARAMETER]
 
     def __str__(self) -> str:
         return _joined(self.path, self.pairs)
@@ -72,14 +76,16 @@ TEMPLATES = _RowsFirst(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters.update(FILTERS, json=lambda value: to_json(value).decode())
+TEMPLATES.filters.update(FILTERS, message=as_html, json=lambda value: to_json(value).decode())
 TEMPLATES.filters["paired"] = lambda values: [(value, value) for value in values]
 TEMPLATES.tests["prefixed"] = str.startswith
-TEMPLATES.globals["version"] = __version__
+TEMPLATES.globals.update(version=__version__, outcome=Outcome(), can_sign_out=False)
 
 
 def render(template: str, answer: Mapping[str, Any], status: int = 200) -> Response:
     page = TEMPLATES.get_template(template).render(answer)
+    if refused := answer.get("outcome", Outcome()).refusal:
+        page = show_refusal(page, refused)
     return HTMLResponse(page.encode(errors="replace"), status)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from typing import Annotated, Any, TypeVar, get_origin, get_type_hints
 
 from fastapi import APIRouter, Query, Request
@@ -13,6 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import RedirectResponse, Response
 
 from webominer.errors import UsageError, WebominerError
+from webominer.web.outcomes import PARAMETER, Outcome
 from webominer.web.rendering import Address, json_response, render
 from webominer.web.shapes import Failure, Shape, cut_to
 from webominer.web.site import Site
@@ -80,10 +82,16 @@ class Routes(APIRouter):
 
         def register(handler: Handler) -> Handler:
             def page(request: Request, query: Input) -> Response:
-                answer = handler(replace(site_of(request), is_page=True), query)
-                address = Address(request, type(query).model_fields)
-                context = {"is_working": False, "query": query, "address": address, "api_path": api_path}
-                return render(template, context | answer)
+                site = replace(site_of(request), is_page=True)
+                context = {
+                    "is_working": False,
+                    "query": query,
+                    "address": Address(request, type(query).model_fields),
+                    "api_path": api_path,
+                    "outcome": site.outcomes.get(request.query_params.get(PARAMETER)),
+                    "can_sign_out": request.app.state.access.token is not None,
+                }
+                return render(template, context | handler(site, query))
 
             def as_json(request: Request, query: Input) -> Response:
                 refuse_unknown(request.query_params, query)
@@ -97,17 +105,24 @@ class Routes(APIRouter):
         return register
 
     def action(self, path: str, shape: type[Shape], then: Callable[[Answer], str]) -> Callable[[Handler], Handler]:
-        """Serve `handler(site, given)` to a form, which `then` sends on, and to JSON posted at /api/`path`."""
+        """Serve `handler(site, given)` to a form, which `then` sends on, and to JSON posted at /api/`path`.
+
+        The page that follows shows the answer's `notice` and `warnings`.
+        """
 
         def register(handler: Handler) -> Handler:
             model = _input_of(handler)
 
             async def form(request: Request) -> Response:
+                site = site_of(request)
                 async with request.form() as fields:
-                    given = _validated(model, fields.multi_items())
-                    back = own_address(fields.get("back"))
-                answer = await run_in_threadpool(handler, site_of(request), given)
-                return RedirectResponse(back or then(answer), 303)
+                    typed = tuple((name, value) for name, value in fields.multi_items() if isinstance(value, str))
+                request.state.typed = typed
+                work = partial(handler, site, _validated(model, typed))
+                answer = await run_in_threadpool(site.latest_action.once, (path, typed), work)
+                outcome = Outcome(answer.get("notice"), tuple(answer.get("warnings", ())))
+                page = own_address(dict(typed).get("back")) or then(answer)
+                return RedirectResponse(site.outcomes.address(page, outcome), 303)
 
             async def as_json(request: Request, given: Input) -> Response:
                 refuse_unknown(await request.json(), given)

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 from webominer.api.warehouse import Warehouse
 from webominer.web.answers import Answers
 from webominer.web.jobs import Jobs
+from webominer.web.outcomes import LatestAction, Outcomes
+from webominer.web.schedule import Schedule
 
 T = TypeVar("T")
 PATIENCE = 0.1
@@ -18,9 +20,12 @@ MATCHING_PATIENCE = 1.0
 class Site:
     warehouse: Warehouse
     answers: Answers
+    schedule: Schedule
     jobs: Jobs = field(default_factory=Jobs)
     uploads: dict[str, tuple[bytes, str | None]] = field(default_factory=dict)
     """The bytes and address of pages that were handed in to be inspected."""
+    outcomes: Outcomes = field(default_factory=Outcomes)
+    latest_action: LatestAction = field(default_factory=LatestAction)
     is_page: bool = False
 
     def kept(self, key: Hashable, work: Callable[[], T]) -> T:

@@ -37,10 +37,14 @@ addEventListener("click", (event) => {
   if (shows) frames.outline.location.replace(shows);
 });
 
+// A form that changes something is sent once, however often its button is pressed.
 addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const form = event.target;
+  const question = form.dataset.confirm;
+  if (form.ariaBusy || (question && !confirm(question))) event.preventDefault();
+  else if (form.method === "post") form.ariaBusy = "true";
 });
+addEventListener("pageshow", () => all("form[aria-busy]").forEach((form) => (form.ariaBusy = null)));
 
 // A price makes no sense as a percentage.
 document.querySelector("[name=condition]")?.addEventListener("change", ({ target }) => (target.form.elements.value.value = ""));

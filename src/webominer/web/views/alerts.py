@@ -8,6 +8,7 @@ from pydantic import Field
 
 from webominer.analysis.alerts.watches import describe_search
 from webominer.errors import UsageError, WebominerError
+from webominer.web.formats import counted
 from webominer.web.routing import Answer, Id, Input, Paged, Routes
 from webominer.web.shapes import Amount, Done, Shape
 from webominer.web.site import Site
@@ -21,7 +22,7 @@ class AlertsQuery(Paged, Filters):
 
     name: str | None = None
     value: str | None = None
-    done: Literal["saved", "checked", "tested"] | None = None
+    done: str | None = Field(None, description="Names the form whose outcome the page reports.")
 
 
 class Watch(Shape):
@@ -82,14 +83,15 @@ class Saved(Shape):
     watch_id: int
 
 
-@routes.action("/alerts/add", Saved, lambda _: "/alerts?done=saved")
+@routes.action("/alerts/add", Saved, lambda _: "/alerts")
 def add_watch(site: Site, given: NewWatch) -> Answer:
     """Save a search with a condition."""
     if given.condition != "back_in_stock" and not given.value:
         raise UsageError("this condition needs a value: a price, a percentage or your own shop's name")
     value = f"{given.value}".removesuffix("%") + "%" if given.condition in ("down", "up") else given.value
     condition: dict[str, Any] = {given.condition: given.condition == "back_in_stock" or value}
-    return {"watch_id": site.warehouse.watch(**given.keywords(), **condition, notify=given.notify, name=given.name)}
+    id = site.warehouse.watch(**given.keywords(), **condition, notify=given.notify, name=given.name)
+    return {"watch_id": id, "notice": "The watch is saved."}
 
 
 class WhichWatch(Input):
@@ -103,12 +105,12 @@ def remove_watch(site: Site, given: WhichWatch) -> Answer:
     return {}
 
 
-@routes.action("/alerts/test", Done, lambda _: "/alerts?done=tested")
+@routes.action("/alerts/test", Done, lambda _: "/alerts")
 def test_watch(site: Site, given: WhichWatch) -> Answer:
     """Send a trial message to each of a watch's addresses."""
     if errors := site.warehouse.send_test_alert(given.watch_id).errors:
         raise WebominerError("; ".join(errors))
-    return {}
+    return {"notice": "The trial message was sent."}
 
 
 class Checked(Shape):
@@ -117,7 +119,9 @@ class Checked(Shape):
     errors: list[str]
 
 
-@routes.action("/alerts/check", Checked, lambda _: "/alerts?done=checked")
+@routes.action("/alerts/check", Checked, lambda _: "/alerts")
 def check_alerts(site: Site, given: Input) -> Answer:
     """Check every watch now, and send what is waiting."""
-    return asdict(site.warehouse.check_alerts())
+    report = site.warehouse.check_alerts()
+    notice = f"The check found {counted(report.events, 'new event')} and sent {counted(report.sent, 'message')}."
+    return asdict(report) | {"notice": notice, "warnings": report.errors}

@@ -45,7 +45,7 @@ class Shops(Shape):
 @routes.view("/shops", "shops.html", Shops)
 def shops(site: Site, query: Input) -> Answer:
     """Every shop with its health, and the progress of crawls."""
-    return {**_crawling(site), "shops": list(site.shops()), "every": site.jobs.every}
+    return {**_crawling(site), "shops": list(site.shops()), "every": site.schedule.every}
 
 
 class WhichShop(Input):

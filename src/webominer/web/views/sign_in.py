@@ -1,4 +1,4 @@
-"""Exchange the token for a cookie."""
+"""Signing in, which exchanges the token for a cookie, and signing out."""
 
 from typing import Annotated
 
@@ -27,4 +27,11 @@ def sign_in(request: Request, token: Annotated[str, Form()] = "", back: Annotate
     response = RedirectResponse(own_address(back) or "/", 303)
     is_secure = request.url.scheme == "https"
     response.set_cookie(COOKIE, access.session, COOKIE_SECONDS, httponly=True, samesite="lax", secure=is_secure)
+    return response
+
+
+@routes.post("/sign-out")
+def sign_out() -> Response:
+    response = RedirectResponse("/", 303)
+    response.delete_cookie(COOKIE)
     return response
