@@ -122,6 +122,18 @@ def test_a_chosen_facet_still_offers_its_other_values(reader):
     assert facets["shop"] == [{"value": "north", "count": 1}, {"value": "south", "count": 1}]
 
 
+def test_a_long_facet_can_be_searched_and_keeps_what_was_chosen(sqlite_warehouse):
+    look(sqlite_warehouse, "north", 0, *(product(f"Vase {n}", "9", brand=f"Maker{n:02}") for n in range(45)))
+    with serving(sqlite_warehouse) as client:
+
+        def brands(**given):
+            return [each["value"] for each in client.api("/search", **given)["facets"]["brand"]]
+
+        assert len(brands()) == 40 and "Find among 45" in client.page("/search")
+        assert brands(facet="brand", facet_q="ker44") == ["Maker44"]
+        assert brands(brand="Maker44")[-1] == "Maker44"
+
+
 @pytest.mark.parametrize("given", [{"max_price": 190}, {"as_of": "2025-03-05"}, {"q": "nothing"}])
 def test_few_offers_are_counted_as_many_are(reader, monkeypatch, given):
     answers = []

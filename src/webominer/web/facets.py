@@ -1,8 +1,8 @@
 """A search's facets, counted in the background while its offers are found."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from concurrent.futures import Future
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from sqlalchemy import func
 
@@ -15,6 +15,7 @@ from webominer.web.site import Site
 Facets = dict[str, list[Row]]
 FACET_VALUES = 40
 MOST_WIDENED = 8
+_EVERY_VALUE = 10**9
 
 
 class FacetCounting:
@@ -40,8 +41,18 @@ class FacetCounting:
         return self._site.answers.current((count, repr(given)), lambda: count(self._site.warehouse, given))
 
 
+def shown_values(name: str, values: list[Row], chosen: Container[str], words: str | None) -> list[Row]:
+    """The commonest values that hold the words, and always those that were chosen."""
+    if name == "category":
+        return values
+    wanted = (words or "").casefold().split()
+    fitting = (each for each in values if all(word in str(each["value"]).casefold() for word in wanted))
+    shown = {each["value"] for each in islice(fitting, FACET_VALUES)}
+    return [each for each in values if each["value"] in shown or f"{name}={each['value']}" in chosen]
+
+
 def _all_facets(warehouse: Warehouse, filters: Row) -> Facets:
-    return warehouse.facets(**filters, size=FACET_VALUES)
+    return warehouse.facets(**filters, size=_EVERY_VALUE)
 
 
 def _shop_facet(warehouse: Warehouse, filters: Row) -> Facets:
@@ -51,7 +62,7 @@ def _shop_facet(warehouse: Warehouse, filters: Row) -> Facets:
         rows = selection.connection.execute(
             selection.select(offer.c.company_id, func.count()).group_by(offer.c.company_id)
         )
-        most = sorted((-count, selection.shop_names[id]) for id, count in rows.all())[:FACET_VALUES]
+        most = sorted((-count, selection.shop_names[id]) for id, count in rows.all())
     return {"shop": [{"value": shop, "count": -count} for count, shop in most]}
 
 

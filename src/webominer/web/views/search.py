@@ -14,7 +14,7 @@ from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, Response
 
 from webominer.demo.pictures import bundled
-from webominer.web.facets import FacetCounting
+from webominer.web.facets import FACET_VALUES, FacetCounting, shown_values
 from webominer.web.guards import SANDBOX
 from webominer.web.routing import Answer, Id, Input, NotFound, Paged, Routes, described, refuse_unknown, site_of
 from webominer.web.shapes import Offer, Shape
@@ -69,6 +69,10 @@ class SearchQuery(Paged, Filters):
         None, description="relevance, price, title, shop, rating, reviews, discount or newest. A leading - reverses."
     )
     layout: Literal["table"] | None = Field(None, description="Changes only the page.")
+    facet: str | None = Field(None, description="The facet whose values `facet_q` searches, such as brand.")
+    facet_q: str | None = Field(
+        None, description=f"A facet lists its {FACET_VALUES} commonest values with these words."
+    )
 
 
 class FacetValue(Shape):
@@ -99,7 +103,18 @@ def search(site: Site, query: SearchQuery) -> Answer:
         counting.start()
         found = site.warehouse.search(**filters, sort=query.sort, limit=query.size, offset=query.offset)
         offers = list(found)
-    return {"total": found.total, "offers": offers, "facets": counting.result(), "warnings": found.warnings}
+    counted = counting.result()
+    chosen = {*query.attribute, *(f"brand={each}" for each in query.brand), *(f"shop={each}" for each in query.shop)}
+    return {
+        "total": found.total,
+        "offers": offers,
+        "facets": {
+            name: shown_values(name, values, chosen, query.facet_q if name == query.facet else None)
+            for name, values in counted.items()
+        },
+        "long_facets": {name: len(values) for name, values in counted.items() if len(values) > FACET_VALUES},
+        "warnings": found.warnings,
+    }
 
 
 class DownloadQuery(Filters):
