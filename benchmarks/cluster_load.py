@@ -96,7 +96,7 @@ def start_cluster(stack, folder):
     workers = [start("dask_worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
     client = stack.enter_context(Client(scheduler_file=str(folder / "scheduler.json"), timeout=600))
     client.wait_for_workers(2)
-    client.run(exec, "import webominer.cluster, webominer.warehouse.preparing")
+    client.run(exec, "import webominer.cluster, webominer.ingest.page_records")
     return client, {"caller": [psutil.Process()], "scheduler": [scheduler], "workers": workers}
 
 

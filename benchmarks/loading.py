@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from tests.support.listings import day, shop_history, snapshot, warc
 from webominer import Warehouse
 from webominer.sources.reading import snapshots
-from webominer.warehouse.extracting import Extractor
+from webominer.ingest.extraction import Extractor
 
 # Reports the parent process alone, since it is the one that could grow or hold the workers back.
 MEASURED = """

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from webominer.page.cleaner import clean
     from webominer.sources.snapshot import Snapshot
     from webominer.tuples import Product, Review, Variant
-    from webominer.warehouse.report import LoadReport
+    from webominer.ingest.report import LoadReport
 
 __all__ = [
     "LimitError",

@@ -13,7 +13,7 @@ from tests.cluster.worker import QUIET, work  # noqa: E402
 
 # Workers are killed and replaced, and this way only the first pays for the imports.
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["webominer.cluster", "webominer.warehouse.preparing", "psycopg"])
+_CONTEXT.set_forkserver_preload(["webominer.cluster", "webominer.ingest.page_records", "psycopg"])
 
 
 class Cluster:

@@ -12,7 +12,7 @@ from tests.crawl.site import SMALL_SHOP, Reply, Site, changes, expected, links, 
 from webominer import Warehouse
 from webominer.cli.main import main
 from webominer.crawl import extract_mirror, mirror_files, prune_mirror, refresh
-from webominer.warehouse import preparing
+from webominer.ingest import page_records
 
 
 @pytest.fixture
@@ -96,10 +96,10 @@ def test_a_later_version_corrects_what_an_earlier_one_read(site, store, run, mon
         read.products[:] = [replace(product, price=product.price + 1) for product in read.products]
         return read
 
-    extract = preparing.extract_whole
+    extract = page_records.extract_whole
     site.pages = {"/": listing(range(6), extra=links("/de/")), "/de/": listing(range(6), sign="€", language="de")}
     with monkeypatch.context() as earlier:
-        earlier.setattr(preparing, "extract_whole", misreading)
+        earlier.setattr(page_records, "extract_whole", misreading)
         run(site.url)
     assert offers(store) != expected(range(6))
     site.log.clear()

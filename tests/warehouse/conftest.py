@@ -9,7 +9,7 @@ from webominer import Product
 from webominer.cli.main import main
 from webominer.miner.extraction import extract
 from webominer.sources.snapshot import Snapshot
-from webominer.warehouse.preparing import prepare_page
+from webominer.ingest.page_records import prepare_page
 
 BLANK = extract(b"")
 

@@ -10,7 +10,7 @@ import time
 
 from tests.support.listings import facts
 from webominer import Warehouse
-from webominer.warehouse import loader
+from webominer.ingest import loader
 
 PART_PAGES = "SELECT id FROM page p WHERE products <> (SELECT count(*) FROM observation WHERE page_id = p.id)"
 

@@ -9,7 +9,7 @@ import pytest
 from tests.support.listings import PARTS, STOCK, day, facts, listing, snapshot, without
 from webominer import Warehouse
 from webominer.sources.snapshot import Snapshot
-from webominer.warehouse import looks
+from webominer.ingest import looks
 
 SALE = "https://parts.example/sale"
 CAP = "Tern Fuel Cap"
@@ -121,7 +121,7 @@ def test_a_tracked_product_is_gone_when_its_page_is(warehouse, seen, item, story
     cap = item("Cap")
     warehouse._store_all([seen(1, [cap], cap.url, kind="detail"), seen(3, [cap], cap.url, kind="detail")])
     with warehouse._write() as connection:
-        looks.record_missing(connection, "parts.example", cap.url, day(2))
+        looks.record_missing(connection, 1, cap.url, day(2))
     assert story(warehouse) == [(2, "gone", "Cap"), (3, "back", "Cap")]
 
 

@@ -8,7 +8,9 @@ from tests.support.listings import PARTS, day, facts, listing, shop_history, sna
 from webominer import Product, Warehouse, WebominerError
 from webominer.sources.snapshot import Snapshot
 from webominer.tuples import Review, Variant
-from webominer.warehouse import blocks, preparing, workers
+from webominer.ingest import page_records
+from webominer.ingest import workers
+from webominer.warehouse import blocks
 
 EXTRAS = """
 <form action="/search"><label>Find <input name="q"></label><button>Go</button></form>
@@ -98,9 +100,9 @@ def test_a_page_is_stored_whole_or_not_at_all(warehouse, monkeypatch):
 
 
 def test_a_fault_in_extraction_costs_one_page(sqlite_warehouse, monkeypatch):
-    extract = preparing.extract_whole
+    extract = page_records.extract_whole
     monkeypatch.setattr(
-        preparing, "extract_whole", lambda html, *more, **options: extract(html or 1 / 0, *more, **options)
+        page_records, "extract_whole", lambda html, *more, **options: extract(html or 1 / 0, *more, **options)
     )
     report = sqlite_warehouse.load(Snapshot(b"", None, day(1), "bad.html"), snapshot(1))
     assert (report.products, [failure.partition(":")[0] for failure in report.failures]) == (4, ["bad.html"])
@@ -118,7 +120,8 @@ def test_the_number_of_workers_changes_nothing(new_sqlite_db):
 
 def test_an_item_that_kills_its_worker_is_named_and_the_rest_go_on():
     chunks = [["1", "__import__('os')._exit(1)", "3"], ["4"]]
-    assert list(workers.in_parallel(eval, chunks, 2, lambda _: "crashed")) == [1, "crashed", 3, 4]
+    with workers.Pool(eval, 2, lambda _: "crashed") as pool:
+        assert list(pool.map(chunks)) == [1, "crashed", 3, 4]
 
 
 def test_a_last_page_of_one_product_is_read_with_the_wrapper_of_the_same_load(sqlite_warehouse):

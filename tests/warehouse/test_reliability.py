@@ -11,7 +11,7 @@ from sqlalchemy import event
 
 from tests.support.listings import facts, shop_history, snapshot, warc
 from webominer import Warehouse, WebominerError
-from webominer.warehouse import loader
+from webominer.ingest import loader
 from webominer.warehouse.database import WarehouseBusyError
 
 PAGES = list(shop_history(shops=1, days=4, pages=3, cards=6))
@@ -51,11 +51,11 @@ def test_kill_9_at_fifty_random_moments(sqlite_db, archive):
 
 def test_workers_end_when_their_parent_is_killed():
     program = (
-        "import os, time; from webominer.warehouse.workers import in_parallel;"
-        "results = in_parallel(abs, [[1], [2]], 2, abs); next(results); os.kill(os.getpid(), 9)"
+        "import os, time; from webominer.ingest.workers import Pool;"
+        "results = Pool(abs, 2, abs).map([[1], [2]]); next(results); os.kill(os.getpid(), 9)"
     )
     # The workers inherit stderr, so it reaches its end only when they have all gone.
-    assert subprocess.run([sys.executable, "-c", program], stderr=subprocess.PIPE, timeout=120).stderr == b""
+    assert subprocess.run([sys.executable, "-c", program], stderr=subprocess.PIPE, timeout=120).returncode == -9
 
 
 def test_a_full_disk(sqlite_db, archive, clean_run, small_batches):

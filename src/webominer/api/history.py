@@ -10,7 +10,7 @@ from webominer.api.questions import Questions
 from webominer.errors import UsageError
 
 if TYPE_CHECKING:
-    from webominer.warehouse.history_queries import Scope
+    from webominer.warehouse.history.period_queries import Scope
     from webominer.warehouse.read_only import Result
     from webominer.warehouse.times import When
 
@@ -33,7 +33,7 @@ class History(Questions):
 
         With `every`, a row for each observation. The filters are those of `search`.
         """
-        from webominer.warehouse.history_queries import observations, periods
+        from webominer.warehouse.history.period_queries import observations, periods
 
         scope = self._history_scope(words, since, until, limit, offset, filters)
         with self._read() as connection:
@@ -56,7 +56,7 @@ class History(Questions):
 
         `direction` keeps only the prices that went "down" or "up". The filters are those of `search`.
         """
-        from webominer.warehouse.change_queries import changes
+        from webominer.warehouse.history.change_queries import changes
 
         scope = self._history_scope(words, since, until, limit, offset, filters)
         with self._read() as connection:
@@ -111,7 +111,7 @@ class History(Questions):
         filters: dict[str, Any],
     ) -> Scope:
         from webominer.warehouse import shops
-        from webominer.warehouse.history_queries import Scope
+        from webominer.warehouse.history.period_queries import Scope
         from webominer.warehouse.times import moment
 
         if min(limit or 0, offset) < 0:

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from webominer.automata import PatternTable
     from webominer.sources.snapshot import Snapshot, Unreadable
     from webominer.tuples import Product
-    from webominer.warehouse.prepared import Prepared
-    from webominer.warehouse.report import LoadReport
+    from webominer.warehouse.records import PageRecord
+    from webominer.ingest.report import LoadReport
     from webominer.warehouse.times import When
 
     Source = str | os.PathLike[str] | Snapshot
@@ -42,9 +42,9 @@ class Loading(Shops):
         `again` extracts stored snapshots anew. `progress` is called with the report so far and the share that is done,
         if known. A source that cannot be read is listed in the report's `failures`; the others are still stored.
         """
-        from webominer.warehouse.extracting import Extractor
-        from webominer.warehouse.inputs import Inputs, read_pattern_files
-        from webominer.warehouse.loader import Loader
+        from webominer.ingest.extraction import Extractor
+        from webominer.ingest.inputs import Inputs, read_pattern_files
+        from webominer.ingest.loader import Loader
         from webominer.warehouse.shops import checked_name, shop_settings
 
         if url is not None and not url.lower().startswith(("http://", "https://")):
@@ -72,7 +72,7 @@ class Loading(Shops):
         self, products: Iterable[Product], *, shop: str, at: When | None = None, complete: bool = True, source: str = ""
     ) -> LoadReport:
         """Store ready-made products as a shop's catalogue. Earlier offers that a `complete` one lacks are gone."""
-        from webominer.warehouse.catalogues import as_page
+        from webominer.ingest.catalogues import as_page
         from webominer.warehouse.shops import checked_name
         from webominer.warehouse.times import moment
 
@@ -80,14 +80,14 @@ class Loading(Shops):
 
     def _store_all(
         self,
-        pages: Iterable[Prepared | Unreadable],
+        pages: Iterable[PageRecord | Unreadable],
         again: bool = False,
         progress: Callable[[LoadReport], object] | None = None,
         patterns: Sequence[PatternTable] = (),
     ) -> LoadReport:
         """The second half of `load`, for pages that were prepared elsewhere."""
-        from webominer.warehouse.extracting import Extractor
-        from webominer.warehouse.loader import Loader
+        from webominer.ingest.extraction import Extractor
+        from webominer.ingest.loader import Loader
 
         report = Loader(self._database, Extractor(patterns=patterns), again=again, progress=progress).store(pages)
         self._catch_up()

@@ -38,7 +38,7 @@ class Shops(References):
         from webominer.warehouse.schema.core import company
 
         with self._write() as connection:
-            connection.execute(company.delete().where(company.c.id == shops.require(connection, shop)))
+            connection.execute(company.delete().where(company.c.id == shops.require(connection, shop, whole=True)))
 
     def correct_shop(self, shop: str, corrections: str | None) -> None:
         """Keep the text of a corrections file for a shop's later pages, or drop it with None. The shop may be new."""

@@ -34,7 +34,7 @@ def command(limit: int | None, db: str, format: str, output: Path | None, **filt
       webominer changes monitor --direction down --since 2025-01-01 --format csv
     """
     from webominer import Warehouse
-    from webominer.warehouse.change_queries import CHANGE_COLUMNS
+    from webominer.warehouse.history.change_queries import CHANGE_COLUMNS
 
     most = TABLE_ROWS + 1 if format == "table" and limit is None else limit
     with Warehouse(db, create=False) as warehouse:

@@ -37,7 +37,7 @@ def command(
       webominer history --offer 42 --every --format csv
     """
     from webominer import Warehouse
-    from webominer.warehouse.history_queries import OBSERVATION_COLUMNS, PERIOD_COLUMNS
+    from webominer.warehouse.history.period_queries import OBSERVATION_COLUMNS, PERIOD_COLUMNS
 
     is_shortened = format == "table" and limit is None
     with Warehouse(db, create=False) as warehouse:

@@ -16,7 +16,7 @@ from webominer.cli.reading_options import patterns_option
 from webominer.errors import UsageError
 
 if TYPE_CHECKING:
-    from webominer.warehouse.report import LoadReport
+    from webominer.ingest.report import LoadReport
 
 _CHANGES = {"new": "new", "price": "repriced", "stock": "in or out of stock", "gone": "gone", "back": "back"}
 

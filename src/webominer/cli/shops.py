@@ -44,7 +44,7 @@ def command(
       webominer shops shop.example --remove
     """
     from webominer import Warehouse
-    from webominer.warehouse.inputs import read_text
+    from webominer.ingest.inputs import read_text
 
     edits = [edit for edit in (rename, location, corrections, no_corrections or None) if edit is not None]
     if shop is None and (edits or remove):

@@ -17,10 +17,10 @@ from webominer.cluster.pieces import Span
 from webominer.crawl.opening import WarehouseLike, opened
 from webominer.errors import UsageError
 from webominer.sources.snapshot import Snapshot, Unreadable
-from webominer.warehouse.extracting import Extractor
-from webominer.warehouse.inputs import read_pattern_files
-from webominer.warehouse.prepared import Prepared
-from webominer.warehouse.report import LoadReport
+from webominer.ingest.extraction import Extractor
+from webominer.ingest.inputs import read_pattern_files
+from webominer.warehouse.records import PageRecord
+from webominer.ingest.report import LoadReport
 from webominer.warehouse.shops import checked_name, shop_settings
 from webominer.warehouse.times import When, moment
 
@@ -78,12 +78,12 @@ class _Reader:
     at: datetime | None
     keep_pages: bool
 
-    def read(self, piece: list[Span]) -> list[Prepared | Unreadable]:
+    def read(self, piece: list[Span]) -> list[PageRecord | Unreadable]:
         return [self._prepare(found) for span in piece for found in pieces.snapshots(span)]
 
-    def _prepare(self, found: Snapshot | Unreadable) -> Prepared | Unreadable:
+    def _prepare(self, found: Snapshot | Unreadable) -> PageRecord | Unreadable:
         page = self.extractor(replace(found, at=self.at) if self.at and isinstance(found, Snapshot) else found)
-        assert isinstance(page, Prepared | Unreadable)
+        assert isinstance(page, PageRecord | Unreadable)
         return page if self.keep_pages or isinstance(page, Unreadable) else replace(page, deflated=None)
 
 
@@ -111,7 +111,7 @@ class _Job:
             yield result
 
 
-def _lost(piece: list[Span]) -> list[Prepared | Unreadable]:
+def _lost(piece: list[Span]) -> list[PageRecord | Unreadable]:
     return [Unreadable(span.path, "it killed one worker after another, perhaps for lack of memory") for span in piece]
 
 
@@ -138,7 +138,7 @@ def _into_parquet(job: _Job, reader: _Reader, dataset: Dataset, progress: Progre
 
 def _write_piece(reader: _Reader, dataset: Dataset, piece: list[Span]) -> LoadReport:
     found = {span: reader.read([span]) for span in piece}
-    by_span = {span: [each for each in of_span if isinstance(each, Prepared)] for span, of_span in found.items()}
+    by_span = {span: [each for each in of_span if isinstance(each, PageRecord)] for span, of_span in found.items()}
     # A file that gave nothing is tried again by the next load.
     dataset.write({span: pages for span, pages in by_span.items() if pages})
     pages = list(chain.from_iterable(by_span.values()))

@@ -21,7 +21,7 @@ from webominer.cluster.pieces import Span
 from webominer.errors import WebominerError
 from webominer.tuples import PRODUCT_FIELDS, Product
 from webominer.warehouse.money import DIGITS, PLACES
-from webominer.warehouse.prepared import Prepared
+from webominer.warehouse.records import PageRecord
 
 _TYPES = {
     Decimal: pyarrow.decimal128(DIGITS + PLACES, PLACES),
@@ -55,14 +55,14 @@ class Dataset:
         spans = (span for path in receipts for span in json.loads(self._system.cat_file(path)))
         return {(span["path"], span["version"], span["start"]): span["pages"] for span in spans}
 
-    def write(self, pages_by_span: dict[Span, list[Prepared]]) -> None:
+    def write(self, pages_by_span: dict[Span, list[PageRecord]]) -> None:
         """A second run of the same piece, after a worker's death, writes over the first."""
         receipt = [
             {"path": span.path, "version": span.version, "start": span.start, "pages": len(pages)}
             for span, pages in pages_by_span.items()
         ]
         name = blake2b(json.dumps(receipt).encode(), digest_size=12).hexdigest()
-        partitions = defaultdict[str, list[Prepared]](list)
+        partitions = defaultdict[str, list[PageRecord]](list)
         for page in (page for pages in pages_by_span.values() for page in pages if page.products):
             partitions[f"{self._root}/shop={quote(page.shop, safe='')}/date={page.at.date()}"].append(page)
         for folder, pages in partitions.items():
@@ -74,7 +74,7 @@ class Dataset:
         self._system.mv(draft, f"{self._root}/_loaded/{name}.json")
 
 
-def _rows(pages: list[Prepared]) -> Iterable[dict[str, Any]]:
+def _rows(pages: list[PageRecord]) -> Iterable[dict[str, Any]]:
     for page in pages:
         for position, product in enumerate(page.products):
             fields = {name: getattr(product, name) for name in PRODUCT_FIELDS}

@@ -5,7 +5,7 @@ import re
 
 from webominer.crawl.sites import start_address
 from webominer.errors import UsageError
-from webominer.warehouse.inputs import decoded
+from webominer.ingest.inputs import decoded
 
 _ADDRESS = re.compile(r"https?://.+|(?:localhost|(?:[\w-]+\.)+[^\W\d_]{2,}|\d+(?:\.\d+){3})(?::\d+)?(?:[/?].*)?", re.I)
 

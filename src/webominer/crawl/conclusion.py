@@ -13,11 +13,13 @@ from webominer.crawl.rendering import HOW_TO_INSTALL
 from webominer.crawl.scope import PRODUCT, SHOP
 from webominer.crawl.survey import Survey
 from webominer.crawl.target import Target
-from webominer.warehouse import looks, shops, sparse_pages, storing
+from webominer.ingest import looks
+from webominer.ingest import sparse_pages
+from webominer.ingest import storing
 from webominer.warehouse.addresses import listing_address
-from webominer.warehouse.extracting import Extractor
-from webominer.warehouse.flags import FLAGS
-from webominer.warehouse.prepared import Prepared
+from webominer.ingest.extraction import Extractor
+from webominer.warehouse.history.flags import FLAGS
+from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import anomaly
 from webominer.warehouse.schema.crawl import crawl_page
 
@@ -27,7 +29,7 @@ _LISTING_WARNINGS = 5
 def conclude(ledger: Ledger, survey: Survey, gave_up: str | None) -> None:
     target, start = ledger.target, survey.start
     assert start
-    _read_barren_pages_again(ledger)
+    target.changes += sum(storing.finish(ledger.database, target.company_id).changes.values())
     cut_short = _record_looks(ledger)
     with ledger.database.read() as connection:
         target.products = ledger.offers_seen(connection)
@@ -40,11 +42,10 @@ def conclude(ledger: Ledger, survey: Survey, gave_up: str | None) -> None:
         # One 404 may be an accident.
         missing += [target.landed_url or target.url] * (target.scope == PRODUCT and target.misses > 1)
         for url in missing:
-            gone = looks.record_missing(connection, target.shop, url, datetime.now(UTC)).total()
+            gone = looks.record_missing(connection, target.company_id, url, datetime.now(UTC)).total()
             target.changes += gone
             if not gone and target.scope != PRODUCT:
                 cut_short.append(f"{url} no longer exists; the offers that only it showed stay as they were")
-        shops.adopt_wrappers(connection)
         target.warnings = [*troubles, *_flags(connection, target), *cut_short[:_LISTING_WARNINGS]]
         if len(cut_short) > _LISTING_WARNINGS:
             target.warnings.append(f"{len(cut_short) - _LISTING_WARNINGS} more listings were not seen whole")
@@ -52,16 +53,6 @@ def conclude(ledger: Ledger, survey: Survey, gave_up: str | None) -> None:
         target.message = next(iter(target.warnings), None)
         target.finished_at = datetime.now(UTC)
         ledger.save_target(connection, target)
-
-
-def _read_barren_pages_again(ledger: Ledger) -> None:
-    """A category of one or two products can be read only with a template, which a later page may have taught."""
-    with ledger.database.read() as connection:
-        extractor = Extractor(shops.shop_settings(connection, proposed=True))
-    for page in map(extractor, sparse_pages.stored_before(ledger.database, [ledger.target.company_id])):
-        if isinstance(page, Prepared) and page.products:
-            with ledger.database.write() as connection:
-                ledger.target.changes += count_changes(storing.store(connection, [page], again=True))
 
 
 def _record_looks(ledger: Ledger) -> list[str]:
@@ -81,7 +72,7 @@ def _record_looks(ledger: Ledger) -> list[str]:
             look = look_at(first, partial(ledger.entry, connection))
             look = unless_strays(look, first, later_pages[listing_address(first.url)[0]])
             if look.is_complete:
-                ledger.target.changes += looks.record_look(connection, look.page_ids).total()
+                ledger.target.changes += looks.record_look(connection, look.page_ids, looks.Ending.LAST_PAGE).changes.total()
                 ledger.save_target(connection, ledger.target)
         warnings += [look.warning] if look.warning else []
     return warnings

@@ -15,9 +15,9 @@ from webominer.crawl.mirror_paths import append, file_name, mirror_folder
 from webominer.crawl.options import CrawlOptions
 from webominer.crawl.responses import Response
 from webominer.crawl.target import Target, add_target, find_target
-from webominer.warehouse import storing
+from webominer.ingest import storing
 from webominer.warehouse.database import Database
-from webominer.warehouse.prepared import Prepared, ShopSettings
+from webominer.warehouse.records import PageRecord, ShopSettings
 from webominer.warehouse.schema.core import company, observation
 from webominer.warehouse.schema.crawl import COUNTS, crawl_copy, crawl_page, crawl_target
 
@@ -34,7 +34,7 @@ def count_changes(stored: storing.Stored) -> int:
 
 @dataclass
 class Batch:
-    pages: dict[int, Prepared] = field(default_factory=dict)
+    pages: dict[int, PageRecord] = field(default_factory=dict)
     records: list[tuple[int | None, bytes]] = field(default_factory=list)
     entries: list[dict[str, Any]] = field(default_factory=list)
 
@@ -98,7 +98,7 @@ class Ledger:
         copies = self._mirror(batch)
         target.mirror_file, target.mirror_size = self.target.mirror_file, self.target.mirror_size
         with self.database.write() as connection:
-            stored = storing.store(connection, list(batch.pages.values()))
+            stored = storing.store_pages(connection, list(batch.pages.values()))
             page_ids = dict(zip(batch.pages, stored.page_ids, strict=True))
             for row in batch.entries:
                 row["page_id"] = page_ids.get(row["key"])

@@ -18,10 +18,11 @@ from webominer.crawl.responses import Response, snapshot_of
 from webominer.crawl.target import stored_targets
 from webominer.errors import UsageError
 from webominer.sources.snapshot import Snapshot, Unreadable
-from webominer.warehouse import shops, storing
-from webominer.warehouse.extracting import Extractor, Ready
-from webominer.warehouse.prepared import Prepared
-from webominer.warehouse.report import LoadReport
+from webominer.warehouse import shops
+from webominer.ingest import storing
+from webominer.ingest.extraction import Extractor, Ready
+from webominer.warehouse.records import PageRecord
+from webominer.ingest.report import LoadReport
 from webominer.warehouse.schema.core import company
 from webominer.warehouse.times import moment
 
@@ -95,15 +96,16 @@ def extract_mirror(
                 _replace(store, batch, report)
                 if progress:
                     progress(report)
-        with store._write() as connection:
-            shops.adopt_wrappers(connection)
+            with store._read() as connection:
+                company_id = shops.require(connection, name)
+            storing.finish(store._database, company_id)
     return report
 
 
 def _replace(store: Warehouse, batch: list[Ready], report: LoadReport) -> None:
-    pages = [page for page in batch if isinstance(page, Prepared)]
+    pages = [page for page in batch if isinstance(page, PageRecord)]
     with store._write() as connection:
-        stored = storing.store(connection, pages, again=True)
+        stored = storing.store_pages(connection, pages, again=True)
     report.pages += len(pages)
     report.products += sum(len(page.products) for page in pages)
     report.failures += [str(page) for page in batch if isinstance(page, Unreadable)]

@@ -11,15 +11,15 @@ from webominer.crawl.responses import FetchError, Response, snapshot_of
 from webominer.page.dom import parse
 from webominer.sources.snapshot import Unreadable
 from webominer.tuples import Product
-from webominer.warehouse.extracting import Extractor
-from webominer.warehouse.prepared import Prepared, ShopSettings
+from webominer.ingest.extraction import Extractor
+from webominer.warehouse.records import PageRecord, ShopSettings
 
 
 @dataclass(slots=True)
 class Reading:
     url: str
     """Where the redirects ended."""
-    prepared: Prepared | None = None
+    prepared: PageRecord | None = None
     """None for a sitemap, an image or anything else that is no page."""
     links: list[Link] = field(default_factory=list)
     sitemaps: list[str] = field(default_factory=list)
@@ -41,7 +41,7 @@ class Task(NamedTuple):
 def read_page(task: Task) -> Reading | FetchError:
     response = task.response
     prepared = Extractor({task.shop: task.settings}, task.shop)(snapshot_of(response))
-    if not isinstance(prepared, Prepared):
+    if not isinstance(prepared, PageRecord):
         assert isinstance(prepared, Unreadable)
         return FetchError("unreadable", response.url, prepared.reason)
     document = parse(response.html)

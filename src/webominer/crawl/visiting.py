@@ -13,7 +13,7 @@ from webominer.crawl.reading import Reading, Task
 from webominer.crawl.rendering import Renderer
 from webominer.crawl.responses import FetchError, Response
 from webominer.crawl.sitemaps import is_sitemap, read_sitemap
-from webominer.warehouse.prepared import ShopSettings
+from webominer.warehouse.records import ShopSettings
 
 
 @dataclass

@@ -1,1 +1,1 @@
-"""The star schema, and loading snapshots into it."""
+"""Storage: the star schema, the identity of offers and their history. It takes plain records."""

@@ -8,14 +8,14 @@ import orjson
 from sqlalchemy import Connection, Table, select
 
 from webominer.warehouse import rows, user_tables
-from webominer.warehouse.prepared import Prepared
+from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema import contents
 from webominer.warehouse.schema.contents import block, page_block
 
 Fields = dict[str, Any]
 
 
-def store_blocks(connection: Connection, company_id: int, pages: dict[int, Prepared], replaced: set[int]) -> None:
+def store_blocks(connection: Connection, company_id: int, pages: dict[int, PageRecord], replaced: set[int]) -> None:
     shown = {one.key: one for page in pages.values() for one in page.blocks}
     query = select(block.c.key, block.c.id).where(block.c.company_id == company_id)
     ids = {row.key: row.id for row in rows.where_in(connection, query, block.c.key, shown)}

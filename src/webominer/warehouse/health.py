@@ -7,8 +7,8 @@ from typing import Any
 from sqlalchemy import Connection, func, select
 
 from webominer.warehouse import shops
-from webominer.warehouse.flags import FLAGS
-from webominer.warehouse.identity import SAME_VISIT
+from webominer.warehouse.history.flags import FLAGS
+from webominer.warehouse.identity.grouping import SAME_VISIT
 from webominer.warehouse.rows import AnyRow
 from webominer.warehouse.schema.core import anomaly, company, offer, page
 from webominer.warehouse.schema.crawl import crawl_target

@@ -5,21 +5,23 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
-from webominer.warehouse import descriptions, histories, rows
-from webominer.warehouse.card_index import CardIndex
-from webominer.warehouse.cards import Card
-from webominer.warehouse.events import Sighting, Terms
+from webominer.warehouse.identity import descriptions
+from webominer.warehouse.history import derived_tables
+from webominer.warehouse import rows
+from webominer.warehouse.identity.card_index import CardIndex
+from webominer.warehouse.identity.cards import Card
+from webominer.warehouse.history.events import Sighting, Terms
 from webominer.warehouse.fields import DESCRIPTORS, TERMS
-from webominer.warehouse.forgetting import Forgotten
-from webominer.warehouse.prepared import Prepared
+from webominer.warehouse.identity.retraction import Forgotten
+from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import observation, offer
 from webominer.warehouse.schema.identity import look
-from webominer.warehouse.timeline import Timeline
+from webominer.warehouse.history.timeline import Timeline
 from webominer.warehouse.times import date_id
 
 
 def store_products(
-    connection: Connection, company_id: int, pages: dict[int, Prepared], forgotten: Forgotten
+    connection: Connection, company_id: int, pages: dict[int, PageRecord], forgotten: Forgotten
 ) -> Counter[str]:
     """Gives the number of new changes of each kind."""
     signs = [showing.sign for page in pages.values() for showing in page.showings]
@@ -57,13 +59,13 @@ def store_products(
     revised = descriptions.add_reviews(connection, reviews) | redescribed.keys()
     _revise(connection, revised | {card.offer_id or 0 for card in index.new} | renamed)
 
-    changes = histories.append(connection, company_id, timelines, known.keys() & timelines.keys())
-    changes.update(histories.replay(connection, company_id, (disturbed | sightings.keys()) - timelines.keys()))
+    changes = derived_tables.append(connection, company_id, timelines, known.keys() & timelines.keys())
+    changes.update(derived_tables.replay(connection, company_id, (disturbed | sightings.keys()) - timelines.keys()))
     return changes
 
 
 def _observations(
-    company_id: int, pages: dict[int, Prepared], shown: dict[int, list[Card]]
+    company_id: int, pages: dict[int, PageRecord], shown: dict[int, list[Card]]
 ) -> tuple[list[dict[str, Any]], dict[int, list[Sighting]]]:
     observations = []
     sightings: defaultdict[int, list[Sighting]] = defaultdict(list)
@@ -124,7 +126,7 @@ def _write_offers(
             elif not edited:
                 fields = {name: value for name, value in fields.items() if name not in DESCRIPTORS}
         if offer_id in timelines:
-            fields |= histories.state(timelines[offer_id])
+            fields |= derived_tables.state(timelines[offer_id])
         by_columns[offer_id in known, len(fields)][offer_id] = fields
     for (is_known, _), alike in by_columns.items():
         if is_known:

@@ -1,13 +1,17 @@
 """The company dimension: finding shops by name, and what is kept for reading their pages."""
 
-from collections import Counter
+from difflib import get_close_matches
 
 from sqlalchemy import Connection, or_, select
 
 from webominer.errors import UsageError, WebominerError
 from webominer.warehouse import addresses
-from webominer.warehouse.prepared import Prepared, ShopSettings
+from webominer.warehouse.records import PageRecord, ShopSettings
 from webominer.warehouse.schema.core import company
+
+
+class UnknownShopError(UsageError):
+    """No shop has this name or address."""
 
 
 def find(connection: Connection, name: str) -> int | None:
@@ -29,21 +33,23 @@ def find_or_add(connection: Connection, name: str, url: str | None = None) -> in
     return found
 
 
-def require(connection: Connection, name: str) -> int:
-    """The shop that a user means, by its name in any case or by its address."""
-    if found := find(connection, name):
+def require(connection: Connection, text: str, *, whole: bool = False) -> int:
+    """The shop that a user means: by its name in any case, its address or, unless `whole`, a part of its name."""
+    if found := find(connection, text):
         return found
     shops = connection.execute(select(company.c.id, company.c.name, company.c.host).order_by(company.c.name)).all()
-    host = addresses.shop_name(name if "//" in name else f"//{name}")
-    alike = [shop for shop in shops if shop.name.casefold() == name.casefold() or host in (shop.name, shop.host)]
+    wanted = " ".join(text.split()).casefold()
+    host = addresses.shop_name(wanted if "//" in wanted else f"//{wanted}")
+    alike = [shop for shop in shops if shop.name.casefold() == wanted or host in (shop.name, shop.host)]
+    if not alike and wanted and not whole:
+        alike = [shop for shop in shops if wanted.removeprefix("www.") in shop.name.casefold()]
     if len(alike) == 1:
         return int(alike[0].id)
-    from difflib import get_close_matches
-
-    close = get_close_matches(name, [shop.name for shop in shops], 1)
-    raise WebominerError(
-        f"no shop is called {name!r}; " + (f"did you mean {close[0]!r}?" if close else "see `webominer shops`")
-    )
+    if alike:
+        raise UsageError(f"{text!r} may be any of {', '.join(shop.name for shop in alike[:8])}")
+    close = get_close_matches(text, [shop.name for shop in shops], 1)
+    advice = f"did you mean {close[0]!r}?" if close else "`webominer shops` lists them"
+    raise UnknownShopError(f"there is no shop {text!r}; {advice}")
 
 
 def shop_settings(connection: Connection, *, proposed: bool = False) -> dict[str, ShopSettings]:
@@ -56,32 +62,6 @@ def shop_settings(connection: Connection, *, proposed: bool = False) -> dict[str
     return settings
 
 
-def propose_wrapper(connection: Connection, company_id: int, pages: dict[int, Prepared], replaced: set[int]) -> None:
-    """Add what the pages taught to the shop's next wrapper. The templates of the latest pages come first."""
-    teachers = {page_id: page for page_id, page in pages.items() if page.wrapper}
-    if not teachers:
-        return
-    from webominer.warehouse.wrappers import merged
-
-    shop = connection.execute(select(company).where(company.c.id == company_id)).one()
-    wrapper, rank = shop.next_wrapper or shop.wrapper, shop.wrapper_rank or ""
-    paths: Counter[str] = Counter((wrapper or {}).get("paths", {}))
-    for page_id, page in teachers.items():
-        paths = paths | Counter(page.paths) if page_id in replaced else paths + Counter(page.paths)
-        its_rank = f"{page.at.isoformat()} {page.digest}"
-        wrapper = merged(page.wrapper, wrapper, paths) if its_rank >= rank else merged(wrapper, page.wrapper, paths)
-        rank = max(rank, its_rank)
-    connection.execute(
-        company.update().where(company.c.id == company_id).values(next_wrapper=wrapper, wrapper_rank=rank)
-    )
-
-
-def adopt_wrappers(connection: Connection) -> None:
-    """Only a finished load changes the wrappers in use, so one that is cut short and run again reads pages alike."""
-    proposed = company.c.next_wrapper
-    connection.execute(company.update().where(proposed.is_not(None)).values(wrapper=proposed, next_wrapper=None))
-
-
 def checked_name(name: str) -> str:
     name = " ".join(name.split())
     if not name or len(name) > 200 or not name.isprintable():
@@ -91,8 +71,8 @@ def checked_name(name: str) -> str:
 
 def set_corrections(connection: Connection, name: str, corrections: str | None) -> None:
     try:
-        company_id = require(connection, name)
-    except WebominerError:
+        company_id = require(connection, name, whole=corrections is not None)
+    except UnknownShopError:
         if corrections is None:
             raise
         company_id = find_or_add(connection, checked_name(addresses.shop_name(name) if "://" in name else name))

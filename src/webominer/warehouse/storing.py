@@ -8,10 +8,11 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from webominer.warehouse import blocks, looks, rows, shops
-from webominer.warehouse.forgetting import Forgotten, forget
+from webominer.warehouse.history import looks
+from webominer.warehouse import blocks, rows, shops
+from webominer.warehouse.identity.retraction import Forgotten, forget
 from webominer.warehouse.offers import store_products
-from webominer.warehouse.prepared import Prepared
+from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import calendar, page, page_body
 from webominer.warehouse.times import date_id
 
@@ -23,6 +24,7 @@ class Stored:
     page_ids: list[int] = field(default_factory=list)
     company_ids: list[int] = field(default_factory=list)
     is_new: list[bool] = field(default_factory=list)
+    replaced: set[int] = field(default_factory=set)
     changes: Counter[str] = field(default_factory=Counter)
     """By kind. The flags "hundredfold" and "currency" are counted too."""
 
@@ -31,21 +33,21 @@ class Stored:
         return self.is_new.count(False)
 
 
-def store(connection: Connection, pages: Sequence[Prepared], again: bool = False) -> Stored:
+def store(connection: Connection, pages: Sequence[PageRecord], again: bool = False) -> Stored:
     """A snapshot that is already stored is left alone or, with `again`, replaced."""
-    company_ids = {
-        name: shops.find_or_add(connection, name, url) for name, url in {p.shop: p.url for p in pages}.items()
-    }
+    named = {one.shop: one.url for one in pages if one.company_id is None}
+    company_ids = {name: shops.find_or_add(connection, name, url) for name, url in named.items()}
     query = select(page.c.id, page.c.company_id, page.c.digest, page.c.at, page.c.address_key)
     query = query.where(page.c.at.between(min(p.at for p in pages), max(p.at for p in pages))) if pages else query
     ids = {row[1:]: row.id for row in rows.where_in(connection, query, page.c.digest, {p.digest for p in pages})}
     old_ids = set(ids.values())
-    identities = [(company_ids[one.shop], one.digest, one.at, one.address_key) for one in pages]
+    identities = [(one.company_id or company_ids[one.shop], one.digest, one.at, one.address_key) for one in pages]
     unknown = [identity for identity in dict.fromkeys(identities) if identity not in ids]
     ids.update(zip(unknown, rows.new_ids(connection, "page", len(unknown)), strict=True))
 
     stored = Stored([ids[identity] for identity in identities], [identity[0] for identity in identities])
-    by_company: defaultdict[int, dict[int, Prepared]] = defaultdict(dict)
+    stored.replaced = old_ids if again else set()
+    by_company: defaultdict[int, dict[int, PageRecord]] = defaultdict(dict)
     for one, page_id, company_id in zip(pages, stored.page_ids, stored.company_ids, strict=True):
         stored.is_new.append((again or page_id not in old_ids) and page_id not in by_company[company_id])
         if stored.is_new[-1]:
@@ -58,7 +60,7 @@ def store(connection: Connection, pages: Sequence[Prepared], again: bool = False
 
 
 def _store_for_shop(
-    connection: Connection, company_id: int, pages: dict[int, Prepared], replaced: set[int]
+    connection: Connection, company_id: int, pages: dict[int, PageRecord], replaced: set[int]
 ) -> Counter[str]:
     changes = looks.withdraw(connection, {page_id: pages[page_id] for page_id in replaced})
     forgotten = forget(connection, replaced) if replaced else Forgotten()
@@ -68,11 +70,10 @@ def _store_for_shop(
     changes.update(store_products(connection, company_id, pages, forgotten))
     blocks.store_blocks(connection, company_id, pages, replaced)
     _keep_latest_bodies(connection, company_id, pages)
-    shops.propose_wrapper(connection, company_id, pages, replaced)
     return changes
 
 
-def _row(one: Prepared) -> dict[str, Any]:
+def _row(one: PageRecord) -> dict[str, Any]:
     return {name: getattr(one, name) for name in _COPIED} | {
         "products": len(one.products),
         "warnings": one.warnings or None,
@@ -91,7 +92,7 @@ def _add_days(connection: Connection, times: set[datetime]) -> None:
     rows.insert(connection, calendar, new)
 
 
-def _keep_latest_bodies(connection: Connection, company_id: int, pages: dict[int, Prepared]) -> None:
+def _keep_latest_bodies(connection: Connection, company_id: int, pages: dict[int, PageRecord]) -> None:
     latest = {
         one.address_key: {"page_id": key, "company_id": company_id, "address_key": one.address_key, "at": one.at}
         | {"charset": one.charset, "deflated": one.deflated}

@@ -1,14 +1,30 @@
 """Times as users type them."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
 from webominer.errors import UsageError
 
 When = str | date | datetime
 
-_AGO = re.compile(r"(\d{1,4})\s*([hdwmy])")
-_HOURS = {"h": 1, "d": 24, "w": 7 * 24, "m": 730, "y": 365 * 24}
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 7 * 86400, "month": 730 * 3600, "year": 365 * 86400}
+_SHORT = {"s": "second", "sec": "second", "min": "minute", "h": "hour", "hr": "hour", "d": "day", "w": "week", "mo": "month", "y": "year"}
+_PART = re.compile(r"(\d{1,6}(?:\.\d+)?)\s*([a-z]+?)s?(?![a-z])\s*")
+
+
+def duration(text: str | timedelta, *, m: str = "month") -> timedelta:
+    """Read "7d", "36 hours" or "1h30min". A bare "m" is a month in an age, and a minute in a schedule."""
+    if isinstance(text, timedelta):
+        return text
+    spelled = str(text).strip().lower()
+    parts = _PART.findall(spelled)
+    names = _SHORT | {"m": "minute" if any(unit in ("h", "s") for _, unit in parts) else m}
+    units = [_SECONDS.get(names.get(unit, unit), 0) for _, unit in parts]
+    seconds = sum(float(number) * unit for (number, _), unit in zip(parts, units, strict=True))
+    if not parts or not all(units) or _PART.sub("", spelled) or seconds > 10**11:
+        raise UsageError(f"{text!r} is not a length of time such as 30min, 6h or 7d")
+    return timedelta(seconds=seconds)
 
 
 def moment(when: When, *, end_of_day: bool = False) -> datetime:
@@ -29,8 +45,8 @@ def _read(text: str) -> date:
     named = {"now": now, "today": now.date(), "yesterday": now.date() - timedelta(days=1)}
     if text.lower() in named:
         return named[text.lower()]
-    if ago := _AGO.fullmatch(text.lower()):
-        return now - timedelta(hours=int(ago[1]) * _HOURS[ago[2]])
+    with suppress(UsageError):
+        return now - duration(text)
     return date.fromisoformat(text) if len(text) <= 10 else datetime.fromisoformat(text)
 
 

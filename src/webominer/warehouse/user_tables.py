@@ -11,7 +11,7 @@ from sqlalchemy.schema import CreateColumn
 
 from webominer.errors import WebominerError
 from webominer.warehouse.money import storable
-from webominer.warehouse.prepared import Role
+from webominer.warehouse.records import Role
 from webominer.warehouse.schema.columns import Id, Money
 from webominer.warehouse.schema.contents import block
 from webominer.warehouse.schema.core import setting

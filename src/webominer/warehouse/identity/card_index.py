@@ -9,8 +9,8 @@ from sqlalchemy import Connection, select
 from sqlalchemy.exc import IntegrityError
 
 from webominer.warehouse import rows
-from webominer.warehouse.cards import Card, Showing, Sign
-from webominer.warehouse.identity import group_cards
+from webominer.warehouse.identity.cards import Card, Showing, Sign
+from webominer.warehouse.identity.grouping import group_cards
 from webominer.warehouse.schema import whole_schema
 from webominer.warehouse.schema.core import observation, offer
 from webominer.warehouse.schema.identity import card

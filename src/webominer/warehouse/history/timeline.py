@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from webominer.warehouse.events import Sighting, Terms, in_order
-from webominer.warehouse.identity import SAME_VISIT
+from webominer.warehouse.history.events import Sighting, Terms, in_order
+from webominer.warehouse.identity.grouping import SAME_VISIT
 
 JUMP = 50
 """A price that moves by this factor or more has lost or gained a decimal mark."""

@@ -5,20 +5,20 @@ from datetime import datetime
 
 from webominer.errors import UsageError
 from webominer.tuples import Product
-from webominer.warehouse.cards import showings
-from webominer.warehouse.cleaning import clean, clean_product
+from webominer.warehouse.identity.cards import showings
+from webominer.ingest.cleaning import clean, clean_product
 from webominer.warehouse.keys import digest, key
-from webominer.warehouse.prepared import Prepared
+from webominer.warehouse.records import PageRecord
 
 _LISTING = key("catalogue")
 
 
-def as_page(products: Iterable[Product], shop: str, at: datetime, source: str, complete: bool) -> Prepared:
+def as_page(products: Iterable[Product], shop: str, at: datetime, source: str, complete: bool) -> PageRecord:
     cleaned = [clean_product(product) for product in products]
     for number, product in enumerate(cleaned, 1):
         if not (product.title or product.sku or product.url):
             raise UsageError(f"product {number} has no title, SKU or address")
-    return Prepared(
+    return PageRecord(
         shop=clean(shop),
         at=at,
         source=clean(source),

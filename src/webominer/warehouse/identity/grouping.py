@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 from webominer.warehouse import addresses
-from webominer.warehouse.cards import Card, Clue, clues, words
+from webominer.warehouse.identity.cards import Card, Clue, clues, words
 
 SAME_VISIT = timedelta(hours=12)
 """Pages seen closer together than this may belong to one pass over a shop."""

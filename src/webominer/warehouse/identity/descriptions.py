@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from webominer.tuples import Review
 from webominer.warehouse import rows
-from webominer.warehouse.cards import LATEST, Card
+from webominer.warehouse.identity.cards import LATEST, Card
 from webominer.warehouse.keys import key
 from webominer.warehouse.money import storable
 from webominer.warehouse.schema.core import review, specification, variant

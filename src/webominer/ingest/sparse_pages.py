@@ -9,9 +9,9 @@ from sqlalchemy import select
 
 from webominer.warehouse import addresses
 from webominer.warehouse.database import Database
-from webominer.warehouse.extracting import Ready
+from webominer.ingest.extraction import Ready
 from webominer.warehouse.keys import key_of_listing
-from webominer.warehouse.prepared import Prepared
+from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import company, page, page_body
 
 _ENOUGH = 3
@@ -20,24 +20,24 @@ _ENOUGH = 3
 def setting_aside(items: Iterable[Ready], file: IO[bytes]) -> Iterator[Ready]:
     """Pass on all but the sparse pages, which go to the file so that memory stays flat."""
     for item in items:
-        if isinstance(item, Prepared) and _is_sparse(item):
+        if isinstance(item, PageRecord) and _is_sparse(item):
             pickle.dump(item, file)
         else:
             yield item
 
 
-def _is_sparse(one: Prepared) -> bool:
+def _is_sparse(one: PageRecord) -> bool:
     return bool(one.deflated) and len(one.products) < _ENOUGH and one.kind != "detail" and not one.failure
 
 
-def set_aside(file: IO[bytes]) -> Iterator[Prepared]:
+def set_aside(file: IO[bytes]) -> Iterator[PageRecord]:
     end = file.seek(0, os.SEEK_END)
     file.seek(0)
     while file.tell() < end:
         yield pickle.load(file)
 
 
-def stored_before(database: Database, company_ids: Iterable[int]) -> Iterator[Prepared]:
+def stored_before(database: Database, company_ids: Iterable[int]) -> Iterator[PageRecord]:
     """Pages that gave no products, of the shops that have just learned a template. They may give some now."""
     barren = select(page.c.id).join(page_body).where(page.c.products == 0, page.c.failure.is_(None))
     whole = select(page, page_body.c.charset, page_body.c.deflated).join(page_body)
@@ -52,7 +52,7 @@ def stored_before(database: Database, company_ids: Iterable[int]) -> Iterator[Pr
                 row = connection.execute(whole.where(page.c.id == page_id)).first()
             if row:
                 names = ("at", "digest", "kind", "address_key", "url", "source", "charset", "deflated")
-                yield Prepared(shop=shop.name, is_loose=_was_loose(row), **{name: getattr(row, name) for name in names})
+                yield PageRecord(shop=shop.name, is_loose=_was_loose(row), **{name: getattr(row, name) for name in names})
 
 
 def _templates(wrapper: dict[str, Any] | None) -> set[str]:

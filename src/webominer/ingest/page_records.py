@@ -14,13 +14,13 @@ from webominer.automata import PatternTable
 from webominer.miner.extraction import extract_whole
 from webominer.miner.page import Page
 from webominer.page.content import address_of
-from webominer.page.dom import parse
+from webominer.page.dom import Document
 from webominer.sources.snapshot import Snapshot
 from webominer.warehouse import addresses
-from webominer.warehouse.cards import showings
-from webominer.warehouse.cleaning import clean, clean_product
+from webominer.warehouse.identity.cards import showings
+from webominer.ingest.cleaning import clean, clean_product
 from webominer.warehouse.keys import digest, key, key_of_listing
-from webominer.warehouse.prepared import Block, Prepared, Role, ShopSettings
+from webominer.warehouse.records import Block, PageRecord, Role, ShopSettings
 from webominer.warehouse.times import moment
 
 CUT_SHORT = "The page ends before its closing tags, so products may be missing from it."
@@ -39,24 +39,25 @@ _BLOCK_TYPES = {
 
 def prepare(
     snapshot: Snapshot,
+    document: Document,
     shop: str | None = None,
     settings: Mapping[str, ShopSettings] | None = None,
     patterns: Sequence[PatternTable] = (),
     url: str | None = None,
-) -> Prepared:
+) -> PageRecord:
     """`url` serves if the snapshot has no address. The shop defaults to the host."""
     html, url, settings = snapshot.html(), snapshot.url or url, settings or {}
     if settings and not shop and not url:
-        url = address_of(parse(html))
+        url = address_of(document)
     elif url and not snapshot.url:
-        url = _own_later_page(html, url) or url
+        url = _own_later_page(document, url) or url
     known = settings.get(shop or addresses.shop_name(url or ""), ShopSettings())
     page = extract_whole(html, url, wrapper=known.wrapper, corrections=known.corrections, patterns=patterns)
     if not shop and not (shop := addresses.shop_name(page.url or "")):
         shop = _likely_shop(page, snapshot)
         page.warnings.append(f"The page does not give its address, so its shop is {shop!r}; set --url or --shop.")
         if shop in settings:
-            prepared = prepare(snapshot, shop, settings, patterns)
+            prepared = prepare(snapshot, document, shop, settings, patterns)
             prepared.warnings.append(page.warnings[-1])
             return prepared
     prepared = prepare_page(snapshot, page, shop)
@@ -66,17 +67,17 @@ def prepare(
     return prepared
 
 
-def _own_later_page(html: bytes | str, given: str) -> str | None:
+def _own_later_page(document: Document, given: str) -> str | None:
     """One address may be given for all the files of a listing. A later page that knows its number keeps it."""
     listing, is_first = addresses.listing_address(given)
-    own = address_of(parse(html)) if is_first else None
+    own = address_of(document) if is_first else None
     return own if own and addresses.listing_address(own) == (listing, False) else None
 
 
-def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> Prepared:
+def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> PageRecord:
     url = clean(snapshot.url or page.url)
     of_body = digest(snapshot.body)
-    prepared = Prepared(
+    prepared = PageRecord(
         shop=clean(shop),
         at=moment(snapshot.at),
         digest=of_body,
@@ -86,12 +87,10 @@ def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> Prepared:
         source=clean(snapshot.source),
         title=clean(page.title),
         language=clean(page.language),
-        next_url=clean(page.next_url),
         stated_total=clean(page.stated_total),
         failure=page.failure,
         drifted=page.drifted,
         warnings=clean(page.warnings),
-        next_key=key(addresses.page_address(page.next_url)) if page.next_url else None,
         products=[clean_product(product) for product in page.products if product.title or product.url or product.sku],
         blocks=list(_blocks(page)),
         wrapper=clean(page.wrapper),
@@ -100,6 +99,7 @@ def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> Prepared:
         charset=snapshot.charset,
         deflated=zlib.compress(snapshot.body, 1),
     )
+    prepared.set_next(clean(page.next_url))
     if page.kind == "list" and _is_cut(snapshot.body):
         prepared.failure = "cut_short"
         prepared.warnings.append(CUT_SHORT)
@@ -109,7 +109,7 @@ def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> Prepared:
     return prepared
 
 
-def _place(prepared: Prepared, url: str, snapshot: Snapshot) -> None:
+def _place(prepared: PageRecord, url: str, snapshot: Snapshot) -> None:
     if prepared.kind == "detail" and prepared.products:
         prepared.listing_key = key(addresses.product_address(url))
         prepared.products[0].url = prepared.products[0].url or url

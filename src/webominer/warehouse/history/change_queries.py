@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 from webominer.errors import UsageError
 from webominer.garbage import collector_paused
 from webominer.warehouse import rows
-from webominer.warehouse.history_queries import Row, Scope
+from webominer.warehouse.history.period_queries import Row, Scope
 from webominer.warehouse.money import from_stored
 from webominer.warehouse.schema.columns import from_stored_time
 from webominer.warehouse.schema.core import change, company, offer

@@ -10,15 +10,18 @@ from functools import partial
 from sqlalchemy import bindparam, func, select
 
 from webominer.sources.snapshot import Snapshot, Unreadable
-from webominer.warehouse import addresses, looks, rows, shops, sparse_pages
+from webominer.ingest import looks
+from webominer.ingest import sparse_pages
+from webominer.warehouse import addresses, rows, shops
 from webominer.warehouse.database import Database
-from webominer.warehouse.extracting import Extractor, Known, Ready, Waiting
-from webominer.warehouse.flags import FLAGS, flag_warnings
+from webominer.ingest.extraction import Extractor, Known, Ready, Waiting
+from webominer.warehouse.history.flags import FLAGS, flag_warnings
 from webominer.warehouse.keys import digest, key
-from webominer.warehouse.prepared import Prepared
-from webominer.warehouse.report import LoadReport
+from webominer.warehouse.records import PageRecord, ShopSettings
+from webominer.ingest.report import LoadReport
 from webominer.warehouse.schema.core import company, page
-from webominer.warehouse.storing import store
+from webominer.ingest.storing import store_pages
+from webominer.ingest.wrappers import adopt_wrapper
 
 _BATCH_ROWS = 1500
 _BATCH_SECONDS = 1.0
@@ -56,12 +59,9 @@ class Loader:
     def store(self, items: Iterable[Ready]) -> LoadReport:
         with tempfile.SpooledTemporaryFile(1 << 20) as waiting:
             self._store_in_batches(sparse_pages.setting_aside(items, waiting), self._again)
-            with self._database.read() as connection:
-                settings = shops.shop_settings(connection, proposed=True)
+            settings = self._read_empty_pages_again()
             taught = {name for name, of_shop in settings.items() if of_shop.wrapper}
             reread = partial(replace(self._extractor, settings=settings).map, workers=self._workers)
-            older = reread(sparse_pages.stored_before(self._database, list(self._pages)))
-            self._store_in_batches((one for one in older if isinstance(one, Prepared) and one.products), again=True)
             untaught = (one for one in sparse_pages.set_aside(waiting) if one.shop not in taught)
             self._store_in_batches(untaught, self._again)
             self._store_in_batches(
@@ -69,6 +69,18 @@ class Loader:
             )
         self._finish()
         return self._report
+
+    def finish_shop(self, company_id: int) -> LoadReport:
+        self._pages[company_id] = {}
+        return self.store(())
+
+    def _read_empty_pages_again(self) -> dict[str, ShopSettings]:
+        with self._database.read() as connection:
+            settings = shops.shop_settings(connection, proposed=True)
+        empty = sparse_pages.stored_before(self._database, list(self._pages))
+        older = replace(self._extractor, settings=settings).map(empty, self._workers)
+        self._store_in_batches((one for one in older if isinstance(one, PageRecord) and one.products), again=True)
+        return settings
 
     def _unless_known(self, items: Iterable[Snapshot | Unreadable]) -> Iterator[Waiting]:
         with self._database.read() as connection:
@@ -91,7 +103,7 @@ class Loader:
             yield Known(copies[0].id, copies[0].company_id, item.url is None) if copies else item
 
     def _store_in_batches(self, items: Iterable[Ready], again: bool) -> None:
-        batch: list[Prepared] = []
+        batch: list[PageRecord] = []
         size, deadline = 0, time.monotonic() + _BATCH_SECONDS
         for item in items:
             if isinstance(item, Unreadable):
@@ -109,10 +121,10 @@ class Loader:
                 batch, size, deadline = [], 0, time.monotonic() + _BATCH_SECONDS
         self._store_batch(batch, again)
 
-    def _store_batch(self, batch: list[Prepared], again: bool) -> None:
+    def _store_batch(self, batch: list[PageRecord], again: bool) -> None:
         if batch:
             with self._database.write() as connection:
-                stored = store(connection, batch, again)
+                stored = store_pages(connection, batch, again)
             self._changes.update(stored.changes)
             self._report.known += stored.known
             for one, page_id, company_id, is_new in zip(
@@ -126,7 +138,7 @@ class Loader:
         if self._progress:
             self._progress(self._report)
 
-    def _warn_of(self, one: Prepared) -> None:
+    def _warn_of(self, one: PageRecord) -> None:
         for warning in one.warnings:
             if len(self._report.warnings) < _MOST_WARNINGS:
                 self._report.warnings.append(f"{one.name}: {warning}")
@@ -143,9 +155,9 @@ class Loader:
             return
         for company_id, page_ids in self._pages.items():
             with self._database.write() as connection:
-                self._changes.update(looks.settle_load(connection, company_id, page_ids))
-        with self._database.write() as connection:
-            shops.adopt_wrappers(connection)
+                self._changes.update(looks.record_load(connection, company_id, page_ids))
+                adopt_wrapper(connection, company_id)
+        with self._database.read() as connection:
             names = rows.where_in(connection, select(company.c.name), company.c.id, self._pages)
             if any(self._changes[flag] > 0 for flag in FLAGS):
                 report.warnings += flag_warnings(connection, self._pages)

@@ -11,8 +11,8 @@ from webominer.errors import UsageError, WebominerError
 from webominer.sources import reading
 from webominer.sources.faults import unreadable
 from webominer.sources.snapshot import Snapshot, Unreadable, file_time
-from webominer.warehouse.catalogues import as_page
-from webominer.warehouse.prepared import Prepared
+from webominer.ingest.catalogues import as_page
+from webominer.warehouse.records import PageRecord
 from webominer.warehouse.times import When, moment
 
 _CATALOGUES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
@@ -64,7 +64,7 @@ class Inputs:
             Unreadable(path, "it holds no pages or archives; name a catalogue's file itself") for path in barren
         )
 
-    def catalogues(self, shop: str | None, currency: str | None) -> Iterator[Prepared | Unreadable]:
+    def catalogues(self, shop: str | None, currency: str | None) -> Iterator[PageRecord | Unreadable]:
         """Those among the paths that `snapshots` passed over."""
         for path in self._catalogues:
             from webominer.sources.catalogue import read_catalogue

@@ -6,8 +6,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from webominer.sources.snapshot import Snapshot
+from webominer.warehouse import addresses
+from webominer.warehouse.keys import key
 from webominer.tuples import Product
-from webominer.warehouse.cards import Showing
+from webominer.warehouse.identity.cards import Showing
 
 
 class ShopSettings(NamedTuple):
@@ -35,12 +37,14 @@ class Block(NamedTuple):
 
 
 @dataclass(slots=True, kw_only=True)
-class Prepared:
+class PageRecord:
     shop: str
     at: datetime
     digest: str
     kind: str
     address_key: int
+    company_id: int | None = None
+    """Where the shop is known, so that a rename meanwhile changes nothing."""
     url: str | None = None
     source: str = ""
     title: str | None = None
@@ -73,6 +77,9 @@ class Prepared:
         if self.source and self.url and not self.is_loose:
             return f"{self.source}: {self.url}"
         return self.source or self.url or "a page"
+
+    def set_next(self, url: str | None) -> None:
+        self.next_url, self.next_key = url, key(addresses.page_address(url)) if url else None
 
     def snapshot(self) -> Snapshot:
         body = zlib.decompress(self.deflated or b"")

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from webominer.warehouse import rows
-from webominer.warehouse.cards import Sign
+from webominer.warehouse.identity.cards import Sign
 from webominer.warehouse.schema.core import observation, page
 from webominer.warehouse.schema.identity import card
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
-from webominer.warehouse.identity import SAME_VISIT
+from webominer.warehouse.identity.grouping import SAME_VISIT
 
 LAPSE = timedelta(days=30)
 """A listing no longer vouches for an offer that has been seen only elsewhere for this long."""

@@ -1,15 +1,19 @@
 """Preparing many snapshots, on every core where there is enough work to pay for starting them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from webominer.errors import WebominerError
 from webominer.sources.snapshot import Snapshot, Unreadable
-from webominer.warehouse.prepared import Prepared, ShopSettings
-from webominer.warehouse.workers import cores, in_parallel
+from webominer.warehouse.records import PageRecord, ShopSettings
+from webominer.ingest.workers import Pool, cores
 
+if TYPE_CHECKING:
+    from webominer.page.dom import Document
+
+_CRASHED = "extraction ran out of memory or was killed"
 _CHUNK_BYTES = 1 << 20
 _CHUNK_PAGES = 16
 _FEW_CHUNKS = 4
@@ -23,8 +27,8 @@ class Known(NamedTuple):
     is_loose: bool
 
 
-Waiting = Snapshot | Prepared | Known | Unreadable
-Ready = Prepared | Known | Unreadable
+Waiting = Snapshot | PageRecord | Known | Unreadable
+Ready = PageRecord | Known | Unreadable
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,16 +42,21 @@ class Extractor:
         """A page that is already prepared is read again from its bytes."""
         if isinstance(item, Known | Unreadable):
             return item
-        from webominer.warehouse.preparing import prepare
+        result = self.read(item) if isinstance(item, Snapshot) else replace(self, shop=item.shop, url=item.url).read(item.snapshot())
+        return result if isinstance(result, Unreadable) else result[0]
+
+    def read(self, item: Snapshot) -> "tuple[PageRecord, Document] | Unreadable":
+        """The page's record, with its parsed document for a caller that also wants its links."""
+        from webominer.ingest.page_records import prepare
+        from webominer.page.dom import parse
 
         try:
-            if isinstance(item, Snapshot):
-                return prepare(item, self.shop, self.settings, self.patterns, self.url)
-            return prepare(item.snapshot(), item.shop, self.settings, self.patterns, item.url)
+            document = parse(item.html())
+            return prepare(item, document, self.shop, self.settings, self.patterns, self.url), document
         except WebominerError as error:
             return Unreadable(item.name, str(error))
         except MemoryError:
-            return _crashed(item)
+            return Unreadable(item.name, _CRASHED)
         except Exception as error:  # a fault of ours on one page must not cost the user the other pages
             return Unreadable(item.name, f"extraction failed, which is a bug ({type(error).__name__}: {error})")
 
@@ -56,14 +65,16 @@ class Extractor:
         first = list(islice(chunks, _FEW_CHUNKS)) if workers is None else []
         count = workers or (cores() if len(first) == _FEW_CHUNKS else 1)
         if count == 1:
-            return map(self, chain.from_iterable(chain(first, chunks)))
-        return in_parallel(self, chain(first, chunks), count, _crashed)
+            yield from map(self, chain.from_iterable(chain(first, chunks)))
+        else:
+            with Pool(self, count, _crashed) as pool:
+                yield from pool.map(chain(first, chunks))
 
 
 def _crashed(item: Waiting) -> Ready:
     if isinstance(item, Known | Unreadable):
         return item
-    return Unreadable(item.name, "extraction ran out of memory or was killed")
+    return Unreadable(item.name, _CRASHED)
 
 
 def _chunks(items: Iterable[Waiting]) -> Iterator[list[Waiting]]:
@@ -71,7 +82,7 @@ def _chunks(items: Iterable[Waiting]) -> Iterator[list[Waiting]]:
     size = 0
     for item in items:
         chunk.append(item)
-        if isinstance(item, Snapshot | Prepared):
+        if isinstance(item, Snapshot | PageRecord):
             size += max(len(item.body) if isinstance(item, Snapshot) else 0, _CHUNK_BYTES // _CHUNK_PAGES)
         if size >= _CHUNK_BYTES or len(chunk) >= 1000:
             yield chunk

@@ -1,0 +1,1 @@
+"""From observations to periods and changes, and the queries that read them."""
