@@ -21,8 +21,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.support.listings import day, shop_history, snapshot, warc
 from webominer import Warehouse
-from webominer.sources.reading import snapshots
 from webominer.ingest.extraction import Extractor
+from webominer.sources.reading import snapshots
 
 # Reports the parent process alone, since it is the one that could grow or hold the workers back.
 MEASURED = """

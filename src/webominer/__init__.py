@@ -11,13 +11,13 @@ if TYPE_CHECKING:
     from webominer.analysis.matching.catalogues import match_catalogues
     from webominer.api.tuple_types import explain, nfa, tuple_schema
     from webominer.api.warehouse import Warehouse
+    from webominer.ingest.report import LoadReport
     from webominer.miner.custom import load_patterns
     from webominer.miner.extraction import extract
     from webominer.miner.page import Page
     from webominer.page.cleaner import clean
     from webominer.sources.snapshot import Snapshot
     from webominer.tuples import Product, Review, Variant
-    from webominer.ingest.report import LoadReport
 
 __all__ = [
     "LimitError",

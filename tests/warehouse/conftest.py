@@ -7,9 +7,9 @@ from click.testing import CliRunner
 from tests.support.listings import PARTS, day
 from webominer import Product
 from webominer.cli.main import main
+from webominer.ingest.page_records import prepare_page
 from webominer.miner.extraction import extract
 from webominer.sources.snapshot import Snapshot
-from webominer.ingest.page_records import prepare_page
 
 BLANK = extract(b"")
 

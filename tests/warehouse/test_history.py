@@ -8,8 +8,8 @@ import pytest
 
 from tests.support.listings import PARTS, STOCK, day, facts, listing, snapshot, without
 from webominer import Warehouse
-from webominer.sources.snapshot import Snapshot
 from webominer.ingest import looks
+from webominer.sources.snapshot import Snapshot
 
 SALE = "https://parts.example/sale"
 CAP = "Tern Fuel Cap"

@@ -6,10 +6,9 @@ import pytest
 
 from tests.support.listings import PARTS, day, facts, listing, shop_history, snapshot
 from webominer import Product, Warehouse, WebominerError
+from webominer.ingest import page_records, workers
 from webominer.sources.snapshot import Snapshot
 from webominer.tuples import Review, Variant
-from webominer.ingest import page_records
-from webominer.ingest import workers
 from webominer.warehouse import blocks
 
 EXTRAS = """

@@ -12,10 +12,10 @@ from webominer.errors import UsageError
 
 if TYPE_CHECKING:
     from webominer.automata import PatternTable
+    from webominer.ingest.report import LoadReport
     from webominer.sources.snapshot import Snapshot, Unreadable
     from webominer.tuples import Product
     from webominer.warehouse.records import PageRecord
-    from webominer.ingest.report import LoadReport
     from webominer.warehouse.times import When
 
     Source = str | os.PathLike[str] | Snapshot

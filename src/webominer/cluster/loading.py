@@ -16,11 +16,11 @@ from webominer.cluster.parquet import Dataset
 from webominer.cluster.pieces import Span
 from webominer.crawl.opening import WarehouseLike, opened
 from webominer.errors import UsageError
-from webominer.sources.snapshot import Snapshot, Unreadable
 from webominer.ingest.extraction import Extractor
 from webominer.ingest.inputs import read_pattern_files
-from webominer.warehouse.records import PageRecord
 from webominer.ingest.report import LoadReport
+from webominer.sources.snapshot import Snapshot, Unreadable
+from webominer.warehouse.records import PageRecord
 from webominer.warehouse.shops import checked_name, shop_settings
 from webominer.warehouse.times import When, moment
 

@@ -7,19 +7,15 @@ from functools import partial
 from sqlalchemy import Connection, func, select
 
 from webominer.crawl.entries import Outcome, Role, State
-from webominer.crawl.ledger import Ledger, count_changes
+from webominer.crawl.ledger import Ledger
 from webominer.crawl.pagination import look_at, unless_strays
 from webominer.crawl.rendering import HOW_TO_INSTALL
 from webominer.crawl.scope import PRODUCT, SHOP
 from webominer.crawl.survey import Survey
 from webominer.crawl.target import Target
-from webominer.ingest import looks
-from webominer.ingest import sparse_pages
-from webominer.ingest import storing
+from webominer.ingest import looks, storing
 from webominer.warehouse.addresses import listing_address
-from webominer.ingest.extraction import Extractor
 from webominer.warehouse.history.flags import FLAGS
-from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import anomaly
 from webominer.warehouse.schema.crawl import crawl_page
 
@@ -72,7 +68,9 @@ def _record_looks(ledger: Ledger) -> list[str]:
             look = look_at(first, partial(ledger.entry, connection))
             look = unless_strays(look, first, later_pages[listing_address(first.url)[0]])
             if look.is_complete:
-                ledger.target.changes += looks.record_look(connection, look.page_ids, looks.Ending.LAST_PAGE).changes.total()
+                ledger.target.changes += looks.record_look(
+                    connection, look.page_ids, looks.Ending.LAST_PAGE
+                ).changes.total()
                 ledger.save_target(connection, ledger.target)
         warnings += [look.warning] if look.warning else []
     return warnings

@@ -1,9 +1,7 @@
 """Reading fetched pages on every core, away from the event loop."""
 
 import asyncio
-import pickle
 from concurrent.futures import ThreadPoolExecutor
-from queue import LifoQueue
 from typing import Self
 
 from webominer.crawl.reading import Reading, Task, read_page

@@ -17,12 +17,12 @@ from webominer.crawl.opening import WarehouseLike, opened
 from webominer.crawl.responses import Response, snapshot_of
 from webominer.crawl.target import stored_targets
 from webominer.errors import UsageError
-from webominer.sources.snapshot import Snapshot, Unreadable
-from webominer.warehouse import shops
 from webominer.ingest import storing
 from webominer.ingest.extraction import Extractor, Ready
-from webominer.warehouse.records import PageRecord
 from webominer.ingest.report import LoadReport
+from webominer.sources.snapshot import Snapshot, Unreadable
+from webominer.warehouse import shops
+from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import company
 from webominer.warehouse.times import moment
 

@@ -8,10 +8,10 @@ from webominer.crawl.entries import address_key, text_key
 from webominer.crawl.links import Link, read_links
 from webominer.crawl.mirror import response_record
 from webominer.crawl.responses import FetchError, Response, snapshot_of
+from webominer.ingest.extraction import Extractor
 from webominer.page.dom import parse
 from webominer.sources.snapshot import Unreadable
 from webominer.tuples import Product
-from webominer.ingest.extraction import Extractor
 from webominer.warehouse.records import PageRecord, ShopSettings
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from webominer.errors import UsageError
+from webominer.ingest.cleaning import clean, clean_product
 from webominer.tuples import Product
 from webominer.warehouse.identity.cards import showings
-from webominer.ingest.cleaning import clean, clean_product
 from webominer.warehouse.keys import digest, key
 from webominer.warehouse.records import PageRecord
 

@@ -6,9 +6,9 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from webominer.errors import WebominerError
+from webominer.ingest.workers import Pool, cores
 from webominer.sources.snapshot import Snapshot, Unreadable
 from webominer.warehouse.records import PageRecord, ShopSettings
-from webominer.ingest.workers import Pool, cores
 
 if TYPE_CHECKING:
     from webominer.page.dom import Document
@@ -42,7 +42,11 @@ class Extractor:
         """A page that is already prepared is read again from its bytes."""
         if isinstance(item, Known | Unreadable):
             return item
-        result = self.read(item) if isinstance(item, Snapshot) else replace(self, shop=item.shop, url=item.url).read(item.snapshot())
+        result = (
+            self.read(item)
+            if isinstance(item, Snapshot)
+            else replace(self, shop=item.shop, url=item.url).read(item.snapshot())
+        )
         return result if isinstance(result, Unreadable) else result[0]
 
     def read(self, item: Snapshot) -> "tuple[PageRecord, Document] | Unreadable":

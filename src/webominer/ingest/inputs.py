@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from webominer.errors import UsageError, WebominerError
+from webominer.ingest.catalogues import as_page
 from webominer.sources import reading
 from webominer.sources.faults import unreadable
 from webominer.sources.snapshot import Snapshot, Unreadable, file_time
-from webominer.ingest.catalogues import as_page
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.times import When, moment
 

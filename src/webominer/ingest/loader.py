@@ -9,19 +9,18 @@ from functools import partial
 
 from sqlalchemy import bindparam, func, select
 
+from webominer.ingest import looks, sparse_pages
+from webominer.ingest.extraction import Extractor, Known, Ready, Waiting
+from webominer.ingest.report import LoadReport
+from webominer.ingest.storing import store_pages
+from webominer.ingest.wrappers import adopt_wrapper
 from webominer.sources.snapshot import Snapshot, Unreadable
-from webominer.ingest import looks
-from webominer.ingest import sparse_pages
 from webominer.warehouse import addresses, rows, shops
 from webominer.warehouse.database import Database
-from webominer.ingest.extraction import Extractor, Known, Ready, Waiting
 from webominer.warehouse.history.flags import FLAGS, flag_warnings
 from webominer.warehouse.keys import digest, key
 from webominer.warehouse.records import PageRecord, ShopSettings
-from webominer.ingest.report import LoadReport
 from webominer.warehouse.schema.core import company, page
-from webominer.ingest.storing import store_pages
-from webominer.ingest.wrappers import adopt_wrapper
 
 _BATCH_ROWS = 1500
 _BATCH_SECONDS = 1.0

@@ -69,7 +69,9 @@ def _judge(connection: Connection, pages: list[rows.AnyRow], ending: Ending) -> 
     query = select(seen.page_id, seen.offer_id).join(card, card.c.id == seen.card_id).where(card.c.role == "list")
     for row in rows.where_in(connection, query, seen.page_id, [one.id for one in pages if one.kind == "list"]):
         listed[row.page_id].add(row.offer_id)
-    judged = [ListingPage(one.url, one.is_first, frozenset(listed[one.id]), one.stated_total, one.failure) for one in pages]
+    judged = [
+        ListingPage(one.url, one.is_first, frozenset(listed[one.id]), one.stated_total, one.failure) for one in pages
+    ]
     if problem := why_incomplete(judged, ending):
         return set(), problem
     started, ended = min(one.at for one in pages), max(one.at for one in pages)

@@ -15,7 +15,9 @@ LONGEST = timedelta(hours=36)
 Copies = dict[int, dict[datetime, list[Page]]]
 
 
-def chains(pages: list[Page], is_loose: Mapping[int, bool], later_pages: set[int]) -> Iterator[tuple[list[Page], Ending]]:
+def chains(
+    pages: list[Page], is_loose: Mapping[int, bool], later_pages: set[int]
+) -> Iterator[tuple[list[Page], Ending]]:
     """From each first page on, the pages that are nearer in time to it than to its other copies."""
     copies = _copies(pages, is_loose)
     times = {address: list(by_time) for address, by_time in copies.items()}

@@ -7,9 +7,9 @@ from typing import IO, Any
 
 from sqlalchemy import select
 
+from webominer.ingest.extraction import Ready
 from webominer.warehouse import addresses
 from webominer.warehouse.database import Database
-from webominer.ingest.extraction import Ready
 from webominer.warehouse.keys import key_of_listing
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import company, page, page_body
@@ -52,7 +52,9 @@ def stored_before(database: Database, company_ids: Iterable[int]) -> Iterator[Pa
                 row = connection.execute(whole.where(page.c.id == page_id)).first()
             if row:
                 names = ("at", "digest", "kind", "address_key", "url", "source", "charset", "deflated")
-                yield PageRecord(shop=shop.name, is_loose=_was_loose(row), **{name: getattr(row, name) for name in names})
+                yield PageRecord(
+                    shop=shop.name, is_loose=_was_loose(row), **{name: getattr(row, name) for name in names}
+                )
 
 
 def _templates(wrapper: dict[str, Any] | None) -> set[str]:

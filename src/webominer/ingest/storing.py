@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 from webominer.ingest import wrappers
+from webominer.ingest.report import LoadReport
 from webominer.warehouse import storing
 from webominer.warehouse.database import Database
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.storing import Stored
-from webominer.ingest.report import LoadReport
 
 __all__ = ["Stored", "finish", "store_pages"]
 
@@ -19,7 +19,9 @@ def store_pages(connection: Connection, records: Sequence[PageRecord], again: bo
     """Store pages, and what they teach about their shops' layouts, inside the caller's transaction."""
     stored = storing.store(connection, records, again)
     by_shop: defaultdict[int, dict[int, PageRecord]] = defaultdict(dict)
-    for record, page_id, company_id, is_new in zip(records, stored.page_ids, stored.company_ids, stored.is_new, strict=True):
+    for record, page_id, company_id, is_new in zip(
+        records, stored.page_ids, stored.company_ids, stored.is_new, strict=True
+    ):
         if is_new:
             by_shop[company_id][page_id] = record
     for company_id, pages in by_shop.items():

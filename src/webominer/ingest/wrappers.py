@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from webominer.warehouse.records import PageRecord
-from webominer.warehouse.schema.core import company
 from webominer.miner.listing.layout import cosine
 from webominer.miner.wrapper import Wrapper
+from webominer.warehouse.records import PageRecord
+from webominer.warehouse.schema.core import company
 
 _SAME_TEMPLATE = 0.8
 _MOST_TEMPLATES = 8
@@ -37,7 +37,11 @@ def propose_wrapper(connection: Connection, company_id: int, pages: dict[int, Pa
 def adopt_wrapper(connection: Connection, company_id: int) -> None:
     """Only a finished load changes the wrapper in use, so one that is cut short and run again reads pages alike."""
     proposed = company.c.next_wrapper
-    connection.execute(company.update().where(company.c.id == company_id, proposed.is_not(None)).values(wrapper=proposed, next_wrapper=None))
+    connection.execute(
+        company.update()
+        .where(company.c.id == company_id, proposed.is_not(None))
+        .values(wrapper=proposed, next_wrapper=None)
+    )
 
 
 def merged(newer: dict[str, Any] | None, older: dict[str, Any] | None, paths: Counter[str]) -> dict[str, Any] | None:

@@ -5,18 +5,18 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
-from webominer.warehouse.identity import descriptions
-from webominer.warehouse.history import derived_tables
 from webominer.warehouse import rows
+from webominer.warehouse.fields import DESCRIPTORS, TERMS
+from webominer.warehouse.history import derived_tables
+from webominer.warehouse.history.events import Sighting, Terms
+from webominer.warehouse.history.timeline import Timeline
+from webominer.warehouse.identity import descriptions
 from webominer.warehouse.identity.card_index import CardIndex
 from webominer.warehouse.identity.cards import Card
-from webominer.warehouse.history.events import Sighting, Terms
-from webominer.warehouse.fields import DESCRIPTORS, TERMS
 from webominer.warehouse.identity.retraction import Forgotten
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import observation, offer
 from webominer.warehouse.schema.identity import look
-from webominer.warehouse.history.timeline import Timeline
 from webominer.warehouse.times import date_id
 
 

@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from webominer.sources.snapshot import Snapshot
-from webominer.warehouse import addresses
-from webominer.warehouse.keys import key
 from webominer.tuples import Product
+from webominer.warehouse import addresses
 from webominer.warehouse.identity.cards import Showing
+from webominer.warehouse.keys import key
 
 
 class ShopSettings(NamedTuple):

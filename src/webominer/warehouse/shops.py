@@ -4,9 +4,9 @@ from difflib import get_close_matches
 
 from sqlalchemy import Connection, or_, select
 
-from webominer.errors import UsageError, WebominerError
+from webominer.errors import UsageError
 from webominer.warehouse import addresses
-from webominer.warehouse.records import PageRecord, ShopSettings
+from webominer.warehouse.records import ShopSettings
 from webominer.warehouse.schema.core import company
 
 
@@ -49,7 +49,7 @@ def require(connection: Connection, text: str, *, whole: bool = False) -> int:
         raise UsageError(f"{text!r} may be any of {', '.join(shop.name for shop in alike[:8])}")
     close = get_close_matches(text, [shop.name for shop in shops], 1)
     advice = f"did you mean {close[0]!r}?" if close else "`webominer shops` lists them"
-    raise UnknownShopError(f"there is no shop {text!r}; {advice}")
+    raise UnknownShopError(f"no shop is called {text!r}; {advice}")
 
 
 def shop_settings(connection: Connection, *, proposed: bool = False) -> dict[str, ShopSettings]:

@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from webominer.warehouse.history import looks
 from webominer.warehouse import blocks, rows, shops
+from webominer.warehouse.history import looks
 from webominer.warehouse.identity.retraction import Forgotten, forget
 from webominer.warehouse.offers import store_products
 from webominer.warehouse.records import PageRecord

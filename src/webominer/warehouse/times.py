@@ -8,8 +8,26 @@ from webominer.errors import UsageError
 
 When = str | date | datetime
 
-_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 7 * 86400, "month": 730 * 3600, "year": 365 * 86400}
-_SHORT = {"s": "second", "sec": "second", "min": "minute", "h": "hour", "hr": "hour", "d": "day", "w": "week", "mo": "month", "y": "year"}
+_SECONDS = {
+    "second": 1,
+    "minute": 60,
+    "hour": 3600,
+    "day": 86400,
+    "week": 7 * 86400,
+    "month": 730 * 3600,
+    "year": 365 * 86400,
+}
+_SHORT = {
+    "s": "second",
+    "sec": "second",
+    "min": "minute",
+    "h": "hour",
+    "hr": "hour",
+    "d": "day",
+    "w": "week",
+    "mo": "month",
+    "y": "year",
+}
 _PART = re.compile(r"(\d{1,6}(?:\.\d+)?)\s*([a-z]+?)s?(?![a-z])\s*")
 
 

@@ -7,11 +7,11 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 
 from webominer.warehouse import rows
-from webominer.warehouse.history.events import Look, Sighting, Terms, absences
 from webominer.warehouse.fields import TERMS
+from webominer.warehouse.history.events import Look, Sighting, Terms, absences
+from webominer.warehouse.history.timeline import Change, Timeline
 from webominer.warehouse.schema.core import anomaly, change, observation, offer, period
 from webominer.warehouse.schema.identity import card, look
-from webominer.warehouse.history.timeline import Change, Timeline
 
 _REPLAYED_AT_ONCE = 500
 
