@@ -6,7 +6,6 @@ import pytest
 from webominer.crawl import Response, parse_interval
 from webominer.crawl.address_files import read_addresses
 from webominer.crawl.links import describe, read_links
-from webominer.crawl.pagination import page_after
 from webominer.crawl.prospects import Prospect
 from webominer.crawl.sitemaps import read_sitemap
 from webominer.errors import UsageError
@@ -39,19 +38,6 @@ def test_prospects(path, prospect):
 def test_spellings_of_one_address_share_a_key():
     spellings = ["/c/é/?b=2&a=1", "/c/%C3%A9?a=1&b=2#top", "/c/é/index.html?a=1&utm_source=x&b=2&sort=name"]
     assert len({describe(host + path).key for host in (SHOP, "http://www.shop.example") for path in spellings}) == 1
-
-
-@pytest.mark.parametrize(
-    ("url", "after"),
-    [
-        ("/c?a=7&page=9", "/c?a=7&page=10"),
-        ("/c/page/2/", "/c/page/3/"),
-        ("/c/seite-2.html", "/c/seite-3.html"),
-        ("/c/2", None),
-    ],
-)
-def test_the_page_after(url, after):
-    assert page_after(url) == after
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from webominer.warehouse import addresses
+from webominer import addresses
 
 
 def offers(warehouse):

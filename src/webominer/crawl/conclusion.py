@@ -6,6 +6,7 @@ from functools import partial
 
 from sqlalchemy import Connection, func, select
 
+from webominer.addresses import listing_address
 from webominer.crawl.entries import Outcome, Role, State
 from webominer.crawl.ledger import Ledger
 from webominer.crawl.pagination import look_at, unless_strays
@@ -14,7 +15,6 @@ from webominer.crawl.scope import PRODUCT, SHOP
 from webominer.crawl.survey import Survey
 from webominer.crawl.target import Target
 from webominer.ingest import looks, storing
-from webominer.warehouse.addresses import listing_address
 from webominer.warehouse.history.flags import FLAGS
 from webominer.warehouse.schema.core import anomaly
 from webominer.warehouse.schema.crawl import crawl_page

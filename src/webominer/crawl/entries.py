@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from hashlib import blake2b
 
-from webominer.crawl.addresses import page_key
+from webominer.addresses import page_address
 
 
 class Role(StrEnum):
@@ -89,4 +89,4 @@ def text_key(text: str) -> int:
 
 
 def address_key(url: str) -> int:
-    return text_key(page_key(url))
+    return text_key(page_address(url))

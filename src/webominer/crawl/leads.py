@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from webominer.crawl import addresses, pagination
+from webominer import addresses
+from webominer.crawl import pagination
 from webominer.crawl.entries import Entry, Outcome, Role, address_key, text_key
 from webominer.crawl.frontier import Frontier, family_of, is_doubtful
 from webominer.crawl.links import Link, describe
@@ -59,7 +60,7 @@ class Leads:
 
     def step_over(self, failed: Entry) -> None:
         """One bad page need not hide the rest of a numbered listing."""
-        after = pagination.page_after(failed.url)
+        after = addresses.page_after(failed.url)
         if after and (failed.role == Role.NEXT or (failed.outcome != "missing" and failed.barren < 2)):
             guess = self._later_page(failed, after, Role.GUESS)
             guess.barren = failed.barren + 1
@@ -114,7 +115,7 @@ class Leads:
             return
         links = reading.links
         if entry.role == Role.START and (first_page := describe(addresses.without_page_number(reading.url))):
-            links = [first_page, *links] if (addresses.page_number(reading.url) or ("", 0))[1] > 1 else links
+            links = [first_page, *links] if not addresses.listing_address(reading.url)[1] else links
         found_on = "home" if entry.role == Role.START else "list" if is_list else "hub"
         fresh = [(link, key) for link in links if self._is_lead(link, key := text_key(link.key))]
         admitted = [(link, key) for link, key in fresh if self.scope.admits(link)]

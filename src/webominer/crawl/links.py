@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urljoin
 
-from webominer.crawl import addresses
-from webominer.crawl.prospects import Prospect, plain_view, prospect
+from webominer import addresses
+from webominer.crawl.prospects import Prospect, prospect
 from webominer.crawl.sites import host_key, parse_address
 from webominer.page.dom import Document
 
@@ -36,19 +36,19 @@ class Link(NamedTuple):
 @lru_cache(maxsize=5_000)
 def describe(url: str) -> Link | None:
     """Cached, since every page of a shop repeats its menu."""
-    address = parse_address(plain_view(addresses.without_tracking(url))) if len(url) <= 2000 else None
+    address = parse_address(addresses.plain_view(url)) if len(url) <= 2000 else None
     if address is None or address.user:
         return None
     url = str(address)
     numbered = addresses.page_number(url)
     return Link(
         url,
-        addresses.page_key(url),
+        addresses.page_address(url),
         host_key(address),
         addresses.shape(url),
         prospect(url),
         addresses.locale(url),
-        numbered[1] if numbered else None,
+        numbered.number if numbered and numbered.is_certain and not numbered.is_offset else None,
     )
 
 

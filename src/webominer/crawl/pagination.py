@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from webominer.crawl import addresses
+from webominer import addresses
+from webominer.addresses import listing_address
 from webominer.crawl.entries import Entry, Outcome, State
 from webominer.crawl.links import Link
-from webominer.warehouse.addresses import listing_address
 
 MOST_PAGES = 5_000
 """Of one listing."""
@@ -17,15 +17,12 @@ _WITH_PRODUCTS = (Outcome.NEW, Outcome.KNOWN)
 def numbered_next(url: str, links: Iterable[Link]) -> str | None:
     """A link to this listing's next page by number, for pagers in which the miner saw no next link."""
     numbered = addresses.page_number(url)
-    wanted = numbered[1] + 1 if numbered else 2
+    wanted = numbered.number + 1 if numbered and numbered.is_certain else 2
     candidates = [link.url for link in links if link.page_number == wanted]
-    own = addresses.page_key(addresses.without_page_number(url)) if candidates else None
-    return next((each for each in candidates if addresses.page_key(addresses.without_page_number(each)) == own), None)
-
-
-def page_after(url: str) -> str | None:
-    numbered = addresses.page_number(url)
-    return f"{numbered[0]}{numbered[1] + 1}{numbered[2]}" if numbered else None
+    own = addresses.page_address(addresses.without_page_number(url)) if candidates else None
+    return next(
+        (each for each in candidates if addresses.page_address(addresses.without_page_number(each)) == own), None
+    )
 
 
 @dataclass(frozen=True)

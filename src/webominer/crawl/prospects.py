@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 
-from webominer.crawl import addresses
+from webominer import addresses
 
 
 class Prospect(IntEnum):
@@ -48,14 +48,10 @@ _ACTION_KEYS = _any_of(r"""
     \w*add[-_]?to[-_]?\w+ add remove\w* delete buy\w* (?:set_?|id_|submit)?currency curr wmc-currency ___\w+ redirect\w*
     return_?(?:url|to) replytocom share print form_key _wpnonce token
 """)
-_VIEW_KEYS = _any_of(r"""
-    _?sort[-_]?(?:by|order|dir\w*|type|field|option|ing|ierung)? srule
-    (?:product_list_)?(?:order(?:_?by|way)?|dir|mode|limit) direction per[-_]?page page_?size display layout grid\w*
-    tri (?:min|max|from|to)[-_]?price price\S*
-""")
 _FILTER_KEYS = _any_of(r"""
     \w*filter\S* facet\S* f f\[.* pref[nv]\d+ refine\S* attr\S* colou?r\S* size\S* brand\S* material rating\S*
     availability in_?stock farbe groesse couleur taille marque marke tag q query search\w* view show
+    (?:min|max|from|to)[-_]?price price\S*
 """)
 _CATEGORY_KEYS = _any_of(r"(?:id_|product_)?cat(?:egor(?:y|ies|ia|ie))?_?(?:id)? c c?path cid cgid collection dept\w*")
 _ACTIONS = re.compile(r"(?:^|[/_-])(?:add|buy|remove|delete|cart|checkout|account|log(?:in|out|off)|wishlist|compare)")
@@ -87,17 +83,6 @@ def prospect(url: str) -> Prospect:
         if _LISTS.fullmatch(name):
             return Prospect.GOOD
     return Prospect.GOOD if any(map(_CATEGORY_KEYS.fullmatch, query)) else Prospect.PLAIN
-
-
-def _is_view(name: str, value: str) -> bool:
-    return bool(_VIEW_KEYS.fullmatch(name)) or (name == "view" and value in ("list", "grid"))
-
-
-def plain_view(url: str) -> str:
-    """The list in its usual order and layout. Some shops put a sort order in every link of their menu."""
-    path, _, query = url.partition("?")
-    kept = [pair for pair in query.split("&") if pair and not _is_view(*pair.lower().partition("=")[::2])]
-    return f"{path}?{'&'.join(kept)}" if kept else path
 
 
 def narrows(url: str, listing_url: str) -> bool:

@@ -4,17 +4,15 @@ from urllib.parse import unquote
 
 from yarl import URL
 
-from webominer.crawl import addresses
+from webominer import addresses
 from webominer.crawl.links import Link
 from webominer.crawl.options import CrawlOptions, address_pattern
-from webominer.crawl.prospects import plain_view
 from webominer.crawl.sites import host_key
 
 SHOP, CATEGORY, PRODUCT = "shop", "category", "product"
 
 
-def kind_of_start(typed: str, page_kind: str) -> str:
-    url = addresses.without_tracking(typed)
+def kind_of_start(url: str, page_kind: str) -> str:
     names = addresses.own_segments(url)
     is_home = not names or (len(names) == 1 and addresses.without_extension(names[0]) in ("home", "start"))
     if is_home and not addresses.parameters(url).keys() - {*addresses.LOCALE_PARAMETERS, "currency"}:
@@ -29,7 +27,7 @@ class Scope:
         # Other subdomains are blogs, help desks and other countries' editions.
         self._hosts = {host, f"shop.{host}", f"store.{host}"}
         self._locale = addresses.locale(landed)
-        root = plain_view(addresses.without_page_number(addresses.without_tracking(landed)))
+        root = addresses.plain_view(addresses.without_page_number(landed))
         self._folders = _folders(root)
         self._parameters = addresses.parameters(root)
         self._include = [address_pattern(pattern) for pattern in options.include]

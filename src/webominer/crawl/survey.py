@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from webominer.crawl import addresses
+from webominer import addresses
 from webominer.crawl.entries import Entry, Outcome, Role, State, address_key, text_key
 from webominer.crawl.fetcher import BOT_CHECK
 from webominer.crawl.frontier import is_doubtful, is_from_home

@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
+from webominer.addresses import shop_name
 from webominer.crawl.report import CrawlReport
 from webominer.warehouse import shops
-from webominer.warehouse.addresses import shop_name
 from webominer.warehouse.schema.core import company
 from webominer.warehouse.schema.crawl import COUNTS, crawl_target
 

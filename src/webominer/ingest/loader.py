@@ -9,13 +9,14 @@ from functools import partial
 
 from sqlalchemy import bindparam, func, select
 
+from webominer import addresses
 from webominer.ingest import looks, sparse_pages
 from webominer.ingest.extraction import Extractor, Known, Ready, Waiting
 from webominer.ingest.report import LoadReport
 from webominer.ingest.storing import store_pages
 from webominer.ingest.wrappers import adopt_wrapper
 from webominer.sources.snapshot import Snapshot, Unreadable
-from webominer.warehouse import addresses, rows, shops
+from webominer.warehouse import rows, shops
 from webominer.warehouse.database import Database
 from webominer.warehouse.history.flags import FLAGS, flag_warnings
 from webominer.warehouse.keys import digest, key

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
+from webominer import addresses
 from webominer.ingest.complete_look import Ending, ListingPage, why_incomplete
 from webominer.ingest.page_chains import chains
-from webominer.warehouse import addresses, rows
+from webominer.warehouse import rows
 from webominer.warehouse.history import derived_tables, looks
 from webominer.warehouse.keys import key
 from webominer.warehouse.schema.core import observation, offer, page

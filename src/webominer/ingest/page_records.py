@@ -10,6 +10,7 @@ from typing import Any
 
 import orjson
 
+from webominer import addresses
 from webominer.automata import PatternTable
 from webominer.ingest.cleaning import clean, clean_product
 from webominer.miner.extraction import extract_whole
@@ -17,7 +18,6 @@ from webominer.miner.page import Page
 from webominer.page.content import address_of
 from webominer.page.dom import Document
 from webominer.sources.snapshot import Snapshot
-from webominer.warehouse import addresses
 from webominer.warehouse.identity.cards import showings
 from webominer.warehouse.keys import digest, key, key_of_listing
 from webominer.warehouse.records import Block, PageRecord, Role, ShopSettings

@@ -7,8 +7,8 @@ from typing import IO, Any
 
 from sqlalchemy import select
 
+from webominer import addresses
 from webominer.ingest.extraction import Ready
-from webominer.warehouse import addresses
 from webominer.warehouse.database import Database
 from webominer.warehouse.keys import key_of_listing
 from webominer.warehouse.records import PageRecord

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from webominer import addresses
 from webominer.sources.snapshot import Snapshot
 from webominer.tuples import Product
-from webominer.warehouse import addresses
 from webominer.warehouse.identity.cards import Showing
 from webominer.warehouse.keys import key
 

@@ -4,8 +4,8 @@ from difflib import get_close_matches
 
 from sqlalchemy import Connection, or_, select
 
+from webominer import addresses
 from webominer.errors import UsageError
-from webominer.warehouse import addresses
 from webominer.warehouse.records import ShopSettings
 from webominer.warehouse.schema.core import company
 

@@ -2,7 +2,8 @@
 
 import re
 
-from webominer.miner.embedded.pairing import ids_in, same_place, title_key
+from webominer.addresses import same_product_page
+from webominer.miner.embedded.pairing import ids_in, title_key
 from webominer.page.content import Content
 
 _PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)\b", re.IGNORECASE)
@@ -32,7 +33,7 @@ class Address:
         address = self._content.absolute(href)
         if address is None or _PICTURE_FILE.search(address):
             return False
-        return not any(same_place(address, own) for own in self.all)
+        return not any(same_product_page(address, own) for own in self.all)
 
     def is_of_another(self, href: str | None) -> bool:
         """A link that carries the page's own id leads to more about the same product."""

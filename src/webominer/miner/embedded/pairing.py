@@ -3,9 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
-from urllib.parse import unquote
 
+from webominer.addresses import path_and_query, same_product_page
 from webominer.page.embedded import Item
 from webominer.tuples import Product
 
@@ -26,22 +25,8 @@ def is_cut(title: str | None) -> bool:
     return (title or "").endswith(_ELLIPSES)
 
 
-@lru_cache(maxsize=4096)
-def place_of(url: str | None) -> tuple[str, frozenset[str]]:
-    """An address's path and its parameters. Data often names another host of the same shop."""
-    path, _, query = (url or "").partition("#")[0].partition("?")
-    path = path.split("/", 3)[-1] if path.count("/") > 2 and "//" in path[:8] else "" if "//" in path[:8] else path
-    return unquote(path).strip("/").lower(), frozenset(filter(None, query.split("&")))
-
-
-def same_place(one: str | None, other: str | None) -> bool:
-    """Whether the paths are equal and the parameters of one are among the other's."""
-    (path, query), (other_path, other_query) = place_of(one), place_of(other)
-    return bool(one and other) and path == other_path and (query <= other_query or other_query <= query)
-
-
 def ids_in(url: str | None) -> set[str]:
-    path, query = place_of(url)
+    path, query = path_and_query(url)
     address = f"{path}?{'&'.join(query)}".lower()
     return {*_ID_IN_ADDRESS.findall(address), *_NUMBER_IN_ADDRESS.findall(address)} - {""}
 
@@ -51,7 +36,7 @@ def telltales(title: str | None, url: str | None) -> list[str]:
 
     None if the title has no such words.
     """
-    words = [max(_PLAIN_RUN.findall(text), key=len, default="") for text in (title or "", place_of(url)[0][-60:])]
+    words = [max(_PLAIN_RUN.findall(text), key=len, default="") for text in (title or "", path_and_query(url)[0][-60:])]
     return [word.strip()[:20] for word in words if word] if words[0] else []
 
 
@@ -74,7 +59,7 @@ class ItemIndex:
             title = self._titles[item] = title_key(item.product.title)
             self._by_prefix[title[:_PREFIX]].append(item)
             if item.product.url:
-                self._by_path[place_of(item.product.url)[0]].append(item)
+                self._by_path[path_and_query(item.product.url)[0]].append(item)
             for name in set(item.ids):
                 self._by_id[name.lower()].append(item)
 
@@ -83,8 +68,8 @@ class ItemIndex:
         title = title_key(product.title)
         evidence: dict[Item, int] = defaultdict(int)
         if product.url:
-            for item in self._by_path.get(place_of(product.url)[0], ()):
-                evidence[item] += 4 * same_place(product.url, item.product.url)
+            for item in self._by_path.get(path_and_query(product.url)[0], ()):
+                evidence[item] += 4 * same_product_page(product.url, item.product.url)
         for name in sorted(ids_in(product.url) | ({product.sku.lower()} if product.sku else set())):
             for item in self._by_id.get(name, ())[:_MOST_NAMESAKES]:
                 evidence[item] |= 2

@@ -1,11 +1,10 @@
 """The address of a listing's following page. Each sign of it votes, and the best address wins."""
 
-import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import parse_qsl, urlsplit
 
+from webominer.addresses import PageNumber, has_cursor, listing_path, page_number, same_page
 from webominer.miner.regions.next_controls import address_behind, clickables, find_controls
-from webominer.miner.regions.page_numbers import Place, listing_of, place_in, same_page
 from webominer.miner.regions.pagers import Pager, find_pagers, is_in_pager
 from webominer.page.content import Content
 from webominer.page.objects import Separator
@@ -24,7 +23,6 @@ VOTES = {
     "far ahead": -2.0,
     "no page number": -0.5,
 }
-_CURSOR = re.compile(r"[?&]\w*(?:cursor|after|token|continuation|marker|bookmark|page_info)\w*=.", re.IGNORECASE)
 _ENOUGH = 2.0
 _MOST_PAGERS = 10
 
@@ -44,7 +42,7 @@ def next_link(content: Content, cards: Sequence[tuple[int, int]] = ()) -> str | 
         address = content.absolute(href)
         if address and not same_page(address, content.url) and _is_on_site(address, content.url):
             signs.setdefault(address.partition("#")[0], set()).update(found)
-    here = place_in(content.url)
+    here = page_number(content.url)
     votes = {}
     for address, found in signs.items():
         if (of_address := _signs_of_address(address, here, content.url, pagers)) is not None:
@@ -63,9 +61,9 @@ def _declared(content: Content) -> str | None:
 
 def _plainly_follows(address: str, url: str | None) -> bool:
     """Whether it is this very address with the page number one higher. Nothing on the page could outvote that."""
-    if not url or listing_of(address) != listing_of(url) or not _is_on_site(address, url):
+    if not url or listing_path(address) != listing_path(url) or not _is_on_site(address, url):
         return False
-    here, there = place_in(url), place_in(address)
+    here, there = page_number(url), page_number(address)
     if there is None or there.is_offset or (here and here.key != there.key):
         return False
     forgotten = {key.lower() for key, _ in _parameters(url) - _parameters(address)}
@@ -79,7 +77,7 @@ def _parameters(address: str) -> set[tuple[str, str]]:
 def _says_the_same(declared: str, visible: str, url: str | None) -> bool:
     """A pager's links often drag a visit's tracking along, while rel=next is clean but may forget the filters."""
     ours, theirs, asked = map(_parameters, (declared, visible, url or ""))
-    return ours < theirs and asked & theirs <= ours and place_in(declared) == place_in(visible)
+    return ours < theirs and asked & theirs <= ours and page_number(declared) == page_number(visible)
 
 
 def _candidates(content: Content, small: list[Separator], pagers: list[Pager]) -> Iterator[tuple[str | None, set[str]]]:
@@ -98,7 +96,7 @@ def _is_on_site(address: str, url: str | None) -> bool:
     return not there or not here or there.split(".")[-2:] == here.split(".")[-2:]
 
 
-def _signs_of_address(address: str, here: Place | None, url: str | None, pagers: list[Pager]) -> set[str] | None:
+def _signs_of_address(address: str, here: PageNumber | None, url: str | None, pagers: list[Pager]) -> set[str] | None:
     """None for an address that leads backwards."""
     numbered = [
         (pager.numbers[address], pager.current) for pager in pagers if pager.current and address in pager.numbers
@@ -106,11 +104,11 @@ def _signs_of_address(address: str, here: Place | None, url: str | None, pagers:
     if any(number <= current for number, current in numbered):
         return None
     signs = {"far ahead"} if numbered and all(number > current + 1 for number, current in numbered) else set()
-    there = place_in(address)
+    there = page_number(address)
     if there is None:
-        is_same_path = url and listing_of(address.partition("?")[0]) == listing_of(url.partition("?")[0])
-        return signs | {"same listing" if is_same_path and _CURSOR.search(address) else "no page number"}
-    if url and listing_of(address) == listing_of(url):
+        is_same_path = url and listing_path(address.partition("?")[0]) == listing_path(url.partition("?")[0])
+        return signs | {"same listing" if is_same_path and has_cursor(address) else "no page number"}
+    if url and listing_path(address) == listing_path(url):
         signs.add("same listing")
     if here is not None and here.key == there.key:
         step = there.number - here.number

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from webominer.miner.regions.page_numbers import place_in, same_page
+from webominer.addresses import page_number, same_page
 from webominer.miner.regions.tree import around
 from webominer.page import objects as flag
 from webominer.page.content import Content
@@ -114,10 +114,10 @@ def _current(
     for numbers in (marked, unlinked, here):
         if len(numbers) == 1:
             return numbers[0]
-    place = place_in(url)
-    keys = {each.key for address in addresses.values() if (each := place_in(address))}
+    place = page_number(url)
+    keys = {each.key for address in addresses.values() if (each := page_number(address))}
     if place is not None and (place.key in keys or not keys):
-        alike = [number for number, address in addresses.items() if place_in(address) == place]
+        alike = [number for number, address in addresses.items() if page_number(address) == place]
         return alike[0] if alike else None if place.is_offset else place.number
     return 1 if row[0][0] <= 2 and (url or row[0][0] == 2) else None
 
@@ -136,7 +136,7 @@ def _is_pager(
     others = {number: address for number, address in addresses.items() if number not in (current, 1)}
     if not others:
         return len(row) > 1 and is_in_pager(box)
-    places = {number: place for number, address in others.items() if (place := place_in(address))}
+    places = {number: place for number, address in others.items() if (place := page_number(address))}
     if len(places) == len(others) == len(set(places.values())) and all(
         place.number in (number, number - 1) or (place.is_offset and number > 1 and place.number >= number)
         for number, place in places.items()

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from webominer import addresses
 from webominer.tuples import Product
-from webominer.warehouse import addresses
 from webominer.warehouse.fields import DESCRIPTORS
 from webominer.warehouse.keys import key, key_or_none
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from webominer.warehouse import addresses
+from webominer import addresses
 from webominer.warehouse.identity.cards import Card, Clue, clues, words
 
 SAME_VISIT = timedelta(hours=12)
