@@ -1,11 +1,18 @@
 """Linking offers across shops."""
 
+import os
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from webominer.api.base import WarehouseBase
-from webominer.errors import UsageError
+from webominer.errors import UsageError, WebominerError
 
 _SHORT_WAIT = 2.0
+
+
+def _check_limit(limit: int | None) -> None:
+    if limit is not None and limit < 0:
+        raise UsageError("the limit cannot be negative")
 
 
 class Matching(WarehouseBase):
@@ -46,27 +53,77 @@ class Matching(WarehouseBase):
         """The pairs that are worth a decision by `link` or `unlink`, the likeliest first."""
         from webominer.analysis.matching.reports import doubtful_pairs
 
-        if limit is not None and limit < 0:
-            raise UsageError("the limit cannot be negative")
+        _check_limit(limit)
         self.match()
         with self._read() as connection:
             return doubtful_pairs(connection, limit)
 
-    def link(self, offer_id: int, other_id: int) -> None:
-        """Make two offers one product, for good."""
-        from webominer.analysis.matching.decisions import link
+    def link(self, offer_id: int | str, other_id: int | str) -> None:
+        """Make two offers one product, for good. Name each by its id, or as text by SKU, SHOP:SKU or address."""
+        self.link_pairs([(offer_id, other_id)])
+
+    def link_pairs(
+        self,
+        pairs: Iterable[tuple[int | str, int | str]] | str | os.PathLike[str],
+        *,
+        shop: str | None = None,
+        warn: Callable[[str], None] | None = None,
+    ) -> list[tuple[int, int]]:
+        """Link many pairs, or those of a file, and return their offer ids.
+
+        With `shop`, the first text of each pair is a SKU of that shop. A name that fits no offer or several is an
+        error, and nothing is linked. With `warn`, that pair is reported there and the others are linked.
+        """
+        from webominer.analysis.matching import decisions
+        from webominer.analysis.matching.naming import OfferNames, read_pairs
+
+        named = read_pairs(pairs) if isinstance(pairs, str | os.PathLike) else list(pairs)
+        self.match(wait=True)
+        with self._write() as connection:
+            names, found = OfferNames(connection, [name for pair in named for name in pair]), []
+            for one, other in named:
+                try:
+                    found.append((names.id_of(one, shop), names.id_of(other)))
+                except WebominerError as error:
+                    if warn is None:
+                        raise
+                    warn(f"not linked: {error}")
+            decisions.link(connection, found)
+        return found
+
+    def unlink(self, offer_id: int | str, other_id: int | str | None = None) -> None:
+        """Keep two offers apart for good. With one offer, part it from all the others of its product."""
+        from webominer.analysis.matching import decisions
 
         self.match(wait=True)
         with self._write() as connection:
-            link(connection, offer_id, other_id)
+            if other_id is None:
+                decisions.detach(connection, self.offer_id(offer_id))
+            else:
+                decisions.unlink(connection, self.offer_id(offer_id), self.offer_id(other_id))
 
-    def unlink(self, offer_id: int, other_id: int | None = None) -> None:
-        """Keep two offers apart for good; with one offer, part it from all the others of its product."""
-        from webominer.analysis.matching.decisions import unlink
+    def offer_id(self, name: int | str, *, shop: str | None = None) -> int:
+        """The id of the offer with this SKU, SHOP:SKU or address."""
+        from webominer.analysis.matching.naming import OfferNames
+
+        with self._read() as connection:
+            return OfferNames(connection, [name]).id_of(name, shop)
+
+    def match_decisions(self, limit: int | None = None) -> list[dict[str, Any]]:
+        """Your links and unlinks, the latest first. `same` is true for a link; `pairs` is over 1 for a detachment."""
+        from webominer.analysis.matching.reports import past_decisions
+
+        _check_limit(limit)
+        with self._read() as connection:
+            return past_decisions(connection, limit)
+
+    def undo_match_decision(self, offer_id: int | str, other_id: int | str) -> bool:
+        """Forget your decision about two offers, so that their score decides again. False if there was none."""
+        from webominer.analysis.matching import decisions
 
         self.match(wait=True)
         with self._write() as connection:
-            unlink(connection, offer_id, other_id)
+            return decisions.undo(connection, self.offer_id(offer_id), self.offer_id(other_id))
 
     def undercut(self, shop: str) -> list[dict[str, Any]]:
         """The shop's offers that another shop has in stock for less, each with its cheapest rival."""

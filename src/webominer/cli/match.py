@@ -9,13 +9,30 @@ from webominer.cli.output import note, write_rows
 from webominer.errors import UsageError
 
 
-@click.command()
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`--link` with a single value means `--link-file`."""
+        is_single = [
+            arg == "--link" and "".join(args[at + 2 : at + 3] or "-")[:1] == "-" for at, arg in enumerate(args)
+        ]
+        return super().parse_args(
+            ctx, ["--link-file" if one else arg for arg, one in zip(args, is_single, strict=True)]
+        )
+
+
+@click.command(cls=_Command)
 @click.argument("files", nargs=-1, metavar="[LEFT RIGHT]", type=click.Path(path_type=Path))
 @click.option("--min-score", type=click.FloatRange(0.2, 1), help="With two files: the least score. [default: 0.35]")
-@click.option("--doubtful", is_flag=True, help="List the pairs that are worth your decision.")
-@click.option("--link", nargs=2, type=int, metavar="OFFER OFFER", help="Make two offers one product, for good.")
-@click.option("--unlink", nargs=2, type=int, metavar="OFFER OFFER", help="Keep two offers apart, for good.")
-@click.option("--detach", type=int, metavar="OFFER", help="Unlink an offer from all the others of its product.")
+@click.option("--doubtful", is_flag=True, help="List the pairs that wait for your decision.")
+@click.option("--link", nargs=2, metavar="OFFER OFFER", help="Make two offers one product, for good.")
+@click.option(
+    "--link-file", type=click.Path(exists=True, path_type=Path), help="Link each pair of this CSV file or workbook."
+)
+@click.option("--unlink", nargs=2, metavar="OFFER OFFER", help="Keep two offers apart, for good.")
+@click.option("--detach", metavar="OFFER", help="Unlink an offer from all the others of its product.")
+@click.option("--decisions", is_flag=True, help="List your links and unlinks, the latest first.")
+@click.option("--undo", nargs=2, metavar="OFFER OFFER", help="Forget your decision about two offers.")
+@click.option("--shop", help="The first OFFER of each pair is a SKU of this shop.")
 @click.option("--undercut", metavar="SHOP", help="List this shop's offers that another shop sells for less.")
 @click.option("--rebuild", is_flag=True, help="Score every offer again. Your links and unlinks stay.")
 @db_option
@@ -24,9 +41,13 @@ def command(
     files: tuple[Path, ...],
     min_score: float | None,
     doubtful: bool,
-    link: tuple[int, int] | None,
-    unlink: tuple[int, int] | None,
-    detach: int | None,
+    link: tuple[str, str] | None,
+    link_file: Path | None,
+    unlink: tuple[str, str] | None,
+    detach: str | None,
+    decisions: bool,
+    undo: tuple[str, str] | None,
+    shop: str | None,
     undercut: str | None,
     rebuild: bool,
     db: str,
@@ -36,18 +57,23 @@ def command(
     """Link the same product across shops, or across two catalogue files (CSV or xlsx).
 
     A catalogue has a title column, and any of id, brand, model, gtin, price and description.
+    An OFFER is an offer's id, its SKU, SHOP:SKU or its address. A bare number is an id.
 
     \b
     Examples:
       webominer match
       webominer match --doubtful
       webominer match --unlink 12 57
+      webominer match --link mine:A-100 rival.example:88231
+      webominer match --link pairs.csv
       webominer load mine.xlsx && webominer match --undercut mine
       webominer match ours.csv theirs.xlsx -o pairs.csv
     """
-    jobs = [files, doubtful, link, unlink, detach is not None, undercut is not None]
+    jobs = [files, doubtful, link, link_file, unlink, detach, decisions, undo, undercut is not None]
     if sum(map(bool, jobs)) > 1 or (files and rebuild):
-        raise UsageError("give only one of: two files, --doubtful, --link, --unlink, --detach and --undercut")
+        raise UsageError(
+            "give two files, or only one of --doubtful, --link, --unlink, --detach, --decisions, --undo, --undercut"
+        )
     if len(files) not in (0, 2) or (min_score and not files):
         raise UsageError("name two catalogue files, as in: webominer match ours.csv theirs.csv")
     if files:
@@ -70,13 +96,22 @@ def command(
             return note(
                 f"Offers of {undercut} that are in stock elsewhere for less, in the same currency: {len(rows)}."
             )
-        if link:
-            warehouse.link(*link)
-        if unlink:
-            warehouse.unlink(*unlink)
-        if detach is not None:
-            warehouse.unlink(detach)
-        decided = link or unlink or (() if detach is None else (detach,))
+        if decisions:
+            shown = ["decided_at", "same", "left_offer_id", "left_title", "right_offer_id", "right_title"]
+            rows = warehouse.match_decisions()
+            return write_rows(rows, format, output, columns=reports.DECISION_COLUMNS, table_columns=shown)
+        names = zip(link or unlink or undo or filter(None, [detach]), (shop, None), strict=False)
+        decided = [warehouse.offer_id(int(it) if it.isdecimal() and not of else it, shop=of) for it, of in names]
+        if link_file:
+            linked = warehouse.link_pairs(link_file, shop=shop)
+            note(f"Linked pairs: {len(linked)}.")
+            decided = [first for first, _ in linked]
+        elif link:
+            warehouse.link(*decided)
+        elif unlink or detach:
+            warehouse.unlink(*decided)
+        elif undo and not warehouse.undo_match_decision(*decided):
+            note("There was no decision about these two offers.")
         products = dict.fromkeys(map(warehouse.product_id, decided)) or [None]
         rows = [row for product_id in products for row in warehouse.matches(product_id)]
         write_rows(rows, format, output, columns=reports.MATCH_COLUMNS, table_columns=reports.MATCH_COLUMNS[:-1])

@@ -1,6 +1,7 @@
 """Reading matches: a product's offers, the doubtful pairs, and where a shop is undercut."""
 
 from decimal import Decimal
+from itertools import groupby, islice
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, FromClause, exists, func, or_, select
@@ -15,6 +16,7 @@ Row = dict[str, Any]
 MATCH_COLUMNS = ("product_id", "offer_id", "shop", "title", "price", "currency", "score", "reason", "matched_to")
 _SHOWN = ("offer_id", "shop", "title", "price", "currency", "image", "url")
 DOUBT_COLUMNS = ("score", "reason", "linked", *(f"{side}_{name}" for side in ("left", "right") for name in _SHOWN))
+DECISION_COLUMNS = ("decided_at", "same", "pairs", *DOUBT_COLUMNS[3:])
 UNDERCUT_COLUMNS = (
     *("offer_id", "product_id", "sku", "title", "price", "currency"),
     *("rival_shop", "rival_offer_id", "rival_title", "rival_price", "rival_url", "difference", "share", "score"),
@@ -46,11 +48,10 @@ def doubtful_pairs(connection: Connection, limit: int | None) -> list[Row]:
     linked = left.c.product_id == right.c.product_id
     is_weak_link = (pair.score >= WAREHOUSE_MATCH) & or_(left.c.score == pair.score, right.c.score == pair.score)
     is_open = ~_has_partner(left, right) & ~_has_partner(right, left)
-    shown = [
-        side.c[name].label(f"{label}_{name}") for label, side in (("left", left), ("right", right)) for name in _SHOWN
-    ]
     query = (
-        select(pair.score, pair.reason, linked.label("linked"), *shown, left.c.product_id, right.c.product_id)
+        select(
+            pair.score, pair.reason, linked.label("linked"), *_shown(left, right), left.c.product_id, right.c.product_id
+        )
         .join_from(match_pair, left, left.c.offer_id == pair.left_id)
         .join(right, right.c.offer_id == pair.right_id)
         .where(pair.score < BEYOND_DOUBT, ~left.c.gone, ~right.c.gone, or_(linked & is_weak_link, is_open))
@@ -64,6 +65,27 @@ def doubtful_pairs(connection: Connection, limit: int | None) -> list[Row]:
                 break
             by_products.setdefault(frozenset(row[-2:]), dict(zip(DOUBT_COLUMNS, row, strict=False)))
     return list(by_products.values())
+
+
+def past_decisions(connection: Connection, limit: int | None) -> list[Row]:
+    left, right, decision = _offers("one"), _offers("other"), match_decision.c
+    query = (
+        select(decision.decided_at, decision.same, *_shown(left, right))
+        .join_from(match_decision, left, left.c.offer_id == decision.left_id)
+        .join(right, right.c.offer_id == decision.right_id)
+        .order_by(decision.decided_at.desc(), decision.left_id, decision.right_id)
+    )
+    with connection.execute(query) as rows:
+        together = (list(pairs) for _, pairs in groupby(rows, key=lambda row: row.decided_at))
+        return [
+            dict(zip(DECISION_COLUMNS, (*first[:2], 1 + len(rest), *first[2:]), strict=True))
+            for first, *rest in islice(together, limit)
+        ]
+
+
+def _shown(left: FromClause, right: FromClause) -> list[ColumnElement[Any]]:
+    sides = (("left", left), ("right", right))
+    return [side.c[name].label(f"{label}_{name}") for label, side in sides for name in _SHOWN]
 
 
 def undercut(connection: Connection, shop: str) -> list[Row]:
