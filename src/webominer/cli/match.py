@@ -65,7 +65,7 @@ def command(
       webominer match --doubtful
       webominer match --unlink 12 57
       webominer match --link mine:A-100 rival.example:88231
-      webominer match --link pairs.csv
+      webominer match --link-file pairs.csv
       webominer load mine.xlsx && webominer match --undercut mine
       webominer match ours.csv theirs.xlsx -o pairs.csv
     """
