@@ -52,7 +52,7 @@ __getattr__ = lazy.exports(
         "page.cleaner": "clean",
         "sources.snapshot": "Snapshot",
         "tuples": "Product Review Variant",
-        "warehouse.report": "LoadReport",
+        "ingest.report": "LoadReport",
     },
     packages=("cluster", "crawl", "oem", "patterns"),
 )
