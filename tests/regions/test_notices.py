@@ -56,3 +56,49 @@ def test_a_page_with_no_products_says_why(markup, failure, words):
     page = extract(markup)
     assert page.failure == failure
     assert words in page.warnings[-1]
+
+
+LAMPS = "".join(
+    f'<li class="product"><a href="/p/{n}"><img src="/{n}.jpg"><h3>Tallow {name} Lamp</h3></a><b>${n}.00</b></li>'
+    for n, name in ((21, "Desk"), (34, "Floor"), (47, "Wall"), (58, "Reading"))
+)
+
+
+@pytest.mark.parametrize(
+    ("markup", "not_found"),
+    [
+        ("<h1>Product not found!</h1>", True),
+        ("<title>404 | Tallow</title><p>Try the search.</p>", True),
+        (f"<h1>Oops! That page can’t be found.</h1><ul>{LAMPS}</ul>", True),
+        ("<title>Seite nicht gefunden - Tallow</title><h1>Tallow</h1>", True),
+        ("<h1>404 Not Found T-shirt</h1><p class=price>$19.00</p><button>Add to cart</button>", False),
+        ("<h1>Tallow Desk Lamp</h1><p>This product is no longer available</p>", False),
+        (f"<h1 hidden>Page not found</h1><h1>Lamps</h1><ul>{LAMPS}</ul>", False),
+    ],
+)
+def test_a_page_that_says_it_was_not_found(markup, not_found):
+    page = extract(markup, "https://shop.example/lamps/desk")
+    assert page.not_found is not_found
+    assert page.kind == "other" or not not_found
+
+
+@pytest.mark.parametrize(
+    ("after", "loads_more"),
+    [
+        ("<button>Load more</button>", True),
+        ('<p>4 of 30</p><a href="#"><span>Mehr anzeigen</span></a>', True),
+        ('<input type="button" value="Show 24 more">', True),
+        ("<button disabled>Load more</button>", False),
+        ("<button hidden>Load more</button>", False),
+        ('<a href="?page=2">Load more</a>', False),
+        (f"{ARTICLE}<button>Show more</button>", False),
+    ],
+)
+def test_a_button_that_loads_more_with_no_address(after, loads_more):
+    assert extract(f"<ul>{LAMPS}</ul>{after}", "https://shop.example/lamps").loads_more is loads_more
+
+
+def test_products_too_deep_to_read_cut_the_page_short():
+    page = extract(f"<ul>{LAMPS}</ul>{'<div>' * 600}<ul>{LAMPS}</ul>")
+    assert page.cut_short
+    assert "nested more than" in page.warnings[0]

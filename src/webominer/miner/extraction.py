@@ -18,9 +18,9 @@ from webominer.miner.listing.card import Card
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.reading import read_layout, read_listing, read_selected
 from webominer.miner.page import Page
-from webominer.miner.regions.failures import ONLY_SUGGESTIONS, only_suggests, why_no_products
 from webominer.miner.regions.mining import Regions, mine_regions
 from webominer.miner.regions.next_link import next_link
+from webominer.miner.regions.notices import add_notices
 from webominer.miner.seeds import seed
 from webominer.miner.wrapper import Wrapper
 from webominer.page.content import Content, content_of, read_content
@@ -119,9 +119,6 @@ def read_page(
             in_cards = {element for _, scope in scopes for element in scope}
             scopes.insert(0, (products[0], [each for each in content.separators if each not in in_cards]))
         warnings = correct(layout, scopes, corrections, learned.selectors, found.currencies)
-        if kind == "list" and cards and only_suggests(content, cards[0].block.start):
-            kind = "other"
-            warnings.append(ONLY_SUGGESTIONS)
         mine = _region_miner(found.cards, patterns, minimums)
         page = Page(
             kind=kind,
@@ -133,15 +130,13 @@ def read_page(
             if found.product_page
             else next_link(content, _spans([card for card in cards if not card.block.is_run])),
             warnings=warnings,
-            drifted=learned.learn(layout, cards if kind == "list" else []),
-            wrapper=learned.to_json(),
             _regions=partial(mine, content),
         )
+        add_notices(page, content, _spans(cards))
+        page.drifted = learned.learn(layout, cards if page.kind == "list" else [])
+        page.wrapper = learned.to_json()
         if page.drifted:
             warnings.append(DRIFT)
-        if not products:
-            page.failure, warning = why_no_products(content)
-            warnings.append(warning)
     return Reading(page, content, found.cards, method, found.product_page)
 
 

@@ -28,6 +28,12 @@ class Page:
     warnings: list[str] = field(default_factory=list)
     failure: str | None = None
     """Why there are no products, if the page is at fault: "empty", "bot_check" or "needs_browser"."""
+    cut_short: bool = False
+    """Whether a limit was reached, so that some of the page's products may be missing. A warning names the limit."""
+    loads_more: bool = False
+    """Whether the list goes on behind a "Load more" button, with no address to follow."""
+    not_found: bool = False
+    """Whether the page says that it does not exist, whatever its HTTP status was. Its kind is then "other"."""
     wrapper: dict[str, Any] | None = field(default=None, repr=False)
     """What is now known of the shop's layout, as JSON. Pass it to `extract` with the shop's next page."""
     drifted: bool = False

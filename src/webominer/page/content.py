@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
+from operator import attrgetter
 from urllib.parse import urljoin, urlsplit
 
 from webominer.page.dom import Comment, Document, parse
 from webominer.page.objects import ContentObject, Separator, TextObject
 from webominer.page.walk import walk
 
+_DEEPEST = 505
 _SAVED_FROM = re.compile(r"(?:saved from url=\(\d+\)|\burl: |Mirrored from )\s*(\S+)")
 _FORMATTING = frozenset(("b", "i", "em", "strong", "mark", "font", "u", "sup", "sub", "bdi", "abbr"))
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff]")
@@ -29,6 +31,8 @@ class Content:
     """As the page declares it, such as "de-AT"."""
     title: str | None
     origin: str | None = field(init=False)
+    limits_reached: dict[str, bool] = field(default_factory=dict)
+    """A warning for each limit that the reading reached, and whether products may be missing because of it."""
 
     def __post_init__(self) -> None:
         found = re.match(r"https?://[^/?#]+", self.base or "")
@@ -56,6 +60,11 @@ class Content:
         except ValueError:
             return None
         return address if scheme in ("http", "https", "") or (address.startswith("file:") and self.base) else None
+
+    def limit_reached(self, what: str, *, loses_products: bool = True) -> None:
+        """Record that a part of the page was passed over. `what` completes the words "The page has"."""
+        result = "Some products may be missing" if loses_products else "The rest were not read"
+        self.limits_reached[f"The page has {what}. {result}."] = loses_products
 
     def release(self) -> None:
         """Cut the cycles between the separators, which are of no use afterwards, so that they are freed at once."""
@@ -102,7 +111,7 @@ def content_of(document: Document, url: str | None) -> Content:
     objects, separators, notable = walk(document)
     url = url or address_of(document)
     title = document.select_one("title")
-    return Content(
+    content = Content(
         document,
         objects,
         separators,
@@ -112,6 +121,9 @@ def content_of(document: Document, url: str | None) -> Content:
         _language(document),
         " ".join(title.text.split()) or None if title is not None else None,
     )
+    if len(separators) > _DEEPEST and max(map(attrgetter("depth"), separators)) > _DEEPEST:
+        content.limit_reached(f"elements nested more than {_DEEPEST} deep, which the parser flattens")
+    return content
 
 
 def address_of(document: Document) -> str | None:

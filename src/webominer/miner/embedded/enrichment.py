@@ -40,6 +40,8 @@ def enrich(
     supplied: list[Product] = []
     if supply:
         supplied = unrendered_products(items, cards, paired) if cards else listing_from_data(items, currencies)
+    if supplied:
+        data.report_unread()
     return [*cards, *supplied]
 
 

@@ -3,7 +3,6 @@
 import re
 
 from webominer.miner.regions.words import words
-from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import ImageObject, TextObject
@@ -12,23 +11,22 @@ EMPTY = "The page is empty."
 BOT_CHECK = "The page is a bot check, not the shop's own page. Save it from a browser, or ask the shop for access."
 NEEDS_BROWSER = "The page is drawn by JavaScript and needs a browser: use --render, or save it from a browser."
 NOTHING_LISTED = "The page says that it has no products."
-ONLY_SUGGESTIONS = "The page says that it found nothing. Its products are suggestions, not a listing."
 NONE_FOUND = "No products were found on the page."
 
-_UNSEEN = flag.HIDDEN | flag.NOSCRIPT | flag.OPTION | flag.DIALOG | flag.SCREEN_READER
-_AROUND = flag.HEADER | flag.FOOT | flag.NAVIGATION
+UNSEEN = flag.HIDDEN | flag.NOSCRIPT | flag.OPTION | flag.DIALOG | flag.SCREEN_READER
+AROUND = flag.HEADER | flag.FOOT | flag.NAVIGATION
+
 _CHALLENGE = re.compile(r"captcha|challenge-platform|cf[-_]chl|_incapsula_resource|challenge\.js", re.IGNORECASE)
 _WAITING = re.compile(r"skeleton|shimmer|spinner|loader|(?<![a-z])loading|placeholder", re.IGNORECASE)
 _MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, app-root, [ng-app], [ng-view], [data-reactroot]"
 _SHORT_PAGE = 1_500
 _BARE_PAGE = 200
-_NOTICE_REACH = 30
 
 
 def why_no_products(content: Content) -> tuple[str | None, str]:
     """The failure ("empty", "bot_check", "needs_browser", or None for a sound page), and a warning for the user."""
-    texts = [leaf for leaf in content.objects if type(leaf) is TextObject and not leaf.flags & _UNSEEN]
-    own = " ".join(text.text for text in texts if not text.flags & _AROUND and not text.parent.link).lower()
+    texts = [leaf for leaf in content.objects if type(leaf) is TextObject and not leaf.flags & UNSEEN]
+    own = " ".join(text.text for text in texts if not text.flags & AROUND and not text.parent.link).lower()
     if _is_bot_check(content, texts, own):
         return "bot_check", BOT_CHECK
     says_nothing = len(own) < _SHORT_PAGE and any(phrase in own for phrase in words("nothing_found"))
@@ -37,16 +35,6 @@ def why_no_products(content: Content) -> tuple[str | None, str]:
     if not texts and not any(type(leaf) is ImageObject for leaf in content.objects):
         return "empty", EMPTY
     return None, NOTHING_LISTED if says_nothing else NONE_FOUND
-
-
-def only_suggests(content: Content, first_card: int) -> bool:
-    """Both signs are needed, since many lists hold a "nothing found" that a style sheet hides."""
-    before = content.objects[max(0, first_card - _NOTICE_REACH) : first_card]
-    texts = [leaf.text for leaf in before if type(leaf) is TextObject and not leaf.flags & (_UNSEEN | _AROUND)]
-    if not any(len(text) < 60 and "related" in meanings(text) for text in texts[-3:]):
-        return False
-    said = " ".join(texts).lower()
-    return any(phrase in said for phrase in words("nothing_found"))
 
 
 def _is_bot_check(content: Content, texts: list[TextObject], own: str) -> bool:
@@ -70,7 +58,7 @@ def _needs_browser(content: Content, texts: list[TextObject], own: str) -> bool:
     has_scripts = any("json" not in (script.attr("type") or "") for script in document.select("script"))
     if not (asks or has_scripts or document.select(_MOUNT)):
         return False
-    shown = sum(len(text.text) for text in texts if not text.flags & _AROUND)
+    shown = sum(len(text.text) for text in texts if not text.flags & AROUND)
     if shown < _BARE_PAGE:
         return shown < 40 or asks or "javascript" in own or "loading" in own or _has_empty_box(content)
     return shown < 2 * _SHORT_PAGE and _waiting_boxes(content) >= 4
@@ -81,12 +69,12 @@ def _has_empty_box(content: Content) -> bool:
     return any(
         box.start == box.end and box.tag in ("div", "main", "section", "ul", "tbody") and box.element.attr("id")
         for box in content.separators
-        if not box.flags & (_UNSEEN | _AROUND)
+        if not box.flags & (UNSEEN | AROUND)
     )
 
 
 def _waiting_boxes(content: Content) -> int:
     return sum(
-        box.start == box.end and not box.flags & (_UNSEEN | _AROUND) and _WAITING.search(box.classes) is not None
+        box.start == box.end and not box.flags & (UNSEEN | AROUND) and _WAITING.search(box.classes) is not None
         for box in content.separators
     )

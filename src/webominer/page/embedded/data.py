@@ -8,7 +8,7 @@ from itertools import islice
 
 from webominer.page.content import Content
 from webominer.page.dom import Element
-from webominer.page.embedded import frameworks, values
+from webominer.page.embedded import frameworks, state, values
 from webominer.page.embedded.item import Item
 from webominer.page.embedded.markup import marked_things, meta_tags, open_graph_thing
 from webominer.page.embedded.schema_org import Graph
@@ -28,6 +28,12 @@ _JSON_ATTRIBUTES = "//@*[contains(., 'rice') and (starts-with(., '{') or starts-
 class EmbeddedData:
     def __init__(self, content: Content) -> None:
         self._content = content
+        self.unread: set[str] = set()
+        """The limits that reading has reached so far. They matter where the data is the source of the products."""
+
+    def report_unread(self) -> None:
+        for what in sorted(self.unread):
+            self._content.limit_reached(what)
 
     @cached_property
     def meta(self) -> dict[str, str]:
@@ -53,6 +59,9 @@ class EmbeddedData:
         """The products of each value in the scripts. A script that has none of the words `about` is not parsed."""
         for source, root in self._state_roots(about):
             if items := state_items(root, source, with_variants=with_variants):
+                if len(items) > state.MOST_ITEMS:
+                    items.pop()
+                    self.unread.add(f"more than {state.MOST_ITEMS:,} products in a script")
                 yield self._located(items)
 
     def in_attributes(self, sample: Sequence[Element] | None = None) -> list[Item]:

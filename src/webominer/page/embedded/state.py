@@ -13,7 +13,7 @@ from webominer.tuples import Product, Variant
 
 _T = TypeVar("_T")
 _ADDRESS_KEYS = ("url", "src", "href", "uri", "thumbnailUrl", "large", "original", "medium", "path", "node", "edges")
-_MOST_ITEMS = 5000
+MOST_ITEMS = 5000
 _MOST_VARIANTS = 250
 _DEEPEST = 80
 _DEEPEST_STRING = 6
@@ -22,12 +22,12 @@ _CONTAINERS = frozenset((dict, list))
 
 
 def state_items(root: object, source: str, *, with_variants: bool = True) -> list[Item]:
-    """This loop meets every object of a page's state, hence its flat shape."""
+    """At most one more than `MOST_ITEMS`. This loop meets every object of a page's state, hence its flat shape."""
     items: list[Item] = []
     seen: dict[int, object] = {}
 
     def visit(value: Any, path: tuple[str, ...], depth: int) -> None:
-        if id(value) in seen or depth > _DEEPEST or len(items) >= _MOST_ITEMS:
+        if id(value) in seen or depth > _DEEPEST or len(items) > MOST_ITEMS:
             return
         seen[id(value)] = value
         if type(value) is list:

@@ -6,8 +6,9 @@ from datetime import date
 from decimal import Decimal
 from html import unescape
 
+from webominer.gtin import read_gtin
+from webominer.page.currency_names import currency_code
 from webominer.page.numbers import NUMBER, ambiguous_mark, value_of
-from webominer.page.signs import SIGNS
 
 _TAG = re.compile(r"</?([a-zA-Z]\w*+)[^<>]*+>")
 _INLINE_TAGS = frozenset(("a", "b", "em", "font", "i", "mark", "span", "strong", "sub", "sup", "u"))
@@ -20,7 +21,6 @@ _AVAILABILITY = (
     ("PreOrder", re.compile(r"preorder|presale|backorder|comingsoon")),
     ("InStock", re.compile(r"instock|limitedavail|onlineonly|instoreonly|lowstock|madetoorder|^available")),
 )
-_CURRENCIES = {code: code for codes in SIGNS.values() for code in codes} | {"RUR": "RUB", "RMB": "CNY", "TL": "TRY"}
 _LARGEST_PRICE = 10**12
 
 
@@ -98,18 +98,13 @@ def rating(value: object, best: object = None) -> float | None:
     return round(5 * score / scale, 2) if score and score <= scale else None
 
 
-def gtin(value: object) -> str | None:
-    """Only with the right check digit."""
-    digits = re.sub(r"[ -]", "", text(value) or "")
-    if len(digits) not in (8, 12, 13, 14) or not (digits.isascii() and digits.isdecimal() and int(digits)):
-        return None
-    total = sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(reversed(digits)))
-    return None if total % 10 else digits
+def gtin(value: object, *, is_isbn: bool = False) -> str | None:
+    return read_gtin(text(value) or "", is_isbn=is_isbn)
 
 
 def currency(value: object) -> str | None:
     value = first(value)
-    return _CURRENCIES.get(value.strip().upper()) if isinstance(value, str) else None
+    return currency_code(value) if isinstance(value, str) else None
 
 
 def availability(value: object) -> str | None:
