@@ -11,6 +11,7 @@ from typing import Any
 
 from webominer.miner.listing.layout import Layout
 from webominer.miner.listing.reading import read_layout
+from webominer.page.dom import parse
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 sys.path.insert(0, str(SHARED / "bench"))
@@ -44,7 +45,7 @@ class LabelledPage:
 
 def labelled(name: str, label: dict[str, Any], html: bytes) -> LabelledPage:
     label["shared"] = scorer.shared_places(label["products"])
-    return LabelledPage(name, label, html, read_layout(html, label["url"]))
+    return LabelledPage(name, label, html, read_layout(parse(html), label["url"]))
 
 
 def labelled_pages() -> list[LabelledPage]:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+EXTRACTOR_VERSION = 2
+"""Raised by each release that may read an unchanged page differently. The first release was 1."""
+
 
 @dataclass(slots=True, kw_only=True)
 class Variant:
@@ -70,3 +73,29 @@ class Product:
 
 PRODUCT_FIELDS = tuple(name for name, spec in Product.__dataclass_fields__.items() if spec.repr)
 """The fields with a single value, which make a row."""
+
+
+@dataclass(slots=True, kw_only=True)
+class Provenance:
+    """How one product was read. A slot names a place in a template, and is the same on all of a shop's pages."""
+
+    source: str
+    """One of "card", "product_page", "embedded" and "feed"."""
+    template: str = ""
+    """The key of the card's template; empty for the other sources."""
+    price_slot: str | None = None
+    title_slot: str | None = None
+    amounts: dict[str, Decimal] = field(default_factory=dict)
+    """Every amount of the card by its slot, the price among them."""
+    is_main: bool = True
+    """False for a card in a carousel or a side box, or beside a product page's own product."""
+    is_net: bool = False
+    """Whether the page says that the price is without tax."""
+    rule: str = ""
+    """What overrides the model for the price: a pinned slot, or the selector of a user's correction."""
+    version: int = EXTRACTOR_VERSION
+
+    @property
+    def way(self) -> str:
+        """Equal for prices that can be compared. A sale moves the price to another slot and keeps the way."""
+        return f"{self.version}|{self.source}|{self.template}|{'net' * self.is_net}|{self.rule}"

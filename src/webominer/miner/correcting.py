@@ -82,16 +82,23 @@ def _value(layout: Layout, element: Separator, name: str) -> object:
     return int(number) if name == "review_count" and number is not None else number or None
 
 
+def selector_of(element: Separator, scope: Scope) -> str | None:
+    """The loosest selector whose first match in the scope is this element."""
+    for selector in _descriptions(element):
+        if next((each for each in scope if each.element.matches(selector)), None) is element:
+            return selector
+    return None
+
+
 def _selector_for(layout: Layout, scopes: Sequence[Scope], name: str, example: str) -> str | None:
     """The innermost element that yields the example, described so that it is the first match in its card."""
     wanted = parse_amount(example) if name in (*AMOUNT_FIELDS, "rating", "review_count") else example.casefold()
     for scope in scopes:
         for element in sorted(scope, key=lambda element: -element.depth):
             value = _value(layout, element, name) if element.end - element.start <= 12 else None
-            if value is not None and (value.casefold() if isinstance(value, str) else Decimal(str(value))) == wanted:
-                for selector in _descriptions(element):
-                    if next((each for each in scope if each.element.matches(selector)), None) is element:
-                        return selector
+            found = value.casefold() if isinstance(value, str) else value is not None and Decimal(str(value))
+            if value is not None and found == wanted and (selector := selector_of(element, scope)):
+                return selector
     return None
 
 

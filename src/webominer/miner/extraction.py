@@ -18,14 +18,16 @@ from webominer.miner.listing.card import Card
 from webominer.miner.listing.method import Method
 from webominer.miner.listing.reading import read_layout, read_listing, read_selected
 from webominer.miner.page import Page
+from webominer.miner.provenance import provenances
 from webominer.miner.regions.mining import Regions, mine_regions
 from webominer.miner.regions.next_link import next_link
 from webominer.miner.regions.notices import add_notices
 from webominer.miner.seeds import seed
 from webominer.miner.wrapper import Wrapper
 from webominer.page.content import Content, content_of, read_content
-from webominer.page.dom import Document
+from webominer.page.dom import Document, parse
 from webominer.page.embedded import EmbeddedData
+from webominer.tuples import Provenance
 
 Spans = list[tuple[int, int]]
 
@@ -96,7 +98,9 @@ def read_page(
     patterns: Sequence[PatternTable] = (),
     minimums: Mapping[str, int] | None = None,
     method: Method | None = None,
+    document: Document | None = None,
 ) -> Reading:
+    """`document` spares the parse, if the caller has already parsed this html. Reading may rearrange its tables."""
     if not isinstance(html, bytes | str):
         raise UsageError(f"a page must be bytes or str, not {type(html).__name__}")
     corrections = read_corrections(corrections) if isinstance(corrections, str) else corrections or Corrections()
@@ -105,10 +109,10 @@ def read_page(
     if feed := read_feed(html, url):
         return _reading_of_feed(feed, url, learned, method)
     with collector_paused():
-        layout = read_layout(html, url)
+        layout = read_layout(parse(html) if document is None else document, url)
         content = layout.content
         if corrections.card:
-            listing = read_selected(layout, method, corrections.card)
+            listing = read_selected(layout, method, learned, corrections.card)
         if not corrections.card or not listing.cards:
             listing = read_listing(layout, method, learned)
         found = assemble(layout, listing, method)
@@ -123,6 +127,7 @@ def read_page(
         page = Page(
             kind=kind,
             products=products,
+            provenances=provenances(found, corrections),
             url=content.url,
             title=content.title,
             language=content.language,
@@ -145,6 +150,7 @@ def _reading_of_feed(feed: Feed, url: str | None, learned: Wrapper, method: Meth
     page = Page(
         kind=feed.kind,
         products=feed.products,
+        provenances=[Provenance(source="feed") for _ in feed.products],
         url=url,
         next_url=feed.next_url,
         warnings=[] if feed.products else [EMPTY_FEED],

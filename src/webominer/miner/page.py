@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from webominer.tuples import Product
+from webominer.tuples import Product, Provenance
 
 if TYPE_CHECKING:
     from webominer.miner.regions import tuples
@@ -21,6 +21,8 @@ class Page:
     """One of "list", "detail" and "other"."""
     products: list[Product]
     """In page order, each once. On a detail page, the page's own product comes first."""
+    provenances: list[Provenance] = field(default_factory=list, repr=False)
+    """How each of the products was read."""
     url: str | None = None
     title: str | None = None
     language: str | None = None

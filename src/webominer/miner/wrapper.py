@@ -3,8 +3,8 @@
 A wrapper is stored as JSON. One of an unknown version, or a damaged one, is learned afresh.
 """
 
-import re
-from collections import Counter
+import zlib
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -14,13 +14,14 @@ from webominer.automata import Automaton, Decoder, refine
 from webominer.miner.listing.blocks import Block
 from webominer.miner.listing.card import Card
 from webominer.miner.listing.layout import Layout, cosine
-from webominer.page.objects import Separator
+from webominer.miner.slots import mark, named_slots
 
 _VERSION = 1
 _ALIKE = 0.7
 _MOST_TEMPLATES = 8
 _SAMPLE = 6
-_NUMBERED = re.compile(r"\d{3}")
+_MOST_SLOTS = 24
+Json = dict[str, Any]
 
 
 @dataclass(slots=True)
@@ -30,6 +31,9 @@ class Template:
     """The marks of the elements that most of its cards have."""
     slots: dict[str, list[str]]
     """For the title and the price, the marks of the elements that have held them."""
+    key: str
+    pins: dict[str, str] = field(default_factory=dict)
+    """For a role, the slot that an audit has settled on."""
 
 
 @dataclass(slots=True)
@@ -44,7 +48,7 @@ class Wrapper:
         if not stored or stored.get("version") != _VERSION:
             return cls()
         try:
-            templates = [Template(t["root"], frozenset(t["shape"]), dict(t["slots"])) for t in stored["templates"]]
+            templates = [_stored_template(each) for each in stored["templates"]]
             return cls(templates, Counter(stored["paths"]), dict(stored["selectors"]))
         except (KeyError, TypeError, ValueError):
             return cls()
@@ -52,7 +56,10 @@ class Wrapper:
     def to_json(self) -> dict[str, Any] | None:
         if not self.templates and not self.selectors:
             return None
-        templates = [{"root": t.root, "shape": sorted(t.shape), "slots": t.slots} for t in self.templates]
+        templates = [
+            {"key": t.key, "root": t.root, "shape": sorted(t.shape), "slots": t.slots, "pins": t.pins}
+            for t in self.templates
+        ]
         return {"version": _VERSION, "templates": templates, "paths": dict(self.paths), "selectors": self.selectors}
 
     def decoder(self, seed: Decoder) -> Decoder:
@@ -74,6 +81,25 @@ class Wrapper:
             return False
         return self._template_of(layout, blocks) is not None
 
+    def recognise(self, layout: Layout, cards: Sequence[Card]) -> None:
+        """Give each card its template's key, and the slots that are pinned in it."""
+        groups = defaultdict(list)
+        for card in cards:
+            groups[card.block.element.path].append(card)
+        for group in groups.values():
+            root = Counter(mark(card.block.element) for card in group).most_common(1)[0][0]
+            key = _key(root, Counter(mark(card.chosen["title"].element) for card in group).most_common(1)[0][0])
+            known = next((each for each in self.templates if each.key == key), None)
+            known = known or self._template_of(layout, [card.block for card in group])
+            for card in group:
+                card.template = known.key if known else key
+                for role, slot in known.pins.items() if known else ():
+                    pinned = named_slots(card, "text" if role == "title" else "amount").get(slot)
+                    if pinned and "struck" not in pinned.features:
+                        card.chosen = {name: each for name, each in card.chosen.items() if each is not pinned}
+                        card.chosen[role] = pinned
+                card.pin = known.pins.get("price", "") if known else ""
+
     def learn(self, layout: Layout, cards: Sequence[Card]) -> bool:
         """Take in a page's cards. True when its main list is not laid out as the shop's lists have been."""
         self.paths.update(" ".join(card.chosen) for card in cards)
@@ -87,31 +113,57 @@ class Wrapper:
             role: sorted({mark(card.chosen[role].element) for card in main if role in card.chosen})[:_SAMPLE]
             for role in ("title", "price")
         }
-        known = self._template_of(layout, blocks)
+        known = next((each for each in self.templates if each.key == main[0].template), None)
         if known is None:
             is_first = not self.templates
-            self.templates = [Template(mark(blocks[0].element), _shape(layout, blocks), slots), *self.templates]
+            self.templates = [
+                Template(mark(blocks[0].element), _shape(layout, blocks), slots, main[0].template),
+                *self.templates,
+            ]
             del self.templates[_MOST_TEMPLATES:]
             return not is_first
         # A sale moves the price to another slot, so only both moving is a redesign.
         has_moved = all(set(marks).isdisjoint(known.slots.get(role, ())) for role, marks in slots.items())
-        known.slots = {role: sorted({*marks, *known.slots.get(role, ())})[:24] for role, marks in slots.items()}
+        known.slots = {
+            role: sorted({*marks, *known.slots.get(role, ())})[:_MOST_SLOTS] for role, marks in slots.items()
+        }
         return has_moved
+
+
+def join_wrappers(newer: Json | None, older: Json | None, paths: Mapping[str, int]) -> Json | None:
+    """What two readings of a shop have learned, with these counts of paths. Templates with one key are the same."""
+    ours, theirs = Wrapper.from_json(newer), Wrapper.from_json(older)
+    own = {template.key: template for template in ours.templates}
+    for template in theirs.templates:
+        same = own.setdefault(template.key, template)
+        same.pins = template.pins | same.pins
+        for role, marks in template.slots.items():
+            same.slots[role] = sorted({*marks, *same.slots.get(role, ())})[:_MOST_SLOTS]
+    return Wrapper(list(own.values())[:_MOST_TEMPLATES], Counter(paths), theirs.selectors | ours.selectors).to_json()
+
+
+def pin_slot(stored: Json | None, template: str, role: str, slot: str) -> Json | None:
+    """The wrapper, with a template's "price" or "title" read from this slot wherever a card has it unstruck."""
+    wrapper = Wrapper.from_json(stored)
+    if not any(each.key == template for each in wrapper.templates):
+        wrapper.templates.insert(0, Template("", frozenset(), {}, template))
+    next(each for each in wrapper.templates if each.key == template).pins[role] = slot
+    return wrapper.to_json()
+
+
+def _key(root: str, title: str) -> str:
+    return f"{zlib.crc32(f'{root} {title}'.encode(errors='replace')):08x}"
+
+
+def _stored_template(stored: Mapping[str, Any]) -> Template:
+    slots = dict(stored["slots"])
+    key = stored.get("key") or _key(stored["root"], next(iter(slots.get("title", ())), ""))
+    return Template(stored["root"], frozenset(stored["shape"]), slots, key, dict(stored.get("pins", {})))
 
 
 @lru_cache(maxsize=64)
 def _refined(seed: Automaton, paths: frozenset[str]) -> Decoder:
     return Decoder(refine(seed, dict.fromkeys(sorted(paths), 3), minimum=3, fallback_penalty=0.0))
-
-
-def mark(separator: Separator) -> str:
-    """An element's kind, the same on every page of a shop."""
-    return f"{separator.parent.tag}>{separator.tag}.{_first_class(separator.classes)}"
-
-
-@lru_cache(maxsize=10_000)
-def _first_class(classes: str) -> str:
-    return next((name for name in classes[:200].split() if not _NUMBERED.search(name)), "")
 
 
 def _shape(layout: Layout, blocks: Sequence[Block]) -> frozenset[str]:

@@ -54,6 +54,10 @@ class Card:
         """How likely it is that the block is a product card."""
         self.is_known = False
         """Whether the shop's wrapper or the page's data bears it out."""
+        self.template = ""
+        """The key of its template."""
+        self.pin = ""
+        """The slot that the wrapper pins the template's price to."""
 
     def _main_href(self, common: Set[str]) -> str | None:
         """Where the card leads: the address that its picture and most of its links share."""

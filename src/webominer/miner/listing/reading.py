@@ -19,7 +19,8 @@ from webominer.miner.listing.settling import beyond_doubt, is_settled
 from webominer.miner.listing.tables import gather_columns
 from webominer.miner.wrapper import Wrapper
 from webominer.page.amounts import find_amounts
-from webominer.page.content import read_content
+from webominer.page.content import content_of
+from webominer.page.dom import Document
 from webominer.page.walk import walk
 from webominer.tuples import Product
 
@@ -35,8 +36,8 @@ class Listing:
     """One for each card."""
 
 
-def read_layout(html: bytes | str, url: str | None) -> Layout:
-    content = read_content(html, url)
+def read_layout(document: Document, url: str | None) -> Layout:
+    content = content_of(document, url)
     layout = Layout(content, find_amounts(content))
     if gather_columns(layout):
         content.objects, content.separators, content.notable = walk(content.document)
@@ -63,10 +64,11 @@ def read_listing(layout: Layout, method: Method, wrapper: Wrapper) -> Listing:
     if not cards:
         likely = [_read(layout, [block], method) for block in likely_blocks(layout)]
         cards = select_cards([group for group in likely if leads_to_its_own_page(group[0])], method.minimum)
+    wrapper.recognise(layout, cards)
     return listing_of(cards, method)
 
 
-def read_selected(layout: Layout, method: Method, selector: str) -> Listing:
+def read_selected(layout: Layout, method: Method, wrapper: Wrapper, selector: str) -> Listing:
     """The cards that a user's selector names."""
     matched, blocks = set(layout.content.document.select(selector)), list[Block]()
     for each in layout.content.separators:
@@ -75,6 +77,7 @@ def read_selected(layout: Layout, method: Method, selector: str) -> Listing:
     cards = [card for card in _read(layout, blocks, method) if "title" in card.chosen] if blocks else []
     for card in cards:
         card.belief = 1.0
+    wrapper.recognise(layout, cards)
     return listing_of(cards, method)
 
 
