@@ -104,7 +104,8 @@ def sqlite_db(new_sqlite_db):
 
 @pytest.fixture
 def postgres_db(postgres_server, tmp_path_factory, monkeypatch):
-    """The address of an empty warehouse. Its mirror would otherwise lie in the working directory."""
+    """The address of an empty warehouse. Its mirror and secrets would otherwise lie in the user's folders."""
+    monkeypatch.setenv("WEBOMINER_SECRETS", str(tmp_path_factory.mktemp("secrets")))
     monkeypatch.setenv("WEBOMINER_MIRROR", str(tmp_path_factory.mktemp("mirror")))
     url = postgres_server.new_database()
     yield url

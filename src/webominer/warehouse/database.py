@@ -15,6 +15,7 @@ from webominer.warehouse import engines
 from webominer.warehouse.migrations import REVISIONS, VERSION_TABLE, upgrade
 
 _WRITER_LOCK = 0x5765624F4D696E  # any number that other programs are unlikely to lock
+_LAST_WITH_SECRETS = "0007"
 _OUR_TABLES = {"company", "offer", "page", "observation", "product", "setting"}
 
 
@@ -113,8 +114,14 @@ class Database:
             with self._connected() as connection:
                 _patiently(connection, "PRAGMA journal_mode = WAL", engines.LOCK_WAIT)
         with self.write() as connection:
-            if self._revision(connection) != REVISIONS[-1]:
+            revision = self._revision(connection)
+            if revision != REVISIONS[-1]:
                 upgrade(connection)
+        if self.path and revision and revision <= _LAST_WITH_SECRETS:
+            # Free pages and the log still hold the secrets that the upgrade has moved out.
+            with self._connected() as connection:
+                _patiently(connection, "VACUUM", engines.LOCK_WAIT)
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _revision(self, connection: Connection) -> str | None:
         tables = set(inspect(connection).get_table_names())
