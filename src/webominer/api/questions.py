@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -111,37 +110,6 @@ class Questions(References, Matching):
 
         with self._selection(words, filters) as selection:
             return category_rows(selection)
-
-    def export(
-        self,
-        path: str | os.PathLike[str],
-        what: str = "offers",
-        *,
-        format: str | None = None,
-        words: str | None = None,
-        **filters: Any,
-    ) -> int:
-        """Write offers, their history, or any table or view as CSV, JSON Lines, xlsx or Parquet. Returns the count."""
-        from webominer.analysis.export.files import write
-
-        with self._exported(path, what, words, filters) as (columns, rows, _):
-            return write(columns, rows, path, format)
-
-    @contextmanager
-    def _exported(
-        self, path: str | os.PathLike[str] | None, what: str, words: str | None, filters: Row
-    ) -> Iterator[tuple[dict[str, type], Iterable[Row], Selection]]:
-        from webominer.analysis.export.contents import HISTORIES, contents
-
-        if path and self._database.path and os.path.exists(path) and os.path.samefile(path, self._database.path):
-            raise UsageError(f"{path} is the warehouse itself; name another file")
-        if what not in ("offers", *HISTORIES):
-            self._catch_up()
-            self.match()
-        if what not in ("offers", "comparison"):
-            filters = filters | {"include_gone": True}
-        with self._selection(words, filters) as selection:
-            yield *contents(selection, what), selection
 
     def _offer_ids(self, words: str | None = None, **filters: Any) -> Select[int]:
         """A query for the ids of the offers that pass the filters, gone ones included."""

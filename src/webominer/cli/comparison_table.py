@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from webominer.cli.filter_options import filled, money, report
-from webominer.cli.output import note, printable, write_rows
+from webominer.cli.output import note, printable, write_rows, write_text
 from webominer.cli.search import remarks
 
 if TYPE_CHECKING:
@@ -31,11 +31,8 @@ def show(products: Rows, output: Path | None = None) -> None:
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() and not output else _PIPE_WIDTH
     if may_fit and sum(width + _GAP for name, width in widths.items() if name != "product") + _NARROWEST_TITLE <= room:
         write_rows(grid, "table", output, table_columns=list(widths))
-    elif output:
-        output.write_text("".join(_sections(products)), encoding="utf-8", errors="replace")
     else:
-        encoding = sys.stdout.encoding or "utf-8"
-        sys.stdout.write("".join(_sections(products)).encode(encoding, "replace").decode(encoding))
+        write_text("".join(_sections(products)), output)
     if any(product["spread"] is not None for product in products):
         shipping = ", with shipping (+) where known" if any(row["shipping"] for row in offers) else ""
         note(f"* the cheapest in stock{shipping}")

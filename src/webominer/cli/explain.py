@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from webominer.cli.fetch_options import fetch_options
-from webominer.cli.options import output_option
-from webominer.cli.output import note, printable
+from webominer.cli.options import OUTPUT_FILE, output_option
+from webominer.cli.output import note, printable, write_text
 from webominer.cli.reading_options import extraction_settings, read_sources, reading_options
 from webominer.errors import UsageError, WebominerError
 
@@ -30,7 +30,7 @@ _ENDINGS = {".html": "html", ".htm": "html", ".json": "json"}
 @reading_options
 @click.option("--format", type=click.Choice(["text", "html", "json"]), help="[default: by -o's ending, else text]")
 @output_option
-@click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write the HTML view to this file.")
+@click.option("--html", type=OUTPUT_FILE, help="Also write the HTML view to this file.")
 @fetch_options
 def command(
     source: str,
@@ -62,8 +62,6 @@ def command(
     from webominer.sources.snapshot import Unreadable
 
     settings = extraction_settings(corrections, patterns, minimum)
-    if any(target and target.resolve() == Path(source).resolve() for target in (output, html)):
-        raise UsageError(f"the output would overwrite the source {source}")
     snapshots = list(islice(read_sources([source], url, fetching), 2))
     if len(snapshots) != 1:
         raise UsageError(f"explain takes one page, and {source} holds {'several' if snapshots else 'none'}")
@@ -84,14 +82,9 @@ def command(
         lines = report_lines(explanation, range(1, found + 1) if everything else numbers or [1], everything)
         text = "\n".join(map(printable, lines))
     if html:
-        html.write_text(report_html(explanation), encoding="utf-8", errors="replace")
+        write_text(report_html(explanation), html)
         note(f"Wrote {html}")
-    if output:
-        output.write_text(f"{text}\n", encoding="utf-8", errors="replace")
-    elif format == "html" and not propose:
-        click.echo("\n".join(map(printable, text.split("\n"))).encode(errors="replace"))
-    else:
-        click.echo(text)
+    write_text(f"{text}\n", output)
 
 
 def _proposed(explanation: Explanation) -> Iterator[str]:

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from webominer.cli.fetch_options import fetch_options
-from webominer.cli.options import output_options, refuse_overwriting
-from webominer.cli.output import Row, note, write_rows
+from webominer.cli.options import output_options
+from webominer.cli.output import Row, check_output, note, write_rows, write_text
 from webominer.cli.reading_options import extraction_settings, read_sources, reading_options, tuple_type
 from webominer.errors import UsageError, WebominerError
+from webominer.output.files import is_stream
 
 if TYPE_CHECKING:
     from webominer.automata import PatternTable
@@ -73,12 +75,14 @@ def command(
     own = [table.name for table in settings["patterns"] if table.name not in SEED_TYPES]
     name = tuple_type(wanted or next(iter(own), "product"), [*SEED_TYPES, *PRODUCT_PARTS, *own])
     columns = columns_of(name, settings["patterns"])
-    refuse_overwriting(output, *sources)
     failures: list[str] = []
     read = partial(extract if name in ("product", *PRODUCT_PARTS) else extract_whole, **settings)
     pages = _extracted(read_sources(sources, url, fetching), read, CleanedPages(save_cleaned), failures)
     rows: Iterable[Row] = (row for source, page in pages for row in _rows(source, page, name, settings["patterns"]))
-    shown = None
+    first = list(islice(rows, 1))
+    if failures and not first and not is_stream(output):
+        raise WebominerError(f"nothing was extracted, so {output} was not written")
+    rows, shown = chain(first, rows), None
     if format == "table":
         rows = list(rows)
         shown = _table_columns(rows, _PRODUCT_TABLE if name == "product" else columns)
@@ -101,10 +105,9 @@ class CleanedPages:
         from webominer.page.cleaner import clean
 
         path = self._path(self.target, snapshot.name)
-        if path.resolve() == Path(snapshot.source).resolve():
-            raise UsageError(f"--save-cleaned would overwrite the source {path}")
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(clean(snapshot.html(), snapshot.url), encoding="utf-8", errors="replace")
+        check_output(path)
+        write_text(clean(snapshot.html(), snapshot.url), path)
         self.written.add(path)
 
     def _path(self, target: Path, source: str) -> Path:

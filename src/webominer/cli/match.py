@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from webominer.cli.options import db_option, output_options, refuse_overwriting
+from webominer.cli.options import db_option, output_options
 from webominer.cli.output import note, write_rows
 from webominer.errors import UsageError
 
@@ -125,7 +125,6 @@ def _match_files(left: Path, right: Path, *, min_score: float | None, format: st
     from webominer.analysis.matching.catalogues import COLUMNS, match_catalogues
     from webominer.analysis.matching.thresholds import CATALOGUE_MATCH
 
-    refuse_overwriting(output, left, right)
     rows = match_catalogues(left, right, min_score=min_score or CATALOGUE_MATCH, warn=note)
     write_rows(rows, format, output, columns=COLUMNS)
     note(f"Matched pairs: {len(rows)}.")

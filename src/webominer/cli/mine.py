@@ -18,9 +18,10 @@ from webominer.cli.mining_options import (
     given,
     name_option,
     options,
+    protect_folder,
     warnings_as_notes,
 )
-from webominer.cli.options import db_option, output_options, refuse_overwriting
+from webominer.cli.options import OUTPUT_FILE, db_option, output_options
 
 if TYPE_CHECKING:
     from webominer import Warehouse
@@ -158,7 +159,7 @@ def leaders(format: str, output: Path | None, **settings: Any) -> None:
 @click.option("--all", "every", is_flag=True, help="In a table too, every frequent schema, not the closed alone.")
 @click.option("--max-repeat", type=COUNT, metavar="N", help="The most complex objects under one label in a schema.")
 @click.option("--at", metavar="PATH", help="The transactions' path. [default: *, the root's children]")
-@click.option("--draw", type=click.Path(dir_okay=False, path_type=Path), help="Draw the first schemas to an SVG file.")
+@click.option("--draw", type=OUTPUT_FILE, help="Draw the first schemas to an SVG file.")
 @options(name_option, depth_option, encoding_option, _ending)
 def schemas(
     file: str | None,
@@ -196,6 +197,7 @@ def schemas(
         if name:
             transactions = chosen_graph(file, name, settings["db"], None).transactions(**reading)
         else:
+            protect_folder(str(file))
             transactions = read_transactions(str(file), encoding=encoding, **reading)
         found = frequent_schemas(transactions, support, **search, **depth)
     else:
@@ -205,8 +207,6 @@ def schemas(
 
 def _for_file(settings: dict[str, Any]) -> tuple[str, dict[str, Any], dict[str, Any]]:
     """The minimum support, the options of the search, and those of reading."""
-    called = click.get_current_context().params
-    refuse_overwriting(called["output"], called["file"])
     _refuse(settings.keys() - _OF_THE_SEARCH - _OF_FILES - {"db", "min_support"}, "the warehouse's offers")
     reading = {name: settings[name] for name in settings.keys() & _OF_FILES}
     if reading.get("columns"):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from webominer.cli.options import Command
-from webominer.cli.output import note
+from webominer.cli.output import note, protect
 
 if TYPE_CHECKING:
     from webominer import Warehouse
@@ -54,12 +53,20 @@ def chosen_graph(file: str | None, name: str | None, db: str, encoding: str | No
     if file and name:
         raise click.UsageError("give FILE or --name, not both")
     if file:
+        protect_folder(file)
         return oem.read(file, encoding=encoding)
     from webominer import Warehouse
 
     with Warehouse(db, create=False) as warehouse:
         name = name or default_name(warehouse)
         return oem.load(warehouse, name) if name else oem.from_warehouse(warehouse)
+
+
+def protect_folder(path: str) -> None:
+    from webominer.oem.reading import data_files
+
+    if Path(path).is_dir():
+        protect(data_files(Path(path)))
 
 
 def default_name(warehouse: Warehouse) -> str | None:
@@ -75,12 +82,3 @@ def default_name(warehouse: Warehouse) -> str | None:
         return None
     note(f"These are the objects stored as {name}.")
     return name
-
-
-def write_text(text: str, output: Path | None) -> None:
-    if output:
-        output.write_text(text, encoding="utf-8", errors="replace")
-    else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode(errors="replace"))
-        sys.stdout.buffer.flush()

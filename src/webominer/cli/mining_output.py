@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from webominer.cli.mining_options import write_text
-from webominer.cli.output import counted, note, printable, write_rows
+from webominer.cli.output import counted, note, printable, write_rows, write_text
 
 if TYPE_CHECKING:
     from webominer.analysis.rows import Rows

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from webominer.cli.options import db_option, output_option
-from webominer.cli.output import printable
+from webominer.cli.output import write_text
 from webominer.cli.reading_options import patterns_option, tuple_type
 
 
@@ -54,7 +54,4 @@ def command(
             text = show(warehouse=warehouse)
     else:
         text = show()
-    if output:
-        output.write_text(text.rstrip() + "\n", encoding="utf-8")
-    else:
-        click.echo("\n".join(map(printable, text.splitlines())))
+    write_text(text.rstrip() + "\n", output)

@@ -15,13 +15,16 @@ from webominer.cli.mining_options import (
     given,
     name_option,
     options,
+    protect_folder,
     warnings_as_notes,
-    write_text,
 )
-from webominer.cli.options import db_option, output_option, output_options, refuse_overwriting
-from webominer.cli.output import note, write_rows
+from webominer.cli.options import db_option, output_option, output_options
+from webominer.cli.output import note, write_rows, write_text
+from webominer.output.files import ending_of
+from webominer.output.text import printable_json
+from webominer.output.writers import FORMATS, choose_format
 
-_FORMATS = ["oem", "json", "jsonl", "dot", "csv", "table"]
+_FORMATS = ["oem", "dot", *FORMATS]
 _FAILURES_SHOWN = 10
 
 _source = options(click.argument("file", required=False), name_option, db_option, encoding_option, depth_option)
@@ -73,7 +76,8 @@ def extract(
 
     if "://" in specification or Path(specification).is_dir():
         raise click.UsageError("the specification file comes first, and then the address or folder")
-    refuse_overwriting(output, specification, *sources)
+    for source in sources:
+        protect_folder(source)
     rules, name = oem.Specification.read(specification), name or Path(specification).stem
     progress = _show_progress if sys.stderr.isatty() else None
     with Warehouse(db) as warehouse:
@@ -121,19 +125,25 @@ def show(path: str | None, max_depth: int | None, format: str | None, output: Pa
     from webominer.oem.model import excerpt
     from webominer.oem.writing import json_text
 
-    refuse_overwriting(output, source["file"])
-    suffix = output.suffix.lower().lstrip(".") if output else ""
-    format = format or (suffix if suffix in _FORMATS else "oem")
+    format = format or (ending_of(output) if ending_of(output) in _FORMATS else "oem")
     graph, depth = chosen_graph(**source), given(max_depth=max_depth)
     if path is not None and not graph.select(path):
         note(f"Nothing is at {path}; `oem guide` lists the paths.")
-    if format in ("csv", "table"):
+    if format not in ("oem", "dot", "json", "jsonl"):
         rows = oem.to_rows(graph, path or "*", **depth)
-        write_rows(rows, format, output, columns=list(dict.fromkeys(column for row in rows for column in row)))
+        write_rows(
+            rows,
+            choose_format(output, format),
+            output,
+            columns=list(dict.fromkeys(column for row in rows for column in row)),
+        )
     elif format == "json":
-        write_text(json_text(oem.to_json(graph, path, **depth), indent=1) + "\n", output)
+        write_text(printable_json(json_text(oem.to_json(graph, path, **depth), indent=1)) + "\n", output)
     elif format == "jsonl":
-        write_text("".join(json_text(value) + "\n" for value in oem.to_json(graph, path or "*", **depth)), output)
+        write_text(
+            "".join(printable_json(json_text(value)) + "\n" for value in oem.to_json(graph, path or "*", **depth)),
+            output,
+        )
     else:
         part = excerpt(graph, path, max_depth) if path or max_depth else graph
         write_text(oem.to_dot(part) if format == "dot" else oem.to_text(part), output)
@@ -153,7 +163,6 @@ def guide(max_depth: int | None, format: str, output: Path | None, **source: Any
     """
     from webominer import oem
 
-    refuse_overwriting(output, source["file"])
     rows = oem.guide(chosen_graph(**source), **given(max_depth=max_depth))
     write_rows(map(_readable, rows) if format == "table" else rows, format, output)
 

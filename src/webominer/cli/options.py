@@ -1,17 +1,22 @@
 """Options that are spelled the same on every command."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import wraps
+from io import IOBase
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
 
-from webominer.errors import UsageError
+from webominer.cli.output import check_output, protect
+from webominer.output.writers import FORMATS, choose_format
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_SQLITE_MARK = b"SQLite format 3\0"
+OUTPUT_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)
+"""The type of every option that names a file to write. Its command needs `output_option` or `output_options`."""
+
+_NOT_SOURCES = ("db", "targets", "words")
 
 db_option = click.option(
     "--db",
@@ -22,46 +27,45 @@ db_option = click.option(
 )
 
 
-def output_file(path: Path | None) -> Path | None:
-    """None stands for standard output."""
-    if path is None or str(path) == "-":
-        return None
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(len(_SQLITE_MARK)) == _SQLITE_MARK:
-                raise UsageError(f"{path} is a database, and would be overwritten; to read a warehouse, give --db")
-    return path
+def output_option(command: Command) -> Command:
+    """Add `-o`, which arrives as `output`; None is standard output. Every file to write is checked first."""
 
+    @wraps(command)
+    def checked(*arguments: Any, **values: Any) -> Any:
+        parameters = click.get_current_context().command.params
+        outputs = [it.name for it in parameters if it.type is OUTPUT_FILE and it.name in values]
+        protect(_named_files([value for name, value in values.items() if name not in (*outputs, *_NOT_SOURCES)]))
+        for name in outputs:
+            if values[name]:
+                check_output(values[name])
+        return command(*arguments, **values)
 
-def refuse_overwriting(output: Path | None, *inputs: str | Path | None) -> None:
-    for path in map(Path, filter(None, inputs)):
-        if output and os.path.isfile(output) and os.path.isfile(path) and output.samefile(path):
-            raise UsageError(f"-o would overwrite the source {output}")
-
-
-output_option = click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=lambda context, parameter, path: output_file(path),
-    help="Write to this file.",
-)
+    option = click.option("-o", "--output", type=OUTPUT_FILE, callback=_expanded, help="Write to this file.")
+    return option(cast(Command, checked))
 
 
 def output_options(command: Command) -> Command:
     """Add `--format` and `-o`, which arrive as `format` and `output`, ready for `write_rows`."""
-    command = output_option(command)
-    return click.option(
-        "--format",
-        type=click.Choice(["table", "csv", "json", "jsonl"]),
-        callback=_format_or_suffix,
-        help="[default: by the ending of -o's file, else table]",
-    )(command)
+
+    @wraps(command)
+    def with_format(*arguments: Any, format: str | None, **values: Any) -> Any:
+        return command(*arguments, format=choose_format(values["output"], format), **values)
+
+    option = click.option(
+        "--format", type=click.Choice(FORMATS), help="[default: by the ending of -o's file, else table]"
+    )
+    return option(output_option(cast(Command, with_format)))
 
 
-def _format_or_suffix(context: click.Context, _: click.Parameter, chosen: str | None) -> str:
-    # Click settles options that were given before those that were not, so `output` is known here.
-    suffix = Path(context.params.get("output") or "").suffix.lower().lstrip(".")
-    if not chosen and suffix in ("xlsx", "parquet"):
-        raise UsageError(f"only `webominer export` writes {suffix}; this command writes csv, json, jsonl or a table")
-    return chosen or (suffix if suffix in ("csv", "json", "jsonl") else "table")
+def _expanded(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    return None if path is None or str(path) == "-" else path.expanduser()
+
+
+def _named_files(value: object) -> Iterator[str | Path | int]:
+    if isinstance(value, list | tuple):
+        for member in value:
+            yield from _named_files(member)
+    elif isinstance(value, IOBase):
+        yield getattr(value, "name", 0)
+    elif isinstance(value, str | Path):
+        yield 0 if str(value) == "-" else value

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from webominer.cli.options import Command
+from webominer.cli.output import protect
 from webominer.errors import UsageError, WebominerError
 
 if TYPE_CHECKING:
@@ -93,4 +94,5 @@ def read_sources(
                 yield Snapshot(body, response.url, response.at, source, "utf-8" if is_decoded else None)
         else:
             for page in snapshots([source]):
+                protect([page.source, page.source.partition(": ")[0]])
                 yield replace(page, url=url) if url and isinstance(page, Snapshot) else page

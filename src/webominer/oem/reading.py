@@ -48,12 +48,15 @@ def _content(path: FilePath, encoding: str | None) -> Any:
     """A graph, a JSON-like root, or an iterator over the root's children."""
     name = str(path)
     if Path(path).is_dir():
-        files = sorted(file for file in Path(path).rglob("*") if _is_data(file.relative_to(path)) and file.is_file())
-        return _children(((str(file), read_bytes(file)) for file in files), name, encoding)
+        return _children(((str(file), read_bytes(file)) for file in data_files(Path(path))), name, encoding)
     data = read_bytes(path)
     if data.startswith(b"PK\3\4") or data[257:262] == b"ustar":
         return _children(_members(data, name), name, encoding)
     return _document(data, name, encoding)
+
+
+def data_files(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.rglob("*") if _is_data(file.relative_to(folder)) and file.is_file())
 
 
 def _is_data(path: PurePath) -> bool:

@@ -10,11 +10,11 @@ from typing import Any
 from sqlalchemy import Boolean, ColumnElement, Date, column, inspect, select, table, type_coerce
 
 from webominer.analysis import comparison, search
-from webominer.analysis.export.files import Columns
 from webominer.analysis.filters import Filters
 from webominer.analysis.rows import Row
 from webominer.analysis.selection import Query, Selection
 from webominer.errors import UsageError
+from webominer.output.columns import Columns, kind_of_name
 from webominer.warehouse.fields import TERMS
 from webominer.warehouse.schema.columns import Instant, Money
 from webominer.warehouse.schema.core import change, company, observation, offer, period
@@ -25,18 +25,6 @@ HISTORIES = {
     "changes": change.c["at", "kind", "previous_price", "price", "currency", "previous_availability", "availability"],
 }
 
-# SQLite knows no type for a view's worked-out column, and a name means one thing throughout the warehouse.
-_NAMES: dict[type, str] = {
-    Decimal: "price old_price unit_price shipping previous_price converted_price total_price price_per "
-    "converted_price_per cheapest_price spread low high mean",
-    datetime: "at first_seen last_seen valid_from valid_to",
-    date: "date",
-    bool: "price_is_from gone cheapest on_sale drifted set_by_user",
-    int: "id review_count review_growth offers shops depth position reviews",
-    float: "rating confidence distance_km spread_percent sale_share days days_listed days_on_sale number latitude "
-    "longitude quantity",
-}
-_KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 _SQL_TYPES: dict[type, Any] = {Decimal: Money(), datetime: Instant(), date: Date(), bool: Boolean()}
 _PRIVATE = ("offer_words", "page_body", "setting", "webominer_version", "counter")
 
@@ -80,12 +68,12 @@ def _stored(selection: Selection, name: str) -> tuple[Columns, Iterable[Row]]:
 
 
 def _typed(names: Iterable[str]) -> Columns:
-    return {name: _KINDS.get(name, int if name.endswith("_id") else str) for name in names}
+    return {name: kind_of_name(name) for name in names}
 
 
 def _kind(name: str, declared: Any) -> type:
     own = {"TEXT": str, "INTEGER": int, "BIGINT": int, "DOUBLE": float, "BOOLEAN": bool, "TIMESTAMP": datetime}
-    return own.get(str(declared).partition(" ")[0]) or _typed([name])[name]
+    return own.get(str(declared).partition(" ")[0]) or kind_of_name(name)  # SQLite has no type for a computed column
 
 
 def _read_as(stored: ColumnElement[Any], kind: type) -> ColumnElement[Any]:

@@ -7,8 +7,8 @@ import pandas
 import pytest
 
 from tests.questions.shops import look, product
-from webominer.analysis.export import files
 from webominer.errors import UsageError
+from webominer.output import workbook
 
 FORMULA, AWKWARD = "=SUM(A1:A9) kettle", 'Чайник "Grün", 1;2'
 
@@ -35,7 +35,7 @@ def test_csv_and_json_lines(stocked, tmp_path):
 
 
 def test_xlsx_keeps_text_as_text_and_goes_on_to_another_sheet(stocked, tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "SHEET_ROWS", 1)
+    monkeypatch.setattr(workbook, "SHEET_ROWS", 1)
     stocked.export(tmp_path / "offers.xlsx")
     first, second = (
         {head.value: cell for head, cell in zip(*sheet.rows, strict=True)}
@@ -70,8 +70,6 @@ def test_everything_that_can_be_named_is_exported(stocked, tmp_path):
 
 def test_a_failed_export_leaves_the_old_file(sqlite_warehouse, sqlite_db, tmp_path):
     (path := tmp_path / "offers.csv").write_text("old")
-    with pytest.raises(KeyError):
-        files.write({"title": str}, [{"title": "Kettle"}, {}], path, "csv")
     for arguments, options, cause in [
         ([path, "offerz"], {}, "cannot export"),
         ([path, "company"], {"brand": "Veltra"}, "do not apply"),

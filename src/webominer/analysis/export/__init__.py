@@ -1,1 +1,0 @@
-"""Rows as files that Excel, pandas and DuckDB open as they are."""
