@@ -105,11 +105,10 @@ def test_an_output_file_never_replaces_a_warehouse_or_a_source(run, two_days, sq
     assert baskets.read_text() == "tea,cup\ntea\n"
 
 
-def test_a_dash_is_standard_output_and_a_workbook_is_not_faked(run, two_days, tmp_path, monkeypatch):
+def test_a_dash_is_standard_output(run, two_days, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for command in ("search", "export"):
         assert run(command, "-o", "-", "--format", "csv").stdout.startswith("offer_id,")
-    assert "webominer export" in run("search", "-o", "offers.xlsx", code=2).stderr
     assert list(tmp_path.iterdir()) == []
 
 

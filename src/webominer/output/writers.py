@@ -56,9 +56,8 @@ def write_rows(
     """
     rest = iter(rows)
     first = list(islice(rest, 1))
-    names = list(
-        (format == "table" and table_columns) or columns or (first[0] if first else getattr(rows, "columns", ()))
-    )
+    columns = columns or getattr(rows, "columns", None) or list(first[0] if first else ())
+    names = list(table_columns if format == "table" and table_columns else columns)
     count = 0
 
     def counted() -> Iterator[Values]:
