@@ -18,7 +18,7 @@ from listing_training.literal import literal_products
 
 from webominer.automata import Decoder
 from webominer.miner.extraction import read_page
-from webominer.miner.listing.method import Method
+from webominer.miner.method import Method
 from webominer.miner.seeds import seed
 
 Extractor = Callable[[LabelledPage], Any]

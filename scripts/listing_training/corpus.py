@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from webominer.miner.listing.layout import Layout
+from webominer.miner.blocks.layout import Layout
 from webominer.miner.listing.reading import read_layout
 from webominer.page.dom import parse
 

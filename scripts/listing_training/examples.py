@@ -6,14 +6,14 @@ from functools import cache
 from typing import Any
 
 from listing_training.corpus import LabelledPage, scorer
-from webominer.miner.listing.arithmetic import AGAINST_THE_PRICE
-from webominer.miner.listing.card import Candidate, Card
-from webominer.miner.listing.confidence import confidence_features
+from webominer.miner.candidates.arithmetic import AGAINST_THE_PRICE
+from webominer.miner.candidates.card import Candidate, Card
+from webominer.miner.confidence import confidence_features
 from webominer.miner.listing.decoding import KINDS
-from webominer.miner.listing.method import Method
-from webominer.miner.listing.model import Features
 from webominer.miner.listing.reading import listing_of
 from webominer.miner.listing.selection import select_cards
+from webominer.miner.method import Method
+from webominer.miner.model import Features
 
 Gold = dict[str, Any]
 FIELD_ROLES = ("title", "price", "old_price", "image", "brand")

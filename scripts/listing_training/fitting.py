@@ -19,8 +19,8 @@ from listing_training.examples import (
     line_up,
 )
 from listing_training.invented import invented_pages
-from webominer.miner.listing.method import Method
 from webominer.miner.listing.reading import read_groups
+from webominer.miner.method import Method
 
 PRIORS = tomllib.loads(Path(__file__).with_name("priors.toml").read_text(encoding="utf-8"))
 PULL = {"title": 1.5, "price": 0.25, "old_price": 0.25, "image": 0.3, "brand": 0.3, "card": 0.4, "confidence": 4.0}

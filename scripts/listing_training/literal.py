@@ -5,7 +5,7 @@ ten schemas. Its region needs three. Amounts are joined as the product joins the
 """
 
 from webominer.automata import Decoder
-from webominer.miner.listing.layout import Layout
+from webominer.miner.blocks.layout import Layout
 from webominer.miner.seeds import seed
 from webominer.page.objects import ImageObject, Separator, TextObject
 from webominer.tuples import Product

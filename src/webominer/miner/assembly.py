@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from webominer.miner.blocks.layout import Layout
+from webominer.miner.candidates.card import Card
 from webominer.miner.currency import Currencies
 from webominer.miner.detail import ProductPage, read_product_page
 from webominer.miner.embedded import enrich
-from webominer.miner.listing.card import Card
-from webominer.miner.listing.layout import Layout
-from webominer.miner.listing.method import Method
 from webominer.miner.listing.reading import Listing
+from webominer.miner.method import Method
 from webominer.page.embedded import EmbeddedData
 from webominer.tuples import Product
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from webominer.miner.blocks.layout import Layout
 from webominer.miner.corrections import AMOUNT_FIELDS, TEXT_FIELDS, Corrections
 from webominer.miner.currency import Currencies
-from webominer.miner.listing.layout import Layout
 from webominer.miner.words import meanings
 from webominer.page.amounts import parse_amount
 from webominer.page.images import image_url

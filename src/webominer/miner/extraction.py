@@ -9,14 +9,14 @@ from webominer.automata import PatternTable
 from webominer.errors import UsageError
 from webominer.garbage import collector_paused
 from webominer.miner.assembly import assemble
+from webominer.miner.candidates.card import Card
 from webominer.miner.correcting import correct
 from webominer.miner.corrections import Corrections, read_corrections
 from webominer.miner.currency import Currencies
 from webominer.miner.detail import ProductPage
 from webominer.miner.feeds import Feed, read_feed
-from webominer.miner.listing.card import Card
-from webominer.miner.listing.method import Method
 from webominer.miner.listing.reading import read_layout, read_listing, read_selected
+from webominer.miner.method import Method
 from webominer.miner.page import Page
 from webominer.miner.provenance import provenances
 from webominer.miner.regions.mining import Regions, mine_regions

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from webominer.miner.assembly import Assembly
+from webominer.miner.candidates.card import Card
+from webominer.miner.candidates.slots import named_slots
 from webominer.miner.corrections import Corrections
-from webominer.miner.listing.card import Card
-from webominer.miner.slots import named_slots
 from webominer.tuples import Provenance
 
 _BESIDE = frozenset(("outer class:shelf", "outer class:menu", "aside", "outside the body", "hidden"))

@@ -11,10 +11,10 @@ from functools import lru_cache
 from typing import Any
 
 from webominer.automata import Automaton, Decoder, refine
-from webominer.miner.listing.blocks import Block
-from webominer.miner.listing.card import Card
-from webominer.miner.listing.layout import Layout, cosine
-from webominer.miner.slots import mark, named_slots
+from webominer.miner.blocks.groups import Block
+from webominer.miner.blocks.layout import Layout, cosine
+from webominer.miner.candidates.card import Card
+from webominer.miner.candidates.slots import mark, named_slots
 
 _VERSION = 1
 _ALIKE = 0.7

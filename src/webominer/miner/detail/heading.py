@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from webominer.miner.listing.card import words_of
-from webominer.miner.listing.layout import Layout
+from webominer.miner.blocks.layout import Layout
+from webominer.miner.candidates.card import words_of
 from webominer.page import objects as flag
 from webominer.page.content import join_texts
 from webominer.page.embedded import EmbeddedData

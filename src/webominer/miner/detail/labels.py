@@ -2,8 +2,8 @@
 
 import re
 
+from webominer.miner.blocks.hints import hints_of, names_of
 from webominer.miner.detail.subject import Subject
-from webominer.miner.listing.hints import hints_of, names_of
 from webominer.miner.words import meanings, unit_after
 from webominer.page.amounts import Amount
 from webominer.page.objects import TextObject

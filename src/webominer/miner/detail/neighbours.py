@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from webominer.miner.blocks.layout import Layout
+from webominer.miner.candidates.card import Card, agreement, words_of
 from webominer.miner.detail.address import Address
 from webominer.miner.detail.heading import Heading
-from webominer.miner.listing.card import Card, agreement, words_of
-from webominer.miner.listing.layout import Layout
 from webominer.page.objects import ImageObject, Separator
 
 _SHELF_CLASS = re.compile(r"related|recommend|up-?sell|cross-?sell|similar|recently|also-|mini-?cart", re.IGNORECASE)

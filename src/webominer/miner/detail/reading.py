@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from webominer.miner.blocks.layout import Layout
+from webominer.miner.candidates.card import Card
 from webominer.miner.currency import Currencies
-from webominer.miner.detail import verdict
+from webominer.miner.detail import page_kind
 from webominer.miner.detail.heading import find_heading
 from webominer.miner.detail.price_features import LEAST_SCORE, Price
 from webominer.miner.detail.prices import old_price, own_amounts, rank_prices, rank_with_state
@@ -16,8 +18,6 @@ from webominer.miner.fields.reviews import read_reviews
 from webominer.miner.fields.specifications import read_specifications
 from webominer.miner.fields.stock import availability
 from webominer.miner.fields.variants import read_variants
-from webominer.miner.listing.card import Card
-from webominer.miner.listing.layout import Layout
 from webominer.miner.words import meanings, unit_after
 from webominer.page.embedded import EmbeddedData
 from webominer.tuples import Product
@@ -35,7 +35,7 @@ class ProductPage:
     neighbours: list[Card]
     """The cards of other products."""
     evidence: set[str]
-    """Why it is taken for a product page: names in `verdict.WEIGHTS`."""
+    """Why it is taken for a product page: names in `page_kind.WEIGHTS`."""
     prices: list[Price]
     """The amounts that were weighed, the likeliest first."""
 
@@ -44,21 +44,21 @@ def read_product_page(
     layout: Layout, data: EmbeddedData, currencies: Currencies, cards: Sequence[Card]
 ) -> ProductPage | None:
     """None if the page is not about one product."""
-    is_claimed = verdict.claims_a_product(data)
+    is_claimed = page_kind.claims_a_product(data)
     heading = find_heading(layout, data, must_be_a_heading=len(cards) >= _MANY_CARDS and not is_claimed)
     if heading is None:
         return None
     subject = Subject(layout, data, heading, cards)
     amounts = own_amounts(subject)
-    if not is_claimed and not verdict.may_be_a_product_page(subject, amounts):
+    if not is_claimed and not page_kind.may_be_a_product_page(subject, amounts):
         return None
     prices = rank_prices(subject, amounts)
     codes = captioned_codes(subject)
-    if verdict.belief(verdict.evidence(subject, prices, codes)) < _WORTH_READING_SCRIPTS:
+    if page_kind.belief(page_kind.evidence(subject, prices, codes)) < _WORTH_READING_SCRIPTS:
         return None
     prices = rank_with_state(subject, prices)
-    evidence = verdict.evidence(subject, prices, codes)
-    if (belief := verdict.belief(evidence)) <= 0.5:
+    evidence = page_kind.evidence(subject, prices, codes)
+    if (belief := page_kind.belief(evidence)) <= 0.5:
         return None
     product = Product(title=heading.text, url=next(iter(subject.address.all), None), availability=availability(subject))
     product.confidence = round(belief * _add_price(product, subject, prices, currencies), 3)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
+from webominer.miner.blocks.layout import Layout
+from webominer.miner.candidates.card import Card, agreement, words_of
 from webominer.miner.detail.address import Address
 from webominer.miner.detail.heading import Heading
 from webominer.miner.detail.neighbours import Neighbours
 from webominer.miner.embedded.pairing import telltales
-from webominer.miner.listing.card import Card, agreement, words_of
-from webominer.miner.listing.layout import Layout
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.embedded import EmbeddedData, Item

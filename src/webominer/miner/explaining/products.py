@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from webominer.miner.detail import price_features, verdict
+from webominer.miner.candidates.card import Card
+from webominer.miner.detail import page_kind, price_features
 from webominer.miner.detail.reading import ProductPage
 from webominer.miner.explaining.records import Block, Field, Region
 from webominer.miner.extraction import Reading
-from webominer.miner.listing.card import Card
 from webominer.miner.listing.decoding import KINDS
-from webominer.miner.listing.model import Weights, evidence
+from webominer.miner.model import Weights, evidence
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.tuples import PRODUCT_FIELDS, Product
@@ -65,7 +65,7 @@ def _product_field(card: Card, role: str, weights: Weights) -> Field:
 
 def _add_own_working(block: Block, own: ProductPage, content: Content) -> None:
     """A product page's own product is weighed as a whole, so it has evidence but no accepting path."""
-    block.evidence = evidence(dict.fromkeys(sorted(own.evidence), 1.0), verdict.WEIGHTS)
+    block.evidence = evidence(dict.fromkeys(sorted(own.evidence), 1.0), page_kind.WEIGHTS)
     headings = (box for box in content.separators if box.flags & flag.HEADING and not box.flags & flag.HIDDEN)
     if heading := next((box for box in headings if content.text(box) == block.label), None):
         block.fields.append(Field("title", block.label, heading.start, heading.end))

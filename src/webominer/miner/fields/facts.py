@@ -2,12 +2,12 @@
 
 import re
 
+from webominer.miner.blocks.groups import Block
+from webominer.miner.blocks.hints import hints_of
+from webominer.miner.candidates.card import Candidate, Card, agreement, words_of
 from webominer.miner.detail.subject import AROUND, Subject
 from webominer.miner.fields.ratings import read_rating
 from webominer.miner.fields.specifications import MARKS, NAME_THEN_VALUE
-from webominer.miner.listing.blocks import Block
-from webominer.miner.listing.card import Candidate, Card, agreement, words_of
-from webominer.miner.listing.hints import hints_of
 from webominer.miner.words import meanings
 from webominer.page.content import join_texts
 from webominer.page.images import image_kind, image_url

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from webominer.miner.listing.card import Candidate, Card
+from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.objects import TextObject

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from webominer.miner.blocks.hints import hints_of
+from webominer.miner.candidates.card import Card
 from webominer.miner.fields.stars import drawn_score, named_score
-from webominer.miner.listing.card import Card
-from webominer.miner.listing.hints import hints_of
 from webominer.miner.words import meanings
 from webominer.page.objects import ImageObject, Separator, TextObject
 

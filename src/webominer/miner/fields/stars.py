@@ -2,7 +2,7 @@
 
 import re
 
-from webominer.miner.listing.hints import hints_of
+from webominer.miner.blocks.hints import hints_of
 from webominer.page.objects import Separator
 
 _WIDTH = re.compile(r"(?:width|--\w*percent\w*): ?(?:calc\()?(\d{1,3}(?:\.\d+)?)%")

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from webominer.miner.listing.card import Card
+from webominer.miner.candidates.card import Card
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.objects import FormObject, ImageObject, TextObject

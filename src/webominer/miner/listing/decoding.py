@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
+from webominer.miner.blocks.groups import Block
+from webominer.miner.blocks.layout import Layout
+from webominer.miner.candidates import amounts, texts
+from webominer.miner.candidates.arithmetic import relate_to_price
+from webominer.miner.candidates.card import Candidate, Card, cards_of
+from webominer.miner.candidates.pictures import add_image_candidates
+from webominer.miner.candidates.pooling import pool
 from webominer.miner.fields.marks import add_mark_candidates
-from webominer.miner.listing import prices, texts
-from webominer.miner.listing.arithmetic import relate_to_price
-from webominer.miner.listing.blocks import Block
-from webominer.miner.listing.card import Candidate, Card, cards_of
-from webominer.miner.listing.layout import Layout
-from webominer.miner.listing.method import Method
-from webominer.miner.listing.model import score
-from webominer.miner.listing.pictures import add_image_candidates
-from webominer.miner.listing.pooling import pool
+from webominer.miner.method import Method
+from webominer.miner.model import score
 
 KINDS = {
     "title": "text",
@@ -34,10 +34,10 @@ def read_cards(layout: Layout, blocks: Sequence[Block], method: Method) -> list[
     titles = _read_titles(cards, method)
     add_image_candidates(cards, titles)
     for card, title in zip(cards, titles, strict=True):
-        prices.add_amount_candidates(card, title)
+        amounts.add_amount_candidates(card, title)
         add_mark_candidates(card, title)
     if method.pools_slots:
-        pool(cards, "amount", prices.POOLED)
+        pool(cards, "amount", amounts.POOLED)
     for card in cards:
         if price := _score(card, "price", method):
             relate_to_price(card, price)

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
+from webominer.miner.candidates.card import Card
 from webominer.miner.filling import fill_missing
-from webominer.miner.listing.card import Card
 from webominer.page import objects as flag
 from webominer.tuples import Product
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from webominer.miner.candidates.card import Card, leads_somewhere
+from webominer.miner.candidates.labels import unit_of
+from webominer.miner.confidence import confidence_features, confidence_of
 from webominer.miner.fields.ratings import read_rating
 from webominer.miner.fields.terms import add_terms, said_by
-from webominer.miner.listing.card import Card, leads_somewhere
-from webominer.miner.listing.confidence import confidence_features, confidence_of
-from webominer.miner.listing.labels import unit_of
-from webominer.miner.listing.method import Method
 from webominer.miner.listing.titles import whole_title
+from webominer.miner.method import Method
 from webominer.page.objects import TextObject
 from webominer.tuples import Product
 

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
-from webominer.miner.listing.belief import weigh_cards
-from webominer.miner.listing.blocks import Block, element_groups, priced_children
-from webominer.miner.listing.card import Card
+from webominer.miner.blocks.groups import Block, element_groups, priced_children
+from webominer.miner.blocks.layout import Layout
+from webominer.miner.blocks.lone_cards import leads_to_its_own_page, likely_blocks, odd_siblings, priced_blocks
+from webominer.miner.blocks.runs import run_groups
+from webominer.miner.blocks.tables import gather_columns
+from webominer.miner.candidates.card import Card
+from webominer.miner.listing.card_score import weigh_cards
 from webominer.miner.listing.decoding import read_cards
 from webominer.miner.listing.duplicates import without_repeats
-from webominer.miner.listing.layout import Layout
-from webominer.miner.listing.lone_cards import leads_to_its_own_page, likely_blocks, odd_siblings, priced_blocks
-from webominer.miner.listing.method import Method
+from webominer.miner.listing.early_exit import beyond_doubt, is_settled
 from webominer.miner.listing.products import products_of
-from webominer.miner.listing.runs import run_groups
 from webominer.miner.listing.selection import select_cards
-from webominer.miner.listing.settling import beyond_doubt, is_settled
-from webominer.miner.listing.tables import gather_columns
+from webominer.miner.method import Method
 from webominer.miner.wrapper import Wrapper
 from webominer.page.amounts import find_amounts
 from webominer.page.content import content_of

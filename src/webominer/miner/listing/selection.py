@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from statistics import fmean
 
-from webominer.miner.listing.card import Card
+from webominer.miner.candidates.card import Card
 
 _GROUP_BELIEF = 0.5
 _BELIEF_WITH_BUTTONS = 0.35

@@ -2,7 +2,7 @@
 
 import re
 
-from webominer.miner.listing.card import Candidate, Card
+from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.words import meanings
 from webominer.page.objects import TextObject
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from webominer.miner.listing.card import Candidate, Card, agreement, words_of
+from webominer.miner.candidates.card import Candidate, Card, agreement, words_of
 from webominer.page import objects as flag
 from webominer.page.images import image_kind, image_url
 

@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from webominer.miner.listing.blocks import Block
-from webominer.miner.listing.card import Card
+from webominer.miner.blocks.groups import Block
+from webominer.miner.candidates.card import Card
 
 _PLAIN_BELIEF = 0.8
 _PLAIN_SHARE = 0.8

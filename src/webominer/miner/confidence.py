@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from webominer.miner.listing.card import Candidate, Card
+from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.listing.decoding import KINDS
-from webominer.miner.listing.model import Features, probability, score
+from webominer.miner.model import Features, probability, score
 
 _SHARED = ("title in an unusual slot", "title agrees", "a price", "a run of siblings", "no sign")
 # A margin that is wide on known shops is narrower on a new one.

@@ -1,6 +1,6 @@
 """What tables add: a heading over each column, and records that run down a column instead of along a row."""
 
-from webominer.miner.listing.layout import Layout
+from webominer.miner.blocks.layout import Layout
 from webominer.page.objects import Separator
 
 _MOST_ROWS_OF_A_RECORD = 4

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from webominer.miner.listing.card import Card
-from webominer.miner.listing.hints import hints_of
-from webominer.miner.listing.method import Method
-from webominer.miner.listing.model import Features, probability, score
+from webominer.miner.blocks.hints import hints_of
+from webominer.miner.candidates.card import Card
+from webominer.miner.method import Method
+from webominer.miner.model import Features, probability, score
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.objects import FormObject, Separator, TextObject

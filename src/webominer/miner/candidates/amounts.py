@@ -1,9 +1,9 @@
 """Candidates for a card's price and old price, with their features."""
 
-from webominer.miner.listing.arithmetic import compare_amounts
-from webominer.miner.listing.card import Candidate, Card
-from webominer.miner.listing.labels import label_features
-from webominer.miner.listing.model import Features
+from webominer.miner.candidates.arithmetic import compare_amounts
+from webominer.miner.candidates.card import Candidate, Card
+from webominer.miner.candidates.labels import label_features
+from webominer.miner.model import Features
 from webominer.page import objects as flag
 from webominer.page.amounts import Amount
 from webominer.page.flags import class_flags

@@ -6,10 +6,10 @@ from collections.abc import Hashable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from webominer.miner.listing.blocks import Block
-from webominer.miner.listing.hints import hints_of, names_of
-from webominer.miner.listing.layout import Layout
-from webominer.miner.listing.model import Features
+from webominer.miner.blocks.groups import Block
+from webominer.miner.blocks.hints import hints_of, names_of
+from webominer.miner.blocks.layout import Layout
+from webominer.miner.model import Features
 from webominer.page.amounts import Amount
 from webominer.page.objects import ImageObject, Separator
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence, Set
 from urllib.parse import unquote
 
-from webominer.miner.listing.card import Candidate, Card, agreement, leads_somewhere, words_of
-from webominer.miner.listing.model import Features
-from webominer.miner.listing.tables import column_of
+from webominer.miner.blocks.tables import column_of
+from webominer.miner.candidates.card import Candidate, Card, agreement, leads_somewhere, words_of
+from webominer.miner.model import Features
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.content import join_texts

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from webominer.miner.listing.layout import Layout, cosine
+from webominer.miner.blocks.layout import Layout, cosine
 from webominer.page import objects as flag
 from webominer.page.objects import Separator
 

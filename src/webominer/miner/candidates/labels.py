@@ -3,9 +3,9 @@
 import math
 import re
 
-from webominer.miner.listing.card import Candidate, Card
-from webominer.miner.listing.model import Features
-from webominer.miner.listing.tables import column_heading
+from webominer.miner.blocks.tables import column_heading
+from webominer.miner.candidates.card import Candidate, Card
+from webominer.miner.model import Features
 from webominer.miner.words import meanings, unit_after
 from webominer.page.amounts import Amount
 from webominer.page.objects import ContentObject, ImageObject, TextObject

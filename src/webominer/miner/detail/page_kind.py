@@ -4,9 +4,9 @@ import math
 import re
 from collections import Counter
 
+from webominer.miner.blocks.hints import hints_of
 from webominer.miner.detail.price_features import LEAST_SCORE, Price
 from webominer.miner.detail.subject import Subject
-from webominer.miner.listing.hints import hints_of
 from webominer.page.amounts import Amount
 from webominer.page.embedded import EmbeddedData
 from webominer.page.objects import Separator, TextObject

@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
-from webominer.miner.listing.blocks import Block
-from webominer.miner.listing.card import Card
-from webominer.miner.listing.hints import hints_of
-from webominer.miner.listing.layout import Layout
+from webominer.miner.blocks.groups import Block
+from webominer.miner.blocks.hints import hints_of
+from webominer.miner.blocks.layout import Layout
+from webominer.miner.candidates.card import Card
 from webominer.page import objects as flag
 from webominer.page.objects import Separator
 

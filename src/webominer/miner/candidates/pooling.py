@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-from webominer.miner.listing.card import Candidate, Card
+from webominer.miner.candidates.card import Candidate, Card
 
 
 def pool(cards: Sequence[Card], kind: str, shared: Sequence[str]) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from itertools import pairwise
 from typing import NamedTuple
 
-from webominer.miner.listing.blocks import LARGEST_BLOCK, Block
-from webominer.miner.listing.layout import Layout
+from webominer.miner.blocks.groups import LARGEST_BLOCK, Block
+from webominer.miner.blocks.layout import Layout
 from webominer.miner.words import meanings
 from webominer.page.objects import Separator
 

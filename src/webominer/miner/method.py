@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from webominer.automata import Decoder
-from webominer.miner.listing.model import Weights, shipped_weights
+from webominer.miner.model import Weights, shipped_weights
 from webominer.miner.seeds import seed
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from webominer.miner.listing.card import Candidate, Card
+from webominer.miner.candidates.card import Candidate, Card
 from webominer.page.objects import Separator
 
 _NUMBERED = re.compile(r"\d{3}")

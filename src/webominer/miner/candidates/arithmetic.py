@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from webominer.miner.listing.card import Candidate, Card
-from webominer.miner.listing.labels import label
+from webominer.miner.candidates.card import Candidate, Card
+from webominer.miner.candidates.labels import label
 from webominer.page.objects import TextObject
 from webominer.page.signs import SIGNS
 

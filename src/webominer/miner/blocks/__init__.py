@@ -1,0 +1,1 @@
+"""Blocks: the parts of a page that may each hold one product."""
