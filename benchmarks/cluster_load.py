@@ -27,8 +27,8 @@ from distributed import Client
 
 from webominer import Warehouse
 from webominer.cluster import load
-from webominer.crawl import Response
-from webominer.crawl.mirror import response_record
+from webominer.fetch import Response
+from webominer.fetch.warc_records import response_record
 
 CARDS = 3
 PAGES_PER_LISTING = 10

@@ -20,7 +20,7 @@ from pathlib import Path
 from tests.crawl.site import MENU, Site, detail, paged, small_shop
 from webominer import Warehouse
 from webominer.crawl import crawl, mirror_files, shop_crawl
-from webominer.crawl.mirror import read_records
+from webominer.fetch.warc_records import read_records
 
 FORK = multiprocessing.get_context("fork")
 

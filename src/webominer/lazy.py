@@ -5,7 +5,7 @@ from importlib import import_module
 
 
 def exports(package: str, homes: dict[str, str], packages: tuple[str, ...] = ()) -> Callable[[str], object]:
-    """A package's `__getattr__`. `homes` gives each module's names, parted by spaces."""
+    """A package's `__getattr__`. `homes` gives each module's names, parted by spaces; ".name" is a sibling."""
     modules = {name: module for module, names in homes.items() for name in names.split()}
 
     def find(name: str) -> object:
@@ -13,6 +13,6 @@ def exports(package: str, homes: dict[str, str], packages: tuple[str, ...] = ())
             return import_module(f"{package}.{name}")
         if name not in modules:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(f"{package}.{modules[name]}"), name)
+        return getattr(import_module(f".{modules[name]}", package), name)
 
     return find

@@ -12,9 +12,9 @@ from tests.crawl.site import listing, paged
 from webominer import Warehouse
 from webominer.cli.main import main
 from webominer.cluster import client, load, pieces
-from webominer.crawl import Response
-from webominer.crawl.mirror import response_record
 from webominer.errors import WebominerError
+from webominer.fetch import Response
+from webominer.fetch.warc_records import response_record
 
 OBSERVATIONS = """
     SELECT c.name AS shop, p.url AS page_url, o.at, o.position, f.title, o.price

@@ -1,38 +1,38 @@
 import random
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 
-from webominer.crawl import Response, parse_interval
 from webominer.crawl.address_files import read_addresses
+from webominer.crawl.link_priority import Priority
 from webominer.crawl.links import describe, read_links
-from webominer.crawl.prospects import Prospect
 from webominer.crawl.sitemaps import read_sitemap
 from webominer.errors import UsageError
+from webominer.fetch import Response
 from webominer.page.dom import parse
 
 SHOP = "https://shop.example"
 
 
 @pytest.mark.parametrize(
-    ("path", "prospect"),
+    ("path", "priority"),
     [
-        ("/collections/magazine", Prospect.GOOD),
-        ("/index.php?route=product/category&path=20", Prospect.GOOD),
-        ("/baskets/tool-cart", Prospect.PLAIN),
-        ("/liste?sortiment=4", Prospect.PLAIN),
-        ("/shoes?lang=en&sort=price", Prospect.PLAIN),
-        ("/shoes?color=red", Prospect.FILTER),
-        ("/blog/category/shoes", Prospect.POOR),
-        ("/shoes?color=red&size=9", Prospect.NONE),
-        ("/de/warenkorb.html", Prospect.NONE),
-        ("/index.php?route=account/logout", Prospect.NONE),
-        ("/manual.PDF", Prospect.NONE),
-        ("/a/a/a/a", Prospect.NONE),
+        ("/collections/magazine", Priority.GOOD),
+        ("/index.php?route=product/category&path=20", Priority.GOOD),
+        ("/baskets/tool-cart", Priority.PLAIN),
+        ("/liste?sortiment=4", Priority.PLAIN),
+        ("/shoes?lang=en&sort=price", Priority.PLAIN),
+        ("/shoes?color=red", Priority.FILTER),
+        ("/blog/category/shoes", Priority.POOR),
+        ("/shoes?color=red&size=9", Priority.NONE),
+        ("/de/warenkorb.html", Priority.NONE),
+        ("/index.php?route=account/logout", Priority.NONE),
+        ("/manual.PDF", Priority.NONE),
+        ("/a/a/a/a", Priority.NONE),
     ],
 )
-def test_prospects(path, prospect):
-    assert describe(SHOP + path).prospect == prospect
+def test_priorities(path, priority):
+    assert describe(SHOP + path).priority == priority
 
 
 def test_spellings_of_one_address_share_a_key():
@@ -60,13 +60,6 @@ def test_files_of_addresses_as_people_save_them(content):
 def test_a_line_with_no_address_is_named():
     with pytest.raises(UsageError, match="shops, line 2"):
         read_addresses(b"a.example\nhtps//b\n", "shops")
-
-
-def test_intervals():
-    assert [*map(parse_interval, ["6h", "1h 30m", "2 days"])] == [timedelta(hours=hours) for hours in (6, 1.5, 48)]
-    for wrong in ("", "6", "0h", "-1h", "6 months"):
-        with pytest.raises(UsageError):
-            parse_interval(wrong)
 
 
 def test_no_link_or_sitemap_entry_can_crash_a_crawl():

@@ -126,3 +126,13 @@ def test_no_mirror_leaves_no_files(site, store, run, sqlite_db):
     site.pages = {"/": page("<p>Welcome.</p>")}
     run(site.url, mirror=False)
     assert not [path for path in Path(sqlite_db).parent.iterdir() if "mirror" in path.name or "crawl" in path.name]
+
+
+@pytest.mark.parametrize("lost", [20, 300, 900])
+def test_a_cut_mirror_file_is_named_and_gives_no_half_page(shop, store, run, lost):
+    run(shop.url)
+    path = Path(mirror_files(store)[0]["path"])
+    path.write_bytes(path.read_bytes()[:-lost])
+    report = extract_mirror(store, workers=1)
+    assert report.pages < 6 and "damaged" in report.failures[0]
+    assert (offers(store), changes(store)) == (expected(SMALL_SHOP), [])

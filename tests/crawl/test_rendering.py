@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.crawl.site import Reply, Site, card, changes, expected, offers
-from webominer.crawl import rendering, tab
 from webominer.errors import WebominerError
+from webominer.fetch import rendering, tab
 
 SHELL = '<!DOCTYPE html><html lang="en"><body><div id="root"></div><script src="/app.js"></script></body></html>'
 APP = """

@@ -11,7 +11,7 @@ from datetime import timedelta
 import pytest
 
 from tests.crawl.site import SMALL_SHOP, Reply, changes, expected, offers, paged, title
-from webominer.crawl import crawl, crawls, extract_mirror, ledger, mirror_files, refresh, refresh_every, shop_crawl
+from webominer.crawl import crawl, crawl_state, crawls, extract_mirror, mirror_files, refresh, refresh_every, shop_crawl
 from webominer.errors import WebominerError
 
 LAST = "/c/garden?page=2"
@@ -48,7 +48,7 @@ def test_a_stopped_crawl_is_begun_anew(shop, run, monkeypatch, reason):
     run(shop.url, delay=0.001, stop=stop_at(shop, LAST))
     shop.log.clear()
     if reason == "too old":
-        monkeypatch.setattr(ledger, "RESUMABLE_FOR", timedelta(0))
+        monkeypatch.setattr(crawl_state, "RESUMABLE_FOR", timedelta(0))
     run(shop.url, restart=reason == "restart", exclude=["nothing"] * (reason == "other options"))
     assert "/c/kitchen" in shop.paths
 
@@ -56,7 +56,7 @@ def test_a_stopped_crawl_is_begun_anew(shop, run, monkeypatch, reason):
 def test_a_crawl_that_fails_at_any_save_ends_as_a_clean_one_does(shop, new_sqlite_db, monkeypatch):
     """The fault comes after the mirror is written and before the commit."""
     monkeypatch.setattr(shop_crawl, "_BATCH_PAGES", 1)
-    store_pages = ledger.storing.store
+    store_pages = crawl_state.storing.store_pages
     for fatal in (0, 2, 4):
         db, calls = new_sqlite_db(), iter(range(99))
 
@@ -66,7 +66,7 @@ def test_a_crawl_that_fails_at_any_save_ends_as_a_clean_one_does(shop, new_sqlit
                 raise WebominerError("the disk is full")
             return stored
 
-        monkeypatch.setattr(ledger.storing, "store", failing)
+        monkeypatch.setattr(crawl_state.storing, "store_pages", failing)
         with pytest.raises(WebominerError, match="full"):
             crawl(db, shop.url, delay=0, workers=1)
         (report,) = crawl(db, shop.url, delay=0, workers=1)

@@ -57,6 +57,6 @@ def command(
 def _read(source: str) -> bytes:
     if not source.startswith(("http://", "https://")):
         return Path(source).read_bytes()
-    from webominer.crawl import fetch
+    from webominer.fetch import fetch
 
     return fetch(source).body

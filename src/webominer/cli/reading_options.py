@@ -81,7 +81,7 @@ def read_sources(
         raise UsageError(f"--url must begin with http:// or https://, such as https://{url.lstrip('/')}")
     for source in sources:
         if source.lower().startswith(("http://", "https://")):
-            from webominer.crawl import FetchError, FetchSettings, fetch
+            from webominer.fetch import FetchError, FetchSettings, fetch
 
             try:
                 response = fetch(source, FetchSettings(**fetching))

@@ -13,10 +13,10 @@ import distributed
 
 from webominer.api.warehouse import Warehouse
 from webominer.cluster.client import connected, threads
-from webominer.crawl.commands import crawls, jobs_for, run_jobs, with_alerts
+from webominer.crawl.api import crawls, jobs_for, run_jobs, with_alerts
 from webominer.crawl.opening import WarehouseLike, opened
 from webominer.crawl.report import CrawlReport
-from webominer.crawl.running import HOSTS_AT_ONCE, Job, Progress, by_host
+from webominer.crawl.runner import HOSTS_AT_ONCE, Job, Progress, by_host
 
 _POLL_SECONDS = 0.5
 

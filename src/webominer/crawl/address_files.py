@@ -3,9 +3,9 @@
 import csv
 import re
 
-from webominer.crawl.sites import start_address
 from webominer.errors import UsageError
-from webominer.ingest.inputs import decoded
+from webominer.fetch.sites import start_address
+from webominer.formats.text import decode
 
 _ADDRESS = re.compile(r"https?://.+|(?:localhost|(?:[\w-]+\.)+[^\W\d_]{2,}|\d+(?:\.\d+){3})(?::\d+)?(?:[/?].*)?", re.I)
 
@@ -14,7 +14,7 @@ def read_addresses(content: bytes, name: str) -> list[str]:
     """Lines above the first address are headings. Any later line must hold one, unless it is empty or a # comment."""
     addresses: list[str] = []
     separator = "\t"
-    for number, line in enumerate(decoded(content).splitlines(), 1):
+    for number, line in enumerate(decode(content).splitlines(), 1):
         line = re.sub(r"(?:^|\s)#.*", "", line).strip()
         if not addresses:
             separator = _separator(line) or separator

@@ -65,7 +65,6 @@ class Entry:
     position: int = 0
     next_key: int | None = None
     page_id: int | None = None
-    stated_total: int | None = None
     products: bytes = b""
     """Two keys for each product: of its address, and of its card."""
     is_listing: bool = False

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from webominer.crawl.entries import Entry, Outcome, Role, State, address_key
+from webominer.crawl.link_priority import Priority
 from webominer.crawl.links import Link
-from webominer.crawl.prospects import Prospect
 
 _GOLDEN_SECTION = 0.618
 _DOUBTFUL_MISSES = 25
@@ -18,15 +18,15 @@ _MISSES = 300
 
 def family_of(link: Link, found_on: str) -> str:
     """`found_on` is home, hub, list or sitemap."""
-    if link.prospect == Prospect.POOR:
-        return f"{link.prospect.value} any any {link.shape.partition('/')[0]}"
-    if link.prospect == Prospect.FILTER:
-        return f"{link.prospect.value} any any {link.shape.rpartition('?')[2]}"
-    return f"{link.prospect.value} {found_on} {link.place} {link.shape}"
+    if link.priority == Priority.POOR:
+        return f"{link.priority.value} any any {link.shape.partition('/')[0]}"
+    if link.priority == Priority.FILTER:
+        return f"{link.priority.value} any any {link.shape.rpartition('?')[2]}"
+    return f"{link.priority.value} {found_on} {link.place} {link.shape}"
 
 
 def is_doubtful(family: str) -> bool:
-    return bool(family) and int(family[0]) < Prospect.PLAIN
+    return bool(family) and int(family[0]) < Priority.PLAIN
 
 
 def is_from_home(family: str) -> bool:
@@ -41,14 +41,14 @@ class _Family:
     misses: int = 0
     """Since the last hit."""
     open: int = 0
-    prospect: int = field(init=False)
+    priority: int = field(init=False)
     found_on: str = field(init=False)
     place: str = field(init=False)
     shape: str = field(init=False)
 
     def __post_init__(self) -> None:
-        prospect, self.found_on, self.place, self.shape = self.name.split(" ", 3)
-        self.prospect = int(prospect)
+        priority, self.found_on, self.place, self.shape = self.name.split(" ", 3)
+        self.priority = int(priority)
 
 
 class Frontier:
@@ -158,9 +158,9 @@ class Frontier:
 
     def _promise(self, family: _Family) -> float:
         """Above 0 for families that may well hold lists."""
-        if family.prospect < Prospect.PLAIN or family.place == "footer" or self._holds_products(family):
+        if family.priority < Priority.PLAIN or family.place == "footer" or self._holds_products(family):
             return -1.0 - family.misses
-        prior = 1 + (family.prospect == Prospect.GOOD) + (family.place == "menu") + (family.found_on == "home")
+        prior = 1 + (family.priority == Priority.GOOD) + (family.place == "menu") + (family.found_on == "home")
         return (prior + min(family.hits, 3)) / (1 + family.misses + family.open)
 
     def _holds_products(self, family: _Family) -> bool:
@@ -169,7 +169,7 @@ class Frontier:
     def _has_patience(self, family: _Family) -> bool:
         if self._misses >= _MISSES:
             return False
-        if family.prospect < Prospect.PLAIN:
+        if family.priority < Priority.PLAIN:
             patience = 2.0 if self._doubtful_misses < _DOUBTFUL_MISSES else 0.0
         elif family.place == "menu" and family.found_on == "home":
             patience = 20

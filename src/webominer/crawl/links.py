@@ -7,8 +7,8 @@ from typing import NamedTuple
 from urllib.parse import urljoin
 
 from webominer import addresses
-from webominer.crawl.prospects import Prospect, prospect
-from webominer.crawl.sites import host_key, parse_address
+from webominer.crawl.link_priority import Priority, priority
+from webominer.fetch.sites import parse_address
 from webominer.page.dom import Document
 
 _MOST_LINKS = 10_000
@@ -24,7 +24,7 @@ class Link(NamedTuple):
     key: str
     host: str
     shape: str
-    prospect: Prospect
+    priority: Priority
     locale: str
     page_number: int | None
     place: str = "body"
@@ -44,9 +44,9 @@ def describe(url: str) -> Link | None:
     return Link(
         url,
         addresses.page_address(url),
-        host_key(address),
+        addresses.host(str(address)),
         addresses.shape(url),
-        prospect(url),
+        priority(url),
         addresses.locale(url),
         numbered.number if numbered and numbered.is_certain and not numbered.is_offset else None,
     )
@@ -64,7 +64,7 @@ def read_links(document: Document, url: str, product_urls: set[str]) -> list[Lin
         context = origin if href.startswith(("/", "http:", "https:")) else url if href[0] in "?;" else folder
         target = _resolve(context, href)
         link = describe(target) if target and target not in product_urls else None
-        if link and link.prospect:
+        if link and link.priority:
             known = found.get(link.key)
             in_body = place == "body" or bool(known and known.is_in_body)
             found[link.key] = Link(*link[:-2], known.place if known and place != "menu" else place, in_body)

@@ -1,10 +1,10 @@
 """One crawl of an address at a time, across processes. A lock ends with the process that holds it."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from sqlalchemy import Connection, NullPool, create_engine, func, select
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -45,20 +45,17 @@ class CrawlLocks:
 
 @contextmanager
 def _file_lock(warehouse: Path, target_id: int) -> Iterator[bool]:
-    # SQLite's own locking works on every system, and between threads too.
     path = warehouse.with_name(f"{warehouse.name}-crawl-{target_id}")
-    with closing(sqlite3.connect(path, timeout=0, check_same_thread=False)) as lock:
-        try:
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorname != "SQLITE_BUSY":
-                raise WebominerError(f"cannot write {path}: {error}") from error
-            had = False
-        else:
-            had = path.exists()  # else its last holder has just ended and deleted it
-        try:
-            yield had
-        finally:
-            if had:
+    try:
+        lock = FileLock(path).acquire(blocking=False)
+    except Timeout:
+        yield False
+    except OSError as error:
+        raise WebominerError(f"cannot write {path}: {error.strerror}") from error
+    else:
+        with lock:
+            try:
+                yield True
+            finally:
                 with suppress(OSError):
                     path.unlink()

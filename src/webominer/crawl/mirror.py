@@ -1,87 +1,130 @@
-"""Responses as WARC records, each a gzip member of its own so that it can be read by its offset."""
+"""Listing the mirror, pruning it, and extracting its pages again."""
 
-import gzip
-import os
-import zlib
-from collections.abc import Iterator, Mapping
-from datetime import datetime
-from io import BytesIO
+from collections.abc import Callable, Iterator
+from datetime import UTC, date, datetime
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any
 
-from warcio.archiveiterator import ArchiveIterator
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
+from sqlalchemy import func, select
 
-from webominer.crawl.responses import Response
-
-# Cookies stay out, since mirrors get passed around.
-_KEPT_HEADERS = ("content-type", "content-language", "etag", "last-modified")
-_SET_ASIDE = b"webominer-use: set aside\r\n"
-
-
-class Record(NamedTuple):
-    response: Response | None
-    """None for the note that the page before was set aside."""
-    start: int
-    end: int
-
-
-def response_record(response: Response) -> bytes:
-    kept = [(name, text) for name, text in response.headers.items() if name in _KEPT_HEADERS and text.isascii()]
-    http = StatusAndHeaders("200 OK", [*kept, ("content-length", str(len(response.body)))], protocol="HTTP/1.1")
-    headers = {"WARC-Date": response.at.strftime("%Y-%m-%dT%H:%M:%S.%fZ")}
-    return _record("response", response.url, response.body, headers, http)
+from webominer.api.warehouse import Warehouse
+from webominer.crawl.crawl_state import RESUMABLE_FOR
+from webominer.crawl.opening import WarehouseLike, opened
+from webominer.crawl.target import stored_targets
+from webominer.errors import UsageError
+from webominer.fetch.responses import Response, snapshot_of
+from webominer.fetch.warc_records import read_records
+from webominer.ingest.report import LoadReport
+from webominer.sources.snapshot import Snapshot, Unreadable
+from webominer.warehouse import shops
+from webominer.warehouse.crawl_files import TIME_FORMAT, folder_name, mirror_folder
+from webominer.warehouse.schema.core import company
+from webominer.warehouse.times import moment
 
 
-def set_aside_record(url: str) -> bytes:
-    """Says that a page is not part of the catalogue: another edition of the shop, or a list that is read elsewhere."""
-    return _record("metadata", url, _SET_ASIDE, {"Content-Type": "application/warc-fields"}, None)
+def mirror_files(warehouse: WarehouseLike, shop: str | None = None) -> list[dict[str, Any]]:
+    """One row for each crawl's WARC file, oldest first: shop, at, bytes and path. A removed shop's `shop` is None."""
+    with opened(warehouse, create=False) as store, store._read() as connection:
+        query = select(func.coalesce(company.c.first_name, company.c.name), company.c.name)
+        if shop is not None:
+            query = query.where(company.c.id == shops.require(connection, shop))
+        names = {folder_name(first): name for first, name in connection.execute(query)}
+        paths = sorted(mirror_folder(store._database).glob("*/*Z-*.warc.gz"), key=lambda path: path.name)
+    return [
+        {"shop": names.get(path.parent.name), "at": at, "bytes": path.stat().st_size, "path": str(path)}
+        for path in paths
+        if (shop is None or path.parent.name in names) and (at := _time_of(path))
+    ]
 
 
-def _record(kind: str, url: str, body: bytes, headers: Mapping[str, str], http: StatusAndHeaders | None) -> bytes:
-    buffer = BytesIO()
-    writer = WARCWriter(buffer, gzip=False, warc_version="1.1")
-    writer.write_record(
-        writer.create_warc_record(url, kind, BytesIO(body), len(body), warc_headers_dict=headers, http_headers=http)
-    )
-    return gzip.compress(buffer.getvalue(), compresslevel=3)
+def prune_mirror(
+    warehouse: WarehouseLike,
+    shop: str | None = None,
+    *,
+    older_than: str | date | None = None,
+    keep: int | None = None,
+    dry_run: bool = False,
+) -> list[dict[str, Any]]:
+    """Delete the files from before `older_than`, except each address's latest `keep`. The history stays."""
+    if (older_than is None and keep is None) or (keep or 0) < 0:
+        raise UsageError("say what to prune: --older-than 90d, --keep 3, or both")
+    cutoff = None if older_than is None else moment(older_than)
+    with opened(warehouse, create=False) as store:
+        in_use = _unfinished_files(store)
+        files = mirror_files(store, shop)
+    pruned: list[dict[str, Any]] = []
+    newer: dict[tuple[Path, str], int] = {}
+    for file in reversed(files):
+        path = Path(file["path"])
+        address = path.parent, path.name.partition("-")[2]
+        newer[address] = newer.get(address, 0) + 1
+        if newer[address] > (keep or 0) and (cutoff is None or file["at"] < cutoff) and path not in in_use:
+            pruned.insert(0, file)
+            if not dry_run:
+                path.unlink(missing_ok=True)
+    return pruned
 
 
-def read_records(file: BinaryIO) -> Iterator[Record]:
-    """The whole records from the file's position on. It stops at one that is cut or damaged: check `end`."""
-    while True:
-        start = file.tell()
-        member = _gzip_member(file)
-        record = member and next(ArchiveIterator(BytesIO(member)), None)
-        if not record:
-            return
-        url = record.rec_headers.get_header("WARC-Target-URI")
-        response = None
-        if record.rec_type == "response":
-            headers = {name.lower(): text for name, text in record.http_headers.headers}
-            at = datetime.fromisoformat(record.rec_headers.get_header("WARC-Date"))
-            response = Response(url, 200, headers, record.raw_stream.read(), at)
-        yield Record(response, start, file.tell())
+def extract_mirror(
+    warehouse: WarehouseLike,
+    shop: str | None = None,
+    *,
+    since: str | date | None = None,
+    workers: int | None = None,
+    progress: Callable[[LoadReport], object] | None = None,
+) -> LoadReport:
+    """Read the mirrored pages with this version, and replace what they said. It judges no look to be complete anew."""
+    from webominer.ingest.extraction import Extractor, Ready
+    from webominer.ingest.loader import Loader
+
+    with opened(warehouse, create=False) as store:
+        in_use = _unfinished_files(store)
+        with store._read() as connection:
+            settings = shops.shop_settings(connection)
+        files = [file for file in mirror_files(store, shop) if since is None or file["at"] >= moment(since)]
+
+        def pages_of(name: str) -> Iterator[Ready]:
+            sizes = ((Path(file["path"]), file["bytes"]) for file in files if file["shop"] == name)
+            snapshots = chain.from_iterable(_snapshots(path, in_use.get(path, size)) for path, size in sizes)
+            return Extractor(settings, name).map(snapshots, workers)
+
+        loader = Loader(
+            store._database, Extractor(), again=True, judges_looks=False, workers=workers, progress=progress
+        )
+        return loader.store(chain.from_iterable(map(pages_of, sorted({file["shop"] for file in files} - {None}))))
 
 
-def _gzip_member(file: BinaryIO) -> bytes | None:
-    inflater = zlib.decompressobj(31)
-    parts = []
+def _snapshots(path: Path, size: int) -> Iterator[Snapshot | Unreadable]:
+    """The pages among the file's first `size` bytes that were not set aside."""
+    held: Response | None = None
+    end = 0
+    with path.open("rb") as file:
+        for record in read_records(file):
+            if record.end > size:
+                break
+            if held and record.response:
+                yield snapshot_of(held)
+            held = record.response if record.response and record.response.is_html else None
+            end = record.end
+    if held:
+        yield snapshot_of(held)
+    if end < size:
+        yield Unreadable(str(path), f"it is damaged from byte {end} on")
+
+
+def _unfinished_files(store: Warehouse) -> dict[Path, int]:
+    """With the size up to which each is committed."""
+    with store._read() as connection:
+        return {
+            mirror_folder(store._database) / target.mirror_file: target.mirror_size
+            for target in stored_targets(connection)
+            if target.mirror_file and not target.finished_at and datetime.now(UTC) - target.active_at < RESUMABLE_FOR
+        }
+
+
+def _time_of(path: Path) -> datetime | None:
     try:
-        while not inflater.eof and (chunk := file.read(32768)):
-            parts.append(inflater.decompress(chunk))
-    except zlib.error:
-        return None
-    file.seek(-len(inflater.unused_data), os.SEEK_CUR)
-    return b"".join(parts) if inflater.eof else None
-
-
-def read_response(path: Path, start: int) -> Response | None:
-    """None if the file has been pruned or damaged since."""
-    try:
-        with path.open("rb") as file:
-            file.seek(start)
-            return next((record.response for record in read_records(file)), None)
-    except OSError:
+        return datetime.strptime(path.name.partition("-")[0], TIME_FORMAT).replace(tzinfo=UTC)
+    except ValueError:
         return None

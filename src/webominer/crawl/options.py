@@ -6,8 +6,8 @@ from typing import Any
 
 from yarl import URL
 
-from webominer.crawl.settings import FetchSettings
 from webominer.errors import UsageError, WebominerError
+from webominer.fetch.settings import FetchSettings
 
 _REGULAR_EXPRESSION = re.compile(r"[\^$|\\()\[\]]|\.[*+]")
 _SECRET_HEADERS = ("authorization", "proxy-authorization")

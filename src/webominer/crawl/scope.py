@@ -2,12 +2,9 @@
 
 from urllib.parse import unquote
 
-from yarl import URL
-
 from webominer import addresses
 from webominer.crawl.links import Link
 from webominer.crawl.options import CrawlOptions, address_pattern
-from webominer.crawl.sites import host_key
 
 SHOP, CATEGORY, PRODUCT = "shop", "category", "product"
 
@@ -23,7 +20,7 @@ def kind_of_start(url: str, page_kind: str) -> str:
 class Scope:
     def __init__(self, kind: str, landed: str, options: CrawlOptions) -> None:
         self.kind = kind
-        host = host_key(URL(landed))
+        host = addresses.host(landed)
         # Other subdomains are blogs, help desks and other countries' editions.
         self._hosts = {host, f"shop.{host}", f"store.{host}"}
         self._locale = addresses.locale(landed)

@@ -6,16 +6,16 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from time import monotonic
 
+from webominer.crawl.crawl_state import Batch, CrawlState
 from webominer.crawl.entries import Entry, Outcome, Role, State, address_key
-from webominer.crawl.ledger import Batch, Ledger
-from webominer.crawl.mirror import set_aside_record
-from webominer.crawl.pacing import REQUESTS_AT_ONCE
-from webominer.crawl.reading import Reading
+from webominer.crawl.page_decisions import PageDecisions
+from webominer.crawl.page_reading import Reading
 from webominer.crawl.report import CrawlReport
-from webominer.crawl.responses import FetchError
 from webominer.crawl.scope import SHOP
-from webominer.crawl.survey import Survey
-from webominer.crawl.visiting import Visitor
+from webominer.crawl.visitor import Visitor
+from webominer.fetch.pacing import REQUESTS_AT_ONCE
+from webominer.fetch.responses import FetchError
+from webominer.fetch.warc_records import set_aside_record
 
 _BATCH_SECONDS = 0.5
 _BATCH_PAGES = 50
@@ -25,13 +25,13 @@ _BOT_CHECKS = 3
 
 class ShopCrawl:
     def __init__(
-        self, ledger: Ledger, survey: Survey, visitor: Visitor, progress: Callable[[CrawlReport], None]
+        self, state: CrawlState, decisions: PageDecisions, visitor: Visitor, progress: Callable[[CrawlReport], None]
     ) -> None:
         self.gave_up: str | None = None
         """Why the shop was left before its frontier was spent."""
-        self._ledger = ledger
-        self._survey = survey
-        self._target = ledger.target
+        self._state = state
+        self._decisions = decisions
+        self._target = state.target
         self._visitor = visitor
         self._progress = progress
         self._visits: dict[asyncio.Task[Reading | FetchError], Entry] = {}
@@ -49,7 +49,7 @@ class ShopCrawl:
                 done, _ = await asyncio.wait(self._visits, timeout=_BATCH_SECONDS, return_when=asyncio.FIRST_COMPLETED)
                 for visit in [each for each in self._visits if each in done]:
                     self._take_in(self._visits.pop(visit), visit.result())
-                is_due = monotonic() - self._saved_at > _BATCH_SECONDS and self._survey.frontier.changed
+                is_due = monotonic() - self._saved_at > _BATCH_SECONDS and self._decisions.frontier.changed
                 if is_due or len(self._batch.pages) >= _BATCH_PAGES:
                     await self._save()
         finally:
@@ -61,40 +61,40 @@ class ShopCrawl:
 
     async def _start(self) -> None:
         """The first page goes alone, since it settles the scope."""
-        survey, fetcher = self._survey, self._visitor.fetcher
-        if survey.start is None:
-            survey.start = Entry(address_key(self._target.url), self._target.url, Role.START)
-            survey.frontier.add(survey.start)
-        survey.start.url = self._target.url
-        if survey.start.state == State.QUEUED and (start := survey.take()):
+        decisions, fetcher = self._decisions, self._visitor.fetcher
+        if decisions.start is None:
+            decisions.start = Entry(address_key(self._target.url), self._target.url, Role.START)
+            decisions.frontier.add(decisions.start)
+        decisions.start.url = self._target.url
+        if decisions.start.state == State.QUEUED and (start := decisions.take()):
             self._take_in(start, await self._visitor.visit(start))
         self._target.public = fetcher.site.public
         if self._target.scope == SHOP and self._target.landed_url and not self.gave_up:
             robots = await fetcher.robots(self._target.landed_url)
             origin = "/".join(self._target.landed_url.split("/")[:3])
             named = robots.sitemaps or ["/sitemap.xml"]
-            survey.leads.add_sitemaps(origin + url if url.startswith("/") else url for url in named)
+            decisions.outlinks.add_sitemaps(origin + url if url.startswith("/") else url for url in named)
 
     def _launch(self) -> bool:
         """Start as many visits as may be open, and say whether any is."""
         # Under a delay the network is the only wait, and each choice is better for knowing the page before.
         at_once = 1 if self._visitor.fetcher.delay else REQUESTS_AT_ONCE + self._visitor.extractors.count
-        most = self._survey.options.max_pages
+        most = self._decisions.options.max_pages
         if most is not None:
             at_once = min(at_once, most - self._target.pages)
-        while len(self._visits) < at_once and not self.gave_up and (entry := self._survey.take()):
+        while len(self._visits) < at_once and not self.gave_up and (entry := self._decisions.take()):
             self._visits[asyncio.create_task(self._visitor.visit(entry))] = entry
         return bool(self._visits)
 
     def _take_in(self, entry: Entry, result: Reading | FetchError) -> None:
         entry.at = datetime.now(UTC)
         if isinstance(result, FetchError):
-            self._survey.failed(entry, result)
+            self._decisions.failed(entry, result)
         else:
-            if self._survey.read(entry, result) and result.prepared:
-                self._batch.pages[entry.key] = result.prepared
-            if result.record:
-                self._batch.records.append((entry.key if entry.state == State.DONE else None, result.record))
+            if self._decisions.read(entry, result) and result.record:
+                self._batch.pages[entry.key] = result.record
+            if result.warc:
+                self._batch.records.append((entry.key if entry.state == State.DONE else None, result.warc))
                 if entry.key not in self._batch.pages and entry.outcome != Outcome.BARREN:
                     self._batch.records.append((None, set_aside_record(result.url)))
         if entry.role != Role.IMAGE:
@@ -104,7 +104,7 @@ class ShopCrawl:
         self._failures_in_a_row = 0 if entry.state == State.DONE else self._failures_in_a_row
         self._failures_in_a_row += entry.state == State.FAILED
         is_refused = entry.role == Role.START and entry.outcome in ("bot_check", "robots_unreachable")
-        if is_refused or entry.outcome == "busy" or self._survey.outcomes["bot_check"] >= _BOT_CHECKS:
+        if is_refused or entry.outcome == "busy" or self._decisions.outcomes["bot_check"] >= _BOT_CHECKS:
             self.gave_up = self.gave_up or entry.reason
         elif self._failures_in_a_row >= _FAILURES_IN_A_ROW:
             self.gave_up = self.gave_up or f"{_FAILURES_IN_A_ROW} pages in a row failed, the last with: {entry.reason}"
@@ -113,11 +113,11 @@ class ShopCrawl:
         """Hand the batch to a thread, once the one before is in."""
         await self._saved()
         batch, self._batch = self._batch, Batch()
-        batch.take_entries(self._survey.frontier.changed)
+        batch.take_entries(self._decisions.frontier.changed)
         self._target.requests = self._visitor.fetcher.requests - self._requests_before
-        self._saving = asyncio.create_task(asyncio.to_thread(self._ledger.save, batch, replace(self._target)))
+        self._saving = asyncio.create_task(asyncio.to_thread(self._state.save, batch, replace(self._target)))
         self._saved_at = monotonic()
-        self._progress(self._target.report(len(self._survey.frontier)))
+        self._progress(self._target.report(len(self._decisions.frontier)))
 
     async def _saved(self) -> None:
         if self._saving:

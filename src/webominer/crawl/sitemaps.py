@@ -6,8 +6,9 @@ from typing import Literal
 
 from webominer import limits
 from webominer.crawl.links import Link, describe
-from webominer.crawl.responses import Response
-from webominer.crawl.transport import inflate
+from webominer.fetch.responses import Response, as_fetch_error
+from webominer.formats.compression import decompress
+from webominer.formats.text import decode
 
 _MOST_ADDRESSES = 50_000  # the protocol's limit for one file
 # A pattern, not an XML parser: sitemaps are often ill-formed, and entities are never expanded.
@@ -18,10 +19,8 @@ _PLAIN_LINE = re.compile(r"^https?://\S{1,2000}", re.MULTILINE)
 
 def read_sitemap(response: Response) -> tuple[list[Link], list[str]]:
     """The pages that it names, and the further sitemaps."""
-    body = response.body
-    if body[:2] == b"\x1f\x8b":
-        body = inflate(body, response.url, limits.PAGE_BYTES)
-    text = body.decode("utf-16" if body[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    with as_fetch_error(response.url):
+        text = decode(decompress(response.body, limits.PAGE_BYTES, "the sitemap"))
     if text.lstrip()[:1] == "<":
         found = (match for match in _LOCATION.finditer(text) if not match[1].startswith(("image:", "video:")))
         urls = [_unescape_xml(match[2]) for match, _ in zip(found, range(_MOST_ADDRESSES), strict=False)]
@@ -30,7 +29,7 @@ def read_sitemap(response: Response) -> tuple[list[Link], list[str]]:
     if "sitemapindex" in text[:2000]:
         return [], urls
     links = filter(None, map(describe, urls))
-    return [link._replace(place="sitemap") for link in links if link.prospect], []
+    return [link._replace(place="sitemap") for link in links if link.priority], []
 
 
 def _unescape_xml(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
-from webominer.addresses import shop_name
+from webominer.addresses import host, same_page, shop_name
 from webominer.crawl.report import CrawlReport
 from webominer.warehouse import shops
 from webominer.warehouse.schema.core import company
@@ -65,11 +65,10 @@ def stored_targets(connection: Connection, *conditions: Any) -> list[Target]:
 
 
 def find_target(connection: Connection, url: str, shop: str | None) -> Target | None:
-    """The one at this address, with or without https, www and a closing slash. It takes on this spelling."""
-    rest = url.partition("://")[2].removeprefix("www.").rstrip("/")
-    spellings = [f"http{s}://{www}{rest}{slash}" for s in ("", "s") for www in ("", "www.") for slash in ("", "/")]
+    """The one at this address, however it is spelled. It takes on this spelling."""
+    same_host = crawl_target.c.url.contains(host(url).partition(":")[0])
     conditions = [crawl_target.c.company_id == shops.find(connection, shop)] if shop else []
-    target = next(iter(stored_targets(connection, crawl_target.c.url.in_([url, *spellings]), *conditions)), None)
+    target = next((one for one in stored_targets(connection, same_host, *conditions) if same_page(one.url, url)), None)
     if target and target.url != url:
         connection.execute(update(crawl_target).where(crawl_target.c.id == target.id).values(url=url))
     return target

@@ -37,6 +37,7 @@ class Loader:
         again: bool = False,
         workers: int | None = None,
         keep_pages: bool = True,
+        judges_looks: bool = True,
         progress: Callable[[LoadReport], object] | None = None,
         meanwhile: Callable[[], object] | None = None,
     ) -> None:
@@ -47,6 +48,7 @@ class Loader:
         self._again = again
         self._workers = workers
         self._keep_pages = keep_pages
+        self._judges_looks = judges_looks
         self._progress = progress
         self._report = LoadReport()
         self._pages: defaultdict[int, dict[int, bool]] = defaultdict(dict)
@@ -155,7 +157,8 @@ class Loader:
             return
         for company_id, page_ids in self._pages.items():
             with self._database.write() as connection:
-                self._changes.update(looks.record_load(connection, company_id, page_ids))
+                if self._judges_looks:
+                    self._changes.update(looks.record_load(connection, company_id, page_ids))
                 adopt_wrapper(connection, company_id)
         with self._database.read() as connection:
             names = rows.where_in(connection, select(company.c.name), company.c.id, self._pages)

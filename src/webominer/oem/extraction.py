@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from webominer.crawl import FetchError, FetchSettings
-from webominer.crawl.blocking import run_blocking
 from webominer.errors import LimitError, UsageError, WebominerError
+from webominer.fetch import FetchError, FetchSettings
+from webominer.fetch.event_loop import run_blocking
 from webominer.oem.linking import Visit, link_pages, links
 from webominer.oem.model import Graph
 from webominer.oem.queries import path_text

@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 from urllib.parse import quote, unquote
 
 from webominer import limits
-from webominer.crawl import Fetcher, FetchError, FetchSettings
-from webominer.crawl.sites import start_address
 from webominer.errors import UsageError, WebominerError
+from webominer.fetch import Fetcher, FetchError, FetchSettings
+from webominer.fetch.sites import start_address
 from webominer.oem.scanning import absolute
 
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")

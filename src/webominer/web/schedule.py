@@ -6,6 +6,7 @@ from threading import Event, Lock
 from webominer import crawl
 from webominer.analysis import settings
 from webominer.api.warehouse import Warehouse
+from webominer.crawl.schedule import interval
 from webominer.web.jobs import in_background, log
 
 _SETTING = "refresh_every"
@@ -15,7 +16,7 @@ class Schedule:
     def __init__(self, warehouse: Warehouse, every: str | None = None) -> None:
         """`every` holds for this run, in place of what was saved."""
         if every:
-            crawl.parse_interval(every)
+            interval(every)
         self.every = every
         self._warehouse = warehouse
         self._lock = Lock()
@@ -27,7 +28,7 @@ class Schedule:
 
     def save(self, every: str | None) -> None:
         if every:
-            crawl.parse_interval(every)
+            interval(every)
         with self._warehouse._write() as connection:
             settings.put(connection, _SETTING, every or "")
         if every != self.every:

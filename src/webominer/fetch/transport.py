@@ -1,21 +1,21 @@
 """One HTTP exchange, bounded in time and size. No redirect is followed and nothing is retried."""
 
 import asyncio
-import zlib
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
 import aiohttp
 from yarl import URL
 
-from webominer.crawl.responses import FetchError, Response
-from webominer.crawl.settings import USER_AGENT, FetchSettings
-from webominer.crawl.sites import PrivateAddressError, Site
+from webominer.fetch.responses import FetchError, Response, as_fetch_error
+from webominer.fetch.settings import USER_AGENT, FetchSettings
+from webominer.fetch.sites import PrivateAddressError, Site
+from webominer.formats.compression import CONTENT_ENCODINGS, decode_content, too_large
 
 _HEADERS = {
     "user-agent": USER_AGENT,
     "accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
-    "accept-encoding": "gzip, deflate",
+    "accept-encoding": CONTENT_ENCODINGS,
 }
 
 
@@ -57,18 +57,17 @@ class Transport:
                     body = bytearray()
                     async for chunk in reply.content.iter_any():
                         body += chunk
-                        _check_size(len(body), str(url), settings.max_bytes)
+                        if len(body) > settings.max_bytes:
+                            raise FetchError("too_large", str(url), str(too_large("the answer", settings.max_bytes)))
         except TimeoutError:
             raise FetchError("timeout", str(url), f"no whole answer within {settings.timeout:g} s") from None
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise _explained(error, str(url)) from error
         received = {name.lower(): value for name, value in reply.headers.items()}
-        content = bytes(body)
-        for coding in reversed(received.get("content-encoding", "").lower().replace(",", " ").split()):
-            if content and coding in ("br", "zstd"):
-                raise FetchError("status", str(url), f"the answer is compressed as {coding}, which was not offered")
-            if content and coding in ("gzip", "x-gzip", "deflate"):
-                content = inflate(content, str(url), settings.max_bytes)
+        with as_fetch_error(str(url)):
+            content = decode_content(
+                bytes(body), received.get("content-encoding", ""), settings.max_bytes, "the answer"
+            )
         trouble = "it breaks off before </body>" if _may_be_cut(received, content) else None
         if trouble and "transfer-encoding" not in received and not content.rstrip().endswith(b">"):
             # Its last words may be half a price.
@@ -82,30 +81,6 @@ def _may_be_cut(headers: Mapping[str, str], content: bytes) -> bool:
         return False
     content = content.lower()
     return b"<body" in content and b"</body" not in content and b"</html" not in content
-
-
-def inflate(packed: bytes, url: str, most: int) -> bytes:
-    """Undo gzip, zlib or bare deflate, in no more memory than the limit."""
-    has_header = packed[:2] == b"\x1f\x8b" or (packed[0] & 15 == 8 and int.from_bytes(packed[:2]) % 31 == 0)
-    content = bytearray()
-    for _ in range(1000):  # gzip allows several members, one after another
-        inflater = zlib.decompressobj(47 if has_header else -15)
-        try:
-            content += inflater.decompress(packed, most + 1 - len(content))
-        except zlib.error:
-            break
-        _check_size(len(content), url, most)
-        if not inflater.eof:
-            break
-        packed = inflater.unused_data
-        if packed[:2] != b"\x1f\x8b":
-            return bytes(content)
-    raise FetchError("network", url, "the compressed answer is cut short or damaged")
-
-
-def _check_size(size: int, url: str, most: int) -> None:
-    if size > most:
-        raise FetchError("too_large", url, f"the answer is larger than the limit of {most / 2**20:g} MB")
 
 
 def _explained(error: Exception, url: str) -> FetchError:

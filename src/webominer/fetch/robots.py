@@ -5,8 +5,9 @@ from time import monotonic
 
 from protego import Protego
 
-from webominer.crawl.responses import FetchError, Response
-from webominer.crawl.settings import ROBOT_NAME
+from webominer.fetch.responses import FetchError, Response
+from webominer.fetch.settings import ROBOT_NAME
+from webominer.formats.text import decode
 
 _PARSED_BYTES = 1024 * 1024  # the RFC asks for 500 KiB at least
 _FRESH_SECONDS = 24 * 3600
@@ -34,7 +35,7 @@ class Robots:
         body = response.body
         if len(body) > _PARSED_BYTES:
             body = body[:_PARSED_BYTES].rpartition(b"\n")[0]
-        return cls(body.decode("utf-16" if body[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace"))
+        return cls(decode(body))
 
     @property
     def stale(self) -> bool:

@@ -11,8 +11,8 @@ import pytest
 from aiohttp.resolver import ThreadedResolver
 
 from tests.crawl.site import BOT_CHECK_PAGE, Reply, Site, in_turn, redirect
-from webominer.crawl import Fetcher, FetchError, FetchSettings, fetch, sites
 from webominer.errors import UsageError
+from webominer.fetch import Fetcher, FetchError, FetchSettings, fetch, sites
 
 
 def get(url, **settings):

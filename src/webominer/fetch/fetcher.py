@@ -7,13 +7,14 @@ from urllib.parse import urljoin
 
 from yarl import URL
 
-from webominer.crawl.blocking import run_blocking
-from webominer.crawl.pacing import Pace
-from webominer.crawl.responses import FetchError, Response
-from webominer.crawl.robots import Robots
-from webominer.crawl.settings import FetchSettings
-from webominer.crawl.sites import Site, host_key, parse_address, start_address
-from webominer.crawl.transport import Transport
+from webominer import addresses
+from webominer.fetch.event_loop import run_blocking
+from webominer.fetch.pacing import Pace
+from webominer.fetch.responses import FetchError, Response
+from webominer.fetch.robots import Robots
+from webominer.fetch.settings import FetchSettings
+from webominer.fetch.sites import Site, parse_address, start_address
+from webominer.fetch.transport import Transport
 
 BOT_CHECK = "the site answered with a bot check; ask its owner for access or a product feed"
 
@@ -80,7 +81,7 @@ class Fetcher:
                 pace.delay = max(pace.delay, rules.delay)
                 if rules.delay > max(self.settings.max_wait, self.settings.delay):
                     asked = f"robots.txt asks for {rules.delay:g} s between requests; give that as --delay to go on"
-                    self._closed_hosts[host_key(origin)] = FetchError("busy", url, asked)
+                    self._closed_hosts[addresses.host(str(origin))] = FetchError("busy", url, asked)
         return self._robots[origin]
 
     async def _follow(
@@ -128,7 +129,7 @@ class Fetcher:
             attempt += 1
             try:
                 async with pace.turn():
-                    if closed := self._closed_hosts.get(host_key(url)):
+                    if closed := self._closed_hosts.get(addresses.host(str(url))):
                         raise FetchError(closed.kind, str(url), closed.reason)
                     self.requests += 1
                     response = await self._transport.exchange(url, headers, method, data)
@@ -150,12 +151,12 @@ class Fetcher:
             wait = response.retry_after or backoff
             if wait > self.settings.max_wait:
                 refusal = FetchError("busy", response.url, f"the site asks to be left alone for {wait:.0f} s")
-                self._closed_hosts[host_key(url)] = refusal
+                self._closed_hosts[addresses.host(str(url))] = refusal
                 raise refusal
             self._pace(url).pause(wait)
 
     def _pace(self, url: URL) -> Pace:
-        key = host_key(url)
+        key = addresses.host(str(url))
         if key not in self._paces:
             self._paces[key] = Pace(self.settings.delay)
         return self._paces[key]

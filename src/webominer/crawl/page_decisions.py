@@ -5,29 +5,31 @@ from collections.abc import Iterable
 
 from webominer import addresses
 from webominer.crawl.entries import Entry, Outcome, Role, State, address_key, text_key
-from webominer.crawl.fetcher import BOT_CHECK
 from webominer.crawl.frontier import is_doubtful, is_from_home
-from webominer.crawl.leads import Leads
+from webominer.crawl.key_set import KeySet
 from webominer.crawl.options import CrawlOptions
-from webominer.crawl.reading import Reading
-from webominer.crawl.responses import FetchError
+from webominer.crawl.outlinks import Outlinks
+from webominer.crawl.page_reading import Reading
 from webominer.crawl.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
-from webominer.crawl.seen import KeySet
 from webominer.crawl.target import Target
+from webominer.fetch.fetcher import BOT_CHECK
+from webominer.fetch.responses import FetchError
 
 _PAGE_FAILURES = {"empty": "the page is empty", "bot_check": BOT_CHECK, "needs_browser": "it is drawn by JavaScript"}
 _NOT_FAILURES = ("robots", "off_site", "private_address")
 
 
-class Survey:
+class PageDecisions:
     def __init__(self, target: Target, options: CrawlOptions) -> None:
         self.target = target
         self.options = options
         self.outcomes = Counter[str | None]()
         self.start: Entry | None = None
         self._seen = KeySet()
-        self.leads = Leads(Scope(target.scope or SHOP, target.landed_url or target.url, options), options, self._seen)
-        self.frontier = self.leads.frontier
+        self.outlinks = Outlinks(
+            Scope(target.scope or SHOP, target.landed_url or target.url, options), options, self._seen
+        )
+        self.frontier = self.outlinks.frontier
 
     def close(self) -> None:
         self._seen.close()
@@ -42,28 +44,28 @@ class Survey:
                 self.outcomes[entry.outcome] += 1
                 self._remember(entry)
                 if len(entry.card_keys) > 1:
-                    self.leads.note_list(entry)
+                    self.outlinks.note_list(entry)
             if entry.role == Role.START:
                 self.start = entry
             self.frontier.restore(entry)
 
     def take(self) -> Entry | None:
-        return self.frontier.take(self.leads.is_wanted)
+        return self.frontier.take(self.outlinks.is_wanted)
 
     def read(self, entry: Entry, reading: Reading) -> bool:
         """Take in a fetched page, and say whether it is to be stored."""
-        page = reading.prepared
+        page = reading.record
         is_drawn = page and page.failure == "needs_browser" and self.options.render
         if page and page.failure and not page.products and not is_drawn:
             self._not_a_real_page(entry, reading, page.failure)
             return True
         entry.state, entry.reason, entry.products = State.DONE, reading.trouble, reading.products
         if entry.role == Role.SITEMAP:
-            self.leads.follow_sitemap(reading)
+            self.outlinks.follow_sitemap(reading)
         elif page is None and (reading.links or reading.sitemaps):
             entry.outcome = Outcome.SET_ASIDE
             self._set_scope(SHOP, reading.url)
-            self.leads.follow_sitemap(reading)
+            self.outlinks.follow_sitemap(reading)
         elif page is None:
             entry.outcome = Outcome.BARREN if entry.role == Role.IMAGE else Outcome.SET_ASIDE
         elif problem := self._settle_scope(reading) if entry.role == Role.START else None:
@@ -71,8 +73,8 @@ class Survey:
             return False
         else:
             entry.outcome = self._judge(entry, reading)
-            entry.stated_total = page.stated_total
-            self.leads.follow(entry, reading)
+            page.failure = entry.reason or page.failure
+            self.outlinks.follow(entry, reading)
         is_stored = entry.outcome in (Outcome.NEW, Outcome.KNOWN, Outcome.BARREN) and page is not None
         if not is_stored:
             entry.products = b""
@@ -97,14 +99,14 @@ class Survey:
         else:
             entry.state = State.FAILED
         if entry.role in (Role.NEXT, Role.GUESS) and error.kind not in (*_NOT_FAILURES, "bot_check"):
-            self.leads.step_over(entry)
+            self.outlinks.step_over(entry)
         self._finish(entry)
 
     def _not_a_real_page(self, entry: Entry, reading: Reading, failure: str) -> None:
         if failure == "needs_browser" and kind_of_start(self.target.url, "other") == SHOP and entry.role == Role.START:
             # The lists may be served whole even if the home page is not.
             self._settle_scope(reading)
-            self.leads.follow(entry, reading)
+            self.outlinks.follow(entry, reading)
         if failure != "bot_check" and entry.role == Role.LINK:
             entry.state, entry.outcome = State.SKIPPED, failure
             self._finish(entry)
@@ -113,12 +115,12 @@ class Survey:
 
     def _settle_scope(self, reading: Reading) -> str | None:
         """Returns why the first page is not what the address stood for."""
-        assert reading.prepared
-        target, kind = self.target, reading.prepared.kind
+        assert reading.record
+        target, kind = self.target, reading.record.kind
         was_category = target.scope == CATEGORY and self.start and self.start.is_listing
         scope = CATEGORY if was_category else kind_of_start(target.url, kind)
         if scope != SHOP and kind_of_start(reading.url, kind) == SHOP:
-            return f"it leads to the home page; crawl {reading.url} for the whole shop"
+            return f"it outlinks to the home page; crawl {reading.url} for the whole shop"
         if target.scope == PRODUCT and scope != PRODUCT:
             return "it no longer shows the product"
         self._set_scope(scope, reading.url)
@@ -126,11 +128,11 @@ class Survey:
 
     def _set_scope(self, scope: str, landed: str) -> None:
         self.target.scope, self.target.landed_url = scope, landed
-        self.leads.scope = Scope(scope, landed, self.options)
+        self.outlinks.scope = Scope(scope, landed, self.options)
 
     def _judge(self, entry: Entry, reading: Reading) -> Outcome:
-        assert reading.prepared
-        kind, scope = reading.prepared.kind, self.leads.scope
+        assert reading.record
+        kind, scope = reading.record.kind, self.outlinks.scope
         if address_key(reading.url) != entry.key and (stray := self._judge_redirect(entry, reading.url)):
             return stray
         if entry.role == Role.PRODUCT:
@@ -141,7 +143,7 @@ class Survey:
         if is_unwanted_home or self._is_other_edition(entry, reading):
             return Outcome.SET_ASIDE
         is_stray_product = kind == "detail" and entry.role == Role.LINK
-        if is_stray_product and not self.options.details and self.leads.has_lists:
+        if is_stray_product and not self.options.details and self.outlinks.has_lists:
             return Outcome.SET_ASIDE if entry.product_keys[0] in self._seen else Outcome.UNLISTED
         if scope.kind == CATEGORY and is_stray_product and not scope.is_inside(reading.url):
             return Outcome.SET_ASIDE
@@ -150,13 +152,13 @@ class Survey:
         if entry.listing is not None and not new_to_listing:
             return Outcome.REPEAT
         if entry.role == Role.LINK and kind == "list" and not new:
-            is_spare = is_copy and not reading.prepared.next_url and not is_from_home(entry.family)
+            is_spare = is_copy and not reading.record.next_url and not is_from_home(entry.family)
             if is_spare or is_doubtful(entry.family):
                 return Outcome.SET_ASIDE
         return Outcome.NEW if new else Outcome.KNOWN
 
     def _judge_redirect(self, entry: Entry, landed: str) -> Outcome | None:
-        scope = self.leads.scope
+        scope = self.outlinks.scope
         if entry.role in (Role.LINK, Role.LISTING) and (
             scope.excludes(landed) or (scope.is_inside(entry.url) and not scope.is_inside(landed))
         ):
@@ -165,14 +167,14 @@ class Survey:
             return Outcome.REPEAT
         asked, got = (addresses.segments(addresses.without_page_number(url)) for url in (entry.url, landed))
         if entry.listing is not None and asked != got:
-            entry.reason = f"it redirects to {landed}"
+            entry.reason = f"{entry.url} redirects there"
         return None
 
     def _is_other_edition(self, entry: Entry, reading: Reading) -> bool:
         """The same catalogue under /de/ or /us/ would put two prices on each product."""
-        assert reading.prepared
+        assert reading.record
         locale = addresses.locale(reading.url)
-        terms = f"{reading.prepared.language}|{reading.prepared.products[0].currency}"
+        terms = f"{reading.record.language}|{reading.record.products[0].currency}"
         self.target.edition = self.target.edition or f"{locale}|{terms}"
         own_locale, _, own_terms = self.target.edition.partition("|")
         return entry.role == Role.LINK and locale != own_locale and terms != own_terms

@@ -7,13 +7,13 @@ from functools import partial
 from sqlalchemy import Connection, func, select
 
 from webominer.addresses import listing_address
+from webominer.crawl.crawl_state import CrawlState
 from webominer.crawl.entries import Outcome, Role, State
-from webominer.crawl.ledger import Ledger
-from webominer.crawl.pagination import look_at, unless_strays
-from webominer.crawl.rendering import HOW_TO_INSTALL
+from webominer.crawl.page_decisions import PageDecisions
+from webominer.crawl.pagination import walk
 from webominer.crawl.scope import PRODUCT, SHOP
-from webominer.crawl.survey import Survey
 from webominer.crawl.target import Target
+from webominer.fetch.rendering import HOW_TO_INSTALL
 from webominer.ingest import looks, storing
 from webominer.warehouse.history.flags import FLAGS
 from webominer.warehouse.schema.core import anomaly
@@ -22,18 +22,18 @@ from webominer.warehouse.schema.crawl import crawl_page
 _LISTING_WARNINGS = 5
 
 
-def conclude(ledger: Ledger, survey: Survey, gave_up: str | None) -> None:
-    target, start = ledger.target, survey.start
+def conclude(state: CrawlState, decisions: PageDecisions, gave_up: str | None) -> None:
+    target, start = state.target, decisions.start
     assert start
-    target.changes += sum(storing.finish(ledger.database, target.company_id).changes.values())
-    cut_short = _record_looks(ledger)
-    with ledger.database.read() as connection:
-        target.products = ledger.offers_seen(connection)
-    troubles = _troubles(ledger, survey, gave_up)
+    target.changes += sum(storing.finish(state.database, target.company_id).changes.values())
+    cut_short = _record_looks(state)
+    with state.database.read() as connection:
+        target.products = state.offers_seen(connection)
+    troubles = _troubles(state, decisions, gave_up)
     page = crawl_page.c
     twice_missing = page.role == Role.LISTING.value, page.state == State.DEAD.value, ~page.is_listing
-    missing = [entry.url for entry in ledger.entries(*twice_missing)]
-    with ledger.database.write() as connection:
+    missing = [entry.url for entry in state.entries(*twice_missing)]
+    with state.database.write() as connection:
         target.misses = target.misses + 1 if start.outcome == "missing" else 0
         # One 404 may be an accident.
         missing += [target.landed_url or target.url] * (target.scope == PRODUCT and target.misses > 1)
@@ -48,39 +48,41 @@ def conclude(ledger: Ledger, survey: Survey, gave_up: str | None) -> None:
         target.status = "failed" if not target.products else "partial" if target.failures or gave_up else "done"
         target.message = next(iter(target.warnings), None)
         target.finished_at = datetime.now(UTC)
-        ledger.save_target(connection, target)
+        state.save_target(connection, target)
 
 
-def _record_looks(ledger: Ledger) -> list[str]:
+def _record_looks(state: CrawlState) -> list[str]:
     """Returns a warning for each listing that was not seen whole."""
     warnings = []
-    listings = crawl_page.c.is_listing, crawl_page.c.state == State.DONE.value
+    listings = list(state.entries(crawl_page.c.is_listing, crawl_page.c.state == State.DONE.value))
     later_pages = defaultdict(list)
-    for entry in ledger.entries(*listings):
+    for entry in listings:
         listing, is_first = listing_address(entry.url)
         if entry.products and not is_first:
             later_pages[listing].append(entry)
-    for first in ledger.entries(*listings):
+    for first in listings:
+        listing, is_first = listing_address(first.url)
         if not first.products:
             warnings.append(f"{first.url} listed products before, and shows none now")
-            continue
-        with ledger.database.write() as connection:
-            look = look_at(first, partial(ledger.entry, connection))
-            look = unless_strays(look, first, later_pages[listing_address(first.url)[0]])
-            if look.is_complete:
-                ledger.target.changes += looks.record_look(
-                    connection, look.page_ids, looks.Ending.LAST_PAGE
-                ).changes.total()
-                ledger.save_target(connection, ledger.target)
-        warnings += [look.warning] if look.warning else []
+        elif is_first:
+            with state.database.write() as connection:
+                pages, ending = walk(first, partial(state.entry, connection))
+                # A later page that was reached as a mere link shows that the listing goes on.
+                if stray := next((page for page in later_pages[listing] if page not in pages), None):
+                    warnings.append(f"{first.url} goes on at {stray.url}, but its next link was not recognised")
+                    continue
+                verdict = looks.record_look(connection, [page.page_id for page in pages if page.page_id], ending)
+                state.target.changes += verdict.changes.total()
+                state.save_target(connection, state.target)
+            warnings += [verdict.problem] if verdict.problem else []
     return warnings
 
 
-def _troubles(ledger: Ledger, survey: Survey, gave_up: str | None) -> list[str]:
-    target, start, options = ledger.target, survey.start, survey.options
+def _troubles(state: CrawlState, decisions: PageDecisions, gave_up: str | None) -> list[str]:
+    target, start, options = state.target, decisions.start, decisions.options
     assert start
     troubles = []
-    if drawn := survey.outcomes["needs_browser"]:
+    if drawn := decisions.outcomes["needs_browser"]:
         pages = "the shop is" if not target.products else f"{drawn} of its pages are"
         troubles.append(f"{pages} drawn by JavaScript. Add --render, which needs a browser: {HOW_TO_INSTALL}")
     if start.state == State.FAILED and start.outcome != "needs_browser":
@@ -88,24 +90,24 @@ def _troubles(ledger: Ledger, survey: Survey, gave_up: str | None) -> list[str]:
         troubles.append(f"{start.url}: {start.reason}{advice}")
     elif gave_up:
         troubles.append(f"the crawl was cut short: {gave_up}")
-    others = (entry for entry in ledger.entries(crawl_page.c.state == State.FAILED.value) if entry.key != start.key)
+    others = (entry for entry in state.entries(crawl_page.c.state == State.FAILED.value) if entry.key != start.key)
     if failed := next(others, None):
         troubles.append(f"{_count(target.failures, 'page')} failed, such as {failed.url}: {failed.reason}")
     is_limited = options.max_pages is not None and target.pages >= options.max_pages
-    if is_limited and (left := len(survey.frontier)):
+    if is_limited and (left := len(decisions.frontier)):
         troubles.append(f"it stopped at the limit of {_count(target.pages, 'page')}, with {left} still to visit")
     if not target.products and start.state == State.DONE and start.reason:
         troubles.append(f"{start.url} may lack products: {start.reason}")
     if not target.products and not troubles:
-        forbidden = f"; robots.txt forbids {_count(survey.outcomes['robots'], 'page')}" * bool(
-            survey.outcomes["robots"]
+        forbidden = f"; robots.txt forbids {_count(decisions.outcomes['robots'], 'page')}" * bool(
+            decisions.outcomes["robots"]
         )
         other = "a category's address" if target.scope == SHOP else "the shop's home page"
         troubles.append(
             f"no products were found on {_count(target.pages, 'page')}{forbidden}. "
             f"Try {other}, or see why with `webominer explain URL`"
         )
-    if survey.outcomes[Outcome.UNLISTED]:
+    if decisions.outcomes[Outcome.UNLISTED]:
         troubles.append("some products are on no list that was read; --details reads their own pages")
     return troubles
 

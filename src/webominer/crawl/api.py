@@ -9,17 +9,17 @@ from typing import Any
 from sqlalchemy import select
 
 from webominer.api.warehouse import Warehouse
-from webominer.crawl.blocking import run_blocking
 from webominer.crawl.entries import State, address_key
-from webominer.crawl.extractors import Extractors
 from webominer.crawl.opening import WarehouseLike, opened
 from webominer.crawl.options import CrawlOptions
-from webominer.crawl.rendering import require_browser
+from webominer.crawl.page_reading import Extractors
 from webominer.crawl.report import CrawlReport
-from webominer.crawl.running import Job, Progress, Run
-from webominer.crawl.sites import start_address
+from webominer.crawl.runner import Job, Progress, Run
 from webominer.crawl.target import Target, stored_targets
 from webominer.errors import UsageError, WebominerError
+from webominer.fetch.event_loop import run_blocking
+from webominer.fetch.rendering import require_browser
+from webominer.fetch.sites import start_address
 from webominer.warehouse.schema.crawl import crawl_page
 from webominer.warehouse.shops import checked_name
 

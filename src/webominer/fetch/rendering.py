@@ -9,11 +9,11 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from webominer.crawl.fetcher import Fetcher
-from webominer.crawl.responses import FetchError, Response
-from webominer.crawl.settings import USER_AGENT
-from webominer.crawl.tab import MOST_SECONDS, Assets, Tab
 from webominer.errors import WebominerError
+from webominer.fetch.fetcher import Fetcher
+from webominer.fetch.responses import FetchError, Response
+from webominer.fetch.settings import USER_AGENT
+from webominer.fetch.tab import MOST_SECONDS, Assets, Tab
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, Playwright

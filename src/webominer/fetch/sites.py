@@ -8,6 +8,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.resolver import ThreadedResolver
 from yarl import URL
 
+from webominer import addresses
 from webominer.errors import UsageError
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
@@ -35,12 +36,6 @@ def start_address(typed: str) -> str:
     return str(url.with_path("/", keep_query=True) if url.raw_path == "/" else url)
 
 
-def host_key(url: URL) -> str:
-    """Equal for http and https, with and without www."""
-    host = (url.raw_host or "").rstrip(".").removeprefix("www.")
-    return host if url.port in (80, 443) else f"{host}:{url.port}"
-
-
 def is_public(address: str) -> bool:
     ip = ipaddress.ip_address(address.partition("%")[0])
     if isinstance(ip, ipaddress.IPv6Address):
@@ -57,14 +52,14 @@ class Site(AbstractResolver):
     """A host with its subdomains. As the client's resolver it checks the very addresses that get connected to."""
 
     def __init__(self, url: URL, *, public: bool | None = None, proxy_host: str | None = None) -> None:
-        self.key = host_key(url)
+        self.key = addresses.host(str(url))
         self.public = public
         """Settled by the first host that is looked up, which is the site's own."""
         self._proxy_host = proxy_host
         self._resolver = ThreadedResolver()
 
     def holds(self, url: URL) -> bool:
-        key = host_key(url)
+        key = addresses.host(str(url))
         return key == self.key or key.endswith(f".{self.key}")
 
     async def check(self, url: URL) -> None:

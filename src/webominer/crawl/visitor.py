@@ -5,14 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from webominer.crawl.entries import Entry, Role
-from webominer.crawl.extractors import Extractors
-from webominer.crawl.fetcher import Fetcher
-from webominer.crawl.mirror import response_record
 from webominer.crawl.options import CrawlOptions
-from webominer.crawl.reading import Reading, Task
-from webominer.crawl.rendering import Renderer
-from webominer.crawl.responses import FetchError, Response
+from webominer.crawl.page_reading import Extractors, Reading, Task
 from webominer.crawl.sitemaps import is_sitemap, read_sitemap
+from webominer.fetch.fetcher import Fetcher
+from webominer.fetch.rendering import Renderer
+from webominer.fetch.responses import FetchError, Response
+from webominer.fetch.warc_records import response_record
 from webominer.warehouse.records import ShopSettings
 
 
@@ -33,7 +32,7 @@ class Visitor:
                 links, sitemaps = await asyncio.to_thread(read_sitemap, response)
                 return Reading(response.url, links=links, sitemaps=sitemaps)
             if entry.role == Role.IMAGE:
-                return Reading(response.url, record=b"" if response.is_html else response_record(response))
+                return Reading(response.url, warc=b"" if response.is_html else response_record(response))
             if not response.is_html:
                 return Reading(response.url)
             if self.options.render:
@@ -41,9 +40,9 @@ class Visitor:
         except FetchError as error:
             return error
         reading = await self.extractors.read(Task(response, self.shop, self.settings, self.options.mirror))
-        if isinstance(reading, Reading) and reading.prepared and reading.prepared.wrapper:
+        if isinstance(reading, Reading) and reading.record and reading.record.wrapper:
             # A last page with a single product can be read only with what the pages before it taught.
-            self.settings = self.settings._replace(wrapper=reading.prepared.wrapper)
+            self.settings = self.settings._replace(wrapper=reading.record.wrapper)
         return reading
 
     async def _fetch(self, entry: Entry) -> Response:

@@ -10,12 +10,12 @@ from sqlalchemy import Connection, Select, Table, case, delete, func, select, up
 from sqlalchemy.dialects import postgresql, sqlite
 
 from webominer.crawl.entries import Entry, Role, State
-from webominer.crawl.mirror import read_response
-from webominer.crawl.mirror_paths import append, file_name, mirror_folder
 from webominer.crawl.options import CrawlOptions
-from webominer.crawl.responses import Response
 from webominer.crawl.target import Target, add_target, find_target
+from webominer.fetch.responses import Response
+from webominer.fetch.warc_records import read_response
 from webominer.ingest import storing
+from webominer.warehouse.crawl_files import append, file_name, mirror_folder
 from webominer.warehouse.database import Database
 from webominer.warehouse.records import PageRecord, ShopSettings
 from webominer.warehouse.schema.core import company, observation
@@ -43,7 +43,7 @@ class Batch:
         changed.clear()
 
 
-class Ledger:
+class CrawlState:
     def __init__(self, database: Database, url: str, shop: str | None) -> None:
         """Find the address's target, or add it."""
         self.database = database
@@ -98,6 +98,8 @@ class Ledger:
         copies = self._mirror(batch)
         target.mirror_file, target.mirror_size = self.target.mirror_file, self.target.mirror_size
         with self.database.write() as connection:
+            for record in batch.pages.values():
+                record.company_id = target.company_id
             stored = storing.store_pages(connection, list(batch.pages.values()))
             page_ids = dict(zip(batch.pages, stored.page_ids, strict=True))
             for row in batch.entries:
@@ -142,7 +144,7 @@ class Ledger:
     def _requeue_listings(self, connection: Connection) -> None:
         own = crawl_page.c.target_id == self.target.id
         connection.execute(delete(crawl_page).where(own, ~crawl_page.c.is_listing))
-        cleared = dict.fromkeys(("listing", "next_key", "page_id", "stated_total", "reason", "at"))
+        cleared = dict.fromkeys(("listing", "next_key", "page_id", "reason", "at"))
         # A page is given up only when it is missing twice in a row.
         cleared["outcome"] = case((crawl_page.c.outcome == "missing", "missing"))
         connection.execute(update(crawl_page).where(own).values(**cleared, state=State.QUEUED.value, products=b""))

@@ -7,21 +7,19 @@ from contextlib import AsyncExitStack, closing, suppress
 from dataclasses import dataclass
 from threading import Event
 
-from yarl import URL
-
-from webominer.crawl.conclusion import conclude
-from webominer.crawl.extractors import Extractors
-from webominer.crawl.fetcher import Fetcher
-from webominer.crawl.ledger import Ledger
+from webominer import addresses
+from webominer.crawl.crawl_state import CrawlState
 from webominer.crawl.locks import CrawlLocks
 from webominer.crawl.options import CrawlOptions
-from webominer.crawl.rendering import Renderer
+from webominer.crawl.outcome import conclude
+from webominer.crawl.page_decisions import PageDecisions
+from webominer.crawl.page_reading import Extractors
 from webominer.crawl.report import CrawlReport
 from webominer.crawl.shop_crawl import ShopCrawl
-from webominer.crawl.sites import host_key
-from webominer.crawl.survey import Survey
-from webominer.crawl.visiting import Visitor
+from webominer.crawl.visitor import Visitor
 from webominer.errors import WebominerError
+from webominer.fetch.fetcher import Fetcher
+from webominer.fetch.rendering import Renderer
 from webominer.warehouse.database import Database
 
 HOSTS_AT_ONCE = 24
@@ -42,7 +40,7 @@ class Job:
 def by_host(jobs: Sequence[Job]) -> list[list[Job]]:
     hosts = defaultdict[str, list[Job]](list)
     for job in jobs:
-        hosts[host_key(URL(job.url))].append(job)
+        hosts[addresses.host(job.url)].append(job)
     return list(hosts.values())
 
 
@@ -77,44 +75,44 @@ class Run:
         async with hosts, AsyncExitStack() as stack:
             fetcher = None
             for job in jobs:
-                ledger = await asyncio.to_thread(Ledger, self._database, job.url, job.shop)
+                state = await asyncio.to_thread(CrawlState, self._database, job.url, job.shop)
                 if fetcher is None or fetcher.settings != job.options.fetching:
                     await asyncio.sleep(fetcher.delay if fetcher else 0)
                     await stack.aclose()
-                    opened = Fetcher(job.url, job.options.fetching, public=ledger.target.public or None)
+                    opened = Fetcher(job.url, job.options.fetching, public=state.target.public or None)
                     fetcher = await stack.enter_async_context(opened)
-                with self._locks.hold(ledger.target.id) as is_sole:
+                with self._locks.hold(state.target.id) as is_sole:
                     if is_sole:
-                        await self._crawl(job, ledger, fetcher)
+                        await self._crawl(job, state, fetcher)
                     else:
                         busy = ("another program is crawling it into this warehouse now",)
-                        self._report(CrawlReport(shop=ledger.target.shop, url=job.url, status="failed", warnings=busy))
+                        self._report(CrawlReport(shop=state.target.shop, url=job.url, status="failed", warnings=busy))
 
-    async def _crawl(self, job: Job, ledger: Ledger, fetcher: Fetcher) -> None:
-        await asyncio.to_thread(ledger.begin, job.options, job.restart, job.keeps_options)
-        target = ledger.target
+    async def _crawl(self, job: Job, state: CrawlState, fetcher: Fetcher) -> None:
+        await asyncio.to_thread(state.begin, job.options, job.restart, job.keeps_options)
+        target = state.target
         self._report(target.report())
-        with closing(Survey(target, job.options)) as survey:
-            survey.restore(ledger.entries())
+        with closing(PageDecisions(target, job.options)) as decisions:
+            decisions.restore(state.entries())
             visitor = Visitor(
                 target.shop,
-                ledger.settings,
+                state.settings,
                 job.options,
                 fetcher,
                 self._renderer,
                 self._extractors,
-                ledger.earlier_copy,
+                state.earlier_copy,
             )
-            crawl = ShopCrawl(ledger, survey, visitor, self._report)
+            crawl = ShopCrawl(state, decisions, visitor, self._report)
             try:
                 await crawl.run()
             except BaseException:
                 target.status = "stopped"
                 with suppress(WebominerError):
-                    ledger.mark_stopped()
-                self._report(target.report(len(survey.frontier)))
+                    state.mark_stopped()
+                self._report(target.report(len(decisions.frontier)))
                 raise
-            await asyncio.to_thread(conclude, ledger, survey, crawl.gave_up)
+            await asyncio.to_thread(conclude, state, decisions, crawl.gave_up)
         self._report(target.report())
 
     def _report(self, report: CrawlReport) -> None:

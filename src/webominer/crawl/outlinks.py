@@ -1,4 +1,4 @@
-"""Where a page leads: its next page, its products, and the links that may be further lists."""
+"""Where a page outlinks: its next page, its products, and the links that may be further lists."""
 
 from collections.abc import Iterable
 
@@ -6,14 +6,14 @@ from webominer import addresses
 from webominer.crawl import pagination
 from webominer.crawl.entries import Entry, Outcome, Role, address_key, text_key
 from webominer.crawl.frontier import Frontier, family_of, is_doubtful
+from webominer.crawl.key_set import KeySet
+from webominer.crawl.link_priority import Priority, is_off_limits, narrows
 from webominer.crawl.links import Link, describe
 from webominer.crawl.options import CrawlOptions
-from webominer.crawl.prospects import Prospect, is_off_limits, narrows
-from webominer.crawl.reading import Reading
+from webominer.crawl.page_reading import Reading
 from webominer.crawl.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
-from webominer.crawl.seen import KeySet
 from webominer.crawl.sitemaps import subject
-from webominer.crawl.sites import parse_address
+from webominer.fetch.sites import parse_address
 from webominer.tuples import Product
 
 _BARREN_STEPS = 4
@@ -21,7 +21,7 @@ _BARREN_STEPS = 4
 _SITEMAPS = 50
 
 
-class Leads:
+class Outlinks:
     def __init__(self, scope: Scope, options: CrawlOptions, seen: KeySet) -> None:
         self.scope = scope
         self.frontier = Frontier()
@@ -40,7 +40,7 @@ class Leads:
         return self._options.details or not is_listed_product
 
     def follow(self, entry: Entry, reading: Reading) -> None:
-        page = reading.prepared
+        page = reading.record
         assert page
         if entry.outcome in (Outcome.NEW, Outcome.KNOWN):
             if page.kind == "list":
@@ -106,8 +106,8 @@ class Leads:
             self.frontier.add(Entry(address_key(str(address)), str(address), role))
 
     def _follow_links(self, entry: Entry, reading: Reading) -> None:
-        assert reading.prepared
-        is_list = reading.prepared.kind == "list"
+        assert reading.record
+        is_list = reading.record.kind == "list"
         barren = 0 if entry.outcome == Outcome.NEW or entry.role == Role.START else entry.barren + 1 + is_list
         if is_doubtful(entry.family) and entry.outcome != Outcome.NEW:
             barren = max(barren, _BARREN_STEPS - 1)
@@ -123,7 +123,7 @@ class Leads:
             admitted = [(link, key) for link, key in fresh if self._is_tile(link)]
         for link, key in admitted:
             if is_list and narrows(link.url, addresses.without_page_number(reading.url)):
-                link = link._replace(prospect=min(link.prospect, Prospect.FILTER))
+                link = link._replace(priority=min(link.priority, Priority.FILTER))
             family = family_of(link, found_on)
             self.frontier.add(Entry(key, link.url, Role.LINK, family=family, parent_family=entry.family, barren=barren))
 
@@ -139,4 +139,4 @@ class Leads:
 
     def _is_tile(self, link: Link) -> bool:
         is_near = self.scope.is_near(link) and self.scope.includes(link.url) and not self.scope.is_above(link.url)
-        return link.is_in_body and link.prospect >= Prospect.PLAIN and is_near
+        return link.is_in_body and link.priority >= Priority.PLAIN and is_near

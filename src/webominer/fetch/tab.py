@@ -9,8 +9,8 @@ from dataclasses import replace
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from webominer.crawl.fetcher import Fetcher
-from webominer.crawl.responses import FetchError, Response
+from webominer.fetch.fetcher import Fetcher
+from webominer.fetch.responses import FetchError, Response
 
 if TYPE_CHECKING:
     from playwright.async_api import Page, Request, Route

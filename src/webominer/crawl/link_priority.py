@@ -6,7 +6,7 @@ from enum import IntEnum
 from webominer import addresses
 
 
-class Prospect(IntEnum):
+class Priority(IntEnum):
     NONE = 0
     """Never fetched: an action, an account page, a file, or a combination of filters."""
     POOR = 1
@@ -68,21 +68,21 @@ def is_off_limits(url: str) -> bool:
     )
 
 
-def prospect(url: str) -> Prospect:
+def priority(url: str) -> Priority:
     names = [*map(addresses.without_extension, addresses.segments(url))]
     query = addresses.parameters(url)
     if is_off_limits(url) or len(names) - len(set(names)) > 2:
-        return Prospect.NONE
+        return Priority.NONE
     filters = sum(1 for name in query if _FILTER_KEYS.fullmatch(name)) + ("filter" in names)
     if filters:
-        return Prospect.FILTER if filters == 1 else Prospect.NONE
+        return Priority.FILTER if filters == 1 else Priority.NONE
     # "/collections/magazine" is a list, and "/blog/category/shoes" is not: the first telling word decides.
     for name in names:
         if _READING.fullmatch(name):
-            return Prospect.POOR
+            return Priority.POOR
         if _LISTS.fullmatch(name):
-            return Prospect.GOOD
-    return Prospect.GOOD if any(map(_CATEGORY_KEYS.fullmatch, query)) else Prospect.PLAIN
+            return Priority.GOOD
+    return Priority.GOOD if any(map(_CATEGORY_KEYS.fullmatch, query)) else Priority.PLAIN
 
 
 def narrows(url: str, listing_url: str) -> bool:

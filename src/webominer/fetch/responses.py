@@ -1,12 +1,13 @@
 """What a request ends in: a response, or an error that names its kind."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from webominer.errors import WebominerError
+from webominer.errors import LimitError, WebominerError
 from webominer.sources.snapshot import Snapshot
 
 
@@ -25,6 +26,15 @@ class FetchError(WebominerError):
 
     def __str__(self) -> str:
         return f"{self.url}: {self.reason}"
+
+
+@contextmanager
+def as_fetch_error(url: str) -> Iterator[None]:
+    """Around the decompression of an answer."""
+    try:
+        yield
+    except WebominerError as error:
+        raise FetchError("too_large" if isinstance(error, LimitError) else "network", url, str(error)) from None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+from tests.crawl.conftest import site as site
