@@ -18,7 +18,7 @@ BUILT_BY_USERS |= {"Graph", "Object", "Specification"}
 
 RETURNED = {
     "webominer.miner.regions.tuples": "List ListItem Form FormField Text Noise Singleton Structure CustomTuple",
-    "webominer.analysis.rows": "Rows",
+    "webominer.output.rows": "Rows",
     "webominer.warehouse.read_only": "Result",
     "webominer.api.alerts": "AlertCheck",
 }

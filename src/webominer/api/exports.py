@@ -1,10 +1,11 @@
-"""Writing the warehouse's contents to files."""
+"""The warehouse's contents for other tools: files, and users' own SQL."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +13,11 @@ from webominer.api.questions import Questions
 from webominer.errors import UsageError
 
 if TYPE_CHECKING:
-    from webominer.analysis.rows import Row
+    from webominer.output.rows import Row, Rows
+    from webominer.warehouse.read_only import Cursor, Result
     from webominer.analysis.selection import Selection
+
+_NEEDS_MATCHES = re.compile("product_id|product_comparison|offer_(?:match|detail|statistics)|price_period", re.I)
 
 
 class Exports(Questions):
@@ -33,6 +37,51 @@ class Exports(Questions):
         self._check_output(path)
         with self._exported(what, words, filters) as (columns, rows, _):
             return write_rows(rows, format, path, columns=columns, for_excel=True)
+
+    def sql(
+        self,
+        query: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        timeout: float | None = None,
+        limit: int | None = None,
+    ) -> Result:
+        """Run one statement that only reads. `:name` in it stands for `parameters["name"]`; `timeout` is in seconds.
+
+        The rows are a list of dicts, with `.columns`, and `.truncated` to say whether `limit` left any out.
+        """
+        with self._query(query, parameters, timeout, limit) as cursor:
+            return cursor.result()
+
+    def tables(self) -> Rows:
+        """The tables and views that `sql` can read, with their columns."""
+        from sqlalchemy import inspect
+        from sqlalchemy.engine import ObjectKind
+
+        from webominer.output.rows import Rows
+
+        with self._read() as connection:
+            inspector = inspect(connection)
+            views, found = inspector.get_view_names(), inspector.get_multi_columns(kind=ObjectKind.ANY)
+        return Rows(
+            {
+                "name": name,
+                "kind": "view" if name in views else "table",
+                "columns": [column["name"] for column in columns],
+            }
+            for (_, name), columns in sorted(found.items(), key=lambda item: (item[0][1] not in views, item[0][1]))
+            if not name.startswith("offer_words_")
+        )
+
+    def _query(
+        self, query: str, parameters: Mapping[str, Any] | None, timeout: float | None, limit: int | None
+    ) -> AbstractContextManager[Cursor]:
+        from webominer.warehouse.read_only import run
+
+        self._catch_up()
+        if _NEEDS_MATCHES.search(query):
+            self.match()
+        return run(self._database, query, parameters, timeout, limit)
 
     @contextmanager
     def _exported(

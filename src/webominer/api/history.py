@@ -1,4 +1,4 @@
-"""Prices over time, and users' own queries."""
+"""Prices over time."""
 
 from __future__ import annotations
 
@@ -11,10 +11,8 @@ from webominer.errors import UsageError
 
 if TYPE_CHECKING:
     from webominer.warehouse.history.period_queries import Scope
-    from webominer.warehouse.read_only import Result
     from webominer.warehouse.times import When
 
-_NEEDS_MATCHES = re.compile("product_id|product_comparison|offer_(?:match|detail|statistics)|price_period", re.I)
 
 
 class History(Questions):
@@ -63,43 +61,6 @@ class History(Questions):
             return changes(
                 connection, scope, [kind] if isinstance(kind, str) else list(kind or ()), direction, newest_first
             )
-
-    def sql(
-        self,
-        query: str,
-        parameters: Mapping[str, Any] | None = None,
-        *,
-        timeout: float | None = None,
-        limit: int | None = None,
-    ) -> Result:
-        """Run one statement that only reads. `:name` in it stands for `parameters["name"]`; `timeout` is in seconds.
-
-        The rows are a list of dicts, with `.columns`, and `.truncated` to say whether `limit` left any out.
-        """
-        from webominer.warehouse.read_only import run
-
-        self._catch_up()
-        if _NEEDS_MATCHES.search(query):
-            self.match()
-        return run(self._database, query, parameters, timeout, limit)
-
-    def tables(self) -> list[dict[str, Any]]:
-        """The tables and views that `sql` can read, with their columns."""
-        from sqlalchemy import inspect
-        from sqlalchemy.engine import ObjectKind
-
-        with self._read() as connection:
-            inspector = inspect(connection)
-            views, found = inspector.get_view_names(), inspector.get_multi_columns(kind=ObjectKind.ANY)
-        return [
-            {
-                "name": name,
-                "kind": "view" if name in views else "table",
-                "columns": [column["name"] for column in columns],
-            }
-            for (_, name), columns in sorted(found.items(), key=lambda item: (item[0][1] not in views, item[0][1]))
-            if not name.startswith("offer_words_")
-        ]
 
     def _history_scope(
         self,

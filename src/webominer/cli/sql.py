@@ -45,17 +45,17 @@ def command(
     if any("=" not in parameter for parameter in parameters):
         raise UsageError("a parameter is written NAME=TEXT")
     if query == "-":
-        query = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
+        from webominer.formats.text import decode
+
+        query = decode(sys.stdin.buffer.read())
     with Warehouse(db, create=False) as warehouse:
         if query is None:
             write_rows([row | {"columns": ", ".join(row["columns"])} for row in warehouse.tables()], format, output)
             return
         values = dict(parameter.split("=", 1) for parameter in parameters)
-        rows = warehouse.sql(
-            query, values, timeout=timeout, limit=TABLE_ROWS if limit is None and format == "table" else limit
-        )
-    write_rows(rows, format, output, columns=rows.columns)
+        with warehouse._query(query, values, timeout, TABLE_ROWS if limit is None and format == "table" else limit) as rows:
+            count = write_rows(rows, format, output, columns=rows.columns)
     if rows.truncated:
-        note(f"The first {len(rows):,} rows; --limit shows more, and --format csv all.")
-    elif not rows and format == "table":
+        note(f"These are the first {count:,} rows; --limit shows more, and --format csv shows all.")
+    elif not count and format == "table":
         note("No rows.")

@@ -1,30 +1,26 @@
 """A query on a SQLite file that is opened for reading alone."""
 
-import re
 import sqlite3
 import time
-from collections.abc import Mapping
-from contextlib import closing, suppress
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from decimal import Decimal
-from itertools import islice
 from typing import Any
 
 from webominer import limits
 from webominer.errors import WebominerError
 from webominer.warehouse.database import Database
-from webominer.warehouse.money import from_stored
-from webominer.warehouse.read_only.values import READ_ONLY, Answer, plain, read_rows
+from webominer.warehouse.read_only.statement import READ_ONLY, Statement
 
 _PRAGMAS = {"table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list"}
 _CHECKS = {"integrity_check", "quick_check", "foreign_key_check"}
 _STATES = {"data_version", "journal_mode", "page_count", "page_size"}
-_PLACEHOLDER = r"(?<![\w'\"]):[A-Za-z_]\w*"
 
 
+@contextmanager
 def on_sqlite(
-    database: Database, query: str, parameters: Mapping[str, Any], timeout: float | None, most: int | None
-) -> Answer:
+    database: Database, statement: Statement, parameters: Mapping[str, Any], timeout: float | None, _: int | None
+) -> Iterator[tuple[list[str], Iterable[Any]]]:
     assert database.path
     deadline = time.monotonic() + (timeout or float("inf"))
     parameters = {name: float(value) if isinstance(value, Decimal) else value for name, value in parameters.items()}
@@ -34,15 +30,12 @@ def on_sqlite(
         ) as connection:
             connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2 * limits.PAGE_BYTES)
             connection.set_progress_handler(lambda: time.monotonic() > deadline, 2000)
-            declared = _declared_types(connection, query)
             connection.execute("PRAGMA query_only = ON")
             connection.set_authorizer(_authorise)
-            cursor = connection.execute(query, parameters)
+            cursor = connection.execute(statement.with_exact_division(), parameters)
             if cursor.description is None:
                 raise WebominerError(READ_ONLY)
-            names = [column[0] for column in cursor.description]
-            readers = [_READERS.get(kind, plain) for kind in declared or [""] * len(names)]
-            return names, list(read_rows(islice(cursor, most), readers))
+            yield [column[0] for column in cursor.description], cursor
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorname", "")
         if code == "SQLITE_INTERRUPT":
@@ -53,16 +46,6 @@ def on_sqlite(
         raise WebominerError(f"the query failed: {error}{advice}") from None
 
 
-def _declared_types(connection: sqlite3.Connection, query: str) -> list[str]:
-    """A cursor does not tell its columns' types, but a view of the same query does."""
-    with suppress(sqlite3.Error):
-        connection.execute(f"CREATE TEMP VIEW asked AS {re.sub(_PLACEHOLDER, 'NULL', query)}")
-        types = [row[2] for row in connection.execute("PRAGMA temp.table_info(asked)")]
-        connection.execute("DROP VIEW temp.asked")
-        return types
-    return []
-
-
 def _authorise(action: int, name: str | None, value: str | None, *_: object) -> int:
     if action == sqlite3.SQLITE_PRAGMA:
         name = (name or "").lower()
@@ -70,16 +53,3 @@ def _authorise(action: int, name: str | None, value: str | None, *_: object) -> 
     else:
         allowed = action not in (sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_DETACH, sqlite3.SQLITE_TRANSACTION)
     return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
-
-
-def _time(value: Any) -> Any:
-    with suppress(ValueError, TypeError):
-        return plain(datetime.fromisoformat(value))
-    return value
-
-
-def _amount(value: Any) -> Any:
-    return from_stored(value) if isinstance(value, int | float) else value
-
-
-_READERS = {"NUMERIC": _amount, "TIMESTAMP": _time, "BOOLEAN": lambda value: bool(value) if value in (0, 1) else value}
