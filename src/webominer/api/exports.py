@@ -13,9 +13,9 @@ from webominer.api.questions import Questions
 from webominer.errors import UsageError
 
 if TYPE_CHECKING:
+    from webominer.analysis.selection import Selection
     from webominer.output.rows import Row, Rows
     from webominer.warehouse.read_only import Cursor, Result
-    from webominer.analysis.selection import Selection
 
 _NEEDS_MATCHES = re.compile("product_id|product_comparison|offer_(?:match|detail|statistics)|price_period", re.I)
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from webominer.api.questions import Questions
@@ -12,7 +11,6 @@ from webominer.errors import UsageError
 if TYPE_CHECKING:
     from webominer.warehouse.history.period_queries import Scope
     from webominer.warehouse.times import When
-
 
 
 class History(Questions):

@@ -53,7 +53,9 @@ def command(
             write_rows([row | {"columns": ", ".join(row["columns"])} for row in warehouse.tables()], format, output)
             return
         values = dict(parameter.split("=", 1) for parameter in parameters)
-        with warehouse._query(query, values, timeout, TABLE_ROWS if limit is None and format == "table" else limit) as rows:
+        with warehouse._query(
+            query, values, timeout, TABLE_ROWS if limit is None and format == "table" else limit
+        ) as rows:
             count = write_rows(rows, format, output, columns=rows.columns)
     if rows.truncated:
         note(f"These are the first {count:,} rows; --limit shows more, and --format csv shows all.")

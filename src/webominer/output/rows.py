@@ -105,7 +105,9 @@ class Rows(Answer[Row]):
 
     def _names(self) -> list[str]:
         # A program may have added keys to the rows.
-        return list(dict.fromkeys([*self.columns, *(name for keys in dict.fromkeys(map(tuple, self)) for name in keys)]))
+        return list(
+            dict.fromkeys([*self.columns, *(name for keys in dict.fromkeys(map(tuple, self)) for name in keys)])
+        )
 
     def _rows(self) -> Iterator[Row]:
         return iter(self)

@@ -53,7 +53,10 @@ def run(
             columns = statement.columns(names)
             readers = list(columns.items())
             rows = (
-                {name: value if value is None else read(value) for (name, read), value in zip(readers, row, strict=True)}
+                {
+                    name: value if value is None else read(value)
+                    for (name, read), value in zip(readers, row, strict=True)
+                }
                 for row in found
             )
             yield Cursor(list(columns), rows, limit)
