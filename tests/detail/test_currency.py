@@ -55,3 +55,33 @@ def test_a_currency_picker_settles_nothing():
 
 def test_signs_mean_iso_currencies():
     assert {code for codes in SIGNS.values() for code in codes} - list_currencies() == {"IRT"}
+
+
+@pytest.mark.parametrize(
+    ("currency", "foot"),
+    [
+        ("CAD", "12 King St W, Toronto, ON M5H 1A1"),
+        ("CAD", "Made in Toronto, Ontario"),
+        ("CAD", "Call (416) 555-0142"),
+        ("CAD", "HST is added at checkout"),
+        ("CAD", '<p itemscope itemtype="https://schema.org/PostalAddress"><i itemprop=addressCountry>Canada</i></p>'),
+        ("AUD", "4 George St, Sydney NSW 2000"),
+        ("AUD", "ABN 51 824 753 556"),
+        ("NZD", "Write to hello@tallow.example.nz"),
+        ("SGD", "1 Raffles Place, Singapore 048616"),
+        ("USD", "Portland, OR 97205. Canada: (416) 555-0142"),
+        ("USD", "Toronto, ON M5H 1A1. All prices are in USD."),
+        ("USD", "Call +852 2123 4567"),
+        ("USD", "Call +44 20 7946 0958"),
+        (None, "Prices include GST"),
+    ],
+)
+def test_the_shops_place_settles_a_dollar(currency, foot):
+    products = webominer.extract(listing("${}.00", "en", foot=foot), "https://shop.example/").products
+    assert {product.currency for product in products} == {currency}
+
+
+@pytest.mark.parametrize("code", ["XPF", "MDL", "AOA", "AMD", "XCD"])
+def test_every_iso_code_is_a_currency(code):
+    first = webominer.extract(listing("{}00 " + code, "fr"), "https://shop.example.fr/").products[0]
+    assert (first.price, first.currency) == (2100, code)

@@ -43,7 +43,7 @@ STATED = {
     "Addresses in a sitemap": "crawl.sitemaps._MOST_ADDRESSES",
     "robots.txt": "crawl.robots._PARSED_BYTES",
     "Products in a script": "page.embedded.state.MOST_ITEMS",
-    "Variants of": "page.embedded.state._MOST_VARIANTS",
+    "Variants of": "page.embedded.state.MOST_VARIANTS",
     "Rows of a product": "miner.fields.specifications._MOST_ROWS",
     "Reviews in": "miner.fields.reviews._MOST",
 }

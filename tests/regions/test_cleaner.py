@@ -1,3 +1,5 @@
+import pytest
+
 from webominer import extract
 from webominer.page.cleaner import clean
 
@@ -26,3 +28,31 @@ def test_meaning_that_lives_in_styles_and_data_stays():
         '<span class="x9" style="text-decoration:line-through">€5</span><p hidden="">old</p><a href="#">go</a>'
         '<div style="background-image: url(/a.jpg)"></div><img></body></html>\n'
     )
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<iframe src="data:text/html,run()"></iframe>',
+        '<frameset><frame src="https://other.example/run()"></frameset>',
+        '<embed src="run().swf"><object data="data:text/html,run()"><param value="run()"></object>',
+        '<a href="java&#9;script:run()">a</a><a href="&#1;javascript:run()">b</a><a href="vbscript:run()">c</a>',
+        '<a href="data:text/html,run()">a</a><img src="data:image/svg+xml,run()"><base href="javascript:run()//">',
+        '<form action="java&#10;script:run()"><button formaction="javascript:run()">go</button></form>',
+        '<math href="javascript:run()"><mi xlink:href="javascript:run()">x</mi></math><svg onload="run()"></svg>',
+        '<p><template shadowrootmode="open"><img onerror="run()"><script>run()</script></template></p>',
+        '<meta http-equiv="refresh" content="0;javascript:run()"><noembed><img onerror="run()"></noembed>',
+        '<div style="background: url(javascript:run())"></div>',
+    ],
+)
+def test_nothing_that_can_run_stays(markup):
+    assert "run(" not in clean(markup)
+
+
+def test_data_cannot_close_the_element_around_it():
+    cleaned = clean('<p><noscript><script type="application/json">"</noscript><img onerror=run()>"</script></noscript>')
+    assert "<img" not in cleaned
+
+
+def test_text_in_a_shadow_root_stays():
+    assert "<b>Lamp</b>" in clean('<p><template shadowrootmode="open"><b>Lamp</b></template></p>')

@@ -1,4 +1,4 @@
-"""Which currency a price is in: from its sign, then the page's data, address, language and text."""
+"""Which currency a price is in: from its sign, then the page's data, address and language, then the shop's place."""
 
 import re
 from collections import Counter
@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from urllib.parse import urlsplit
 
+from webominer.miner.shop_country import shop_country
 from webominer.page.content import Content
 from webominer.page.embedded import EmbeddedData
-from webominer.page.objects import TextObject
 from webominer.page.signs import SIGNS
 
 __all__ = ["Currencies"]
@@ -17,34 +17,11 @@ _SOLD_AS_GENERIC = frozenset(("ai", "am", "cc", "co", "fm", "gg", "io", "la", "l
 _SPOKEN_WIDELY = frozenset(("en", "es", "fr", "pt", "ar"))
 _LOCALE_IN_PATH = re.compile(r"/(?:[a-z]{2}[-_]([a-z]{2})|([a-z]{2})(?:/[a-z]{2})?)(?:/|$)")
 _LANGUAGES_LIKE_COUNTRIES = frozenset(("ar", "sv", "et", "sl", "ms", "be", "bn", "ne", "my"))
-_CALLING_CODES = {
-    "45": "DK",
-    "46": "SE",
-    "47": "NO",
-    "354": "IS",
-    "91": "IN",
-    "92": "PK",
-    "94": "LK",
-    "977": "NP",
-    "61": "AU",
-    "64": "NZ",
-    "65": "SG",
-    "852": "HK",
-    "886": "TW",
-    "52": "MX",
-    "54": "AR",
-    "56": "CL",
-    "57": "CO",
-    "598": "UY",
-    "212": "MA",
-    "971": "AE",
-    "966": "SA",
-    "974": "QA",
-    "968": "OM",
-    "20": "EG",
-    "375": "BY",
-    "373": "MD",
-}
+_EXPORTERS = frozenset(("hk", "mo", "tw"))
+"""Their shops that write English mostly sell abroad, in US dollars."""
+_WITH_GST = re.compile(r"\b(?:inc|ex)\w*\.? (?:of )?GST|GST (?:incl|excl)", re.IGNORECASE)
+_ALL_PRICES_IN = r"[Pp]ri[cx][^\x1f.]{{0,40}} [ie]n {0}\b"
+_NAMED_ALONE = r"\x1f{0}(?:\x1f| ?\(?\$)|[ (]in {0}\b|\({0}\)"
 _KANA = re.compile("[\u3041-\u30fa]")
 _HAN = re.compile("[\u4e00-\u9fff]")
 # Where nothing points elsewhere, these signs are as good as certain.
@@ -58,28 +35,40 @@ class Currencies:
         self._content, self._data = content, data
         self._signs = Counter(sign for sign in signs if sign in SIGNS)
         self._settled: dict[str | None, str | None] = {}
+        self._guessed: set[str | None] = set()
 
     def of(self, sign: str | None) -> str | None:
         """The ISO 4217 code for a key of `SIGNS`, or for a price with no sign. None where the page gives no hint."""
         if sign not in self._settled:
-            self._settled[sign] = self._of_sign(SIGNS[sign]) if sign and sign in SIGNS else self._of_bare_number()
+            self._settled[sign] = self._of_sign(sign) if sign and sign in SIGNS else self._of_bare_number()
         return self._settled[sign]
 
-    def _of_sign(self, codes: tuple[str, ...]) -> str | None:
+    def is_guess(self, sign: str | None) -> bool:
+        """Whether `of` only gives the commonest meaning of a sign that several currencies share."""
+        return self.of(sign) is not None and sign in self._guessed
+
+    def _of_sign(self, sign: str) -> str | None:
+        codes, language = SIGNS[sign], self._content.language or ""
         if len(codes) == 1:
             return codes[0]
         if found := next((code for code in self._evidence(codes) if code in codes), None):
             return found
-        if codes[0] == "USD":
-            is_known = self._content.language or self._content.url
-            return "USD" if is_known and not (self._content.language or "").startswith("es") else None
-        return codes[0] if codes[0] in _USUALLY else None
+        if codes[0] != "USD":
+            return codes[0] if codes[0] in _USUALLY else None
+        self._guessed.add(sign)
+        is_placed = (language or self._content.url) and not language.startswith("es")
+        # The United States have no such tax, and the word does not tell which country has.
+        text = self._content.all_text
+        return "USD" if is_placed and not ("GST" in text and _WITH_GST.search(text)) else None
 
     def _of_bare_number(self) -> str | None:
         sign, uses = next(iter(self._signs.most_common(1)), (None, 0))
-        if uses >= 3 or (uses and len(SIGNS[sign or ""]) == 1 and not self._data.stated_currencies):
-            return self.of(sign)
-        return next(self._evidence(()), None) or (self.of(sign) if uses else None)
+        is_usual = uses >= 3 or (uses and len(SIGNS[sign or ""]) == 1 and not self._data.stated_currencies)
+        if not is_usual and (found := next(self._evidence(()), None)):
+            return found
+        if uses and self.is_guess(sign):
+            self._guessed.add(None)
+        return self.of(sign) if uses else None
 
     def _evidence(self, codes: tuple[str, ...]) -> Iterator[str]:
         """Currencies that the page points to, the strongest evidence first."""
@@ -92,10 +81,19 @@ class Currencies:
             yield from _leading(spelled, codes)
         yield from _leading(self._data.stated_currencies, codes)
         yield from _leading(self._data.scripted_currencies, codes)
+        text = self._content.all_text
+        named = [code for code in codes if code in text]
+        yield from _only(code for code in named if re.search(_ALL_PRICES_IN.format(code), text))
         for country in self._countries():
             yield from _currencies_of(country)
+        yield from _only(code for code in named if re.search(_NAMED_ALONE.format(code), text))
+        country = shop_country(self._content, self._data) or ""
+        if country not in _EXPORTERS or _HAN.search(text):
+            yield from _currencies_of(country)
+        if "CNY" in codes:
+            kana, han = len(_KANA.findall(text, 0, 20_000)), len(_HAN.findall(text, 0, 20_000))
+            yield "JPY" if 10 * kana > han else "CNY" if han else ""
         if codes:
-            yield from self._in_text(codes)
             yield from _leading(spelled, codes)
 
     def _countries(self) -> Iterator[str]:
@@ -117,24 +115,6 @@ class Currencies:
         if language and language not in _SPOKEN_WIDELY:
             yield "tw" if "hant" in subtags else _home_of(language)
 
-    def _in_text(self, codes: tuple[str, ...]) -> Iterator[str]:
-        """A code named alone ("All prices in CAD"), the shop's telephone number, and the script."""
-        texts = [leaf.text for leaf in self._content.objects if type(leaf) is TextObject]
-        text = "\n".join(texts)
-        named = {
-            code
-            for code in codes
-            if code in text and re.search(rf"{code}(?:(?<=\n...)(?:\n| ?\(?\$)|(?<=[ (]in ...)\b|(?<=\(...)\))", text)
-        }
-        if len(named) == 1:
-            yield from named
-        for link in self._content.document.select('a[href^="tel:+"], a[href*="wa.me/"], a[href*="send?phone="]')[:1]:
-            digits = re.sub(r"\D", "", link.attr("href") or "")
-            yield from _currencies_of(_CALLING_CODES.get(digits[:2]) or _CALLING_CODES.get(digits[:3], ""))
-        if "CNY" in codes:
-            kana, han = len(_KANA.findall(text, 0, 20_000)), len(_HAN.findall(text, 0, 20_000))
-            yield "JPY" if 10 * kana > han else "CNY" if han else ""
-
     @cached_property
     def _address(self) -> tuple[list[str], str]:
         try:
@@ -142,6 +122,11 @@ class Currencies:
             return (parts.hostname or "").split("."), parts.path.lower()
         except ValueError:
             return [""], ""
+
+
+def _only(codes: Iterable[str]) -> list[str]:
+    found = list(codes)
+    return found if len(found) == 1 else []
 
 
 def _leading(votes: Counter[str], codes: tuple[str, ...]) -> list[str]:

@@ -12,8 +12,8 @@ from webominer.page import objects as flag
 from webominer.page.content import Content, read_content
 from webominer.page.numbers import NUMBER, ambiguous_mark, decimal_mark, value_of
 from webominer.page.objects import Separator, TextObject
-from webominer.page.sign_search import BREAK, SIGN_AFTER, SIGN_BEFORE, is_weak, listed_sign
-from webominer.page.signs import SIGNS
+from webominer.page.sign_search import BREAK, PRODUCT_WORDS, SIGN_AFTER, SIGN_BEFORE, is_weak, listed_sign
+from webominer.page.signs import SIGNS, THREE_DECIMALS
 
 _MORE_THOUSANDS = re.compile(f"{BREAK}?[.,]?{BREAK}[.,]?(\\d{{3}}(?:[.,]\\d\\d)?)(?!\\d)")
 _MARKED_CENTS = re.compile(f"(?: ?{BREAK}[.,] ?{BREAK}?| ?[.,]{BREAK}| [.,] )(\\d{{1,3}})(?![\\d%])")
@@ -28,7 +28,6 @@ _MULTIPLE = re.compile(r" ?(万|萬|만|lakhs?\b|crores?\b|(?:million|billion|tr
 _MULTIPLES = {"万": 10**4, "萬": 10**4, "만": 10**4, "lakh": 10**5, "crore": 10**7}
 _PRICE_CLASS = re.compile(r"pri[cjsx]|pre[iczç]|cena|fiyat|harga|amount|money|currency|cost", re.IGNORECASE)
 _CENTS_CLASS = re.compile(r"cent(?!er)|decimal|fraction|penn|sup", re.IGNORECASE)
-_THREE_DECIMALS = frozenset(("BHD", "JOD", "KWD", "LYD", "OMR", "TND"))
 _CONTEXT = 120
 
 
@@ -124,7 +123,7 @@ class _Scanner:
                 sign, end = later, suffix.end()
         if not factor or not (sign or self._is_bare_price(start, end, digits, has_cents)):
             return
-        three_decimals = bool(sign) and _THREE_DECIMALS.issuperset(SIGNS[sign or ""])
+        three_decimals = bool(sign) and THREE_DECIMALS.issuperset(SIGNS[sign or ""])
         if (value := value_of(digits, three_decimals or factor > 1)) is not None:
             self._add(value if factor == 1 else (value * factor).quantize(1), sign, digits, first, end)
 
@@ -201,6 +200,8 @@ class _Scanner:
                 return None
         is_code = end == number_start and self.written[start:end].isupper() and not sign.isupper()
         if is_code and text[number_start:number_end].isdecimal() and not self._in_price_element(number_start):
+            return None
+        if sign in PRODUCT_WORDS and not (self._in_price_element(number_start, 2) and start > number_start):
             return None
         if is_weak(sign):
             first, last = min(start, number_start), max(end, number_end)

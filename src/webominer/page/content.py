@@ -7,6 +7,7 @@ from urllib.parse import urljoin, urlsplit
 
 from webominer.page.dom import Comment, Document, parse
 from webominer.page.objects import ContentObject, Separator, TextObject
+from webominer.page.sign_search import BREAK
 from webominer.page.walk import walk
 
 _DEEPEST = 505
@@ -33,10 +34,21 @@ class Content:
     origin: str | None = field(init=False)
     limits_reached: dict[str, bool] = field(default_factory=dict)
     """A warning for each limit that the reading reached, and whether products may be missing because of it."""
+    has_unshown_products: bool = False
+    """Whether a script's state holds a list that goes on far past the cards, too far to be taken for this page."""
+    _all_text: str | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         found = re.match(r"https?://[^/?#]+", self.base or "")
         self.origin = found[0] if found else None
+
+    @property
+    def all_text(self) -> str:
+        """Every text of the page, with a `BREAK` around each content object."""
+        if self._all_text is None:
+            texts = [leaf.text if type(leaf) is TextObject else "" for leaf in self.objects]
+            self._all_text = BREAK + BREAK.join(texts) + BREAK
+        return self._all_text
 
     @property
     def root(self) -> Separator:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from functools import cache
 
+from babel.core import get_global
+
 from webominer.page.sign_search import listed_sign
 from webominer.page.signs import SIGNS
 
@@ -32,8 +34,6 @@ def currencies_named(text: str) -> tuple[str, ...]:
 
 @cache
 def _iso_codes() -> frozenset[str]:
-    from babel.core import get_global
-
     return frozenset(get_global("all_currencies")) - _NO_MONEY
 
 
@@ -41,10 +41,8 @@ def _iso_codes() -> frozenset[str]:
 def _names() -> dict[str, tuple[str, ...]]:
     """The names of today's currencies. Reading them takes most of a second, so a code or a sign never does."""
     from babel import Locale
-    from babel.core import get_global
-    from babel.numbers import get_territory_currencies
 
-    current = {code for country in get_global("territory_currencies") for code in get_territory_currencies(country)}
+    current = {code for codes in SIGNS.values() for code in codes}
     names: dict[str, set[str]] = defaultdict(set)
     for locale in map(Locale, _LANGUAGES.split()):
         for code in current & locale.currencies.keys():

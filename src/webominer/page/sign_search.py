@@ -14,6 +14,9 @@ _AS_LISTED = {sign.lower(): sign for sign in sorted(SIGNS, key=str.islower)}
 _IN_ANY_CASE = {"eur", "usd", "gbp", "chf", "pln", "czk", "sek", "nok", "dkk", "ron", "rsd", "vnd"}
 _IN_ANY_CASE |= {"kr", "kr.", "rs", "rs.", "rp", "rp.", "tl", "zl", "dh", "dt", "fr."}
 _WORD_CODES = frozenset(("all", "top", "try", "cup", "pen", "gel", "mop", "sos", "bob", "mad", "amd", "php", "mga"))
+_WORD_CODES |= {"ang", "bsd", "cve", "ern", "mdl", "mvr", "sdg", "shp", "sle", "srd", "ssp", "stn", "tmt", "ttd", "wst"}
+PRODUCT_WORDS = frozenset(("ALL", "AMD", "AWG", "BTN", "CUP", "KGS", "LBP", "MOP", "NAD", "SCR", "SOS", "SVC", "TOP"))
+"""Codes that stand beside a number as a unit or a name far more often than as a currency."""
 
 
 def _alternatives(signs: Iterable[str]) -> str:

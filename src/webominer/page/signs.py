@@ -1,5 +1,7 @@
 """Currency signs as shops write them, each with the ISO 4217 codes it may mean, the commonest first."""
 
+from babel.core import get_global
+
 _DOLLARS = "USD CAD AUD NZD MXN ARS CLP COP SGD HKD TWD UYU DOP JMD TTD BBD BSD BZD FJD XCD NAD BND MOP CUP GYD"
 _RUPEES = "INR PKR LKR NPR MUR SCR"
 _CROWNS = "SEK NOK DKK ISK"
@@ -109,16 +111,18 @@ _OWN = {
     "GTQ": "Q",
 }
 
-# Codes that mostly stand beside a number as something else (AMD, AWG, KGS, LBP, NAD, MDL) are left out.
-_CODES = """
-    AED ARS AUD AZN BAM BDT BGN BHD BOB BRL BYN CAD CHF CLP CNY COP CRC CZK DKK DOP DZD EGP ETB EUR GBP GEL GHS GTQ
-    HKD HNL HRK HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KHR KRW KWD KZT LKR LYD MAD MKD MMK MNT MUR MXN MYR NGN NOK
-    NPR NZD OMR PEN PHP PKR PLN PYG QAR RON RSD RUB RWF SAR SEK SGD THB TND TRY TWD TZS UAH UGX USD UYU UZS VES VND XAF
-    XOF ZAR ZMW
-"""
+THREE_DECIMALS = frozenset(("BHD", "JOD", "KWD", "LYD", "OMR", "TND"))
+# Saved pages still have the prices of currencies that the euro has replaced.
+_SINCE = (2020, 1, 1)
+_CODES = {
+    code
+    for currencies in get_global("territory_currencies").values()
+    for code, _, end, is_tender in currencies
+    if is_tender and (end is None or end > _SINCE)
+}
 
 SIGNS: dict[str, tuple[str, ...]] = {
     **{sign: tuple(codes.split()) for signs, codes in _SHARED.items() for sign in signs.split("|")},
     **{sign: (code,) for code, signs in _OWN.items() for sign in signs.split("|")},
-    **{code: (code,) for code in _CODES.split()},
+    **{code: (code,) for code in sorted(_CODES)},
 }

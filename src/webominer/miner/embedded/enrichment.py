@@ -39,7 +39,9 @@ def enrich(
             card.confidence = round(1 - (1 - card.confidence) * _DOUBT_LEFT, 3)
     supplied: list[Product] = []
     if supply:
-        supplied = unrendered_products(items, cards, paired) if cards else listing_from_data(items, currencies)
+        supplied = (
+            unrendered_products(data.content, items, cards, paired) if cards else listing_from_data(items, currencies)
+        )
     if supplied:
         data.report_unread()
     return [*cards, *supplied]

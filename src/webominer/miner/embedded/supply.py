@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from webominer.miner.currency import Currencies
 from webominer.miner.embedded.pairing import title_key
+from webominer.page.content import Content
 from webominer.page.embedded import Item
 from webominer.tuples import Product
 
@@ -41,14 +42,19 @@ def listing_from_data(items: list[Item], currencies: Currencies) -> list[Product
     return []
 
 
-def unrendered_products(items: list[Item], cards: list[Product], paired: list[list[Item]]) -> list[Product]:
+def unrendered_products(
+    content: Content, items: list[Item], cards: list[Product], paired: list[list[Item]]
+) -> list[Product]:
     """The rest of a listing of which the server drew only the first screen. The cards show how to read its prices."""
     card_of = {item: card for card, found in zip(cards, paired, strict=True) for item in found}
     titles = {title_key(card.title) for card in cards}
     for group in _groups(items).values():
         places = [place for place, item in enumerate(group) if item in card_of]
         is_first_screen = len(places) >= max(_LEAST_ITEMS, 0.8 * len(cards)) and places[-1] < 1.3 * len(places) + 1
-        if not is_first_screen or not 1.5 * len(cards) < len(group) <= _LONGEST_SCROLL or group[0].is_marked:
+        if not is_first_screen or not 1.5 * len(cards) < len(group) or group[0].is_marked:
+            continue
+        if len(group) > _LONGEST_SCROLL:  # The whole catalogue, or all the pages of the list.
+            content.has_unshown_products = True
             continue
         readings = Counter(
             (key, divisor)

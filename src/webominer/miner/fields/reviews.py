@@ -35,6 +35,8 @@ def read_reviews(subject: Subject) -> list[Review]:
         if len(elements) > len(best):
             reviews = {review.text: review for each in elements[:_MOST] if (review := _review(subject, each))}
             best = max(best, list(reviews.values()), key=len)
+    if len(best) >= _MOST:
+        subject.content.limit_reached(f"{_MOST} or more reviews", loses_products=False)
     return best
 
 

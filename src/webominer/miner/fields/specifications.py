@@ -24,6 +24,7 @@ def read_specifications(subject: Subject) -> dict[str, str]:
             for name, value in pairs:
                 facts.setdefault(name, value)
         if len(facts) >= _MOST_ROWS:
+            subject.content.limit_reached(f"{_MOST_ROWS} or more rows of specifications", loses_products=False)
             break
     return facts
 

@@ -25,6 +25,8 @@ _LONGEST_NOTICE = 120
 
 def add_notices(page: Page, content: Content, cards: Sequence[tuple[int, int]]) -> None:
     """Sets the page's flags, failure and warnings. `cards` are the slices of its cards."""
+    if content.has_unshown_products and not page.next_url:
+        content.limit_reached("a list in a script that goes on far past its cards, and no next page")
     page.cut_short = any(content.limits_reached.values())
     page.warnings += content.limits_reached
     if _says_not_found(content, has_offer=page.kind == "detail" and page.products[0].price is not None):

@@ -11,7 +11,7 @@ from webominer.page.dom import Element
 from webominer.page.embedded import frameworks, state, values
 from webominer.page.embedded.item import Item
 from webominer.page.embedded.markup import marked_things, meta_tags, open_graph_thing
-from webominer.page.embedded.schema_org import Graph
+from webominer.page.embedded.schema_org import MOST_PARTS, Graph
 from webominer.page.embedded.scripts import parse_json, values_in
 from webominer.page.embedded.state import state_items
 from webominer.page.images import is_placeholder
@@ -27,18 +27,18 @@ _JSON_ATTRIBUTES = "//@*[contains(., 'rice') and (starts-with(., '{') or starts-
 
 class EmbeddedData:
     def __init__(self, content: Content) -> None:
-        self._content = content
+        self.content = content
         self.unread: set[str] = set()
         """The limits that reading has reached so far. They matter where the data is the source of the products."""
 
     def report_unread(self) -> None:
         for what in sorted(self.unread):
-            self._content.limit_reached(what)
+            self.content.limit_reached(what)
 
     @cached_property
     def meta(self) -> dict[str, str]:
         """The `<meta>` tags, by name in lower case."""
-        return meta_tags(self._content.document)
+        return meta_tags(self.content.document)
 
     @cached_property
     def open_graph(self) -> Item:
@@ -50,10 +50,19 @@ class EmbeddedData:
         """The schema.org types on the page, in lower case."""
         return self._graph.types
 
+    @property
+    def countries(self) -> set[str]:
+        """Those of the page's postal addresses, as they are written."""
+        tagged = (self.meta.get(name, "") for name in ("og:country-name", "business:contact_data:country_name"))
+        return {*self._graph.countries, *tagged, self.meta.get("geo.region", "").partition("-")[0]} - {""}
+
     @cached_property
     def marked(self) -> list[Item]:
         """The products in JSON-LD, microdata and RDFa."""
-        return self._located(self._graph.items())
+        items = self._graph.items()
+        if self._graph.has_more_parts:
+            self.content.limit_reached(f"more than {MOST_PARTS} offers or reviews of a product", loses_products=False)
+        return self._located(items)
 
     def in_scripts(self, about: Sequence[str] = (), *, with_variants: bool = True) -> Iterator[list[Item]]:
         """The products of each value in the scripts. A script that has none of the words `about` is not parsed."""
@@ -66,7 +75,7 @@ class EmbeddedData:
 
     def in_attributes(self, sample: Sequence[Element] | None = None) -> list[Item]:
         """The products in attributes that hold JSON: in all, or only in those that the sample's elements use."""
-        document = self._content.document
+        document = self.content.document
         if sample is None:
             found = document.xpath(_JSON_ATTRIBUTES)
             texts = list(map(str, found)) if isinstance(found, list) else []
@@ -80,7 +89,7 @@ class EmbeddedData:
         """The type, id and text of each script in the page."""
         return [
             ((script.attr("type") or "").lower(), script.attr("id") or "", text)
-            for script in self._content.document.select("script")
+            for script in self.content.document.select("script")
             if (text := script.text)
         ]
 
@@ -89,7 +98,7 @@ class EmbeddedData:
         """The currencies of the page's marked offers."""
         codes = [item.product.currency for item in (*self.marked, self.open_graph)]
         if not any(codes):
-            loose = self._content.document.select("[itemprop=priceCurrency]")
+            loose = self.content.document.select("[itemprop=priceCurrency]")
             codes = [values.currency(element.attr("content") or element.text) for element in loose]
         return Counter(filter(None, codes))
 
@@ -101,8 +110,8 @@ class EmbeddedData:
 
     @cached_property
     def _graph(self) -> Graph:
-        blocks = [parse_json(text) for kind, _, text in self.scripts if "ld+json" in kind]
-        return Graph([*blocks, *marked_things(self._content.document)])
+        blocks = [parse_json(text, self.unread) for kind, _, text in self.scripts if "ld+json" in kind]
+        return Graph([*blocks, *marked_things(self.content.document)])
 
     def _state_roots(self, about: Sequence[str]) -> Iterator[tuple[str, object]]:
         flight = []
@@ -114,20 +123,24 @@ class EmbeddedData:
             elif name == "__NUXT_DATA__":
                 yield "nuxt", frameworks.from_table(parse_json(text))
             elif text[:200].lstrip()[:1] in ("{", "[") and kind not in ("", "text/javascript", "module"):
-                yield "json", parse_json(text)
+                yield "json", parse_json(text, self.unread)
             elif "streamController.enqueue(" in text[:100]:
                 yield "router", frameworks.router_stream(text)
             elif "__NUXT__" in text[:40] and "(function(" in text[:60]:
                 yield "nuxt", frameworks.nuxt_function(text)
             else:
-                yield from (("script", value) for value in values_in(text))
+                yield from (("script", value) for value in values_in(text, self.unread))
         if any(word in text for text in flight for word in about or ("rice",)):
             yield from (("flight", value) for value in frameworks.flight_values(flight, about))
 
     def _located(self, items: list[Item]) -> list[Item]:
-        absolute = self._content.absolute
+        absolute = self.content.absolute
         for item in items:
             product = item.product
+            if item.has_more_variants:
+                self.content.limit_reached(
+                    f"more than {state.MOST_VARIANTS} variants of a product", loses_products=False
+                )
             product.url, product.image = absolute(product.url), absolute(product.image)
             if product.image and is_placeholder(product.image):
                 product.image = None

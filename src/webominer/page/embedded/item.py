@@ -19,6 +19,10 @@ class Item:
     """Each amount that may be its price, by key, the likeliest first. It may be in minor units."""
     is_in_major_units: bool = False
     """Whether the way `product.price` is written rules out cents."""
+    old_prices: dict[Decimal, Decimal] = field(default_factory=dict)
+    """For the price of the product or of a variant, its old price. Both are in the units of the variants' prices."""
+    has_more_variants: bool = False
+    """Whether it has more variants than were read."""
 
     @property
     def has_one_price(self) -> bool:

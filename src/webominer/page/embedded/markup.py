@@ -7,7 +7,7 @@ from webominer.page.dom import Document, Element
 
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value", "input": "value"}
 _NAMED = (["name"], ["brand"], ["author"], ["manufacturer"])
-_MOST_ELEMENTS = 50_000
+_SALE = {"price": ":amount", "validFrom": "_dates:start", "validThrough": "_dates:end"}
 _OPEN_GRAPH = {
     "name": ("og:title",),
     "url": ("og:url",),
@@ -16,16 +16,22 @@ _OPEN_GRAPH = {
     "brand": ("product:brand", "og:brand"),
     "sku": ("product:retailer_item_id", "product:sku", "product:retailer_part_no"),
     "mpn": ("product:mfr_part_no",),
-    "gtin": ("product:gtin", "product:ean", "product:upc", "product:isbn", "og:upc", "og:ean", "book:isbn"),
+    "gtin": ("product:gtin", "product:ean", "product:upc", "og:upc", "og:ean"),
+    "isbn": ("product:isbn", "book:isbn"),
     "itemCondition": ("product:condition", "og:condition"),
-    "price": ("product:sale_price:amount", "product:price:amount", "og:price:amount", "og:product:price:amount"),
-    "priceCurrency": ("product:price:currency", "og:price:currency", "og:product:price:currency"),
+    "price": ("product:price:amount", "og:price:amount", "og:product:price:amount"),
+    "priceCurrency": (
+        "product:price:currency",
+        "og:price:currency",
+        "og:product:price:currency",
+        "product:sale_price:currency",
+    ),
     "availability": ("product:availability", "og:availability"),
 }
 
 
 def marked_things(document: Document) -> list[object]:
-    marked = document.select("[itemscope], [itemprop], [typeof]")[:_MOST_ELEMENTS]
+    marked = document.select("[itemscope], [itemprop], [typeof]")
     things = _microdata(marked)
     if any(element.attr("typeof") is not None for element in marked):
         with suppress(RecursionError):  # Resources that nest without end.
@@ -45,7 +51,13 @@ def meta_tags(document: Document) -> dict[str, str]:
 def open_graph_thing(tags: dict[str, str]) -> dict[str, Any]:
     """What the tags say of the page's subject, read as if it were a product."""
     found = {key: tags[name] for key, names in _OPEN_GRAPH.items() for name in reversed(names) if name in tags}
-    return {"@type": "Product", **found, "offers": found}
+    sale = {key: tags.get(f"product:sale_price{name}") for key, name in _SALE.items()}
+    prices = [
+        {"priceType": "SalePrice", **sale},
+        {"priceType": "RegularPrice", "price": found.pop("price", None)},
+        {"priceType": "ListPrice", "price": tags.get("product:original_price:amount")},
+    ]
+    return {"@type": "Product", **found, "offers": {**found, "priceSpecification": prices}}
 
 
 def _microdata(marked: list[Element]) -> list[object]:

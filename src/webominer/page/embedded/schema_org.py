@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
 
 from webominer.page.embedded import values
 from webominer.page.embedded.item import Item
+from webominer.page.embedded.offer_prices import OfferPrices, Thing, amount_of, offer_prices
 from webominer.tuples import Product, Review, Variant
-
-Thing = dict[str, Any]
 
 _PRODUCT_TYPES = frozenset(("product", "productgroup", "individualproduct", "productmodel", "someproducts"))
 _PRODUCT_TYPES_IF_OFFERED = frozenset(("book", "car", "vehicle", "videogame", "softwareapplication", "musicalbum"))
-_GTIN_KEYS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn", "ean", "upc")
-_OLD_PRICE_TYPES = ("strikethroughprice", "listprice", "msrp", "srp")
+_GTIN_KEYS = ("gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn", "ean", "upc", "hasGS1DigitalLink")
+_OF_THE_GROUP = ("name", "brand", "manufacturer", "description", "image", "aggregateRating", "review")
 _OWN_PARTS = frozenset(("hasVariant", "isVariantOf", "offers", "review", "model", "aggregateRating"))
-_MOST_PARTS = 500
+MOST_PARTS = 500
 
 
 def types_of(thing: Thing) -> set[str]:
@@ -28,6 +26,9 @@ class Graph:
 
     def __init__(self, roots: list[object]) -> None:
         self.types: set[str] = set()
+        self.countries: set[str] = set()
+        """Those of the postal addresses, as they are written."""
+        self.has_more_parts = False
         self._by_id: dict[str, Thing] = {}
         self._products: list[tuple[Thing, str]] = []
         stack = [(root, "") for root in reversed(roots)]
@@ -44,11 +45,41 @@ class Graph:
                 ]
 
     def items(self) -> list[Item]:
-        return [self._item(thing, path) for thing, path in self._products]
+        return [self._item(thing, path) for thing, path in self._grouped()]
+
+    def _grouped(self) -> list[tuple[Thing, str]]:
+        """Variants that name their group become its parts. A lone one stays, and takes what the group says of it."""
+        members: dict[str, list[Thing]] = {}
+        for thing, _ in self._products:
+            if name := self._group_name(thing):
+                members.setdefault(name, []).append(thing)
+        groups = {name: thing for thing, _ in self._products for name in _names(thing) if name in members}
+        found: dict[object, tuple[Thing, str]] = {}
+        for thing, path in self._products:
+            name = self._group_name(thing) or next((name for name in _names(thing) if name in members), None)
+            if name is None:
+                found[id(thing)] = thing, path
+            elif name not in found:
+                forms, group = members[name], groups.get(name) or self._thing(thing.get("isVariantOf"))
+                shared = {key: group[key] for key in _OF_THE_GROUP if key in group}
+                if len(forms) == 1 and "hasVariant" not in groups.get(name, ()):
+                    found[name] = shared | forms[0], path
+                else:
+                    shared = {key: forms[0][key] for key in _OF_THE_GROUP if key in forms[0]}
+                    listed = [each for each in self._things(group.get("hasVariant")) if each not in forms[:MOST_PARTS]]
+                    found[name] = shared | group | {"hasVariant": listed + forms}, path
+        return list(found.values())
+
+    def _group_name(self, thing: Thing) -> str | None:
+        group = values.first(thing.get("isVariantOf"))
+        names = [*_names(group), values.text(group.get("name"))] if isinstance(group, dict) else [values.text(group)]
+        return next(filter(None, names), None) or values.text(thing.get("inProductGroupWithID"))
 
     def _note(self, thing: Thing, path: str) -> tuple[Thing, bool]:
         types = types_of(thing)
         self.types |= types
+        if "addressCountry" in thing and "definedregion" not in types:
+            self.countries.add(values.text(thing["addressCountry"]) or "")
         if isinstance(thing.get("@id"), str) and len(thing) > 2:
             self._by_id.setdefault(thing["@id"], thing)
         if "offer" in types and isinstance(offered := values.first(thing.get("itemOffered")), dict):
@@ -61,7 +92,10 @@ class Graph:
         return thing, is_product
 
     def _things(self, value: object) -> list[Thing]:
-        things = [each for each in values.as_list(value)[:_MOST_PARTS] if isinstance(each, dict)]
+        if value is None:
+            return []
+        self.has_more_parts |= len(values.as_list(value)) > MOST_PARTS
+        things = [each for each in values.as_list(value)[:MOST_PARTS] if isinstance(each, dict)]
         return [self._by_id.get(str(each.get("@id")), each) if len(each) <= 2 else each for each in things]
 
     def _thing(self, value: object) -> Thing:
@@ -91,15 +125,17 @@ class Graph:
         offers = [(offer, form) for form in (thing, *forms) for offer in self._offers(form)]
         if "price" in thing and not offers:
             offers = [(thing, thing)]
-        self._add_offers(product, offers, thing)
+        old_prices = self._add_offers(product, offers, thing) if offers else {}
         product.image = product.image or next((self._image(form.get("image")) for form in forms), None)
         product.url = product.url or _link(thing.get("@id"))
         ids = [product.sku, *(values.text(thing.get(key), 80) for key in ("productID", "productGroupID", "productId"))]
         amounts = [product.price, *(variant.price for variant in product.variants)]
         prices = {f"offer {place}": price for place, price in enumerate(amounts) if price}
         if product.price is None and offers:
-            prices |= _both_readings(values.first(offers[0][0].get("price")))
-        return Item(product, f"schema.org{path}", True, [each for each in ids if each], prices, True)
+            offer = offers[0][0]
+            for each in (offer, *self._things(offer.get("priceSpecification"))):
+                prices |= _both_readings(values.first(each.get("price")))
+        return Item(product, f"schema.org{path}", True, [each for each in ids if each], prices, True, old_prices)
 
     def _offers(self, thing: Thing) -> Iterator[Thing]:
         for offer in self._things(thing.get("offers") or thing.get("Offers") or thing.get("offer")):
@@ -108,46 +144,38 @@ class Graph:
             if not inner or not any("price" in each for each in inner):
                 yield offer
 
-    def _add_offers(self, product: Product, offers: list[tuple[Thing, Thing]], thing: Thing) -> None:
-        if not offers:
-            return
-        variants = [self._variant(offer, form, form is thing) for offer, form in offers]
+    def _add_offers(self, product: Product, offers: list[tuple[Thing, Thing]], thing: Thing) -> dict[Decimal, Decimal]:
+        """Returns the old price that goes with each price."""
+        # A used or a hired one is not the product that the new ones are.
+        offers = [pair for pair in offers if _is_plain_sale(pair[0])] or offers
+        prices = [offer_prices(offer, self._things) for offer, _ in offers]
+        variants = [self._variant(*pair, pair[1] is thing, each) for pair, each in zip(offers, prices, strict=True)]
         states = {variant.availability for variant in variants}
         product.availability = next((state for state in ("InStock", "PreOrder", "OutOfStock") if state in states), None)
-        priced = [(variant.price, place) for place, variant in enumerate(variants) if variant.price]
+        currency = next((each.currency for each in prices if each.price), None) or prices[0].currency
+        priced = [
+            (each.price, at) for at, each in enumerate(prices) if each.price and each.currency in (currency, None)
+        ]
         place = min(priced)[1] if priced else 0
-        offer, cheapest = offers[place][0], variants[place]
-        specifications = self._things(offer.get("priceSpecification"))
-        currencies = [values.currency(each.get("priceCurrency")) for each in (offer, *specifications)]
-        product.currency = next(filter(None, currencies), None)
-        high = values.money(values.first(offer.get("highPrice")))
-        product.price = cheapest.price
+        offer, cheapest, own = offers[place][0], variants[place], prices[place]
+        high = amount_of(offer.get("highPrice"), currency)
+        product.price, product.currency, product.old_price = own.price, currency, own.old_price
+        product.unit_price, product.unit, product.shipping = own.unit_price, own.unit, own.shipping
         product.price_is_from = len({price for price, _ in priced} | ({high} if high and priced else set())) > 1
-        for specification in filter(_is_old_price, specifications):
-            old = values.money(values.first(specification.get("price")))
-            product.old_price = old if old and product.price and old > product.price else None
         product.url = product.url or cheapest.url
         product.condition = product.condition or values.condition(offer.get("itemCondition"))
         product.seller = values.text(self._thing(offer.get("seller")) or offer.get("seller"), 80)
-        rate = values.first(self._thing(self._thing(offer.get("shippingDetails")).get("shippingRate")).get("value"))
-        product.shipping = Decimal(0) if values.number(rate) == 0 else values.money(rate)
         if len({(variant.title, variant.sku, variant.url) for variant in variants}) > 1:
             product.variants = variants
         else:
             product.sku, product.gtin = product.sku or cheapest.sku, product.gtin or cheapest.gtin
+        return {each.price: each.old_price for each in prices if each.price and each.old_price}
 
-    def _variant(self, offer: Thing, form: Thing, is_whole: bool) -> Variant:
+    def _variant(self, offer: Thing, form: Thing, is_whole: bool, prices: OfferPrices) -> Variant:
         named = self._thing(offer.get("itemOffered")) or (offer if is_whole else form)
-        specified = [
-            each.get("price") or each.get("minPrice")
-            for each in self._things(offer.get("priceSpecification"))
-            if not _is_old_price(each) and not each.keys() & {"validForMemberTier", "billingDuration"}
-            if "referenceQuantity" not in each
-        ]
-        prices = map(values.money, map(values.first, (offer.get("price"), offer.get("lowPrice"), *specified)))
         return Variant(
             title=values.text(named.get("name")) or values.text(named.get("size")) or values.text(named.get("color")),
-            price=next(filter(None, prices), None),
+            price=prices.price,
             sku=values.text(named.get("sku") or offer.get("sku"), 80),
             gtin=_gtin(named) or _gtin(offer),
             url=_link(offer.get("url")) or _link(named.get("url")),
@@ -179,11 +207,18 @@ def _link(value: object) -> str | None:
 
 
 def _gtin(thing: Thing) -> str | None:
-    return next(filter(None, (values.gtin(thing[key]) for key in _GTIN_KEYS if key in thing)), None)
+    codes = (values.gtin(thing[key], is_isbn=key == "isbn") for key in _GTIN_KEYS if key in thing)
+    return next(filter(None, codes), None)
 
 
-def _is_old_price(specification: Thing) -> bool:
-    return str(values.first(specification.get("priceType"))).lower().endswith(_OLD_PRICE_TYPES)
+def _names(group: Thing) -> list[str]:
+    """What a variant may call its group."""
+    return [name for key in ("@id", "productGroupID") if key in group and (name := values.text(group[key]))]
+
+
+def _is_plain_sale(offer: Thing) -> bool:
+    is_new = values.condition(offer.get("itemCondition")) in (None, "new")
+    return is_new and values.term(offer.get("businessFunction")).rpartition("#")[2] in ("", "sell")
 
 
 def _both_readings(price: object) -> dict[str, Decimal]:

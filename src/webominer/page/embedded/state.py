@@ -1,6 +1,7 @@
 """Products in a script's state, known by their shape: an object with a name and a price."""
 
 from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
 from typing import Any, TypeVar
 
 from webominer.page.embedded import values
@@ -14,7 +15,7 @@ from webominer.tuples import Product, Variant
 _T = TypeVar("_T")
 _ADDRESS_KEYS = ("url", "src", "href", "uri", "thumbnailUrl", "large", "original", "medium", "path", "node", "edges")
 MOST_ITEMS = 5000
-_MOST_VARIANTS = 250
+MOST_VARIANTS = 250
 _DEEPEST = 80
 _DEEPEST_STRING = 6
 """How deep a string is still searched for JSON."""
@@ -118,18 +119,28 @@ def _item(owner: dict[str, Any], plan: Plan, path: str, with_variants: bool) -> 
         review_count=fields.read("review_count", values.count) or fields.read("rating", _rating_count),
         seller=fields.read("seller", _brand),
         availability=_availability(fields),
-        variants=[_variant(form, divisor or 1) for form in forms] if with_variants and len(forms) > 1 else [],
     )
     ids = filter(None, (product.sku, *map(_code, fields.all("id")), *map(_name, fields.all("slug"))))
-    return Item(product, path, False, list(ids), {quote.key: quote.amount for quote in found}, divisor is not None)
+    item = Item(product, path, False, list(ids), {quote.key: quote.amount for quote in found}, divisor is not None)
+    if with_variants:
+        variants = [_variant(form, divisor or 1, item.old_prices) for form in forms[:MOST_VARIANTS]]
+        product.variants, item.has_more_variants = variants if len(variants) > 1 else [], len(forms) > MOST_VARIANTS
+        product.gtin = product.gtin or (variants[0].gtin if len(variants) == 1 else None)
+    return item
 
 
-def _variant(form: dict[str, Any], divisor: int) -> Variant:
+def _variant(form: dict[str, Any], divisor: int, old_prices: dict[Decimal, Decimal]) -> Variant:
+    """Adds its old price to `old_prices`."""
     fields = _Fields(form, plan_of(tuple(form)))
-    quote = next(iter(quotes(form, "price")), None)
+    price, old = (
+        next((quote.amount / (1 if quote.is_in_major_units else divisor) for quote in quotes(form, role)), None)
+        for role in ("price", "old_price")
+    )
+    if price and old and price < old < 20 * price:
+        old_prices.setdefault(price, old)
     return Variant(
         title=fields.read("title", _name),
-        price=quote.amount / (1 if quote.is_in_major_units else divisor) if quote else None,
+        price=price,
         sku=fields.read("sku", _code),
         gtin=fields.read("gtin", values.gtin),
         url=fields.read("url", _address),
@@ -141,7 +152,7 @@ def _objects(value: object) -> list[dict[str, Any]]:
     """The members of an array or of a GraphQL connection."""
     if isinstance(value, dict):
         value = value.get("nodes") or value.get("edges") or value.get("items")
-    members = value[:_MOST_VARIANTS] if isinstance(value, list) else []
+    members = value if isinstance(value, list) else []
     return [each["node"] if isinstance(each.get("node"), dict) else each for each in members if isinstance(each, dict)]
 
 

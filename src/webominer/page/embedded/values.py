@@ -58,18 +58,20 @@ def part_number(value: object) -> str | None:
     return written if written and any(map(str.isdigit, written)) else None
 
 
-def money(value: object) -> Decimal | None:
-    """A positive amount, from a number or from a text with one number. A text such as "1.250" is refused."""
+def money(value: object, *, three_decimals: bool = False) -> Decimal | None:
+    """A positive amount, from a number or from a text with one number. "1.250" needs `three_decimals`."""
     amount = None
     if type(value) is int or type(value) is float:
         amount = Decimal(repr(round(value, 4))) if 0 < value < _LARGEST_PRICE else None
     elif isinstance(value, str) and len(value) < 40:
         value = " ".join(value.split())
         if _MACHINE_NUMBER.fullmatch(value):
-            amount = None if ambiguous_mark(value) else round(Decimal(value), min(4, len(value.partition(".")[2])))
+            is_doubtful = bool(ambiguous_mark(value)) and not three_decimals
+            amount = None if is_doubtful else round(Decimal(value), min(4, len(value.partition(".")[2])))
         elif len(numbers := NUMBER.findall(value)) == 1 and "%" not in value and value[0] not in "-−":
-            is_doubtful = ambiguous_mark(numbers[0]) == "." or re.fullmatch(r"\$[0-9a-f]+|\$L.*", value)
-            amount = None if is_doubtful or len(value) - len(numbers[0]) > 8 else value_of(numbers[0])
+            is_reference = re.fullmatch(r"\$[0-9a-f]+|\$L.*", value) is not None
+            is_doubtful = is_reference or (ambiguous_mark(numbers[0]) == "." and not three_decimals)
+            amount = None if is_doubtful or len(value) - len(numbers[0]) > 8 else value_of(numbers[0], three_decimals)
     if not amount or amount >= _LARGEST_PRICE:
         return None
     return round(amount, 2) if amount == round(amount, 2) and "." in str(amount) else amount
@@ -114,8 +116,15 @@ def availability(value: object) -> str | None:
     return next((name for name, pattern in _AVAILABILITY if pattern.search(word)), None)
 
 
+def term(value: object) -> str:
+    """The last word of a vocabulary's address, in lower case. JSON-LD may write it as an `@id`."""
+    value = first(value)
+    value = value.get("@id") if isinstance(value, dict) else value
+    return value.rpartition("/")[2].rpartition(":")[2].strip().lower() if isinstance(value, str) else ""
+
+
 def condition(value: object) -> str | None:
-    word = (text(value) or "").rpartition("/")[2].lower().removesuffix("condition")
+    word = term(value).removesuffix("condition")
     return {"new": "new", "used": "used", "damaged": "used", "refurbished": "refurbished"}.get(word)
 
 
