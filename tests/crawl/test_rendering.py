@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.crawl.site import Reply, Site, card, changes, expected, offers
+from tests.crawl.site import Reply, Site, card, changes, expected, offers, redirect
 from webominer.errors import WebominerError
 from webominer.fetch import rendering, tab
 
@@ -59,6 +59,36 @@ def test_it_scrolls_and_presses_load_more_and_reaches_no_other_server(chromium, 
 
     drawn.pages["/api/press"] = batches(20, failing=2)
     assert "got HTTP 500" in run(f"{drawn.url}/press", render=True).warnings[0]
+    assert changes(store) == []
+
+
+MODULE = """
+import {draw} from './draw.js';
+const token = document.cookie.match(/XSRF=(\\w+)/)[1];
+const answer = await fetch('/collections/api', {headers: {'X-XSRF': token, 'X-Seen': document.cookie}});
+draw(answer.ok ? await answer.text() : '');
+"""
+DRAW = """export const draw = cards => {
+  const shadow = document.getElementById('root').attachShadow({mode: 'open'});
+  shadow.innerHTML = `<h1>Things</h1><ul><slot></slot>${cards}</ul>`;
+};"""
+
+
+def test_cookies_moved_modules_and_shadow_roots(chromium, site, store, run, monkeypatch):
+    def data(request):
+        is_signed = request.headers["X-XSRF"] == "t0k" and "key=hush" in request.headers["Cookie"]
+        return "".join(map(card, range(4, 9))) if is_signed else Reply(status=419)
+
+    monkeypatch.setattr(tab, "_QUIET_SECONDS", 1)
+    shell = SHELL.replace("<script", '<script type="module"').replace("</div>", "".join(map(card, range(4))) + "</div>")
+    script = {"Content-Type": "text/javascript"}
+    site.pages = {"/c": Reply(shell, headers={"Set-Cookie": "XSRF=t0k; Path=/"}), "/collections/api": data}
+    site.pages |= {"/app.js": redirect("/v2/app.js"), "/v2/app.js": Reply(MODULE, headers=script)}
+    site.pages["/v2/draw.js"] = Reply(DRAW, headers=script)
+    run(f"{site.url}/c", render=True, cookies={"key": "hush"}, max_pages=1)
+    assert offers(store) == expected(range(9))
+    assert {asked.headers["x-seen"] for asked in site.log if "x-seen" in asked.headers} == {"XSRF=t0k"}
+    assert "HTTP 419" in run(f"{site.url}/c", render=True, max_pages=1).warnings[0]
     assert changes(store) == []
 
 

@@ -47,12 +47,15 @@ def gaps(site):
         ("User-agent: WebOMiner\nDisallow: /a\n\nUser-agent: *\nAllow: /", False),
         ("User-agent: crawler\nDisallow: /", True),
         ("#" * 400_000 + "\nUser-agent: *\nDisallow: /a", False),
+        ("User-agent: Web\nDisallow: /", True),
+        ("User-agent: WebOMiner/0.1.0\nDisallow: /a\n\nUser-agent: *\nAllow: /", False),
+        ("User-agent: WebOMinerPro\nUser-agent: * # all\nDisallow: /a", False),
         (Reply(status=404), True),
         (Reply(status=403), True),
         (redirect("/robots.txt"), True),
         (redirect("/rules"), False),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_robots_txt_decides(site, rules, allowed):
     site.pages = {"/robots.txt": rules, "/rules": "User-agent: *\nDisallow: /", "/a/b": "page"}
@@ -269,7 +272,15 @@ def test_a_proxy_carries_every_request(site):
     assert (proxy.paths, site.log) == ([f"{site.url}/robots.txt", f"{site.url}/a"], [])
 
 
-@pytest.mark.parametrize("check", [Reply(BOT_CHECK_PAGE, 503), Reply("", 403, {"cf-mitigated": "challenge"})])
+@pytest.mark.parametrize(
+    "check",
+    [
+        Reply(BOT_CHECK_PAGE, 503),
+        Reply("", 403, {"cf-mitigated": "challenge"}),
+        Reply("", 202),
+        Reply(BOT_CHECK_PAGE, 202),
+    ],
+)
 def test_a_bot_check_is_reported_and_not_tried_again(site, check):
     site.pages = {"/": check}
     assert refusal(site.url) == "bot_check"
@@ -295,3 +306,47 @@ def test_it_works_inside_a_running_event_loop(site):
 def test_wrong_settings_are_refused(wrong):
     with pytest.raises(UsageError):
         FetchSettings(**wrong)
+
+
+@pytest.mark.parametrize(
+    "path", ["/a%2Fb/c%3Ad?f=x%2Cy&u=%2f%7E&q=a+b", "/item.php?ref=123&utm_source=x", "/a//b;c?d[]=|"]
+)
+def test_an_address_is_requested_as_it_was_written(site, path):
+    site.pages = {"/": redirect(site.url + path), path: "page"}
+    assert get(site.url + path).body == get(site.url).body == b"page"
+
+
+def test_what_a_browser_would_escape_or_resolve_is(site):
+    site.pages = {
+        "/robots.txt": "User-agent: *\nDisallow: /a%2Fb\nDisallow: /private",
+        "/caf%C3%A9%20x?q=%C3%A9": "page",
+    }
+    assert get(f"{site.url}/café x?q=é").body == b"page"
+    assert {refusal(site.url + path) for path in ("/a%2Fb", "/x/%2e%2E/private", "/x/../private")} == {"robots"}
+
+
+def test_a_crawl_delay_of_a_day_is_refused_at_once(site):
+    site.pages = {"/robots.txt": "User-agent: *\nCrawl-delay: 86400", "/": "page"}
+    assert (refusal(site.url), site.paths) == ("busy", ["/robots.txt"])
+
+
+def test_an_endless_robots_txt_is_read_up_to_its_bound(site):
+    def endless(request):
+        request.wfile.write(b"HTTP/1.1 200 OK\r\n\r\nUser-agent: *\nDisallow: /private\n")
+        while True:
+            request.wfile.write(b"#" * 65535 + b"\n")
+
+    site.pages = {"/robots.txt": endless, "/": "page"}
+    assert (get(site.url).body, refusal(f"{site.url}/private")) == (b"page", "robots")
+
+
+def test_a_host_that_keeps_hanging_is_left(site):
+    site.pages, site.fallback = {"/robots.txt": Reply(status=404)}, site.stall
+    errors = get_all(site, [f"/{number}" for number in range(20)], delay=0.001, timeout=0.25, retries=0)
+    assert (errors[-1].kind, len(site.log) <= 7) == ("busy", True)
+
+
+def test_a_refusal_is_said_in_words(site):
+    site.pages = {"/": Reply("No.", 403)}
+    with pytest.raises(FetchError, match="HTTP 403: the site refuses to show it"):
+        get(site.url)

@@ -12,8 +12,7 @@ from webominer.crawl.outlinks import Outlinks
 from webominer.crawl.page_reading import Reading
 from webominer.crawl.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
 from webominer.crawl.target import Target
-from webominer.fetch.fetcher import BOT_CHECK
-from webominer.fetch.responses import FetchError
+from webominer.fetch.responses import BOT_CHECK, FetchError
 
 _PAGE_FAILURES = {"empty": "the page is empty", "bot_check": BOT_CHECK, "needs_browser": "it is drawn by JavaScript"}
 _NOT_FAILURES = ("robots", "off_site", "private_address")

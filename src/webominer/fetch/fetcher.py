@@ -1,44 +1,48 @@
-"""The polite fetcher: every request of the package goes through it."""
+"""The polite fetcher: every request for a site's pages goes through it."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Mapping
 from typing import Self
-from urllib.parse import urljoin
 
 from yarl import URL
 
 from webominer import addresses
+from webominer.fetch.credentials import public_headers, same_origin
 from webominer.fetch.event_loop import run_blocking
 from webominer.fetch.pacing import Pace
-from webominer.fetch.responses import FetchError, Response
-from webominer.fetch.robots import Robots
+from webominer.fetch.responses import BOT_CHECK, FetchError, Response, status_in_words
+from webominer.fetch.robots import ROBOTS_BYTES, Robots
 from webominer.fetch.settings import FetchSettings
-from webominer.fetch.sites import Site, parse_address, start_address
-from webominer.fetch.transport import Transport
-
-BOT_CHECK = "the site answered with a bot check; ask its owner for access or a product feed"
+from webominer.fetch.sites import Site, parse_address, resolve, start_address
+from webominer.fetch.transport import Request, Transport
 
 _REDIRECTS = frozenset((301, 302, 303, 307, 308))
 _WORTH_RETRYING = frozenset((408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524))
+_TIMEOUTS_IN_A_ROW = 6
 
 
 class Fetcher:
-    """Fetches the pages of the site that `url` is on. Use it in `async with`."""
+    """Fetches the pages of the site that `url` is on. Use it in `async with`.
+
+    The private headers and the cookies of `settings` are sent to the origin of `url` alone.
+    """
 
     def __init__(self, url: str, settings: FetchSettings | None = None, *, public: bool | None = None) -> None:
         self.settings = settings or FetchSettings()
         self.requests = 0
-        self._start = URL(start_address(url))
+        self.origin = URL(start_address(url)).origin()
         self._public = public
         self._paces: dict[str, Pace] = {}
         self._robots: dict[URL, Robots] = {}
         self._reading_robots = asyncio.Lock()
-        self._closed_hosts: dict[str, FetchError] = {}
+        self._closed_hosts: dict[str, str] = {}
+        self._timeouts = Counter[str]()
 
     async def __aenter__(self) -> Self:
         proxy_host = URL(self.settings.proxy).raw_host if self.settings.proxy else None
-        self.site = Site(self._start, public=self._public, proxy_host=proxy_host)
-        self._transport = Transport(self.site, self.settings)
+        self.site = Site(self.origin, public=self._public, proxy_host=proxy_host)
+        self._transport = Transport(self.origin, self.site, self.settings)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -47,12 +51,25 @@ class Fetcher:
     @property
     def delay(self) -> float:
         """Between requests to the site, with what its robots.txt has asked for."""
-        return self._pace(self._start).delay
+        return self._pace(addresses.host(str(self.origin))).delay
+
+    @property
+    def warnings(self) -> list[str]:
+        denied = [
+            f"your headers and cookies are for {self.origin} and were not sent to {origin}; "
+            "if that address needs them, give it as the shop's address"
+            for origin in sorted(self._transport.denied_origins)
+        ]
+        cut = (origin for origin, rules in self._robots.items() if rules.is_cut)
+        return [*denied, *(f"only the first 1 MB of {origin}/robots.txt was read" for origin in cut)]
 
     def holds(self, url: str) -> bool:
         """Whether the address is on the site."""
         address = parse_address(url)
         return address is not None and self.site.holds(address)
+
+    def script_cookies(self, url: str) -> dict[str, str]:
+        return self._transport.script_cookies(URL(url))
 
     async def get(
         self, url: str, *, etag: str | None = None, last_modified: str | None = None, asset: bool = False
@@ -63,7 +80,9 @@ class Fetcher:
         response = await self._follow(url, headers, asset=asset)
         if response.status < 300 or (response.status == 304 and headers):
             return response
-        raise FetchError("missing" if response.status in (404, 410) else "status", url, f"HTTP {response.status}")
+        raise FetchError(
+            "missing" if response.status in (404, 410) else "status", url, status_in_words(response.status)
+        )
 
     async def relay(
         self, url: str, headers: Mapping[str, str], method: str, data: bytes | None, paced: bool
@@ -75,13 +94,16 @@ class Fetcher:
         origin = URL(url).origin()
         async with self._reading_robots:
             if origin not in self._robots or self._robots[origin].stale:
-                answer = self._follow(f"{origin}/robots.txt", {}, asset=True, is_robots=True)
+                answer = self._follow(
+                    f"{origin}/robots.txt", {"accept-encoding": "identity"}, asset=True, is_robots=True
+                )
                 rules = self._robots[origin] = await Robots.read(answer)
-                pace = self._pace(origin)
-                pace.delay = max(pace.delay, rules.delay)
+                host = addresses.host(url)
                 if rules.delay > max(self.settings.max_wait, self.settings.delay):
                     asked = f"robots.txt asks for {rules.delay:g} s between requests; give that as --delay to go on"
-                    self._closed_hosts[addresses.host(str(origin))] = FetchError("busy", url, asked)
+                    self._closed_hosts[host] = asked
+                else:
+                    self._pace(host).delay = max(self._pace(host).delay, rules.delay)
         return self._robots[origin]
 
     async def _follow(
@@ -95,79 +117,94 @@ class Fetcher:
         is_robots: bool = False,
         paced: bool = True,
     ) -> Response:
-        target, visited = url, list[URL]()
+        target: str | None = url
+        visited: list[URL] = []
         for _ in range(self.settings.max_redirects + 1):
+            if target is None:
+                raise FetchError("redirects", url, "it redirects to something that is no address")
             address = parse_address(target)
             if address is None or not (self.site.holds(address) or (asset and self.site.public)):
                 raise FetchError("off_site", url, f"it leads off the site, to {target}")
             # A second visit is fair: the first may have set a cookie.
             if visited.count(address) == 2:
                 raise FetchError("redirects", url, "it redirects in a loop")
+            if visited and not same_origin(visited[-1], address):
+                headers = public_headers(headers)  # a script's own tokens stay with their origin too
             visited.append(address)
             if not is_robots:
                 (await self.robots(str(address))).check(str(address))
-            response = await self._persist(address.with_user(None), headers, method, data, paced)
+            request = Request(address.with_user(None), headers, method, data, ROBOTS_BYTES if is_robots else None)
+            response = await self._persist(request, paced)
             if response.status not in _REDIRECTS or "location" not in response.headers:
                 return response
             if response.status < 307:
                 method, data = "GET", None
-            try:
-                target = urljoin(response.url, response.headers["location"].strip())
-            except ValueError:
-                raise FetchError("redirects", url, "it redirects to something that is no address") from None
+            target = resolve(response.url, response.headers["location"].strip())
         raise FetchError("redirects", url, f"it redirects more than {self.settings.max_redirects} times")
 
-    async def _persist(
-        self, url: URL, headers: Mapping[str, str], method: str, data: bytes | None, paced: bool
-    ) -> Response:
+    async def _persist(self, request: Request, paced: bool) -> Response:
         """Ask until the answer is final or the retries are spent."""
-        pace = self._pace(url) if paced else Pace(0)
+        url = str(request.url)
+        host = addresses.host(url)
+        pace = self._pace(host) if paced else Pace(0)
         attempt = 0
         while True:
             backoff = min(self.settings.backoff * 2**attempt, self.settings.max_wait)
-            is_last = attempt >= self.settings.retries or method != "GET"
+            is_last = attempt >= self.settings.retries or request.method != "GET"
             attempt += 1
             try:
+                self._check_open(host, url)
                 async with pace.turn():
-                    if closed := self._closed_hosts.get(addresses.host(str(url))):
-                        raise FetchError(closed.kind, str(url), closed.reason)
+                    self._check_open(host, url)
                     self.requests += 1
-                    response = await self._transport.exchange(url, headers, method, data)
-                    self._heed(response, url, backoff)
+                    response = await self._transport.exchange(request)
+                    self._heed(response, host, backoff)
             except FetchError as error:
-                # A timeout is dear, so it gets one more try only.
+                self._timeouts[host] += error.kind == "timeout"
+                if self._timeouts[host] >= _TIMEOUTS_IN_A_ROW:
+                    self._closed_hosts[host] = f"the site did not answer {_TIMEOUTS_IN_A_ROW} requests in a row in time"
+                # A timeout is costly, so it gets one more try only.
                 if is_last or not (error.kind == "network" or (error.kind == "timeout" and attempt == 1)):
                     raise
             else:
+                self._timeouts[host] = 0
                 if is_last or response.status not in _WORTH_RETRYING:
                     return response
             await asyncio.sleep(backoff)
 
-    def _heed(self, response: Response, url: URL, backoff: float) -> None:
+    def _check_open(self, host: str, url: str) -> None:
+        if reason := self._closed_hosts.get(host):
+            raise FetchError("busy", url, reason)
+
+    def _heed(self, response: Response, host: str, backoff: float) -> None:
         """Act on a refusal before the next request gets its turn."""
-        if response.status in (403, 429, 503) and url.path != "/robots.txt" and _is_bot_check(response):
+        if not response.url.endswith("/robots.txt") and _is_bot_check(response):
             raise FetchError("bot_check", response.url, BOT_CHECK)
         if response.status in (429, 503):
             wait = response.retry_after or backoff
             if wait > self.settings.max_wait:
-                refusal = FetchError("busy", response.url, f"the site asks to be left alone for {wait:.0f} s")
-                self._closed_hosts[addresses.host(str(url))] = refusal
-                raise refusal
-            self._pace(url).pause(wait)
+                self._closed_hosts[host] = f"the site asks to be left alone for {wait:.0f} s"
+                self._check_open(host, response.url)
+            self._pace(host).pause(wait)
 
-    def _pace(self, url: URL) -> Pace:
-        key = addresses.host(str(url))
-        if key not in self._paces:
-            self._paces[key] = Pace(self.settings.delay)
-        return self._paces[key]
+    def _pace(self, host: str) -> Pace:
+        if host not in self._paces:
+            self._paces[host] = Pace(self.settings.delay)
+        return self._paces[host]
 
 
 def _is_bot_check(response: Response) -> bool:
+    if response.status not in (202, 403, 405, 429, 503):
+        return False
+    if {response.headers.get(name) for name in ("cf-mitigated", "x-amzn-waf-action")} & {"challenge", "captcha"}:
+        return True
+    if "html" not in response.media_type and not response.is_html:
+        return False
     from webominer.miner.extraction import extract
 
-    if response.headers.get("cf-mitigated") == "challenge":
-        return True
-    return response.is_html and extract(response.body[:500_000], response.url).failure == "bot_check"
+    # "202 Accepted" with a blank page or a script is how several firewalls set their challenge.
+    failure = extract(response.body[:500_000], response.url).failure
+    return failure == "bot_check" or (response.status == 202 and failure is not None)
 
 
 def fetch(url: str, settings: FetchSettings | None = None) -> Response:

@@ -10,6 +10,24 @@ from email.utils import parsedate_to_datetime
 from webominer.errors import LimitError, WebominerError
 from webominer.sources.snapshot import Snapshot
 
+BOT_CHECK = "the site answered with a bot check; ask its owner for access or a product feed"
+
+_REFUSALS = {
+    400: "the site did not understand the request",
+    401: "the site asks for a login or a key",
+    403: "the site refuses to show it to this crawler; ask its owner for access or a product feed",
+    404: "there is no such page",
+    407: "the proxy asks for a password",
+    410: "the page was removed",
+    419: "the session has expired",
+    429: "the site wants fewer requests; try a longer delay",
+    451: "the site blocks it for legal reasons, often by country",
+}
+
+
+def status_in_words(status: int) -> str:
+    return f"HTTP {status}: {_REFUSALS[status]}" if status in _REFUSALS else f"HTTP {status}"
+
 
 class FetchError(WebominerError):
     """A page that could not be had.
@@ -49,6 +67,8 @@ class Response:
     at: datetime
     trouble: str | None = None
     """Why the body may not be the whole page."""
+    next_url: str | None = None
+    """From a `Link: rel=next` header."""
 
     @property
     def media_type(self) -> str:
@@ -59,6 +79,10 @@ class Response:
         if self.media_type in ("", "text/plain", "application/octet-stream"):
             return self.body[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
         return "html" in self.media_type
+
+    @property
+    def is_json(self) -> bool:
+        return self.body[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"["))
 
     @property
     def html(self) -> bytes | str:

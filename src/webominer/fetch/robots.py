@@ -1,23 +1,26 @@
 """robots.txt, by RFC 9309."""
 
+import re
 from collections.abc import Awaitable
 from time import monotonic
 
 from protego import Protego
 
-from webominer.fetch.responses import FetchError, Response
+from webominer.fetch.responses import FetchError, Response, status_in_words
 from webominer.fetch.settings import ROBOT_NAME
 from webominer.formats.text import decode
 
-_PARSED_BYTES = 1024 * 1024  # the RFC asks for 500 KiB at least
+ROBOTS_BYTES = 1024 * 1024  # the RFC asks for 500 KiB at least
 _FRESH_SECONDS = 24 * 3600
+_AGENT_LINE = re.compile(r"(?:^|(?<=\r))[ \t]*user[- ]?agent[ \t]*:?[ \t]*(\*|[\w-]*)[^\r\n]*", re.I | re.M)
 
 
 class Robots:
     """The rules of one origin."""
 
-    def __init__(self, text: str = "", failure: FetchError | None = None) -> None:
-        self._rules = Protego.parse(text)
+    def __init__(self, text: str = "", failure: FetchError | None = None, is_cut: bool = False) -> None:
+        self.is_cut = is_cut
+        self._rules = Protego.parse(_AGENT_LINE.sub(_whole_token, text))
         self._failure = failure
         self._read_at = monotonic()
 
@@ -29,13 +32,13 @@ class Robots:
         except FetchError as error:
             return cls() if error.kind == "redirects" else cls(failure=error)
         if response.status >= 500 or response.status == 429:
-            return cls(failure=FetchError("status", response.url, f"HTTP {response.status}"))
+            return cls(failure=FetchError("status", response.url, status_in_words(response.status)))
         if response.status >= 300:
             return cls()
         body = response.body
-        if len(body) > _PARSED_BYTES:
-            body = body[:_PARSED_BYTES].rpartition(b"\n")[0]
-        return cls(decode(body))
+        if len(body) > ROBOTS_BYTES:
+            body = body[:ROBOTS_BYTES].rpartition(b"\n")[0]
+        return cls(decode(body), is_cut=len(body) < len(response.body))
 
     @property
     def stale(self) -> bool:
@@ -58,3 +61,8 @@ class Robots:
             raise FetchError("robots_unreachable", url, reason)
         if not self._rules.can_fetch(url, ROBOT_NAME):
             raise FetchError("robots", url, "robots.txt forbids it")
+
+
+def _whole_token(line: re.Match[str]) -> str:
+    """The RFC compares whole product tokens, without a version. The parser would take "Web" for our name."""
+    return f"User-agent: {line[1] if line[1].lower() in ('*', ROBOT_NAME.lower()) else 'another'}"

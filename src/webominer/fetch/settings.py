@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from yarl import URL
+
 from webominer import __version__, limits
 from webominer.errors import UsageError
 
@@ -28,9 +30,9 @@ class FetchSettings:
     max_redirects: int = 10
     max_bytes: int = limits.PAGE_BYTES
     """One response, before and after decompression."""
-    headers: Mapping[str, str] = field(default_factory=dict)
-    cookies: Mapping[str, str] = field(default_factory=dict)
-    proxy: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    cookies: Mapping[str, str] = field(default_factory=dict, repr=False)
+    proxy: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         for name in ("delay", "timeout", "retries", "backoff", "max_wait", "max_redirects", "max_bytes"):
@@ -40,6 +42,13 @@ class FetchSettings:
             raise UsageError("timeout must be above 0")
         for name, value in (*self.headers.items(), *self.cookies.items()):
             if not _TOKEN.fullmatch(name) or re.search("[\x00-\x08\x0a-\x1f\x7f]", value):
-                raise UsageError(f"the header or cookie {name!r} holds a character that HTTP does not allow")
-        if self.proxy and not re.match(r"https?://[^/\s]+/?$", self.proxy):
+                raise UsageError("a header or a cookie holds a character that HTTP does not allow")
+        if self.proxy and not _is_proxy_address(self.proxy):
             raise UsageError("the proxy must be an address such as http://host:3128")
+
+
+def _is_proxy_address(text: str) -> bool:
+    try:
+        return bool(re.fullmatch(r"https?://[^/\s]+/?", text) and URL(text).host)
+    except ValueError:
+        return False

@@ -3,6 +3,8 @@
 import ipaddress
 import re
 import socket
+from functools import lru_cache
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.resolver import ThreadedResolver
@@ -11,29 +13,47 @@ from yarl import URL
 from webominer import addresses
 from webominer.errors import UsageError
 
+_SAFE = "!$%&'()*+,/:;=?@[\\]^{|}~"
+_DOT_SEGMENT = re.compile(r"/(?:\.|%2e){1,2}(?=/|$)", re.IGNORECASE)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
 def parse_address(address: str) -> URL | None:
-    """An http(s) address as the client will read it, so that what is checked is what is asked for."""
+    """An http(s) address as it will be requested, so that what is checked is what is asked for.
+
+    Its path and query stay as written. As in a browser, dot segments are resolved and unsafe characters escaped.
+    """
     try:
-        url = URL(address).with_fragment(None)
-        usable = url.scheme in ("http", "https") and url.host and url.port and not re.search(r"[\s\\]", url.host)
+        url, written = URL(address), urlsplit(address)
+        if url.scheme not in ("http", "https") or not url.host or not url.port or re.search(r"[\s\\]", url.host):
+            return None
+        path, query = (quote(part, _SAFE, errors="surrogateescape") for part in (written.path or "/", written.query))
+        if _DOT_SEGMENT.search(path):
+            dotted = _DOT_SEGMENT.sub(lambda dots: unquote(dots[0]), path)
+            path = urlsplit(urljoin("http://host/", f"/{dotted.lstrip('/')}")).path
+        return URL.build(scheme=url.scheme, authority=url.raw_authority, path=path, query_string=query, encoded=True)
     except (ValueError, TypeError, IndexError):
         return None
-    return url if usable else None
+
+
+@lru_cache(maxsize=5_000)
+def resolve(base: str, reference: str) -> str | None:
+    try:
+        return urljoin(base, reference)
+    except ValueError:
+        return None
 
 
 def start_address(typed: str) -> str:
     """An address as a user typed it, with the scheme that they left out."""
     typed = typed.strip()
+    if re.match(r"(?:\w+://)?[^/?#]*@", typed):
+        raise UsageError("an address would store its password with every page: use --header 'Authorization: ...'")
     local = re.match(r"(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?(/|$)", typed)
     url = parse_address(typed if "://" in typed else f"{'http' if local else 'https'}://{typed}")
     if url is None or ("://" not in typed and not local and "." not in (url.host or "")):
         raise UsageError(f"{typed!r} is not a web address. Give one such as https://shop.example/")
-    if url.user or url.password:
-        raise UsageError("an address would store its password with every page: use --header 'Authorization: ...'")
-    return str(url.with_path("/", keep_query=True) if url.raw_path == "/" else url)
+    return str(url)
 
 
 def is_public(address: str) -> bool:

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import asyncio
+import json
 import re
 from contextlib import suppress
 from dataclasses import replace
+from importlib.resources import files
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from webominer.fetch.fetcher import Fetcher
-from webominer.fetch.responses import FetchError, Response
+from webominer.fetch.responses import FetchError, Response, status_in_words
+from webominer.fetch.sites import resolve
 
 if TYPE_CHECKING:
     from playwright.async_api import Page, Request, Route
 
 _KEPT_BYTES = 32 * 2**20
-_NOT_THE_CATALOGUE = re.compile(r"cart|basket|account|customer|session|consent|analytics|track|collect|recommend")
+_NOT_THE_CATALOGUE = re.compile(
+    r"(?<![a-z])(?:(?:mini)?cart|basket|account|customer|session|wishlist|consent|analytics|track(?:ing)?|collect"
+    r"|beacon|telemetry|metrics|pixel|recommend(?:ations?)?)(?![a-z])"
+)
 _UTF8_HTML = "text/html; charset=utf-8"
 _ROUNDS = 200
 MOST_SECONDS = 600
@@ -28,21 +34,8 @@ _MORE = (
     r"^(meer (laden|tonen)|(toon|laad) meer)|^(pokaż|załaduj) więcej|^(visa|ladda|vis) (fler|mer)|"
     r"^(показать|загрузить) (ещ|больше)|^daha fazla|もっと見る|加载更多|더\s?보기"
 )
-_SCROLL = """() => {
-  for (const box of document.querySelectorAll('main, section, div, ul'))
-    if (box.scrollHeight > box.clientHeight + 200 && box.clientHeight > 200) box.scrollTop = box.scrollHeight;
-  window.scrollTo(0, document.documentElement.scrollHeight);
-}"""
-# The last such control on the page: earlier ones unfold descriptions and filters. Real links are left to the crawl.
-_PRESS_MORE = """words => {
-  const controls = 'button, [role=button], a:not([href]), a[href^="#"], a[href^=javascript]';
-  const control = [...document.querySelectorAll(controls)]
-    .filter(each => each.checkVisibility() && !each.disabled && !each.closest('nav, header, footer, aside'))
-    .findLast(each => new RegExp(words, 'i').test(each.innerText.trim()));
-  control?.click();
-  return Boolean(control);
-}"""
-_SIZE = "() => [document.getElementsByTagName('*').length, document.documentElement.textContent.length]"
+_SCRIPTS = files(__package__).joinpath("page_scripts.js").read_text(encoding="utf-8").strip()
+_RELATIVE_IMPORT = re.compile(rb"""\b(?:from|import)\s*["']\.{0,2}/|\bimport\.meta\b""")
 
 Assets = dict[tuple[str, str], Response]
 """The scripts and styles that earlier tabs fetched, by site and address."""
@@ -57,24 +50,36 @@ class Tab:
         self._opened = False
         self._waiting = 0
         self._began = self._last_activity = monotonic()
-        self._trouble: str | None = None
+        self._trouble = response.trouble
 
     async def draw(self) -> Response:
         page = self._page
         await page.context.route("**/*", self._answer)
         await page.context.route_web_socket("**/*", lambda socket: socket.close())
+        await self._share_cookies(self._response.url)
         await page.goto(self._response.url, wait_until="domcontentloaded", timeout=MOST_SECONDS * 1000)
         size = await self._settled_size()
         for _ in range(_ROUNDS):
-            await page.evaluate(_SCROLL)
-            pressed = await page.evaluate(_PRESS_MORE, _MORE)
+            await self._call("scroll")
+            pressed = await self._call("pressMore", _MORE)
             before, size = size, await self._settled_size()
             if size[0] <= before[0] and not (pressed and size[1] > before[1]):
                 break
         else:
             self._trouble = f"it was still growing after {_ROUNDS} rounds of scrolling"
-        body = (await page.content()).encode(errors="replace")
+        body = (await self._call("htmlWithShadows") or await page.content()).encode(errors="replace")
         return replace(self._response, body=body, headers={"content-type": _UTF8_HTML}, trouble=self._trouble)
+
+    async def _call(self, name: str, argument: str | None = None) -> Any:
+        return await self._page.evaluate(f"argument => ({_SCRIPTS}).{name}(argument)", argument)
+
+    async def _share_cookies(self, url: str) -> None:
+        """Scripts read tokens from the server's cookies. The user's own cookies stay hidden from them."""
+        from playwright.async_api import Error
+
+        for name, value in self._fetcher.script_cookies(url).items():
+            with suppress(Error):  # a cookie that no browser would take
+                await self._page.context.add_cookies([{"name": name, "value": value, "url": resolve(url, "/")}])
 
     async def _settled_size(self) -> list[int]:
         """Wait until no request is open and the page has stopped changing."""
@@ -85,7 +90,7 @@ class Tab:
                 self._trouble = f"it was still loading after {MOST_SECONDS} s"
                 break
             await asyncio.sleep(0.1)
-            before, size = size, await self._page.evaluate(_SIZE)
+            before, size = size, await self._call("size")
             # A carousel or a clock never stops.
             if size != before and monotonic() - began < 5:
                 self._last_activity = monotonic()
@@ -108,26 +113,31 @@ class Tab:
             await route.abort("aborted")
             return
         is_own = self._fetcher.holds(request.url)
-        is_needed = is_own and request.resource_type != "stylesheet" and not _NOT_THE_CATALOGUE.search(request.url)
+        name = request.url.partition("?")[0]  # a query may hold a token, and messages are stored
+        is_needed = (is_data or (is_own and request.resource_type == "script")) and not _NOT_THE_CATALOGUE.search(name)
         # Other hosts' data is waited for only at first: trackers never rest.
-        is_awaited = is_needed or not is_data or monotonic() - self._began < 10
+        is_awaited = (is_needed and is_own) or not is_data or monotonic() - self._began < 10
         self._waiting += is_awaited
         try:
             answer = await (self._relay(request, paced=True) if is_data else self._asset(request))
-            if is_needed and (answer.status >= 500 or answer.status in (403, 429)):
-                self._trouble = f"its request for {request.url} got HTTP {answer.status}"
+            # Many pages name a script that does not exist, but missing data means missing products.
+            if is_needed and answer.status >= 400 and (is_data or answer.status not in (404, 410)):
+                self._trouble = f"its request for {name} got {status_in_words(answer.status)}"
+            if "set-cookie" in answer.headers:
+                await self._share_cookies(answer.url)
             kept = {name: value for name, value in answer.headers.items() if name not in _DROPPED_HEADERS}
-            await route.fulfill(status=answer.status, headers=kept, body=answer.body)
+            await route.fulfill(status=answer.status, headers=kept, body=_body_for(request, answer))
         except FetchError as error:
-            if is_needed:
-                self._trouble = f"its request failed for {error}"
+            # Another host that may never be asked cannot make today's page differ from yesterday's.
+            if is_needed and (is_own or error.kind not in ("off_site", "robots", "private_address")):
+                self._trouble = f"its request for {name} failed: {error.reason}"
             await route.abort()
         finally:
             self._waiting -= is_awaited
             self._last_activity = monotonic() if is_awaited else self._last_activity
 
     async def _asset(self, request: Request) -> Response:
-        key = self._fetcher.site.key, request.url
+        key = str(self._fetcher.origin), request.url
         answer = self._assets.pop(key, None) or await self._relay(request, paced=False)
         if answer.status == 200:
             self._assets[key] = answer
@@ -137,7 +147,17 @@ class Tab:
 
     async def _relay(self, request: Request, paced: bool) -> Response:
         headers = {name: value for name, value in request.headers.items() if name != "accept-encoding"}
+        if cookies := await self._page.context.cookies(request.url):
+            headers["cookie"] = "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in cookies)
         return await self._fetcher.relay(request.url, headers, request.method, request.post_data_buffer, paced)
+
+
+def _body_for(request: Request, answer: Response) -> bytes:
+    """The browser never sees a redirect. So a module that has moved is replaced by one that imports it from there."""
+    if request.resource_type != "script" or answer.url == request.url or not _RELATIVE_IMPORT.search(answer.body):
+        return answer.body
+    url = json.dumps(answer.url)
+    return f"export * from {url}; import * as moved from {url}; export default moved.default;".encode()
 
 
 def _content_type(response: Response) -> str:

@@ -28,8 +28,11 @@ class Record(NamedTuple):
 
 def response_record(response: Response) -> bytes:
     kept = [(name, text) for name, text in response.headers.items() if name in _KEPT_HEADERS and text.isascii()]
+    kept += [("link", f'<{response.next_url}>; rel="next"')] * bool(response.next_url)
     http = StatusAndHeaders("200 OK", [*kept, ("content-length", str(len(response.body)))], protocol="HTTP/1.1")
     headers = {"WARC-Date": response.at.strftime("%Y-%m-%dT%H:%M:%S.%fZ")}
+    if response.trouble:
+        headers["WARC-Truncated"] = "unspecified"
     return _record("response", response.url, response.body, headers, http)
 
 
@@ -57,9 +60,10 @@ def read_records(file: BinaryIO) -> Iterator[Record]:
                 return
             if record.rec_type == "response":
                 http = {name.lower(): text for name, text in record.http_headers.headers}
-                response = Response(
-                    headers["WARC-Target-URI"], 200, http, body, datetime.fromisoformat(headers["WARC-Date"])
-                )
+                at = datetime.fromisoformat(headers["WARC-Date"])
+                trouble = "it was not received whole" if headers["WARC-Truncated"] else None
+                next_url = http.get("link", "")[1:].rpartition(">")[0] or None
+                response = Response(headers["WARC-Target-URI"], 200, http, body, at, trouble, next_url)
             yield Record(response, records.get_record_offset() + records.get_record_length())
 
 
