@@ -10,6 +10,7 @@ from webominer.cli.main import main
 from webominer.ingest.page_records import prepare_page
 from webominer.miner.extraction import extract
 from webominer.sources.snapshot import Snapshot
+from webominer.tuples import Provenance
 
 BLANK = extract(b"")
 
@@ -18,7 +19,9 @@ BLANK = extract(b"")
 def item():
     def make(title, price="10", path=None, **fields):
         url = f"https://parts.example{path or '/p/' + title.lower().replace(' ', '-')}"
-        return Product(title=title, price=price and Decimal(price), **{"url": url, "currency": "USD"} | fields)
+        return Product(
+            title=title, price=price and Decimal(price), **{"url": url, "currency": "USD", "confidence": 0.95} | fields
+        )
 
     return make
 
@@ -27,8 +30,12 @@ def item():
 def seen():
     """Makes a page that yields exactly these products, so that history is tested apart from extraction."""
 
-    def make(number, products, url=PARTS, minutes=0, kind="list", **fields):
-        page = replace(BLANK, kind=kind, products=list(products), failure=None, warnings=[], **fields)
+    def make(number, products, url=PARTS, minutes=0, kind="list", how=None, **fields):
+        source = "product_page" if kind == "detail" else "card"
+        provenances = [Provenance(**{"source": source, "price_slot": "b"} | (how or {})) for _ in products]
+        page = replace(
+            BLANK, kind=kind, products=list(products), provenances=provenances, failure=None, warnings=[], **fields
+        )
         return prepare_page(Snapshot(repr(products).encode(), url, day(number, minutes)), page, "parts.example")
 
     return make

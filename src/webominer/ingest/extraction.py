@@ -42,12 +42,13 @@ class Extractor:
         """A page that is already prepared is read again from its bytes."""
         if isinstance(item, Known | Unreadable):
             return item
-        result = (
-            self.read(item)
-            if isinstance(item, Snapshot)
-            else replace(self, shop=item.shop, url=item.url).read(item.snapshot())
-        )
-        return result if isinstance(result, Unreadable) else result[0]
+        reader = self if isinstance(item, Snapshot) else replace(self, shop=item.shop, url=item.url)
+        result = reader.read(item if isinstance(item, Snapshot) else item.snapshot())
+        if isinstance(result, Unreadable):
+            return result
+        if isinstance(item, PageRecord):
+            result[0].company_id, result[0].address_key = item.company_id, item.address_key
+        return result[0]
 
     def read(self, item: Snapshot) -> "tuple[PageRecord, Document] | Unreadable":
         """The page's record, with its parsed document for a caller that also wants its links."""

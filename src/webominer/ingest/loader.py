@@ -18,7 +18,7 @@ from webominer.ingest.wrappers import adopt_wrapper
 from webominer.sources.snapshot import Snapshot, Unreadable
 from webominer.warehouse import rows, shops
 from webominer.warehouse.database import Database
-from webominer.warehouse.history.flags import FLAGS, flag_warnings
+from webominer.warehouse.history.flags import FLAGS, flag_notes
 from webominer.warehouse.keys import digest, key
 from webominer.warehouse.records import PageRecord, ShopSettings
 from webominer.warehouse.schema.core import company, page
@@ -125,7 +125,8 @@ class Loader:
 
     def _store_batch(self, batch: list[PageRecord], again: bool) -> None:
         if batch:
-            with self._database.write() as connection:
+            # A user's own tuple type may need new tables, which only one writer may make.
+            with self._database.write(shared=not any(one.tuple_types for one in batch)) as connection:
                 stored = store_pages(connection, batch, again)
             self._changes.update(stored.changes)
             self._report.known += stored.known
@@ -156,13 +157,17 @@ class Loader:
         if not self._pages:
             return
         for company_id, page_ids in self._pages.items():
-            with self._database.write() as connection:
+            with self._database.write(shared=True) as connection:
                 if self._judges_looks:
                     self._changes.update(looks.record_load(connection, company_id, page_ids))
                 adopt_wrapper(connection, company_id)
         with self._database.read() as connection:
-            names = rows.where_in(connection, select(company.c.name), company.c.id, self._pages)
+            names = rows.where_in(connection, select(company.c.name, company.c.id), company.c.id, self._pages)
             if any(self._changes[flag] > 0 for flag in FLAGS):
-                report.warnings += flag_warnings(connection, self._pages)
+                report.warnings += [
+                    f"{name}: {note}; no price change is reported for them"
+                    for name, company_id in sorted(names)
+                    for note in flag_notes(connection, company_id)
+                ]
         report.shops = sorted(row.name for row in names)
         report.changes = {kind: count for kind, count in self._changes.items() if count > 0 and kind not in FLAGS}

@@ -1,5 +1,6 @@
 """Extracting a snapshot, and all the other work on it that needs no database. It runs in worker processes."""
 
+import math
 import re
 import zlib
 from collections import Counter
@@ -16,9 +17,11 @@ from webominer.ingest.cleaning import clean, clean_product
 from webominer.miner.extraction import extract_whole
 from webominer.miner.page import Page
 from webominer.page.content import address_of
-from webominer.page.dom import Document
+from webominer.page.dom import Document, parse
 from webominer.sources.snapshot import Snapshot
+from webominer.tuples import EXTRACTOR_VERSION
 from webominer.warehouse.identity.cards import showings
+from webominer.warehouse.identity.parameters import spare_parameters
 from webominer.warehouse.keys import digest, key, key_of_listing
 from webominer.warehouse.records import Block, PageRecord, Role, ShopSettings
 from webominer.warehouse.times import moment
@@ -52,15 +55,20 @@ def prepare(
     elif url and not snapshot.url:
         url = _own_later_page(document, url) or url
     known = settings.get(shop or addresses.shop_name(url or ""), ShopSettings())
-    page = extract_whole(html, url, wrapper=known.wrapper, corrections=known.corrections, patterns=patterns)
+    page = extract_whole(
+        html, url, wrapper=known.wrapper, corrections=known.corrections, patterns=patterns, document=document
+    )
     if not shop and not (shop := addresses.shop_name(page.url or "")):
         shop = _likely_shop(page, snapshot)
         page.warnings.append(f"The page does not give its address, so its shop is {shop!r}; set --url or --shop.")
         if shop in settings:
-            prepared = prepare(snapshot, document, shop, settings, patterns)
+            prepared = prepare(snapshot, parse(html), shop, settings, patterns)
             prepared.warnings.append(page.warnings[-1])
             return prepared
     prepared = prepare_page(snapshot, page, shop)
+    prepared.reader = f"{EXTRACTOR_VERSION}|{key(known.corrections) if known.corrections else ''}"
+    if page.kind == "detail" and snapshot.url and "=" in snapshot.url:
+        prepared.spare_parameters = clean(spare_parameters(snapshot.url, address_of(document)))
     prepared.paths = Counter(prepared.paths) - Counter((known.wrapper or {}).get("paths", {}))
     prepared.tuple_types = _tuple_types(patterns) if patterns else {}
     prepared.blocks += [_block(f"tuple_{one.type}", one.fields) for one in page.custom]
@@ -77,6 +85,9 @@ def _own_later_page(document: Document, given: str) -> str | None:
 def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> PageRecord:
     url = clean(snapshot.url or page.url)
     of_body = digest(snapshot.body)
+    named = [
+        (one, how) for one, how in zip(page.products, page.provenances, strict=True) if one.title or one.url or one.sku
+    ]
     prepared = PageRecord(
         shop=clean(shop),
         at=moment(snapshot.at),
@@ -88,10 +99,13 @@ def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> PageRecord:
         title=clean(page.title),
         language=clean(page.language),
         stated_total=clean(page.stated_total),
-        failure=page.failure,
+        failure=page.failure or ("over_limit" if page.cut_short else "loads_more" if _may_load_more(page) else None),
+        not_found=page.not_found,
+        reader=f"{EXTRACTOR_VERSION}|",
+        provenances=[how for _, how in named],
         drifted=page.drifted,
         warnings=clean(page.warnings),
-        products=[clean_product(product) for product in page.products if product.title or product.url or product.sku],
+        products=[clean_product(product) for product, _ in named],
         blocks=list(_blocks(page)),
         wrapper=clean(page.wrapper),
         paths=(page.wrapper or {}).get("paths", {}),
@@ -105,8 +119,13 @@ def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> PageRecord:
         prepared.warnings.append(CUT_SHORT)
     if url:
         _place(prepared, url, snapshot)
-    prepared.showings = showings(prepared.products, page.kind, prepared.listing_key)
+    beside = {position for position, (_, how) in enumerate(named) if not how.is_main or page.not_found}
+    prepared.showings = showings(prepared.products, page.kind, prepared.listing_key, beside)
     return prepared
+
+
+def _may_load_more(page: Page) -> bool:
+    return page.loads_more and len(page.products) < (page.stated_total or math.inf)
 
 
 def _place(prepared: PageRecord, url: str, snapshot: Snapshot) -> None:

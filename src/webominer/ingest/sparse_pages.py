@@ -7,12 +7,11 @@ from typing import IO, Any
 
 from sqlalchemy import select
 
-from webominer import addresses
 from webominer.ingest.extraction import Ready
+from webominer.ingest.kept_pages import kept_pages
 from webominer.warehouse.database import Database
-from webominer.warehouse.keys import key_of_listing
 from webominer.warehouse.records import PageRecord
-from webominer.warehouse.schema.core import company, page, page_body
+from webominer.warehouse.schema.core import company, page
 
 _ENOUGH = 3
 
@@ -39,29 +38,13 @@ def set_aside(file: IO[bytes]) -> Iterator[PageRecord]:
 
 def stored_before(database: Database, company_ids: Iterable[int]) -> Iterator[PageRecord]:
     """Pages that gave no products, of the shops that have just learned a template. They may give some now."""
-    barren = select(page.c.id).join(page_body).where(page.c.products == 0, page.c.failure.is_(None))
-    whole = select(page, page_body.c.charset, page_body.c.deflated).join(page_body)
     for company_id in company_ids:
         with database.read() as connection:
             shop = connection.execute(select(company).where(company.c.id == company_id)).first()
-            if shop is None or _templates(shop.next_wrapper) <= _templates(shop.wrapper):
-                continue
-            page_ids = connection.scalars(barren.where(page.c.company_id == company_id).order_by(page.c.at)).all()
-        for page_id in page_ids:
-            with database.read() as connection:
-                row = connection.execute(whole.where(page.c.id == page_id)).first()
-            if row:
-                names = ("at", "digest", "kind", "address_key", "url", "source", "charset", "deflated")
-                yield PageRecord(
-                    shop=shop.name, is_loose=_was_loose(row), **{name: getattr(row, name) for name in names}
-                )
+        if shop and not _templates(shop.next_wrapper) <= _templates(shop.wrapper):
+            is_empty = (page.c.products == 0) & page.c.failure.is_(None)
+            yield from kept_pages(database.read, page.c.company_id == company_id, is_empty)
 
 
 def _templates(wrapper: dict[str, Any] | None) -> set[str]:
     return {template["root"] for template in (wrapper or {}).get("templates", ())}
-
-
-def _was_loose(row: Any) -> bool:
-    """A loose address differs from an exact one only in the listing and the place in it that it was given."""
-    listing, is_first = addresses.listing_address(row.url or "")
-    return (row.listing_key, row.is_first) != (key_of_listing(listing), is_first)

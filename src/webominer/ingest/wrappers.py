@@ -4,7 +4,7 @@ from collections import Counter
 
 from sqlalchemy import Connection, select
 
-from webominer.miner.wrapper import join_wrappers
+from webominer.warehouse import shops
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import company
 
@@ -14,6 +14,7 @@ def propose_wrapper(connection: Connection, company_id: int, pages: dict[int, Pa
     teachers = {page_id: page for page_id, page in pages.items() if page.wrapper}
     if not teachers:
         return
+    from webominer.miner.wrapper import join_wrappers
 
     shop = connection.execute(select(company).where(company.c.id == company_id)).one()
     wrapper, rank = shop.next_wrapper or shop.wrapper, shop.wrapper_rank or ""
@@ -27,6 +28,15 @@ def propose_wrapper(connection: Connection, company_id: int, pages: dict[int, Pa
     connection.execute(
         company.update().where(company.c.id == company_id).values(next_wrapper=wrapper, wrapper_rank=rank)
     )
+
+
+def pin_slot(connection: Connection, company_id: int, template: str, role: str, slot: str) -> None:
+    from webominer.miner import wrapper
+
+    shops.lock(connection, [company_id])
+    shop = connection.execute(select(company).where(company.c.id == company_id)).one()
+    pinned = wrapper.pin_slot(shop.next_wrapper or shop.wrapper, template, role, slot)
+    connection.execute(company.update().where(company.c.id == company_id).values(wrapper=pinned, next_wrapper=None))
 
 
 def adopt_wrapper(connection: Connection, company_id: int) -> None:

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect
@@ -24,7 +24,7 @@ class WarehouseBusyError(WebominerError):
 
 
 class Database:
-    """One writer at a time and any number of readers, on either engine. Threads may share it."""
+    """A warehouse on either engine. Readers never wait for writers. Threads may share it."""
 
     def __init__(self, path_or_url: str | os.PathLike[str], *, create: bool = True) -> None:
         url = engines.locate(os.fspath(path_or_url))
@@ -51,14 +51,17 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self, wait: float = engines.LOCK_WAIT) -> Iterator[Connection]:
-        """A transaction that holds the only write lock, commits at the end and rolls back on any exception."""
+    def write(self, wait: float = engines.LOCK_WAIT, *, shared: bool = False) -> Iterator[Connection]:
+        """A transaction that commits at the end and rolls back on any exception. It holds the only write lock.
+
+        On PostgreSQL, `shared` transactions run side by side, and each takes `shops.lock` for the shops that it writes.
+        """
         with self._connected() as connection:
             if self.path:
                 _patiently(connection, "BEGIN IMMEDIATE", wait)
             else:
                 connection.exec_driver_sql(f"SET LOCAL lock_timeout = {max(1, int(wait * 1000))}")
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
+                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock{'_shared' * shared}({_WRITER_LOCK})")
             yield connection
             connection.commit()
 
@@ -105,6 +108,9 @@ class Database:
             )
         else:
             path.parent.mkdir(parents=True, exist_ok=True)
+            # For its owner alone. SQLite gives its log files the same mode.
+            with suppress(FileExistsError):
+                os.close(os.open(path.resolve(), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
 
     def _bring_up_to_date(self) -> None:
         with self.read() as connection:

@@ -8,6 +8,10 @@ def key(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
 
 
+CATALOGUE = key("catalogue")
+"""The listing of a shop's catalogue files."""
+
+
 def key_or_none(text: str | None) -> int | None:
     return key(text) if text else None
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from webominer import addresses
 from webominer.sources.snapshot import Snapshot
-from webominer.tuples import Product
+from webominer.tuples import Product, Provenance
 from webominer.warehouse.identity.cards import Showing
 from webominer.warehouse.keys import key
 
@@ -52,7 +52,7 @@ class PageRecord:
     next_url: str | None = None
     stated_total: int | None = None
     failure: str | None = None
-    """Why the page is no evidence of what the shop lacks: "empty", "bot_check", "needs_browser" or "cut_short"."""
+    """Why the page is no evidence of what the shop lacks, such as "bot_check", "cut_short" or "loads_more"."""
     drifted: bool = False
     warnings: list[str] = field(default_factory=list)
     next_key: int | None = None
@@ -61,6 +61,13 @@ class PageRecord:
     products: list[Product] = field(default_factory=list)
     showings: list[Showing] = field(default_factory=list)
     """One for each product."""
+    provenances: list[Provenance] = field(default_factory=list)
+    """One for each product, or none at all if the products are stated by a catalogue and were not read."""
+    reader: str | None = None
+    """The extractor's version and a key of the shop's corrections, as "version|key"."""
+    not_found: bool = False
+    spare_parameters: list[str] = field(default_factory=list)
+    """Those of a product page's address that its canonical link leaves out."""
     blocks: list[Block] = field(default_factory=list)
     tuple_types: dict[str, list[Role]] = field(default_factory=dict)
     """The user's types that were looked for, by the name of their table."""

@@ -1,13 +1,17 @@
 """The company dimension: finding shops by name, and what is kept for reading their pages."""
 
+from collections.abc import Iterable
 from difflib import get_close_matches
 
-from sqlalchemy import Connection, or_, select
+from sqlalchemy import Connection, select
 
 from webominer import addresses
-from webominer.errors import UsageError
+from webominer.errors import UsageError, WebominerError
+from webominer.warehouse import rows
 from webominer.warehouse.records import ShopSettings
-from webominer.warehouse.schema.core import company
+from webominer.warehouse.schema.core import company, company_alias
+
+_SHOP_LOCKS = 0x574F4D53  # any number that other programs are unlikely to lock
 
 
 class UnknownShopError(UsageError):
@@ -15,22 +19,39 @@ class UnknownShopError(UsageError):
 
 
 def find(connection: Connection, name: str) -> int | None:
-    """The shop that has this name, else the one that had it before it was renamed."""
-    query = select(company.c.id).where(or_(company.c.name == name, company.c.first_name == name))
-    found: int | None = connection.scalar(query.order_by((company.c.name == name).desc()).limit(1))
-    return found
+    """The shop that has this name, else the one that had it before a rename, else the only one at this host."""
+    if found := connection.scalar(select(company.c.id).where(company.c.name == name)):
+        return int(found)
+    query = select(company_alias.c.company_id, company_alias.c.is_host).where(company_alias.c.alias == name)
+    known = connection.execute(query).all()
+    ids = [row.company_id for row in known if not row.is_host] or [row.company_id for row in known]
+    return ids[0] if len(ids) == 1 else None
 
 
 def find_or_add(connection: Connection, name: str, url: str | None = None) -> int:
     host = addresses.shop_name(url) if url else None
-    found = find(connection, name)
-    if found is None:
-        found = connection.execute(
-            company.insert().values(name=name, first_name=name).returning(company.c.id)
-        ).scalar_one()
+    if (found := find(connection, name)) is None:
+        rows.insert_new(connection, company, [{"name": name, "first_name": name, "host": host or None}])
+        found = connection.execute(select(company.c.id).where(company.c.name == name)).scalar_one()
     if host:
         connection.execute(company.update().where(company.c.id == found, company.c.host.is_(None)).values(host=host))
+        rows.insert_new(connection, company_alias, [{"alias": host, "company_id": found, "is_host": True}])
     return found
+
+
+def rename(connection: Connection, company_id: int, name: str) -> None:
+    if find(connection, name) not in (None, company_id):
+        raise WebominerError(f"another shop is, or was, called {name!r}")
+    old = connection.scalar(select(company.c.name).where(company.c.id == company_id))
+    rows.insert_new(connection, company_alias, [{"alias": old, "company_id": company_id, "is_host": False}])
+    connection.execute(company.update().where(company.c.id == company_id).values(name=name))
+
+
+def lock(connection: Connection, company_ids: Iterable[int]) -> None:
+    """Wait until no other transaction writes these shops. Name all of them in the first call."""
+    if connection.dialect.name == "postgresql":
+        for company_id in sorted(company_ids):
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_SHOP_LOCKS}, {company_id % 2**31})")
 
 
 def require(connection: Connection, text: str, *, whole: bool = False) -> int:
@@ -52,13 +73,19 @@ def require(connection: Connection, text: str, *, whole: bool = False) -> int:
     raise UnknownShopError(f"no shop is called {text!r}; {advice}")
 
 
-def shop_settings(connection: Connection, *, proposed: bool = False) -> dict[str, ShopSettings]:
+def shop_settings(
+    connection: Connection, company_ids: Iterable[int] | None = None, *, proposed: bool = False
+) -> dict[str, ShopSettings]:
     """By each name that a shop answers to. `proposed` prefers the wrappers that are not yet adopted."""
-    settings = {}
-    for shop in connection.execute(select(company)):
-        wrapper = (proposed and shop.next_wrapper) or shop.wrapper
-        settings[shop.name] = ShopSettings(wrapper, shop.corrections)
-        settings.setdefault(shop.first_name, settings[shop.name])
+    ids = list(connection.scalars(select(company.c.id)) if company_ids is None else company_ids)
+    shops = rows.where_in(connection, select(company), company.c.id, ids)
+    by_id = {
+        shop.id: ShopSettings((proposed and shop.next_wrapper) or shop.wrapper, shop.corrections) for shop in shops
+    }
+    settings = {shop.name: by_id[shop.id] for shop in shops}
+    for alias, company_id, _ in rows.where_in(connection, select(company_alias), company_alias.c.company_id, ids):
+        if alias not in settings and find(connection, alias) == company_id:
+            settings[alias] = by_id[company_id]
     return settings
 
 
@@ -69,7 +96,7 @@ def checked_name(name: str) -> str:
     return name
 
 
-def set_corrections(connection: Connection, name: str, corrections: str | None) -> None:
+def set_corrections(connection: Connection, name: str, corrections: str | None) -> int:
     try:
         company_id = require(connection, name, whole=corrections is not None)
     except UnknownShopError:
@@ -82,3 +109,4 @@ def set_corrections(connection: Connection, name: str, corrections: str | None) 
         name: found | {"selectors": {}} for name in ("wrapper", "next_wrapper") if (found := getattr(shop, name))
     }
     connection.execute(company.update().where(company.c.id == company_id).values(corrections=corrections, **wrappers))
+    return company_id

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -10,6 +10,8 @@ from sqlalchemy import Connection, select
 
 from webominer.warehouse import blocks, rows, shops
 from webominer.warehouse.history import looks
+from webominer.warehouse.history.mending import Mending
+from webominer.warehouse.history.replay import replay
 from webominer.warehouse.identity.retraction import Forgotten, forget
 from webominer.warehouse.offers import store_products
 from webominer.warehouse.records import PageRecord
@@ -19,6 +21,9 @@ from webominer.warehouse.times import date_id
 _COPIED = [column.name for column in page.c if column.name not in ("id", "company_id", "products", "warnings")]
 
 
+_FOUND_IN_BYTES = ("empty", "bot_check", "needs_browser", "loads_more", "over_limit")
+
+
 @dataclass(slots=True)
 class Stored:
     page_ids: list[int] = field(default_factory=list)
@@ -26,22 +31,29 @@ class Stored:
     is_new: list[bool] = field(default_factory=list)
     replaced: set[int] = field(default_factory=set)
     changes: Counter[str] = field(default_factory=Counter)
-    """By kind. The flags "hundredfold" and "currency" are counted too."""
+    """By kind. Flags are counted too."""
 
     @property
     def known(self) -> int:
         return self.is_new.count(False)
 
 
-def store(connection: Connection, pages: Sequence[PageRecord], again: bool = False) -> Stored:
-    """A snapshot that is already stored is left alone or, with `again`, replaced."""
+def placed(connection: Connection, pages: Sequence[PageRecord]) -> list[PageRecord]:
+    """The pages with their shops' ids. New shops are added, and all of them are locked."""
     named = {one.shop: one.url for one in pages if one.company_id is None}
-    company_ids = {name: shops.find_or_add(connection, name, url) for name, url in named.items()}
+    company_ids = {name: shops.find_or_add(connection, name, named[name]) for name in sorted(named)}
+    pages = [one if one.company_id else replace(one, company_id=company_ids[one.shop]) for one in pages]
+    shops.lock(connection, {one.company_id or 0 for one in pages})
+    return pages
+
+
+def store(connection: Connection, pages: Sequence[PageRecord], again: bool = False) -> Stored:
+    """Store `placed` pages. A snapshot that is already stored is left alone or, with `again`, replaced."""
     query = select(page.c.id, page.c.company_id, page.c.digest, page.c.at, page.c.address_key)
     query = query.where(page.c.at.between(min(p.at for p in pages), max(p.at for p in pages))) if pages else query
     ids = {row[1:]: row.id for row in rows.where_in(connection, query, page.c.digest, {p.digest for p in pages})}
     old_ids = set(ids.values())
-    identities = [(one.company_id or company_ids[one.shop], one.digest, one.at, one.address_key) for one in pages]
+    identities = [(one.company_id or 0, one.digest, one.at, one.address_key) for one in pages]
     unknown = [identity for identity in dict.fromkeys(identities) if identity not in ids]
     ids.update(zip(unknown, rows.new_ids(connection, "page", len(unknown)), strict=True))
 
@@ -62,15 +74,26 @@ def store(connection: Connection, pages: Sequence[PageRecord], again: bool = Fal
 def _store_for_shop(
     connection: Connection, company_id: int, pages: dict[int, PageRecord], replaced: set[int]
 ) -> Counter[str]:
-    changes = looks.withdraw(connection, {page_id: pages[page_id] for page_id in replaced})
+    _keep_what_fetching_showed(connection, {page_id: pages[page_id] for page_id in replaced})
+    unlooked = looks.withdraw(connection, {page_id: pages[page_id] for page_id in replaced})
+    mending = Mending(connection, company_id, replaced) if replaced else None
     forgotten = forget(connection, replaced) if replaced else Forgotten()
     rows.update(connection, page, {page_id: _row(pages[page_id]) for page_id in replaced})
     new = [{"id": key, "company_id": company_id, **_row(one)} for key, one in pages.items() if key not in replaced]
     rows.insert(connection, page, new)
-    changes.update(store_products(connection, company_id, pages, forgotten))
+    news = store_products(connection, company_id, pages, mending, forgotten) | dict.fromkeys(unlooked)
     blocks.store_blocks(connection, company_id, pages, replaced)
     _keep_latest_bodies(connection, company_id, pages)
-    return changes
+    return replay(connection, company_id, news, added=() if replaced else pages.keys())
+
+
+def _keep_what_fetching_showed(connection: Connection, replacements: dict[int, PageRecord]) -> None:
+    """A crawl knows more than a page's bytes: a next link in a header, and whether the answer came whole."""
+    for old in rows.where_in(connection, select(*page.c["id", "next_url", "failure"]), page.c.id, replacements):
+        new = replacements[old.id]
+        new.set_next(new.next_url or old.next_url)
+        if new.reader and new.failure in (None, "cut_short") and old.failure not in _FOUND_IN_BYTES:
+            new.failure = old.failure
 
 
 def _row(one: PageRecord) -> dict[str, Any]:
@@ -82,14 +105,12 @@ def _row(one: PageRecord) -> dict[str, Any]:
 
 def _add_days(connection: Connection, times: set[datetime]) -> None:
     days = {date_id(at): at.date() for at in times}
-    for known in rows.where_in(connection, select(calendar.c.id), calendar.c.id, days):
-        del days[known.id]
     new = [
         {"id": key, "date": day, "year": day.year, "quarter": (day.month + 2) // 3, "month": day.month, "day": day.day}
         | {"week": day.isocalendar().week, "weekday": day.isoweekday()}
-        for key, day in days.items()
+        for key, day in sorted(days.items())
     ]
-    rows.insert(connection, calendar, new)
+    rows.insert_new(connection, calendar, new)
 
 
 def _keep_latest_bodies(connection: Connection, company_id: int, pages: dict[int, PageRecord]) -> None:

@@ -1,108 +1,101 @@
-"""Keeping the period, change and anomaly tables equal to what the observations and looks imply."""
+"""Keeping the period, change and anomaly tables equal to what the timelines say."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Table, bindparam, or_, select
 
 from webominer.warehouse import rows
 from webominer.warehouse.fields import TERMS
-from webominer.warehouse.history.events import Look, Sighting, Terms, absences
-from webominer.warehouse.history.timeline import Change, Timeline
-from webominer.warehouse.schema.core import anomaly, change, observation, offer, period
-from webominer.warehouse.schema.identity import card, look
+from webominer.warehouse.history.timeline import Anomaly, Change, Timeline
+from webominer.warehouse.schema.core import anomaly, change, period
 
-_REPLAYED_AT_ONCE = 500
+_PERIOD = ("offer_id", "valid_from", "valid_to", "flag", *TERMS)
 
 
-def state(timeline: Timeline) -> dict[str, Any]:
-    """The columns of `offer` that a timeline settles."""
-    assert timeline.terms
-    return {**timeline.terms._asdict(), "gone": timeline.gone, "flag": timeline.flag, "memory": timeline.memory()}
+class Stretch(NamedTuple):
+    """A timeline, and the time for which it replaces what is stored."""
+
+    timeline: Timeline
+    since: datetime | None
+    until: datetime | None
+
+    def covers(self, at: datetime) -> bool:
+        return (self.since is None or at >= self.since) and (self.until is None or at < self.until)
 
 
-def append(
-    connection: Connection, company_id: int, timelines: Mapping[int, Timeline], continued: Collection[int]
-) -> Counter[str]:
-    """Store what the timelines found. Those in `continued` go on from a stored period."""
-    ends = [
-        {"offer": offer_id, "valid_to": timelines[offer_id].steps[0][0]}
-        for offer_id in continued
-        if timelines[offer_id].steps
-    ]
-    if ends:
-        is_open = (period.c.offer_id == bindparam("offer"), period.c.valid_to.is_(None))
-        connection.execute(period.update().where(*is_open), ends)
-    periods: list[dict[str, Any]] = []
-    changes: list[dict[str, Any]] = []
-    anomalies: list[dict[str, Any]] = []
-    for offer_id, timeline in timelines.items():
-        owner = {"offer_id": offer_id, "company_id": company_id}
-        until = [*(step[0] for step in timeline.steps[1:]), None]
-        for (start, terms, flag), end in zip(timeline.steps, until, strict=False):
-            if terms:
-                periods.append(
-                    {"offer_id": offer_id, "valid_from": start, "valid_to": end, "flag": flag} | terms._asdict()
-                )
-        changes += [owner | found._asdict() for found in timeline.changes]
-        for at, flag, old, new in timeline.anomalies:
-            before = {"previous_price": old.price, "previous_currency": old.currency}
-            anomalies.append(owner | {"at": at, "flag": flag} | before | new._asdict())
-    for table, found in ((period, periods), (change, changes), (anomaly, anomalies)):
-        rows.insert(connection, table, found)
-    return Counter([*(row["kind"] for row in changes), *(row["flag"] for row in anomalies)])
-
-
-def replay(connection: Connection, company_id: int, offer_ids: Collection[int]) -> Counter[str]:
-    """Work these offers' histories out anew. Gives the number of changes of each kind that were not known before."""
-    found: Counter[str] = Counter()
-    ordered = sorted(offer_ids)
-    for start in range(0, len(ordered), _REPLAYED_AT_ONCE):
-        timelines = _timelines(connection, company_id, ordered[start : start + _REPLAYED_AT_ONCE])
-        rows.update(connection, offer, {offer_id: state(timeline) for offer_id, timeline in timelines.items()})
-        found.subtract(
-            row.flag for row in rows.where_in(connection, select(anomaly.c.flag), anomaly.c.offer_id, timelines)
-        )
-        found.subtract(_keep_known_changes(connection, timelines))
-        rows.delete_in(connection, period.c.offer_id, timelines)
-        rows.delete_in(connection, anomaly.c.offer_id, timelines)
-        found.update(append(connection, company_id, timelines, ()))
-    return found
-
-
-def _timelines(connection: Connection, company_id: int, offer_ids: list[int]) -> dict[int, Timeline]:
-    seen = observation.c
-    query = select(
-        seen.offer_id, seen.at, card.c.role, card.c.listing_key, seen.confidence, *(seen[name] for name in TERMS)
-    )
-    sightings: defaultdict[int, list[Sighting]] = defaultdict(list)
-    for row in rows.where_in(connection, query.join(card, card.c.id == seen.card_id), seen.offer_id, offer_ids):
-        sightings[row[0]].append(Sighting._make((*row[1:5], Terms._make(row[5:]))))
-    listings = {offer_id: {one.listing_key for one in of_offer} for offer_id, of_offer in sightings.items()}
-    looks: defaultdict[int | None, list[Look]] = defaultdict(list)
-    query = select(look.c.ended, look.c.started, look.c.listing_key).where(look.c.company_id == company_id)
-    for row in rows.where_in(connection, query, look.c.listing_key, set().union(*listings.values()) - {None}):
-        looks[row.listing_key].append(Look._make(row))
-    timelines = {offer_id: Timeline() for offer_id in sightings}
-    for offer_id, timeline in timelines.items():
-        missed = absences(sightings[offer_id], (one for listing in listings[offer_id] for one in looks[listing]))
-        timeline.play(sightings[offer_id], missed)
-    return timelines
-
-
-def _keep_known_changes(connection: Connection, timelines: Mapping[int, Timeline]) -> list[str]:
-    """Delete the stored changes that no longer hold, and give their kinds. The others keep their rows and ids."""
-    unknown = {offer_id: dict.fromkeys(timeline.changes) for offer_id, timeline in timelines.items()}
-    query = select(change.c.id, change.c.offer_id, *(change.c[name] for name in Change._fields))
-    withdrawn = {}
-    for row in rows.where_in(connection, query, change.c.offer_id, timelines):
-        stored = Change._make(row[2:])
-        if stored in unknown[row.offer_id]:
-            del unknown[row.offer_id][stored]
+def rewrite(connection: Connection, company_id: int, stretches: Mapping[int, Stretch]) -> Counter[str]:
+    """Gives how many more changes of each kind, and flags, there now are."""
+    counts: Counter[str] = Counter()
+    if not stretches:
+        return counts
+    starts, ends = ([getattr(one, name) for one in stretches.values()] for name in ("since", "until"))
+    since, until = None if None in starts else min(starts), None if None in ends else max(ends)
+    _rewrite_periods(connection, stretches, since, until)
+    for table, names, found in ((change, Change._fields, "changes"), (anomaly, Anomaly._fields, "anomalies")):
+        wanted = {
+            (offer_id, *row): None
+            for offer_id, one in stretches.items()
+            for row in getattr(one.timeline, found)
+            if one.covers(row.at)
+        }
+        query = select(*table.c["offer_id", *names], *table.primary_key).where(*rows.within(table.c.at, since, until))
+        stale = []
+        for row in rows.where_in(connection, query, table.c.offer_id, stretches):
+            if stretches[row[0]].covers(row[1]) and wanted.pop(tuple(row[: len(names) + 1]), True):
+                stale.append(row)
+        new = [dict(zip(("offer_id", *names), row, strict=True), company_id=company_id) for row in wanted]
+        counts.update(row[2] for row in wanted)
+        counts.subtract(row[2] for row in stale)
+        if table is change:
+            _mend_changes(connection, stale, new)
         else:
-            withdrawn[row.id] = stored.kind
-    rows.delete_in(connection, change.c.id, withdrawn)
-    for offer_id, timeline in timelines.items():
-        timeline.changes = list(unknown[offer_id])
-    return list(withdrawn.values())
+            _delete(connection, table, "at", stale)
+            rows.insert(connection, table, new)
+    return counts
+
+
+def _mend_changes(connection: Connection, stale: list[rows.AnyRow], new: list[dict[str, Any]]) -> None:
+    """A change keeps its id, so that no alert is sent twice. A price change with other amounts is another change."""
+    ids = {row[:3]: row[-1] for row in stale if row[2] != "price"}
+    kept = {ids[key]: row for row in new if (key := (row["offer_id"], row["at"], row["kind"])) in ids}
+    rows.delete_in(connection, change.c.id, {row[-1] for row in stale} - kept.keys())
+    rows.update(connection, change, kept)
+    rows.insert(connection, change, [row for row in new if (row["offer_id"], row["at"], row["kind"]) not in ids])
+
+
+def _rewrite_periods(
+    connection: Connection, stretches: Mapping[int, Stretch], since: datetime | None, until: datetime | None
+) -> None:
+    query = select(*period.c[*_PERIOD]).where(*rows.within(period.c.valid_from, None, until))
+    if since:
+        query = query.where(or_(period.c.valid_to.is_(None), period.c.valid_to >= since))
+    stored: defaultdict[int, list[tuple[Any, ...]]] = defaultdict(list)
+    for row in rows.where_in(
+        connection, query.order_by(period.c.offer_id, period.c.valid_from), period.c.offer_id, stretches
+    ):
+        one = stretches[row[0]]
+        if not (one.since and row[2] and row[2] < one.since) and not (one.until and row[1] >= one.until):
+            stored[row[0]].append(tuple(row))
+    stale, new = [], []
+    for offer_id, one in stretches.items():
+        old = stored[offer_id]
+        steps: list[tuple[Any, ...]] = [step for step in one.timeline.steps if one.covers(step.at)]
+        if old and not one.covers(old[0][1]):
+            steps.insert(0, (old[0][1], old[0][4:], old[0][3]))
+        ends = [*(step[0] for step in steps[1:]), old[-1][2] if one.until and old else None]
+        wanted = {
+            (offer_id, at, end, flag, *terms) for (at, terms, flag), end in zip(steps, ends, strict=False) if terms
+        }
+        stale += set(old) - wanted
+        new += wanted.difference(old)
+    _delete(connection, period, "valid_from", stale)
+    rows.insert(connection, period, [dict(zip(_PERIOD, row, strict=True)) for row in new])
+
+
+def _delete(connection: Connection, table: Table, time: str, stale: list[Any]) -> None:
+    if stale:
+        statement = table.delete().where(table.c.offer_id == bindparam("offer"), table.c[time] == bindparam("time"))
+        connection.execute(statement, [{"offer": row[0], "time": row[1]} for row in stale])

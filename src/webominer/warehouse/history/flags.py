@@ -1,24 +1,24 @@
-"""Telling the user of prices that were flagged and not reported as changes."""
-
-from collections.abc import Collection
+"""Why an offer's price is flagged, in words."""
 
 from sqlalchemy import Connection, func, select
 
-from webominer.warehouse import rows
-from webominer.warehouse.schema.core import anomaly, company
+from webominer.warehouse.schema.core import offer
 
-FLAGS = {"hundredfold": "jumped about a hundredfold", "currency": "switched currency"}
+FLAGS = {
+    "hundredfold": "jumped about a hundredfold",
+    "doubtful": "may have been misread",
+    "audit": "came from cards that the product pages contradict",
+    "currency": "switched currency",
+}
+
+WAITING = ("hundredfold", "doubtful")
+"""Under these flags an offer keeps its last price, until the new one is confirmed."""
 
 
-def flag_warnings(connection: Connection, company_ids: Collection[int]) -> list[str]:
-    """For each shop and flag, the latest day on which it was raised."""
-    day = func.date(anomaly.c.at)
-    query = select(company.c.name, anomaly.c.flag, day, func.count()).join(
-        company, company.c.id == anomaly.c.company_id
-    )
-    query = query.group_by(company.c.name, anomaly.c.flag, day).order_by(day)
-    latest = {(name, flag): rest for name, flag, *rest in rows.where_in(connection, query, company.c.id, company_ids)}
+def flag_notes(connection: Connection, company_id: int) -> list[str]:
+    """A sentence for each flag that some of the shop's current offers have."""
+    query = select(offer.c.flag, func.count()).where(offer.c.company_id == company_id, offer.c.flag.is_not(None))
     return [
-        f"{name}: on {date}, {count:,} of its prices {FLAGS[flag]}; flagged, and not reported as price changes"
-        for (name, flag), (date, count) in sorted(latest.items())
+        f"{count:,} of its prices {FLAGS[flag]}" + " and wait for confirmation (`webominer doubts`)" * (flag in WAITING)
+        for flag, count in connection.execute(query.where(~offer.c.gone).group_by(offer.c.flag).order_by(offer.c.flag))
     ]

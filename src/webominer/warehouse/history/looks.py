@@ -1,36 +1,37 @@
 """Storing complete looks: the only evidence that an offer is gone."""
 
-from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, or_, select
 
 from webominer.warehouse import rows
-from webominer.warehouse.history import derived_tables
+from webominer.warehouse.history.observations import Look
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import page
 from webominer.warehouse.schema.identity import card, look
 
 
 def add(
-    connection: Connection, company_id: int, listing_key: int, started: datetime, ended: datetime, url: str | None
-) -> set[int]:
-    """Store a look. Gives the offers that the listing held before."""
-    of_listing = (look.c.company_id == company_id, look.c.listing_key == listing_key)
-    if connection.scalar(select(look.c.ended).where(*of_listing, look.c.started == started)):
-        return set()
-    before = connection.scalar(select(func.max(look.c.started)).where(*of_listing, look.c.ended < started))
-    row = {"company_id": company_id, "listing_key": listing_key, "started": started, "ended": ended, "url": url}
-    connection.execute(look.insert(), row)
-    held = select(card.c.offer_id).where(card.c.company_id == company_id, card.c.listing_key == listing_key)
-    held = held.where(card.c.first_seen < started)
-    return set(connection.scalars(held.where(card.c.last_seen >= before) if before else held))
+    connection: Connection, company_id: int, new: Look, url: str | None, is_own_page: bool = False
+) -> dict[int, datetime]:
+    """Store a look. Gives the offers that it may have missed, each with the look's time."""
+    of_listing = (look.c.company_id == company_id, look.c.listing_key == new.listing_key)
+    if connection.scalar(select(look.c.ended).where(*of_listing, look.c.started == new.started)):
+        return {}
+    before = connection.scalar(select(func.max(look.c.started)).where(*of_listing, look.c.ended < new.started))
+    connection.execute(look.insert(), {"company_id": company_id, "url": url, **new._asdict()})
+    names = ("listing_key", "url_key", "sku_key", "title_key") if is_own_page else ("listing_key",)
+    held = select(card.c.offer_id).where(card.c.company_id == company_id, card.c.first_seen < new.started)
+    held = held.where(or_(*(card.c[name] == new.listing_key for name in names)))
+    if before and not is_own_page:
+        held = held.where(card.c.last_seen >= before)
+    return dict.fromkeys(connection.scalars(held), new.ended)
 
 
-def withdraw(connection: Connection, replacements: Mapping[int, PageRecord]) -> Counter[str]:
-    """Delete the looks that rest on pages which are now read differently."""
-    changes: Counter[str] = Counter()
+def withdraw(connection: Connection, replacements: Mapping[int, PageRecord]) -> set[int]:
+    """Delete the looks that rest on pages which are now read differently. Gives the offers of their listings."""
+    offer_ids: set[int] = set()
     query = select(*page.c["id", "company_id", "at", "kind", "next_key", "failure", "listing_key"])
     for old in rows.where_in(connection, query, page.c.id, replacements):
         new = replacements[old.id]
@@ -38,8 +39,6 @@ def withdraw(connection: Connection, replacements: Mapping[int, PageRecord]) -> 
             continue
         covering = (look.c.listing_key == old.listing_key, look.c.started <= old.at, look.c.ended >= old.at)
         if connection.execute(look.delete().where(look.c.company_id == old.company_id, *covering)).rowcount:
-            held = select(card.c.offer_id).where(
-                card.c.company_id == old.company_id, card.c.listing_key == old.listing_key
-            )
-            changes.update(derived_tables.replay(connection, old.company_id, set(connection.scalars(held))))
-    return changes
+            of_listing = (card.c.company_id == old.company_id, card.c.listing_key == old.listing_key)
+            offer_ids.update(connection.scalars(select(card.c.offer_id).where(*of_listing)))
+    return offer_ids

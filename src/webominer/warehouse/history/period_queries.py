@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, func, literal, select
 
 from webominer.warehouse.fields import TERMS
+from webominer.warehouse.rows import within
 from webominer.warehouse.schema.columns import Instant
 from webominer.warehouse.schema.core import company, observation, offer, page, period
 
@@ -35,7 +36,7 @@ class Scope:
         return conditions if self.company_ids is None else [*conditions, company_id.in_(self.company_ids)]
 
     def times(self, at: ColumnElement[Any]) -> list[ColumnElement[bool]]:
-        return [*([at >= self.since] if self.since else []), *([at <= self.until] if self.until else [])]
+        return within(at, self.since, self.until)
 
 
 def observations(connection: Connection, scope: Scope) -> list[Row]:
@@ -63,13 +64,13 @@ def periods(connection: Connection, scope: Scope) -> list[Row]:
         )
     with connection.execute(query.order_by(offer.c.id, of.valid_from)) as found:
         steps = (step for _, of_offer in groupby(found, lambda row: row[0]) for step in _with_absences(of_offer))
-        within = (
+        chosen = (
             step
             for step in steps
             if not (scope.until and step["at"] > scope.until)
             and not (scope.since and step["until"] and step["until"] <= scope.since)
         )
-        return list(islice(within, scope.offset, None if scope.limit is None else scope.offset + scope.limit))
+        return list(islice(chosen, scope.offset, None if scope.limit is None else scope.offset + scope.limit))
 
 
 def _with_absences(stored: Iterable[Any]) -> Iterator[Row]:

@@ -1,32 +1,25 @@
-"""An offer's periods and changes, as a function of its events."""
+"""An offer's periods and changes, as a pure function of its observations and of the complete looks."""
 
-from datetime import datetime, timedelta
+from collections.abc import Sequence
+from datetime import datetime
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import orjson
-
-from webominer.warehouse.history.events import Sighting, Terms, in_order
+from webominer.warehouse.history import presence
+from webominer.warehouse.history.observations import DROPPED, FOUND_LATE, Look, Observation, Terms, ranked, visits
+from webominer.warehouse.history.price_moves import HasShifted, Move
+from webominer.warehouse.history.prices import follow_price
+from webominer.warehouse.history.state import State
+from webominer.warehouse.history.stock import follow_stock
 from webominer.warehouse.identity.grouping import SAME_VISIT
 
-JUMP = 50
-"""A price that moves by this factor or more has lost or gained a decimal mark."""
 
-SETTLING = timedelta(days=7)
-"""A flagged price that holds for this long is believed."""
+class Step(NamedTuple):
+    """The start of a period, or with no terms of an absence."""
 
-_TIED_TO_PRICE = ("old_price", "unit_price", "unit")
-
-
-class Quote(NamedTuple):
-    price: Decimal
-    currency: str | None
-
-    def jump_to(self, other: "Quote") -> str | None:
-        if self.currency and other.currency and self.currency != other.currency:
-            return "currency"
-        low, high = sorted((self.price, other.price))
-        return "hundredfold" if low and high >= JUMP * low else None
+    at: datetime
+    terms: Terms | None
+    flag: str | None
 
 
 class Change(NamedTuple):
@@ -39,118 +32,119 @@ class Change(NamedTuple):
     availability: str | None
 
 
+class Anomaly(NamedTuple):
+    at: datetime
+    flag: str
+    previous_price: Decimal | None
+    previous_currency: str | None
+    price: Decimal | None
+    currency: str | None
+
+
+class Checkpoint(NamedTuple):
+    """The state at the start of a visit. No later evidence can alter what came before it."""
+
+    at: datetime
+    memory: str
+
+
 class Timeline:
-    """Takes an offer's events in order of time. `memory` lets a later load go on from where this one stopped."""
-
-    def __init__(self, terms: Terms | None = None, flag: str | None = None, memory: str | None = None) -> None:
-        self.terms = terms
-        self.flag = flag
-        self.gone = False
-        self.steps: list[tuple[datetime, Terms | None, str | None]] = []
-        """When each period starts, with its terms (None while gone) and its flag."""
+    def __init__(self, state: State, has_shifted: HasShifted) -> None:
+        self.state = state
+        self.steps: list[Step] = []
         self.changes: list[Change] = []
-        self.anomalies: list[tuple[datetime, str, Quote, Quote]] = []
-        said, quote, flagged = orjson.loads(memory) if memory else ({}, None, None)
-        self._said = {role: (datetime.fromisoformat(at), _terms(*terms)) for role, (at, terms) in said.items()}
-        self._quote = Quote(Decimal(quote[0]), quote[1]) if quote else None
-        self._flagged = (
-            (datetime.fromisoformat(flagged[0]), Quote(Decimal(flagged[1][0]), flagged[1][1])) if flagged else None
-        )
+        self.anomalies: list[Anomaly] = []
+        self.checkpoint: Checkpoint | None = None
+        self._has_shifted = has_shifted
+        self._last_miss: datetime | None = None
 
-    def memory(self) -> str:
-        return orjson.dumps([self._said, self._quote, self._flagged], default=_plain).decode()
-
-    def play(self, sightings: list[Sighting], absences: list[datetime]) -> None:
-        pending = sorted(absences, reverse=True)
-        for same_time in in_order(sightings):
-            while pending and pending[-1] < same_time[0].at:
-                self._miss(pending.pop())
-            self._see(same_time)
+    def play(self, observations: Sequence[Observation], looks: Sequence[Look]) -> None:
+        """Both are in order of time."""
+        pending = list(reversed(looks))
+        every = list(visits(observations))
+        for visit in every:
+            start = visit[0].at
+            while pending and pending[-1].ended < start:
+                self._look(pending.pop(), observations)
+            # A miss is judged by what is seen soon after it, too.
+            is_settled = self._last_miss is None or start - self._last_miss >= SAME_VISIT
+            if visit is every[-1] and is_settled and self.state.current:
+                self.checkpoint = Checkpoint(start, self.state.to_json())
+            self._see(start, ranked(visit))
         while pending:
-            self._miss(pending.pop())
+            self._look(pending.pop(), observations)
 
-    def _miss(self, at: datetime) -> None:
-        if self.terms and not self.gone:
-            self.gone = True
-            self.steps.append((at, None, None))
-            self.changes.append(
-                Change(at, "gone", self.terms.price, None, self.terms.currency, self.terms.availability, None)
-            )
+    def _look(self, look: Look, observations: Sequence[Observation]) -> None:
+        state = self.state
+        if not state.current or not (last := presence.missed_by(state, look)):
+            return
+        self._last_miss = look.ended
+        if presence.is_elsewhere(state, look, last, observations) or state.gone:
+            return
+        state.gone = True
+        self.steps.append(Step(look.ended, None, None))
+        # What an older extractor took for a product, a newer one may rightly pass over.
+        if not (last.marks & DROPPED or 0 < last.method.version < look.version):
+            terms = state.current.terms
+            self.changes.append(Change(look.ended, "gone", terms.price, None, terms.currency, terms.availability, None))
 
-    def _see(self, same_time: list[Sighting]) -> None:
-        at, before, flag = same_time[0].at, self.terms, self.flag
-        is_new_kind_of_page = any(sighting.role not in self._said for sighting in same_time)
-        for sighting in same_time:
-            self.terms = self._reconciled(sighting)
-        terms = self.terms
-        assert terms
-        previous_price = self._quote.price if self._quote else None
-        repriced_from = None if terms.price is None else self._requote(at, Quote(terms.price, terms.currency))
+    def _see(self, start: datetime, visit: list[Observation]) -> None:
+        state = self.state
+        before, flag, last_priced = state.current and state.current.terms, state.flag, state.believed
+        repricing = follow_price(state, visit, self._has_shifted)
+        availability, restocking = follow_stock(state, visit)
+        terms = self._terms(visit, availability)
+        presence.note_places(state, visit)
+        state.current = visit[0] if visit[0].terms == terms else visit[0]._replace(terms=terms)
+        state.roles.update((one.role, one) for one in reversed(visit))
+        state.forget_old_sources(start)
+
+        times = {}
+        previous_price = last_priced.terms.price if last_priced else None
+        if state.gone or (before is None and not all(one.marks & FOUND_LATE for one in visit)):
+            times["back" if state.gone else "new"] = start
+        if repricing and repricing.move is Move.CHANGE:
+            times["price"], previous_price = repricing.new.at, repricing.old.terms.price
+        else:
+            previous_price = previous_price if previous_price == terms.price or terms.price is None else None
+            if repricing:
+                old, new = repricing.old.terms, repricing.new.terms
+                self.anomalies.append(Anomaly(repricing.new.at, repricing.move.value, *old[:2], *new[:2]))
+        if restocking:
+            times["stock"] = restocking.at
         was = before.availability if before else None
-        kinds = {
-            "new": before is None,
-            "back": self.gone,
-            "price": repriced_from is not None,
-            # Most pages mark only what is sold out, so silence means in stock.
-            "stock": (was or "InStock") != (terms.availability or "InStock") and (was or not is_new_kind_of_page),
-        }
-        for kind, happened in kinds.items():
-            if happened:
-                old = repriced_from if kind == "price" else previous_price if self.flag == flag else None
-                now = terms.availability or ("InStock" if kind == "stock" else None)
-                self.changes.append(Change(at, kind, old, terms.price, terms.currency, was, now))
-        if self.gone or (terms, self.flag) != (before, flag):
-            self.steps.append((at, terms, self.flag))
-        self.gone = False
+        self.changes += [
+            Change(at, kind, previous_price, terms.price, terms.currency, was, availability)
+            for kind, at in times.items()
+        ]
+        if state.gone or (terms, state.flag) != (before, flag):
+            self.steps.append(Step(min(times.values(), default=start), terms, state.flag))
+        state.gone = False
 
-    def _reconciled(self, sighting: Sighting) -> Terms:
-        """Lists and product pages state different things. Taking turns between them is not a change."""
-        at, role, terms = sighting.at, sighting.role, sighting.terms
-        last_said = self._said[role][1] if role in self._said else None
-        self._said[role] = (at, terms)
-        current = self.terms
-        if current is None:
-            return terms
-        if terms.currency is None and terms.price is not None:
-            terms = terms._replace(currency=current.currency)
-        if len(self._said) == 1:
-            return terms
-        others = [then for other, (then, said) in self._said.items() if other != role and said.price == current.price]
-        age = at - max(others) if others and current.price is not None else timedelta.max
-        has_news = last_said is not None and last_said.price != terms.price
-        if (terms.price is None and age < SETTLING) or (age < SAME_VISIT and not has_news):
-            terms = terms._replace(price=current.price, currency=current.currency, price_is_from=current.price_is_from)
-            if sighting.terms.price != current.price:
-                terms = terms._replace(old_price=None, unit_price=None, unit=None)
-        for name in ("shipping", "availability", *(_TIED_TO_PRICE if terms.price == current.price else ())):
-            if getattr(terms, name) is None and getattr(last_said, name, None) is None:
-                terms = terms._replace(**{name: getattr(current, name)})
-        return terms
-
-    def _requote(self, at: datetime, quote: Quote) -> Decimal | None:
-        """Take the new price, and give the old one if this is a price change to report."""
-        last, self._quote = self._quote, quote
-        if last is None:
-            return None
-        if jump := last.jump_to(quote):
-            trusted = self._flagged[1] if self._flagged else last
-            if trusted.jump_to(quote):
-                self.flag, self._flagged = jump, (at, trusted)
-                self.anomalies.append((at, jump, last, quote))
-                return None
-            last, self.flag, self._flagged = trusted, None, None
-        elif self._flagged and at - self._flagged[0] >= SETTLING:
-            self.flag = self._flagged = None
-        return last.price if last.price != quote.price and self.flag != "hundredfold" else None
-
-
-def _plain(value: object) -> object:
-    return list(value) if isinstance(value, tuple) else str(value)
-
-
-def _terms(*stored: Any) -> Terms:
-    price, currency, old_price, is_from, unit_price, unit, shipping, availability = stored
-    price, old_price, unit_price, shipping = (
-        text and Decimal(text) for text in (price, old_price, unit_price, shipping)
-    )
-    return Terms(price, currency, old_price, is_from, unit_price, unit, shipping, availability)
+    def _terms(self, visit: list[Observation], availability: str | None) -> Terms:
+        """Lists and product pages state different things. What one states stands until it says otherwise."""
+        state, best = self.state, visit[0]
+        if best is state.believed and len(visit) == 1 and state.roles.keys() <= {best.role}:
+            return (
+                best.terms
+                if availability == best.terms.availability
+                else best.terms._replace(availability=availability)
+            )
+        roles = {one.role for one in visit}
+        known = [*visit, *(one for role, one in sorted(state.roles.items()) if role not in roles)]
+        shipping = next((one.terms.shipping for one in known if one.terms.shipping is not None), None)
+        has_lost_price = all(one.terms.price is None for one in visit) and any(
+            one.source in state.prices for one in visit
+        )
+        if state.believed is None or has_lost_price:
+            return Terms(None, best.terms.currency, None, False, None, None, shipping, availability)
+        priced = state.believed.terms
+        alike = [priced, *(one.terms for one in known if one.terms.price == priced.price and not one.is_weak)]
+        per_unit = next((terms for terms in alike if terms.unit_price is not None), priced)
+        return priced._replace(
+            old_price=next((terms.old_price for terms in alike if terms.old_price is not None), None),
+            unit_price=per_unit.unit_price,
+            unit=per_unit.unit,
+            shipping=shipping,
+            availability=availability,
+        )

@@ -1,6 +1,6 @@
 """The stored cards that bear on some new ones, and the offers that they make up."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -64,13 +64,13 @@ class CardIndex:
         found.show(showing, at, page_key, page_id)
         return found
 
-    def regroup(self, heirs: dict[int, int]) -> Regrouping:
+    def regroup(self, heirs: dict[int, int], spare: Collection[str]) -> Regrouping:
         """Give every card its offer. An id stays with its oldest card; `heirs` has the ids of forgotten cards."""
         for one, card_id in zip(self.new, rows.new_ids(self._connection, "card", len(self.new)), strict=True):
             one.id = card_id
         result = Regrouping()
         homeless = []
-        for group in sorted(group_cards(self.cards.values()), key=lambda group: min(one.id for one in group)):
+        for group in sorted(group_cards(self.cards.values(), spare), key=lambda group: min(one.id for one in group)):
             claims = sorted(one.offer_id for one in group if one.offer_id)
             if heirs:
                 claims += [heirs[key] for one in group for name in _KEYS if (key := getattr(one.sign, name)) in heirs]

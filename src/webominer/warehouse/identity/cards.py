@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Container
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import IntEnum
@@ -24,7 +25,7 @@ class Sign(NamedTuple):
     """All that tells one card of a shop from another."""
 
     role: str
-    """One of "list", "detail" and "related", which is for the other products on a product's page."""
+    """One of "list", "detail" and "related", which is for carousels and side boxes."""
     listing_key: int | None
     url_key: int | None
     sku_key: int | None
@@ -104,11 +105,14 @@ def words(title: str | None) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", title or "").casefold())
 
 
-def showings(products: list[Product], kind: str, listing_key: int | None) -> list[Showing]:
+def showings(products: list[Product], kind: str, listing_key: int | None, beside: Container[int] = ()) -> list[Showing]:
+    """`beside` has the positions of the products in carousels and side boxes."""
     signs = []
     twins: Counter[Sign] = Counter()
     for position, product in enumerate(products):
-        role = "list" if kind != "detail" else "related" if position else "detail"
+        role = (
+            ("related" if position else "detail") if kind == "detail" else "related" if position in beside else "list"
+        )
         sign = _sign(product, role, None if role == "related" else listing_key)
         signs.append(sign._replace(rest_key=key(f"{sign.rest_key} {twins[sign]}")) if sign in twins else sign)
         twins[sign] += 1

@@ -1,13 +1,14 @@
 """Which cards are one offer. The answer depends on the cards alone, never on the order in which they came."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import pairwise
 
 from webominer import addresses
-from webominer.warehouse.identity.cards import Card, Clue, clues, words
+from webominer.warehouse.identity.cards import Card, Clue, Sign, clues, words
+from webominer.warehouse.keys import key
 
 SAME_VISIT = timedelta(hours=12)
 """Pages seen closer together than this may belong to one pass over a shop."""
@@ -57,14 +58,17 @@ def _age(card: Card) -> tuple[datetime, int, str]:
     return card.first_seen, card.first_page_key, str(card.sign)
 
 
-def group_cards(cards: Iterable[Card]) -> list[list[Card]]:
-    """The cards of each offer. `cards` must hold every card that shares an address, SKU or title with one of them."""
+def group_cards(cards: Iterable[Card], spare: Collection[str] = ()) -> list[list[Card]]:
+    """The cards of each offer. `cards` must hold every card that shares an address, SKU or title with one of them.
+
+    `spare` has the parameters that choose nothing in this shop's addresses.
+    """
     cards = list(cards)
     copies: defaultdict[object, list[Card]] = defaultdict(list)
     sharing: dict[Clue, defaultdict[object, list[Card]]] = {clue: defaultdict(list) for clue in Clue}
     for card in cards:
         copies[card.sign[2:]].append(card)
-        for clue, value in clues(card.sign).items():
+        for clue, value in clues(_without(spare, card) if spare else card.sign).items():
             sharing[clue][value].append(card)
     grouping = _Grouping()
     for alike in _shared(copies):
@@ -76,6 +80,13 @@ def group_cards(cards: Iterable[Card]) -> list[list[Card]]:
                 grouping.follow(clue, alike)
     groups = {id(group): group.cards for group in grouping.groups.values()}
     return [*groups.values(), *([card] for card in cards if id(card) not in grouping.groups)]
+
+
+def _without(spare: Collection[str], card: Card) -> Sign:
+    if card.sign.slug_key is None or "=" not in (url := card.fields().get("url", "")):
+        return card.sign
+    plain = addresses.without_parameters(url, lambda name, _: name in spare)
+    return card.sign._replace(slug_key=key(addresses.product_slug(plain)))
 
 
 def _shared(buckets: dict[object, list[Card]]) -> list[list[Card]]:

@@ -6,7 +6,7 @@ from sqlalchemy import MetaData
 
 from webominer.warehouse.schema.columns import metadata
 
-_MODULES = ("core", "identity", "contents", "questions", "matching", "crawl", "oem", "alerts", "catalogues")
+_MODULES = ("core", "identity", "history", "contents", "questions", "matching", "crawl", "oem", "alerts", "catalogues")
 
 
 def whole_schema() -> MetaData:

@@ -47,13 +47,23 @@ company = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("name", Text, nullable=False, unique=True),
-    Column("first_name", Text),  # so that pages still find a shop after it is renamed
+    Column("first_name", Text),  # which names its mirror's folder
     Column("host", Text),
     Column("corrections", Text),
     Column("wrapper", JSON(none_as_null=True)),
     Column("next_wrapper", JSON(none_as_null=True)),  # learned by a load that has not ended
     Column("wrapper_rank", Text),
+    Column("spare_parameters", Text),  # those that its canonical links leave out of products' addresses
     sqlite_autoincrement=True,
+)
+
+# A shop's former names and its hosts, by which pages still find it.
+company_alias = Table(
+    "company_alias",
+    metadata,
+    Column("alias", Text, primary_key=True),
+    reference("company_id", "company", primary_key=True),
+    Column("is_host", Boolean, primary_key=True),
 )
 
 calendar = Table(
@@ -86,6 +96,7 @@ page = Table(
     Column("next_key", BigInteger),
     Column("listing_key", BigInteger),
     Column("is_first", Boolean, nullable=False, server_default=true()),
+    Column("reader", Text),  # the extractor's version and the shop's corrections
     Index(None, "company_id", "at"),
     Index(None, "digest", "at"),
     Index(None, "next_key"),
@@ -119,7 +130,8 @@ offer = Table(
     Column("page_id", Id),
     Column("revision", BigInteger, nullable=False, server_default="0", index=True),
     *(Column(name, Text) for name in DESCRIPTORS),
-    Column("memory", Text),  # what `timeline.Timeline` needs to go on from `last_seen`
+    Column("memory", Text),  # the `history.state.State` at the checkpoint
+    Column("checkpoint", Instant),
     Index(None, "company_id", "gone"),
 )
 
@@ -137,6 +149,9 @@ observation = Table(
     Column("rating", Double),
     Column("review_count", Integer),
     Column("confidence", Double),
+    Column("method_key", BigInteger),
+    Column("former_reader", Text),
+    Column("marks", Integer),  # see `history.observations`
     Index(None, "offer_id", "at"),
     sqlite_with_rowid=False,
 )

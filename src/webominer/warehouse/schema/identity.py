@@ -35,5 +35,6 @@ look = Table(
     Column("started", Instant, primary_key=True),
     Column("ended", Instant, nullable=False),
     Column("url", Text),
+    Column("version", Integer),  # of the extractor
     Index(None, "company_id", "ended"),
 )

@@ -1,0 +1,109 @@
+"""Working out anew just that part of offers' histories which new evidence can alter."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from webominer.warehouse import rows, shops
+from webominer.warehouse.history.derived_tables import Stretch, rewrite
+from webominer.warehouse.history.evidence import Evidence
+from webominer.warehouse.history.observations import Look, Observation
+from webominer.warehouse.history.state import State
+from webominer.warehouse.history.timeline import Timeline
+from webominer.warehouse.schema.core import offer
+
+_AT_ONCE = 500
+_FIRST_WINDOW = timedelta(days=3)
+
+
+def replay(
+    connection: Connection, company_id: int, news: Mapping[int, datetime | None], added: Collection[int] = ()
+) -> Counter[str]:
+    """Gives how many more changes of each kind, and flags, the history now has.
+
+    `news` has the time of each offer's earliest new evidence, or None if all its history may be affected. Where that
+    evidence is nothing but new pages, `added` has their ids.
+    """
+    counts: Counter[str] = Counter()
+    if not news:
+        return counts
+    shops.lock(connection, [company_id])
+    evidence = Evidence(connection, company_id)
+    query = select(*offer.c["id", "checkpoint", "memory"])
+    recent: defaultdict[date | None, list[rows.AnyRow]] = defaultdict(list)
+    backfilled: dict[int, datetime] = {}
+    for row in rows.where_in(connection, query, offer.c.id, news):
+        at = news[row.id]
+        if at and row.checkpoint and at > row.checkpoint:
+            recent[row.checkpoint.date()].append(row)
+        elif at and row.checkpoint and added:
+            backfilled[row.id] = row.checkpoint
+        else:
+            recent[None].append(row)
+    for chunk in rows.chunks(backfilled, _AT_ONCE):
+        start = max(at for offer_id in chunk if (at := news[offer_id]))
+        stretches = _beginnings(evidence, {key: backfilled[key] for key in chunk}, start, set(added))
+        counts.update(rewrite(connection, company_id, stretches))
+        recent[None] += rows.where_in(connection, query, offer.c.id, set(chunk) - stretches.keys())
+    for day, alike in recent.items():
+        for chunk in rows.chunks(alike, _AT_ONCE):
+            counts.update(_to_the_end(connection, company_id, evidence, chunk, is_whole=day is None))
+    return counts
+
+
+def replay_whole(connection: Connection, company_id: int, offer_ids: Collection[int]) -> Counter[str]:
+    return replay(connection, company_id, dict.fromkeys(offer_ids))
+
+
+def _to_the_end(
+    connection: Connection, company_id: int, evidence: Evidence, offers: list[rows.AnyRow], is_whole: bool
+) -> Counter[str]:
+    starts = {row.id: (None, None) if is_whole else (row.checkpoint, row.memory) for row in offers}
+    seen = evidence.observations(starts, None if is_whole else min(row.checkpoint for row in offers), None)
+    states = {}
+    for offer_id, observations in seen.items():
+        since, memory = starts[offer_id]
+        states[offer_id] = State.from_json(memory, evidence.methods) if memory else State()
+        observations[:] = [one for one in observations if since is None or one.at >= since]
+    looks = evidence.looks(seen, states, None)
+    stretches: dict[int, Stretch] = {}
+    columns: dict[int, dict[str, Any]] = {}
+    for offer_id, state in states.items():
+        timeline = _played(evidence, state, seen[offer_id], looks[offer_id])
+        stretches[offer_id] = Stretch(timeline, starts[offer_id][0], None)
+        checkpoint, memory = timeline.checkpoint or starts[offer_id]
+        assert state.current
+        columns[offer_id] = dict(
+            state.current.terms._asdict(), gone=state.gone, flag=state.flag, checkpoint=checkpoint, memory=memory
+        )
+    rows.update(connection, offer, columns)
+    return rewrite(connection, company_id, stretches)
+
+
+def _beginnings(
+    evidence: Evidence, checkpoints: dict[int, datetime], start: datetime, added: set[int]
+) -> dict[int, Stretch]:
+    """Old pages alter a history only until it reaches the state that it had without them."""
+    stretches: dict[int, Stretch] = {}
+    latest_added = evidence.last_seen_on(added)
+    window = _FIRST_WINDOW
+    while left := [key for key, end in checkpoints.items() if key not in stretches and start + window < end]:
+        seen = evidence.observations(left, None, start + window)
+        looks = evidence.looks(seen, defaultdict(State), start + window)
+        for offer_id, observations in seen.items():
+            new = _played(evidence, State(), observations, looks[offer_id])
+            if new.checkpoint and new.checkpoint.at > latest_added[offer_id]:
+                before = [one for one in observations if one.page_id not in added]
+                if _played(evidence, State(), before, looks[offer_id]).checkpoint == new.checkpoint:
+                    stretches[offer_id] = Stretch(new, None, new.checkpoint.at)
+        window *= 4
+    return stretches
+
+
+def _played(evidence: Evidence, state: State, observations: list[Observation], looks: list[Look]) -> Timeline:
+    timeline = Timeline(state, evidence.has_shifted)
+    timeline.play(observations, looks)
+    return timeline
