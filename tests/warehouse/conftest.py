@@ -30,13 +30,14 @@ def item():
 def seen():
     """Makes a page that yields exactly these products, so that history is tested apart from extraction."""
 
-    def make(number, products, url=PARTS, minutes=0, kind="list", how=None, **fields):
+    def make(number, products, url=PARTS, minutes=0, kind="list", how=None, body=None, **fields):
+        products = list(products)
         source = "product_page" if kind == "detail" else "card"
         provenances = [Provenance(**{"source": source, "price_slot": "b"} | (how or {})) for _ in products]
         page = replace(
-            BLANK, kind=kind, products=list(products), provenances=provenances, failure=None, warnings=[], **fields
+            BLANK, kind=kind, products=products, provenances=provenances, failure=None, warnings=[], **fields
         )
-        return prepare_page(Snapshot(repr(products).encode(), url, day(number, minutes)), page, "parts.example")
+        return prepare_page(Snapshot(body or repr(products).encode(), url, day(number, minutes)), page, "parts.example")
 
     return make
 

@@ -56,7 +56,8 @@ def test_shops(run, two_days, tmp_path):
     (fix := tmp_path / "fix.toml").write_text("[prize]\nselector = 'b'", encoding="utf-16")
     assert "'prize'" in run("shops", "Tern", "--corrections", fix, code=1).stderr
     assert "did you mean 'Tern'" in run("shops", "Terns", "--remove", code=2).stderr
-    run("shops", "Tern", "--remove")
+    assert "--yes" in run("shops", "Tern", "--remove", input="y\n", code=2).stderr
+    run("shops", "Tern", "--remove", "--yes")
     assert json.loads(run("shops", "--format", "json").stdout) == []
 
 

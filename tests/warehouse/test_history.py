@@ -163,14 +163,6 @@ def test_a_jump_is_flagged_and_not_a_price_change(warehouse, seen, item, story, 
     assert warehouse.shops()[0]["health"] != "flagged"
 
 
-def test_a_flagged_price_that_holds_is_believed(sqlite_warehouse, seen, item, story):
-    sqlite_warehouse._store_all(
-        [seen(n, [item("Cap", price)]) for n, price in [(1, "10"), (2, "1000"), (9, "1000"), (10, "900")]]
-    )
-    assert story(sqlite_warehouse) == [(10, "price", "Cap")]
-    assert [row["flag"] for row in sqlite_warehouse.history()] == [None, "hundredfold", None, None]
-
-
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WEBOMINER_SEEDS", 12))))
 def test_any_order_of_loading_gives_the_same_history(new_sqlite_db, seen, item, seed):
     chance = random.Random(seed)

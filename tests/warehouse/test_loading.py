@@ -152,23 +152,6 @@ def test_a_redesign_is_warned_of_once(sqlite_warehouse):
     assert [sum("layout" in warning for warning in report.warnings) for report in reports] == [1, 0]
 
 
-def test_corrections_apply_to_later_pages_and_again_to_stored_ones(warehouse, story):
-    def page(number):
-        body = listing().replace(b"</span></li>", b"</span><i>bulk <u>3.00</u></i></li>")
-        return Snapshot(body, None, day(number), f"{number}.html")
-
-    warehouse.load(page(1), url=PARTS)
-    ids = column(warehouse, "SELECT id FROM offer ORDER BY id")
-    warehouse.correct_shop("parts.example", '[price]\nselector = "u"')
-    warehouse.load(page(2), url=PARTS)
-    assert len(story(warehouse)) == 4
-
-    warehouse.load(page(1), url=PARTS, again=True)
-    assert story(warehouse) == []
-    assert column(warehouse, "SELECT price FROM observation") == [3] * 8
-    assert column(warehouse, "SELECT id FROM offer ORDER BY id") == ids
-
-
 def test_reading_a_page_again_takes_back_all_that_it_said(warehouse, seen, item, story):
     disc, cap = item("Disc"), item("Cap")
     warehouse._store_all([seen(1, [disc, cap]), wrong := seen(2, [item("Advert"), item("Disk", path="/p/disc")])])

@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from webominer.api.questions import Questions
 from webominer.errors import UsageError
+from webominer.output.rows import Rows
 
 if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
     from webominer.warehouse.history.period_queries import Scope
     from webominer.warehouse.times import When
 
@@ -24,16 +27,24 @@ class History(Questions):
         limit: int | None = None,
         offset: int = 0,
         **filters: Any,
-    ) -> list[dict[str, Any]]:
+    ) -> Rows:
         """For each offer in turn, a row for each period of unchanged terms or of absence, from `at` to `until`.
 
         With `every`, a row for each observation. The filters are those of `search`.
+        `currency` converts each row at the rate of its day.
         """
-        from webominer.warehouse.history.period_queries import observations, periods
+        from webominer.warehouse.history.period_queries import (
+            OBSERVATION_COLUMNS,
+            PERIOD_COLUMNS,
+            observations,
+            periods,
+        )
 
         scope = self._history_scope(words, since, until, limit, offset, filters)
         with self._read() as connection:
-            return (observations if every else periods)(connection, scope)
+            found = (observations if every else periods)(connection, scope)
+            warnings = _convert(connection, found, filters.get("currency"))
+        return Rows(found, OBSERVATION_COLUMNS if every else PERIOD_COLUMNS, warnings=warnings)
 
     def changes(
         self,
@@ -47,18 +58,32 @@ class History(Questions):
         limit: int | None = None,
         offset: int = 0,
         **filters: Any,
-    ) -> list[dict[str, Any]]:
+    ) -> Rows:
         """Changes of the kinds "new", "gone", "back", "price" and "stock", oldest first.
 
         `direction` keeps only the prices that went "down" or "up". The filters are those of `search`.
+        `currency` converts each row at the rate of its day.
         """
-        from webominer.warehouse.history.change_queries import changes
+        from webominer.warehouse.health import missing_changes
+        from webominer.warehouse.history.change_queries import CHANGE_COLUMNS, changes
 
         scope = self._history_scope(words, since, until, limit, offset, filters)
         with self._read() as connection:
-            return changes(
+            found = changes(
                 connection, scope, [kind] if isinstance(kind, str) else list(kind or ()), direction, newest_first
             )
+            warnings = _convert(connection, found, filters.get("currency"))
+            return Rows(found, CHANGE_COLUMNS, warnings=warnings + missing_changes(connection, scope.company_ids))
+
+    def change_counts(
+        self, words: str | None = None, *, since: When | None = None, until: When | None = None, **filters: Any
+    ) -> dict[str, int]:
+        """How many `changes` there are of each kind, with those of the price counted as "drop" and "rise"."""
+        from webominer.warehouse.history.change_queries import change_counts
+
+        scope = self._history_scope(words, since, until, None, 0, filters)
+        with self._read() as connection:
+            return change_counts(connection, scope)
 
     def _history_scope(
         self,
@@ -81,7 +106,7 @@ class History(Questions):
         filters = {name: value for name, value in filters.items() if value is not None and name != "include_gone"}
         names, ids = filters.pop("shop", None), filters.pop("offer_ids", None)
         offer_ids: list[Any] = [] if ids is None else [[one for one in map(int, ids) if 0 < one < 2**31]]
-        if words or filters:
+        if words or filters.keys() - {"currency"}:
             offer_ids.append(self._offer_ids(words, **filters))
         with self._read() as connection:
             company_ids = (
@@ -90,3 +115,24 @@ class History(Questions):
                 else None
             )
         return Scope(start, end, company_ids, offer_ids, limit, offset)
+
+
+def _convert(connection: Connection, rows: list[dict[str, Any]], currency: str | None) -> list[str]:
+    """A row with no rate stays in its own currency. Gives the warnings."""
+    if not currency:
+        return []
+    from webominer.analysis.conversion import Conversion
+
+    conversion = Conversion(connection, currency)
+    for row in rows:
+        own, day = row["currency"], row["at"].date()
+        amounts = [
+            name
+            for name in ("previous_price", "price", "old_price", "unit_price", "shipping")
+            if row.get(name) is not None
+        ]
+        if amounts and conversion.factor(own, day) is not None:
+            row.update(
+                {name: conversion.convert(row[name], own, day) for name in amounts}, currency=conversion.currency
+            )
+    return conversion.warnings()

@@ -2,35 +2,38 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from webominer.api.references import References
-from webominer.errors import WebominerError
+from webominer.errors import UsageError
+from webominer.output.rows import Rows
 
 if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+    from webominer.ingest.report import LoadReport
     from webominer.sources.snapshot import Snapshot
 
 
 class Shops(References):
-    def shops(self, shop: str | None = None) -> list[dict[str, Any]]:
+    def shops(self, shop: str | None = None) -> Rows:
         """Each shop, or the one named, with its counts, its last look, and its health with a note that explains it."""
-        from webominer.warehouse.health import shop_rows
+        from webominer.warehouse import shops
+        from webominer.warehouse.health import SHOP_COLUMNS, shop_rows
 
         locations = self.shop_locations()
         with self._read() as connection:
-            return [row | {"location": locations.get(row["shop"])} for row in shop_rows(connection, shop)]
+            found = shop_rows(connection, None if shop is None else [shops.require(connection, shop)])
+        return Rows([row | {"location": locations.get(row["shop"])} for row in found], (*SHOP_COLUMNS, "location"))
 
     def rename_shop(self, shop: str, name: str) -> None:
-        """Later pages from its host still go to it."""
+        """Later pages from its hosts, or under its former names, still go to it."""
         from webominer.warehouse import shops
-        from webominer.warehouse.schema.core import company
 
         name = shops.checked_name(name)
         with self._write() as connection:
-            company_id = shops.require(connection, shop)
-            if shops.find(connection, name) not in (None, company_id):
-                raise WebominerError(f"another shop is, or was, called {name!r}")
-            connection.execute(company.update().where(company.c.id == company_id).values(name=name))
+            shops.rename(connection, shops.require(connection, shop), name)
 
     def remove_shop(self, shop: str) -> None:
         """Delete a shop with its offers, pages and history. Its mirror files stay on disk."""
@@ -40,22 +43,68 @@ class Shops(References):
         with self._write() as connection:
             connection.execute(company.delete().where(company.c.id == shops.require(connection, shop, whole=True)))
 
-    def correct_shop(self, shop: str, corrections: str | None) -> None:
-        """Keep the text of a corrections file for a shop's later pages, or drop it with None. The shop may be new."""
-        from webominer.miner.corrections import read_corrections
+    def correct_shop(self, shop: str, corrections: str | None) -> LoadReport:
+        """Read a shop's pages with the text of a corrections file from now on, or with None without one.
+
+        Its kept and mirrored pages are read again, and false changes are withdrawn. The shop may be new.
+        """
+        from webominer.ingest.rereading import reread
         from webominer.warehouse import shops
 
-        if corrections is not None:
-            read_corrections(corrections)
+        _check(corrections)
         with self._write() as connection:
-            shops.set_corrections(connection, shop, corrections)
+            company_id = shops.set_corrections(connection, shop, corrections)
+        report = reread(self._database, company_id)
+        self._catch_up()
+        return report
 
-    def pages(self, shop: str | None = None, *, limit: int | None = None, offset: int = 0) -> list[dict[str, Any]]:
-        """Stored snapshots, newest first. `kept` says whether `snapshot` can give the bytes."""
-        from webominer.warehouse.stored_pages import page_rows
+    def preview_corrections(self, shop: str, corrections: str | None, *, pages: int = 5) -> Rows:
+        """A row for each value that `correct_shop` would alter on the shop's latest `pages`. Nothing is stored."""
+        from webominer.ingest.rereading import PREVIEW_COLUMNS, preview
+        from webominer.warehouse import shops
+
+        _check(corrections)
+        with self._read() as connection:
+            company_id = shops.require(connection, shop)
+        return Rows(preview(self._database, company_id, corrections, pages), PREVIEW_COLUMNS)
+
+    def corrections(self, shop: str) -> str | None:
+        """The text of the shop's corrections file, if it has one."""
+        from webominer.warehouse import shops
 
         with self._read() as connection:
-            return page_rows(connection, shop, limit, offset)
+            (settings, *_) = shops.shop_settings(connection, [shops.require(connection, shop)]).values()
+        return settings.corrections
+
+    def doubts(self, shop: str | None = None, *, offer_ids: Iterable[int] | None = None) -> Rows:
+        """The new prices that wait for confirmation. Until then, each offer keeps its `previous_price`."""
+        with self._read() as connection:
+            return _doubts(connection, shop, offer_ids)
+
+    def accept_doubts(self, shop: str | None = None, *, offer_ids: Iterable[int] | None = None) -> Rows:
+        """Record the waiting prices of a shop, or of some offers, as changes. Returns their rows of `doubts`."""
+        return self._decide(shop, offer_ids, is_accepted=True)
+
+    def reject_doubts(self, shop: str | None = None, *, offer_ids: Iterable[int] | None = None) -> Rows:
+        """Keep the old prices, and pass over these readings from now on. Returns their rows of `doubts`."""
+        return self._decide(shop, offer_ids, is_accepted=False)
+
+    def _decide(self, shop: str | None, offer_ids: Iterable[int] | None, is_accepted: bool) -> Rows:
+        from webominer.warehouse.history.decisions import decide
+
+        if shop is None and offer_ids is None:
+            raise UsageError("name the shop, or the offers, whose waiting prices you mean")
+        with self._write() as connection:
+            doubts = _doubts(connection, shop, offer_ids)
+            decide(connection, doubts, is_accepted)
+        return doubts
+
+    def pages(self, shop: str | None = None, *, limit: int | None = None, offset: int = 0) -> Rows:
+        """Stored snapshots, newest first. `kept` says whether `snapshot` can give the bytes."""
+        from webominer.warehouse.stored_pages import PAGE_COLUMNS, page_rows
+
+        with self._read() as connection:
+            return Rows(page_rows(connection, shop, limit, offset), PAGE_COLUMNS)
 
     def snapshot(self, page_id: int) -> Snapshot:
         """A stored page's bytes, address and time. The bytes are kept for the latest snapshot of each address."""
@@ -63,3 +112,18 @@ class Shops(References):
 
         with self._read() as connection:
             return kept_snapshot(connection, page_id)
+
+
+def _check(corrections: str | None) -> None:
+    from webominer.miner.corrections import read_corrections
+
+    if corrections is not None:
+        read_corrections(corrections)
+
+
+def _doubts(connection: Connection, shop: str | None, offer_ids: Iterable[int] | None) -> Rows:
+    from webominer.warehouse import shops
+    from webominer.warehouse.history.decisions import DOUBT_COLUMNS, waiting
+
+    company_id = None if shop is None else shops.require(connection, shop)
+    return Rows(waiting(connection, company_id, None if offer_ids is None else list(offer_ids)), DOUBT_COLUMNS)

@@ -34,16 +34,11 @@ def command(limit: int | None, db: str, format: str, output: Path | None, **filt
       webominer changes monitor --direction down --since 2025-01-01 --format csv
     """
     from webominer import Warehouse
-    from webominer.warehouse.history.change_queries import CHANGE_COLUMNS
 
     most = TABLE_ROWS + 1 if format == "table" and limit is None else limit
     with Warehouse(db, create=False) as warehouse:
-        rows = (
-            warehouse.changes(**filters)
-            if most is None
-            else warehouse.changes(limit=most, newest_first=True, **filters)[::-1]
-        )
-        doubts = [shop for shop in warehouse.shops() if shop["health"] in ("flagged", "failing")]
+        found = warehouse.changes(limit=most, newest_first=most is not None, **filters)
+    rows = found if most is None else found[::-1]
     if format == "table":
         shown = [_line(row) for row in rows[-(limit or TABLE_ROWS) :]]
         write_rows(shown, format, output, columns=filled(shown, ["at", "kind", "shop", "title", "price", "change"]))
@@ -52,11 +47,9 @@ def command(limit: int | None, db: str, format: str, output: Path | None, **filt
         elif len(rows) > len(shown):
             note(f"The latest {TABLE_ROWS} changes; --limit shows more, and --format csv all.")
     else:
-        write_rows(rows, format, output, columns=CHANGE_COLUMNS)
-    for shop in doubts[:5]:
-        note(f"Warning: {shop['shop']} is {shop['health']}, so changes may be missing: {shop['note']}")
-    if len(doubts) > 5:
-        note(f"Warning: so are {len(doubts) - 5:,} more shops; see `webominer shops`.")
+        write_rows(rows, format, output, columns=found.columns)
+    for warning in found.warnings:
+        note(f"Warning: {warning}")
 
 
 def _line(row: dict[str, Any]) -> dict[str, Any]:

@@ -37,14 +37,15 @@ def command(
       webominer history --offer 42 --every --format csv
     """
     from webominer import Warehouse
-    from webominer.warehouse.history.period_queries import OBSERVATION_COLUMNS, PERIOD_COLUMNS
 
     is_shortened = format == "table" and limit is None
     with Warehouse(db, create=False) as warehouse:
         most = TABLE_ROWS + 1 if is_shortened else limit
         rows = warehouse.history(offer_ids=offer_ids or None, every=every, limit=most, **filters)
+    for warning in rows.warnings:
+        note(f"Warning: {warning}")
     if format != "table":
-        write_rows(rows, format, output, columns=OBSERVATION_COLUMNS if every else PERIOD_COLUMNS)
+        write_rows(rows, format, output, columns=rows.columns)
         return
     shown = [_line(row, previous) for previous, row in zip([None, *rows], rows[: limit or TABLE_ROWS], strict=False)]
     write_rows(shown, format, output, columns=filled(shown, ["offer", "shop", "title", "at", "price", "was", "note"]))

@@ -26,6 +26,7 @@ SECTIONS = {
         "refresh": "Look again at every crawled shop.",
         "mirror": "List, prune or extract again the fetched pages.",
         "shops": "List shops with their health; change or remove one.",
+        "doubts": "List, accept or reject the prices that wait for confirmation.",
     },
     "Ask": {
         "search": "Find offers by words, attributes, price and place.",

@@ -2,23 +2,25 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note, write_rows
+from webominer.cli.output import counted, note, write_rows
 from webominer.errors import UsageError, WebominerError
 
-COLUMNS = ("shop", "host", "offers", "gone", "pages", "first_look", "last_look", "health", "note", "location")
+if TYPE_CHECKING:
+    from webominer.output.rows import Rows
 
 
 @click.command()
 @click.argument("shop", required=False)
 @click.option("--rename", metavar="NAME", help="Give SHOP this name. Its later pages still find it.")
 @click.option("--location", metavar="PLACE", help="Where SHOP is: Toronto, 'London, Ontario' or 43.65,-79.38.")
-@click.option("--corrections", type=click.Path(dir_okay=False), help="Read SHOP's later pages with this TOML file.")
+@click.option("--corrections", type=click.Path(dir_okay=False), help="Read SHOP's pages with this TOML file.")
 @click.option("--no-corrections", is_flag=True, help="Drop SHOP's corrections.")
-@click.option("--remove", is_flag=True, help="Delete SHOP with all its history.")
+@click.option("--remove", is_flag=True, help="Delete SHOP with its history and its mirror.")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask before removing.")
 @db_option
 @output_options
@@ -57,17 +59,22 @@ def command(
             _show(warehouse.shops(shop), format, output)
         elif remove:
             (found,) = warehouse.shops(shop)
-            if not yes and sys.stdin.isatty():
-                click.confirm(f"Delete {found['shop']} and its {found['offers']:,} offers?", abort=True, err=True)
-            warehouse.remove_shop(shop)
+            question = f"Delete {found['shop']} with its {found['offers']:,} offers, its history and its mirror?"
+            if not yes and not sys.stdin.isatty():
+                raise UsageError(f"{question} There is no terminal to ask on, so add --yes.")
+            if not yes:
+                click.confirm(question, abort=True, err=True)
+            warehouse.remove_shop(shop if yes else found["shop"])
             note(f"Removed {found['shop']}.")
         else:
             if corrections or no_corrections:
                 try:
-                    warehouse.correct_shop(shop, text)
+                    report = warehouse.correct_shop(shop, text)
                 except WebominerError as error:
                     raise type(error)(f"{corrections}: {error}" if corrections else str(error)) from None
-                note("This holds for later pages. To apply it to stored ones, load them with --again.")
+                for warning in (*report.warnings, *report.failures):
+                    note(f"Warning: {warning}")
+                note(f"Read {counted(report.pages, 'stored page')} again. Later pages will be read in the same way.")
             if location is not None:
                 warehouse.locate_shop(shop, location)
             if rename is not None:
@@ -75,10 +82,12 @@ def command(
             _show(warehouse.shops(shop if rename is None else " ".join(rename.split())), format, output)
 
 
-def _show(rows: list[dict[str, object]], format: str, output: Path | None) -> None:
+def _show(rows: "Rows", format: str, output: Path | None) -> None:
     shown = [
-        name for name in COLUMNS if name not in ("host", "first_look") and any(row[name] is not None for row in rows)
+        name
+        for name in rows.columns
+        if name not in ("host", "first_look") and any(row[name] is not None for row in rows)
     ]
-    write_rows(rows, format, output, columns=COLUMNS, table_columns=shown)
+    write_rows(rows, format, output, columns=rows.columns, table_columns=shown)
     if not rows and format == "table":
         note("No shops yet; add one with `webominer load` or `webominer crawl`.")

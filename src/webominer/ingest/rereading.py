@@ -1,24 +1,27 @@
 """Reading a shop's kept pages again, after an upgrade, a correction or an audit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from sqlalchemy import select
 
 from webominer.errors import WebominerError
+from webominer.fetch.responses import snapshot_of
+from webominer.fetch.warc_records import read_records
 from webominer.ingest.extraction import Extractor
 from webominer.ingest.kept_pages import kept_pages
 from webominer.ingest.loader import Loader
 from webominer.ingest.report import LoadReport
 from webominer.ingest.wrappers import pin_slot
-from webominer.sources.snapshot import Snapshot, Unreadable
-from webominer.warehouse import shops
+from webominer.sources.snapshot import Snapshot
+from webominer.warehouse import rows, shops
+from webominer.warehouse.crawl_files import folder_name, mirror_folder
 from webominer.warehouse.database import Database
 from webominer.warehouse.identity.cards import Sign
+from webominer.warehouse.keys import digest
 from webominer.warehouse.records import PageRecord
-from webominer.warehouse.schema.core import company, page
+from webominer.warehouse.schema.core import company, page, page_body
 
 PREVIEW_COLUMNS = ("page_id", "page_url", "url", "title", "field", "before", "after")
 _PREVIEWED = ("title", "price", "currency", "old_price", "availability", "image", "brand", "sku", "shipping")
@@ -28,10 +31,9 @@ def reread(
     database: Database,
     company_id: int,
     pin: tuple[str, str, str] | None = None,
-    older: Iterable[Snapshot | Unreadable] = (),
     workers: int | None = None,
 ) -> LoadReport:
-    """Replace what the kept pages and the `older` snapshots said, and mend the history. No look is judged anew.
+    """Replace what the shop's mirror and kept pages said, and mend the history. No look is judged anew.
 
     `pin` is a template, a role and the slot that the shop's wrapper is to use for it from now on.
     """
@@ -39,8 +41,31 @@ def reread(
         with database.write(shared=True) as connection:
             pin_slot(connection, company_id, *pin)
     extractor = _extractor(database, company_id)
-    pages = extractor.map(chain(older, kept_pages(database.read, page.c.company_id == company_id)), workers)
+    mirrored: set[int] = set()
+
+    def snapshots() -> Iterator[Snapshot | PageRecord]:
+        yield from _mirrored(database, company_id, mirrored)
+        with database.read() as connection:
+            kept = connection.scalars(select(page_body.c.page_id).where(page_body.c.company_id == company_id)).all()
+        for chunk in rows.chunks(sorted(set(kept) - mirrored)):
+            yield from kept_pages(database.read, page.c.id.in_(chunk))
+
+    pages = extractor.map(snapshots(), workers)
     return Loader(database, extractor, again=True, workers=workers, judges_looks=False).store(pages)
+
+
+def _mirrored(database: Database, company_id: int, page_ids: set[int]) -> Iterator[Snapshot]:
+    """The mirror's copies of stored pages, oldest first. Their ids are added to `page_ids`."""
+    with database.read() as connection:
+        shop = connection.execute(select(company).where(company.c.id == company_id)).one()
+        query = select(page.c.digest, page.c.at, page.c.id).where(page.c.company_id == company_id)
+        stored = {(row.digest, row.at): row.id for row in connection.execute(query)}
+    for path in sorted((mirror_folder(database) / folder_name(shop.first_name or shop.name)).glob("*.warc.gz")):
+        with path.open("rb") as file:
+            for response in filter(None, (record.response for record in read_records(file))):
+                if page_id := stored.get((digest(response.body), response.at)):
+                    page_ids.add(page_id)
+                    yield snapshot_of(response)
 
 
 def preview(database: Database, company_id: int, corrections: str | None, most_pages: int) -> Iterator[dict[str, Any]]:
@@ -51,7 +76,7 @@ def preview(database: Database, company_id: int, corrections: str | None, most_p
     settings = now.settings[now.shop]._replace(wrapper=wrapper and wrapper | {"selectors": {}}, corrections=corrections)
     then = replace(now, settings={now.shop: settings})
     with database.read() as connection:
-        latest = select(page.c.id).where(page.c.company_id == company_id, page.c.products > 0)
+        latest = select(page.c.id).where(page.c.company_id == company_id, page.c.kind != "other").join(page_body)
         page_ids = connection.scalars(latest.order_by(page.c.at.desc(), page.c.id).limit(most_pages)).all()
     for page_id in page_ids:
         for kept in kept_pages(database.read, page.c.id == page_id):

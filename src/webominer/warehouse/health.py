@@ -1,13 +1,11 @@
 """How far each shop's data can be trusted."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection, func, select
 
-from webominer.warehouse import shops
 from webominer.warehouse.history.flags import flag_notes
 from webominer.warehouse.identity.grouping import SAME_VISIT
 from webominer.warehouse.rows import AnyRow
@@ -17,6 +15,7 @@ from webominer.warehouse.schema.history import template_audit
 
 STALE = timedelta(days=30)
 
+_MOST_WARNINGS = 5
 _SILENT = timedelta(minutes=20)  # a running crawl that stores nothing for this long has been killed
 _CRAWL_TROUBLES = {
     "failed": "the last crawl failed",
@@ -32,38 +31,47 @@ _FAILURES = {
 }
 
 
-def shop_rows(connection: Connection, name: str | None) -> list[dict[str, Any]]:
-    by_state = select(offer.c.company_id, offer.c.gone, func.count()).group_by(offer.c.company_id, offer.c.gone)
-    offers = {(company_id, gone): count for company_id, gone, count in connection.execute(by_state)}
-    spans = select(page.c.company_id, func.count(), func.min(page.c.at), func.max(page.c.at)).group_by(
-        page.c.company_id
-    )
-    looks: dict[int, Sequence[Any]] = {company_id: span for company_id, *span in connection.execute(spans)}
-    crawls: defaultdict[int, list[AnyRow]] = defaultdict(list)
-    crawled = select(*crawl_target.c["company_id", "url", "status", "message", "active_at"])
-    for crawl in connection.execute(crawled.order_by(crawl_target.c.active_at.desc())):
-        crawls[crawl.company_id].append(crawl)
-    verdicts = select(template_audit.c.company_id, func.min(template_audit.c.verdict)).group_by(
-        template_audit.c.company_id
-    )
-    verified = {company_id: worst == "verified" for company_id, worst in connection.execute(verdicts)}
-    chosen = [] if name is None else [company.c.id == shops.require(connection, name)]
+SHOP_COLUMNS = ("shop", "host", "offers", "gone", "pages", "first_look", "last_look", "health", "note", "verified")
+
+
+def shop_rows(connection: Connection, company_ids: list[int] | None) -> list[dict[str, Any]]:
     found = []
-    for shop in connection.execute(
-        select(company.c.id, company.c.name, company.c.host).where(*chosen).order_by(company.c.name)
-    ).all():
-        pages, first, last = looks.get(shop.id, (0, None, None))
-        current, gone = (offers.get((shop.id, is_gone), 0) for is_gone in (False, True))
-        health, note = _health(connection, shop.id, current, last, crawls[shop.id])
-        counts = {"offers": current, "gone": gone, "pages": pages, "first_look": first, "last_look": last}
-        found.append({"shop": shop.name, "host": shop.host, **counts, "health": health, "note": note})
-        found[-1]["verified"] = verified.get(shop.id)
+    for shop in _shops(connection, company_ids):
+        by_state = select(offer.c.gone, func.count()).where(offer.c.company_id == shop.id).group_by(offer.c.gone)
+        offers = dict(connection.execute(by_state).all())
+        span = select(func.count(), func.min(page.c.at), func.max(page.c.at)).where(page.c.company_id == shop.id)
+        verdicts = set(
+            connection.scalars(select(template_audit.c.verdict).where(template_audit.c.company_id == shop.id))
+        )
+        values = (shop.name, shop.host, offers.get(False, 0), offers.get(True, 0), *connection.execute(span).one())
+        verified = verdicts == {"verified"} if verdicts else None
+        found.append(dict(zip(SHOP_COLUMNS, (*values, *_health(connection, shop.id), verified), strict=True)))
     return found
 
 
-def _health(
-    connection: Connection, company_id: int, offers: int, last: datetime | None, crawls: list[AnyRow]
-) -> tuple[str, str | None]:
+def missing_changes(connection: Connection, company_ids: list[int] | None) -> list[str]:
+    """Warnings of the shops whose changes may be missing."""
+    warnings = [
+        f"{shop.name} is {health}, so changes may be missing: {note}"
+        for shop in _shops(connection, company_ids)
+        for health, note in [_health(connection, shop.id)]
+        if health in ("flagged", "failing")
+    ]
+    more = len(warnings) - _MOST_WARNINGS
+    return warnings[:_MOST_WARNINGS] + [f"so are {more:,} more shops; see `webominer shops`"] * (more > 0)
+
+
+def _shops(connection: Connection, company_ids: list[int] | None) -> Sequence[AnyRow]:
+    chosen = [] if company_ids is None else [company.c.id.in_(company_ids)]
+    return connection.execute(select(*company.c["id", "name", "host"]).where(*chosen).order_by(company.c.name)).all()
+
+
+def _health(connection: Connection, company_id: int) -> tuple[str, str | None]:
+    last = connection.scalar(select(func.max(page.c.at)).where(page.c.company_id == company_id))
+    crawled = select(*crawl_target.c["url", "status", "message", "active_at"]).where(
+        crawl_target.c.company_id == company_id
+    )
+    crawls = connection.execute(crawled.order_by(crawl_target.c.active_at.desc())).all()
     troubles = [(crawl.status, trouble) for crawl in crawls if (trouble := _trouble(crawl, named=len(crawls) > 1))]
     failed = [trouble for status, trouble in troubles if status == "failed"]
     if failed and len(failed) == len(crawls) and (last is None or crawls[0].active_at >= last):
@@ -82,6 +90,7 @@ def _health(
             return "failing", f"the last look's only page was {cause}"
         return "failing", f"{len(failures):,} of the last look's {len(latest):,} pages failed; the latest was {cause}"
     if not any(one.products for one in latest):
+        offers = connection.scalar(select(offer.c.id).where(offer.c.company_id == company_id, ~offer.c.gone).limit(1))
         return "failing" if offers else "empty", "the last look found no products"
     if any(one.drifted for one in latest):
         return "drifted", "its layout changed; check a few prices"

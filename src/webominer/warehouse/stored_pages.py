@@ -10,10 +10,12 @@ from webominer.sources.snapshot import Snapshot
 from webominer.warehouse import shops
 from webominer.warehouse.schema.core import company, page, page_body
 
+PAGE_COLUMNS = ("page_id", "shop", "url", "at", "kind", "title", "products", "failure", "source", "kept")
+
 
 def page_rows(connection: Connection, shop: str | None, limit: int | None, offset: int) -> list[dict[str, Any]]:
     is_kept = select(page_body.c.page_id).where(page_body.c.page_id == page.c.id).exists()
-    about = (page.c[name] for name in ("url", "at", "kind", "title", "products", "failure", "source"))
+    about = page.c[*PAGE_COLUMNS[2:-1]]
     query = select(page.c.id.label("page_id"), company.c.name.label("shop"), *about, is_kept.label("kept"))
     if shop is not None:
         query = query.where(page.c.company_id == shops.require(connection, shop))

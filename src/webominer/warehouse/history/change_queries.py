@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, case, func, select
 
 from webominer.errors import UsageError
 from webominer.garbage import collector_paused
@@ -48,6 +48,14 @@ def changes(
             reverse=newest_first,
         )
     return found
+
+
+def change_counts(connection: Connection, scope: Scope) -> dict[str, int]:
+    of = change.c
+    kind = case((of.kind != "price", of.kind), (of.price < of.previous_price, "drop"), else_="rise").label("counted")
+    query = select(kind, func.count()).where(*scope.offers(of.offer_id, of.company_id), *scope.times(of.at))
+    counts = dict.fromkeys(("drop", "rise", "new", "gone", "back", "stock"), 0)
+    return counts | dict(connection.execute(query.group_by("counted")).all())
 
 
 def _raw(connection: Connection, query: rows.AnyQuery) -> Sequence[Any]:

@@ -17,21 +17,35 @@ from webominer.warehouse.identity.grouping import SAME_VISIT
 from webominer.warehouse.schema.core import anomaly, company, observation, offer
 from webominer.warehouse.schema.history import reading_method, template_audit
 
-DOUBT_COLUMNS = ("offer_id", "shop", "title", "at", "previous_price", "price", "currency", "flag", "reason", "url")
+DOUBT_COLUMNS = (
+    "offer_id",
+    "shop",
+    "title",
+    "at",
+    "previous_price",
+    "price",
+    "currency",
+    "flag",
+    "reason",
+    "url",
+    "page_id",
+)
 
 
 def waiting(connection: Connection, company_id: int | None, offer_ids: Collection[int] | None) -> list[dict[str, Any]]:
     """A row for each current offer with a reading that waits. Every one of `offer_ids` must have one."""
     other = anomaly.alias().c
     latest = select(func.max(other.at)).where(other.offer_id == offer.c.id, other.flag == offer.c.flag)
-    query = select(offer.c.id, company.c.name, offer.c.title, *anomaly.c[*DOUBT_COLUMNS[3:8]], offer.c.url)
+    query = select(
+        offer.c.id, company.c.name, offer.c.title, *anomaly.c[*DOUBT_COLUMNS[3:8]], offer.c.url, offer.c.page_id
+    )
     query = query.select_from(anomaly.join(offer).join(company)).order_by(company.c.name, offer.c.id)
     query = query.where(offer.c.flag.in_(WAITING), ~offer.c.gone, anomaly.c.at == latest.scalar_subquery())
     if company_id is not None:
         query = query.where(anomaly.c.company_id == company_id)
     wanted = None if offer_ids is None else set(offer_ids)
     found = [
-        dict(zip(DOUBT_COLUMNS, (*row[:-1], f"the price {FLAGS[row.flag]}", row.url), strict=True))
+        dict(zip(DOUBT_COLUMNS, (*row[:-2], f"the price {FLAGS[row.flag]}", *row[-2:]), strict=True))
         for row in connection.execute(query)
         if wanted is None or row.id in wanted
     ]

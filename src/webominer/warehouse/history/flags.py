@@ -17,8 +17,11 @@ WAITING = ("hundredfold", "doubtful")
 
 def flag_notes(connection: Connection, company_id: int) -> list[str]:
     """A sentence for each flag that some of the shop's current offers have."""
-    query = select(offer.c.flag, func.count()).where(offer.c.company_id == company_id, offer.c.flag.is_not(None))
+    query = select(offer.c.flag, func.count().filter(~offer.c.gone)).where(
+        offer.c.company_id == company_id, offer.c.flag.is_not(None)
+    )
     return [
-        f"{count:,} of its prices {FLAGS[flag]}" + " and wait for confirmation (`webominer doubts`)" * (flag in WAITING)
-        for flag, count in connection.execute(query.where(~offer.c.gone).group_by(offer.c.flag).order_by(offer.c.flag))
+        f"{count:,} of its prices {FLAGS[flag]}" + " (unconfirmed: see `webominer doubts`)" * (flag in WAITING)
+        for flag, count in connection.execute(query.group_by(offer.c.flag).order_by(offer.c.flag))
+        if count
     ]

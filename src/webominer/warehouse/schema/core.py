@@ -16,6 +16,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     false,
+    text,
     true,
 )
 
@@ -133,6 +134,7 @@ offer = Table(
     Column("memory", Text),  # the `history.state.State` at the checkpoint
     Column("checkpoint", Instant),
     Index(None, "company_id", "gone"),
+    Index(None, "company_id", "flag", sqlite_where=text("flag IS NOT NULL"), postgresql_where=text("flag IS NOT NULL")),
 )
 
 observation = Table(

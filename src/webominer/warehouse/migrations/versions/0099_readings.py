@@ -21,6 +21,8 @@ def upgrade() -> None:
     for table, columns in _ADDED.items():
         for name, kind in columns.items():
             op.add_column(table, sa.Column(name, kind))
+    flagged = sa.text("flag IS NOT NULL")
+    op.create_index(None, "offer", ["company_id", "flag"], sqlite_where=flagged, postgresql_where=flagged)
     op.create_table(
         "reading_method",
         reference("company_id", "company", primary_key=True),
@@ -48,6 +50,6 @@ def upgrade() -> None:
     op.execute(f"{add} first_name, id, FALSE FROM company WHERE first_name <> name")
     connection = op.get_bind()
     if connection.dialect.name == "postgresql":
-        counters = dict(connection.exec_driver_sql("SELECT name, value FROM counter").tuples().all())
+        counters = dict(connection.exec_driver_sql("SELECT name, value FROM counter").all())
         for name in ("page", "card", "offer", "block", "revision"):
             op.execute(f"CREATE SEQUENCE webominer_{name} START {counters.get(name, 0) + 1}")
