@@ -5,7 +5,7 @@ from alembic import op
 
 from webominer.warehouse.schema.columns import Instant, reference
 
-revision = "0099"
+revision = "0009"
 down_revision = "0008"
 
 _ADDED = {
