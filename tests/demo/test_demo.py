@@ -125,8 +125,16 @@ def test_a_second_run_clears_the_first_but_not_what_the_user_added(demo, tmp_pat
     demo.warehouse.close()
     with Warehouse(shutil.copy(demo.db, tmp_path)) as warehouse:
         warehouse.load_products([Product(title="Kettle")], shop="mine")
+        warehouse.set_rate("EUR", "CAD", "1.25")
         run.clear(warehouse)
         assert [row["shop"] for row in warehouse.shops()] == ["mine"]
+        assert [row["rate"] for row in warehouse.rates() if row["quote"] == "CAD"] == [1.25]
+
+
+def test_a_rate_of_the_users_stays_in_a_warehouse_with_no_shop(sqlite_warehouse):
+    sqlite_warehouse.set_rate("CAD", "EUR", "0.5")
+    run.clear(sqlite_warehouse)
+    assert [row["rate"] for row in sqlite_warehouse.rates() if row["quote"] == "CAD"] == [2]
 
 
 def test_a_users_own_warehouse_is_refused(sqlite_db):

@@ -133,7 +133,7 @@ def test_undercut_counts_only_what_can_be_bought_in_the_same_currency(warehouse)
         Decimal("9.9"),
         0.099,
     )
-    with pytest.raises(WebominerError, match="the shops are: abroad, cheap"):
+    with pytest.raises(WebominerError, match="no shop is called"):
         warehouse.undercut("nobody")
 
 

@@ -46,13 +46,6 @@ def test_a_product_is_judged_by_its_offers_in_other_languages_too(warehouse):
     assert list(warehouse.matrix("kettle", min_shops=2)[0]["offers"]) == ["north", "south"]
 
 
-def test_an_old_price_does_not_win_in_silence(sqlite_warehouse):
-    look(sqlite_warehouse, "north", kettle("20"), at="2024-01-01")
-    look(sqlite_warehouse, "south", kettle("25"))
-    (warning,) = sqlite_warehouse.compare().warnings
-    assert "north is the cheapest" in warning
-
-
 def test_currencies_compete_only_when_converted(warehouse):
     look(warehouse, "north", kettle("30"))
     look(warehouse, "south", kettle("25", "EUR"))
@@ -105,6 +98,20 @@ def test_figures_of_a_period_weigh_each_price_by_its_time(january):
     assert [float(viewed[name]) for name in names[:6]] == [70, 100, 85.5, 40, 19, 15]
     with pytest.raises(UsageError, match="after its end"):
         january.compare(since="2025-02-01", until="2025-01-01")
+
+
+def test_a_period_adds_up_by_shop_and_by_product(january):
+    look(january, "south", kettle("40", "EUR", review_count=5, rating=2.0), at="2025-01-31")
+    look(january, "south", kettle("40", "EUR", review_count=5, rating=2.0), at="2025-02-09")
+    january.set_rate("EUR", "USD", 1)
+    january.set_rate("EUR", "USD", 2, on="2025-02-05")
+    names = ("low", "mean", "high", "sale_share", "rating", "review_growth")
+    north, south = january.compare_totals(by="shop", since="2025-01-01", currency="USD")
+    assert figures(north, *names, "cheapest") == (10, Decimal("60.33"), 100, 0.317, 4.5, 15, 0)  # 40 and 20 days
+    assert figures(south, *names, "cheapest") == (80, 80, 80, 0, 2, 0, 1)
+    (both,) = january.compare_totals(by="product", min_shops=2, currency="USD")
+    assert figures(both, *names, "low_shop") == (70, Decimal("84.40"), 100, 0.38, 4, 15, "north")
+    assert [row["currency"] for row in january.compare_totals("kettle", by="product")] == ["EUR", "USD"]
 
 
 def test_summary_by_period(january):

@@ -147,5 +147,5 @@ def test_an_empty_answer_and_a_wrong_call(run):
     assert run("search tractor").stderr == "No offers found.\n"
     assert run("compare tractor --format csv").stdout.startswith("offer_id,shop,title,price")
     assert run("summary tractor --format json").stdout.split() == ["[", "]"]
-    assert "plain number" in run("search --max-price 1,99", code=2).stderr
+    assert "an amount" in run("search --max-price cheap", code=2).stderr
     assert "needs a file" in run("export --format parquet", code=2).stderr

@@ -13,6 +13,7 @@ THINGS = ["Oak shelf", "Pine table", "Elm stool", "Ash bench"]
     [
         ("toronto", "Toronto, Ontario, Canada"),
         ("London, ON", "London, Ontario, Canada"),
+        ("Wien, Österreich", "Vienna, Austria"),
         ("London, UK", "London, England, United Kingdom"),
         ("Portland, Maine, USA", "Portland, Maine, United States"),
         ("münchen", "Munich, Germany"),
@@ -23,12 +24,37 @@ THINGS = ["Oak shelf", "Pine table", "Elm stool", "Ash bench"]
     ],
 )
 def test_names_resolve_offline(text, name):
-    assert resolve(text) == (resolve(name)[0], None)
-    assert resolve(text)[0].name == name
+    assert resolve(text) == resolve(name)
+    assert resolve(text).name == name
 
 
-def test_a_doubtful_name_is_said_to_be_so():
-    assert "London, Ontario" in resolve("London")[1]
+@pytest.mark.parametrize(
+    ("text", "choice"),
+    [("London", "London, Ontario, Canada"), ("Portland, US", "Portland, Maine"), ("Georgia", "Georgia, United States")],
+)
+def test_an_ambiguous_name_is_refused_with_the_choices(sqlite_warehouse, text, choice):
+    look(sqlite_warehouse, "north", "Oak shelf")
+    with pytest.raises(UsageError, match=choice):
+        sqlite_warehouse.search(near=text)
+    with pytest.raises(UsageError, match=choice):
+        sqlite_warehouse.locate_shop("north", text)
+
+
+def test_a_region_or_a_country_means_the_shops_in_it(sqlite_warehouse):
+    places = ["Ottawa", "43.65,-79.38", "Ontario, California", "Buffalo", "New York", "Brisbane", "Tbilisi", "Munich"]
+    for place in places:
+        look(sqlite_warehouse, place, "Oak shelf")
+        sqlite_warehouse.locate_shop(place, place)
+
+    def shops(near, **filters):
+        return [row["shop"] for row in sqlite_warehouse.search(near=near, **filters)]
+
+    assert shops("Ontario") == shops("ontario, Canada") == shops("Canada") == ["Ottawa", "43.65,-79.38"]
+    assert shops("USA") == ["Ontario, California", "Buffalo", "New York"]
+    assert (shops("Australia"), shops("Georgia, GE"), shops("Deutschland")) == (["Brisbane"], ["Tbilisi"], ["Munich"])
+    assert (shops("New York"), shops("New York", within=20)) == (["Buffalo", "New York"], ["New York"])
+    with pytest.raises(UsageError, match="not a town"):
+        sqlite_warehouse.locate_shop("Ottawa", "Ontario")
 
 
 @pytest.mark.parametrize("text", ["Xyzzyville", "Toronto, France", "95,10", '"name"', "latitude", ","])
@@ -38,7 +64,7 @@ def test_an_unknown_place_is_refused(text):
 
 
 def test_distance():
-    assert resolve("Paris")[0].distance_km(resolve("London")[0]) == pytest.approx(344, abs=2)
+    assert resolve("Paris").distance_km(resolve("London, UK")) == pytest.approx(344, abs=2)
 
 
 @pytest.mark.parametrize(

@@ -32,16 +32,44 @@ def test_published_rates_agree_with_the_package_that_carries_them(sqlite_warehou
 def test_limits_and_sorting_never_mix_currencies_silently(warehouse):
     look(warehouse, "north", product("Dollar kettle", "190"), product("Cheap kettle", "20"))
     look(warehouse, "south", product("Euro kettle", "195", "EUR"), product("Dong kettle", "100", "VND"))
-    unconverted = warehouse.search(max_price=200, sort="price")
-    assert [row["currency"] for row in unconverted] == ["EUR", "USD", "USD", "VND"]
-    assert ["EUR, USD, VND" in warning for warning in unconverted.warnings] == [True, True]
-    assert warehouse.search(max_price=200, shop="north").warnings == []
+    ordered = warehouse.search(sort="price")
+    assert [row["currency"] for row in ordered] == ["EUR", "USD", "USD", "VND"]
+    assert "EUR, USD, VND" in ordered.warnings[0]
     converted = warehouse.search(max_price=200, currency="USD")
     assert titles(converted) == ["Cheap kettle", "Dollar kettle"]
     assert "no rate from VND to USD" in converted.warnings[0]
     ordered = warehouse.search(sort="-price", currency="USD")
     assert [row["converted_price"] for row in ordered] == [Decimal("204.07"), 190, 20, None]  # 1.0465 on 2025-03-03
     assert (ordered[0]["price"], ordered[0]["currency"]) == (195, "EUR")
+
+
+def test_a_limit_is_read_in_the_main_currency_and_says_so(warehouse):
+    look(warehouse, "north", product("Dollar kettle", "180"), product("Dear kettle", "190"))
+    assert warehouse.search(max_price=185).warnings == []
+    look(warehouse, "south", product("Dinar kettle", "150", "KWD"), product("Yen kettle", "19000", "JPY"))
+    warehouse.set_rate("KWD", "USD", "3.25")
+    warehouse.set_rate("USD", "JPY", 150)
+    found = warehouse.search(max_price=185)
+    assert titles(found) == ["Dollar kettle", "Yen kettle"]
+    assert "in USD, the warehouse's main currency" in found.warnings[0]
+    assert warehouse.main_currency() == "USD"
+    assert titles(warehouse.search("dinar", max_price=185)) == ["Dinar kettle"]
+    assert titles(warehouse.search(max_price="¥20,000")) == ["Yen kettle"]
+
+
+@pytest.mark.parametrize("typed", ["$1,199.99", "1199,99", "1.199,99 CAD", "1 199,99 $", "1'199.99", "cad 1199.99"])
+def test_amounts_are_read_as_people_type_them(sqlite_warehouse, typed):
+    look(sqlite_warehouse, "north", *(product(price, price, "CAD") for price in ("1199.98", "1199.99", "1200")))
+    assert titles(sqlite_warehouse.search(min_price=typed, max_price=typed)) == ["1199.99"]
+
+
+def test_a_currency_that_is_fixed_to_the_euro_always_has_a_rate(sqlite_warehouse):
+    assert rate(sqlite_warehouse, "EUR", "BGN", "2026-06-01") == (Decimal("1.95583"), "fixed")
+    assert rate(sqlite_warehouse, "XOF", "USD", "2025-03-03") == (Decimal("0.001595379"), "ECB")  # 1.0465 / 655.957
+    assert rate(sqlite_warehouse, "EUR", "HRK", "2020-01-02") == (Decimal("7.4445"), "ECB")  # it still floated
+    look(sqlite_warehouse, "sofia", product("Kettle", "195.58", "BGN"), at="2026-12-01")
+    (row,) = found = sqlite_warehouse.search(currency="EUR")
+    assert (row["converted_price"], found.warnings) == (100, [])
 
 
 def test_each_price_is_converted_at_the_rate_of_its_day(warehouse):
@@ -91,19 +119,21 @@ def test_another_kind_of_file_is_refused(sqlite_warehouse, data):
         sqlite_warehouse.load_rates(data)
 
 
-def test_rates_are_fetched_from_an_address(sqlite_db):
+@pytest.mark.parametrize("is_proxy", [False, True])
+def test_rates_are_fetched_from_an_address_or_through_the_proxy(sqlite_db, is_proxy):
     class Bank(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
-            self.send_response(200 if self.path == "/rates.csv" else 404)
+            self.send_response(200 if self.path == (source if is_proxy else "/rates.csv") else 404)
             self.end_headers()
             self.wfile.write(FUTURE_RATES)
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Bank) as server:
         threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}).start()
         try:
-            source = f"http://127.0.0.1:{server.server_port}/rates.csv"
+            origin = f"http://127.0.0.1:{server.server_port}"
+            source = f"{origin}/rates.csv"  # only a proxy is asked for the whole address
             arguments = ["rates", "--from", source, "--on", "2090-01-03", "--db", sqlite_db, "--format", "csv"]
-            result = CliRunner().invoke(main, arguments)
+            result = CliRunner().invoke(main, arguments, env={"WEBOMINER_PROXY": origin if is_proxy else None})
         finally:
             server.shutdown()
     assert "EUR,USD,2.5,2090-01-03,ECB" in result.stdout

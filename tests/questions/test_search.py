@@ -189,8 +189,10 @@ def test_threads_that_catch_up_at_once_agree(warehouse, monkeypatch):
 @pytest.mark.parametrize(
     ("filters", "cause"),
     [
-        ({"max_price": "$200"}, "plain number"),
-        ({"max_price": float("nan")}, "plain number"),
+        ({"max_price": "cheap"}, "an amount such as"),
+        ({"max_price": "1.299 €"}, "two ways"),
+        ({"max_price": "€200", "currency": "USD"}, "disagree"),
+        ({"max_price": float("nan")}, "an amount such as"),
         ({"min_price": 5, "max_price": 2}, "above the highest"),
         ({"attributes": "screen_sise=17"}, "try screen_size"),
         ({"attributes": "screen_size=big"}, "is a number"),

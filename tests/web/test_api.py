@@ -223,7 +223,7 @@ def test_a_chart_converts_other_currencies_or_leaves_them_out(client):
     answer = client.api("/product", id=id)
     latest = {series["name"]: series["points"][-1]["value"] for series in answer["chart"]["series"]}
     assert latest == {"east": "150.00", "north": "180.00", "south": "200.00"}
-    assert answer["cheapest"]["shop"] == "east" and "KWD" in answer["warnings"][0]
+    assert answer["cheapest"] is None and any("KWD" in warning for warning in answer["warnings"])
     assert "≈ $150.00" in client.page("/product", id=id)
 
 

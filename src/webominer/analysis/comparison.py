@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import timedelta
 from decimal import Decimal
+from typing import Any, NamedTuple
 
 from sqlalchemy import distinct, func, select
 
@@ -12,29 +12,38 @@ from webominer.analysis import periods
 from webominer.analysis.attributes import Definitions
 from webominer.analysis.attributes.quantities import plain
 from webominer.analysis.attributes.reading import readings
-from webominer.analysis.conversion import rounded
+from webominer.analysis.conversion import Conversion, rounded
 from webominer.analysis.descriptions import among
+from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY, named
 from webominer.analysis.rows import Row, Rows
 from webominer.analysis.search import check_page, column_names, distrust, offer_rows
 from webominer.analysis.selection import Selection
+from webominer.warehouse.competition import total_price
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.matching import offer_match
 from webominer.warehouse.schema.questions import offer_profile
 
-VERDICT = ("cheapest_shop", "cheapest_price", "cheapest_currency", "spread", "spread_percent")
-_COLUMNS = ("product_id", "total_price", "price_per", "per", "cheapest", *VERDICT)
+VERDICT = ("cheapest_shop", "cheapest_price", "cheapest_currency", "spread", "spread_percent", "no_winner_because")
+_COLUMNS = ("product_id", "total_price", "price_per", "per", "competes", "excluded_because", "cheapest", *VERDICT)
 
-_STALE = timedelta(days=30)
 _PRODUCT = func.coalesce(offer_match.c.product_id, offer.c.id)
 _MATCHED = offer_match.c.offer_id == offer.c.id
 
 
-def compare(selection: Selection, min_shops: int, limit: int | None, offset: int) -> Rows:
+class _Total(NamedTuple):
+    currency: str | None
+    amount: Any
+
+
+def compare(
+    selection: Selection, min_shops: int, limit: int | None, offset: int, *, whole_products: bool = False
+) -> Rows:
     """The rows of `search`, product by product. Each is judged against all of its product's offers."""
     products, selected, total = _products(selection, min_shops, limit, offset)
-    rows = [row for rows in products for row in rows if row["offer_id"] in selected]
+    rows = [row for rows in products for row in rows if whole_products or row["offer_id"] in selected]
     columns = [*column_names(selection), *_COLUMNS, *(periods.COLUMNS if selection.since else ())]
     columns += ["converted_total", "converted_price_per"] if selection.conversion else []
+    columns += [f"converted_{name}" for name in periods.PRICES] if selection.conversion and selection.since else []
     return Rows(rows, columns, total=total, warnings=selection.warnings + distrust(rows))
 
 
@@ -43,11 +52,11 @@ def matrix(selection: Selection, min_shops: int, limit: int | None, offset: int)
     lines = []
     for rows in products:
         best = {row["shop"]: row for row in reversed(rows)}
-        named = min(rows, key=lambda row: (row["offer_id"] not in selected, _lacks_brand(row), row["offer_id"]))
+        main = min(rows, key=lambda row: (row["offer_id"] not in selected, _lacks_brand(row), row["offer_id"]))
         lines.append(
-            {name: named[name] for name in ("product_id", "title", "category", *VERDICT)}
-            | {name: named[name] or next(filter(None, (it[name] for it in rows)), None) for name in ("brand", "image")}
-            | {"currency": named["cheapest_currency"], "shops": len(best), "offers": dict(sorted(best.items()))}
+            {name: main[name] for name in ("product_id", "title", "category", *VERDICT)}
+            | {name: main[name] or next(filter(None, (it[name] for it in rows)), None) for name in ("brand", "image")}
+            | {"currency": main["cheapest_currency"], "shops": len(best), "offers": dict(sorted(best.items()))}
         )
     return Rows(lines, total=total, warnings=selection.warnings + distrust([row for it in products for row in it]))
 
@@ -70,10 +79,14 @@ def _products(
     members = [among(offer.c.id, product_of)]
     ids = connection.scalars(selection.select(offer.c.id, described=members)).all()
     selected = set(connection.scalars(selection.select(offer.c.id).where(*members)))
-    rows = list(offer_rows(selection, ids))
+    rows = list(
+        offer_rows(selection, ids, total_price=total_price(selection.terms), excluded_because=selection.exclusion())
+    )
     _add_unit_prices(selection, rows)
     if selection.since:
         periods.add_period_figures(connection, rows, selection.since, selection.at)
+        if selection.conversion:
+            _convert_period_figures(selection, selection.conversion, rows)
     grouped = defaultdict(list)
     for row in rows:
         row["product_id"] = product_of[row["offer_id"]]
@@ -99,44 +112,66 @@ def _page(selection: Selection, min_shops: int, limit: int | None, offset: int) 
     return [], selection.connection.execute(select(func.count()).select_from(groups)).scalar_one()
 
 
-def _judged(selection: Selection, rows: list[Row]) -> list[Row]:
-    """Only an offer that can be had now competes, unless none can. Currencies never compete unconverted."""
-    costs: dict[int, tuple[Decimal, str | None]] = {}
+def _convert_period_figures(selection: Selection, conversion: Conversion, rows: Sequence[Row]) -> None:
+    """At the rate of the offer's price, so that a price that never moved has one low, mean and high."""
     for row in rows:
-        row["total_price"] = cost = None if row["price"] is None else row["price"] + (row["shipping"] or 0)
-        currency = row["currency"]
+        for name in periods.PRICES:
+            row[f"converted_{name}"] = conversion.convert(
+                row[name], row["currency"], selection.day_of(row["last_seen"])
+            )
+        if row["converted_low"] is not None:
+            row["converted_currency"] = conversion.currency
+
+
+def _judged(selection: Selection, rows: list[Row]) -> list[Row]:
+    """One product's offers, the best first, each with the verdict on all of them."""
+    totals = {}
+    for row in rows:
+        row["competes"] = row["excluded_because"] is None
+        total = _Total(row["currency"], row["total_price"])
         if conversion := selection.conversion:
-            row["converted_total"] = converted = conversion.convert(cost, currency, selection.day_of(row["last_seen"]))
-            cost, currency = (cost, currency) if converted is None else (converted, conversion.currency)
-        if cost is not None and not row["gone"] and row["flag"] != "hundredfold":
-            costs[row["offer_id"]] = (cost, currency)
-    priced = [row for row in rows if row["offer_id"] in costs]
-    rivals = [row for row in priced if row["availability"] != "OutOfStock"] or priced
-    rival_costs = {row["offer_id"]: costs[row["offer_id"]] for row in rivals}
+            day = selection.day_of(row["last_seen"])
+            row["converted_total"] = converted = conversion.convert(total.amount, total.currency, day)
+            total = total if converted is None else _Total(conversion.currency, converted)
+        totals[row["offer_id"]] = total
+
+    def rank(row: Row) -> tuple[object, ...]:
+        currency, amount = totals[row["offer_id"]]
+        return not row["competes"], row["gone"], not amount, currency or "", amount or 0, row["shop"], row["offer_id"]
+
+    rows = sorted(rows, key=rank)
+    competing = [(row["shop"], totals[row["offer_id"]]) for row in rows if row["competes"]]
     verdict: Row = dict.fromkeys(VERDICT)
-    if len({currency for _, currency in rival_costs.values()}) > 1:
-        advice = "a rate is missing" if selection.conversion else "--currency converts"
-        selection.warn(f"a product sold in several currencies has no cheapest shop; {advice}")
-    elif rivals:
-        best = min(rivals, key=lambda row: (costs[row["offer_id"]][0], row["shop"]))
-        (low, currency), (high, _) = costs[best["offer_id"]], max(rival_costs.values(), key=lambda it: it[0])
-        verdict |= {"cheapest_shop": best["shop"], "cheapest_price": low, "cheapest_currency": currency}
-        if max(row["last_seen"] for row in rivals) - best["last_seen"] > _STALE:
-            selection.warn(f"where {best['shop']} is the cheapest, its price may be a month older than the others")
-        if len(rivals) > 1:
+    if not competing:
+        verdict["no_winner_because"] = (
+            f"no offer competes ({', '.join(sorted({it['excluded_because'] for it in rows}))})"
+        )
+    elif cause := _incomparable(selection, competing):
+        verdict["no_winner_because"] = cause
+    else:
+        (shop, (currency, low)), (_, (_, high)) = competing[0], competing[-1]
+        verdict |= {"cheapest_shop": shop, "cheapest_price": low, "cheapest_currency": currency}
+        if len(competing) > 1:
             verdict |= {
                 "spread": high - low,
                 "spread_percent": round(float((high - low) / low) * 100, 1) if low else None,
             }
     for row in rows:
-        is_cheapest = row["offer_id"] in rival_costs and costs[row["offer_id"]][0] == verdict["cheapest_price"]
-        row.update(cheapest=is_cheapest, **verdict)
+        row.update(cheapest=row["competes"] and totals[row["offer_id"]].amount == verdict["cheapest_price"], **verdict)
+    return rows
 
-    def rank(row: Row) -> tuple[object, ...]:
-        cost, currency = costs.get(id := row["offer_id"], (0, None))
-        return (id not in rival_costs, id not in costs, row["gone"], currency or "", cost, id)
 
-    return sorted(rows, key=rank)
+def _incomparable(selection: Selection, competing: Sequence[tuple[str, _Total]]) -> str | None:
+    """Why these shops' totals cannot be set against each other, if they cannot."""
+    currencies = {total.currency for _, total in competing}
+    if None in currencies and (len(currencies) > 1 or len({shop for shop, _ in competing}) > 1):
+        selection.warn(f"a product that has a price with no currency has no cheapest shop; {NAME_A_CURRENCY}")
+        return "a price has no currency"
+    if len(currencies) == 1:
+        return None
+    advice = "a rate is missing" if selection.conversion else CONVERT
+    selection.warn(f"a product with prices in several currencies has no cheapest shop; {advice}")
+    return f"{'there is no rate between' if selection.conversion else 'the prices are in'} {named(currencies)}"
 
 
 def _add_unit_prices(selection: Selection, rows: Sequence[Row]) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Numeric, case, cast, func, literal, null
 
 from webominer.analysis.rates.book import ECB, STALE_DAYS, Rate, Rates, currency_code, stale_warning
+from webominer.analysis.rates.currencies import NAME_A_CURRENCY, named
 
 CENT = Decimal("0.01")
 
@@ -60,17 +61,19 @@ class Conversion:
         return case(converted, value=currency)
 
     def warnings(self) -> list[str]:
-        missing = sorted({code or "an unknown currency" for (code, _), rate in self._used.items() if rate is None})
+        missing = {code for (code, _), rate in self._used.items() if rate is None}
         stale = [
             rate.day
             for (_, day), rate in self._used.items()
             if rate and ECB in rate.source and (day - rate.day).days > STALE_DAYS
         ]
         warnings = []
-        if missing:
+        if None in missing:
+            warnings.append(f"prices with no currency are not converted and pass no price limit; {NAME_A_CURRENCY}")
+        if missing - {None}:
             warnings.append(
-                f"there is no rate from {', '.join(missing)} to {self.currency}, so those prices are not converted and "
-                f"pass no price limit; set one with `webominer rates --set FROM {self.currency} RATE`"
+                f"there is no rate from {named(missing - {None})} to {self.currency}, so those prices are not "
+                f"converted and pass no price limit; set a rate (`webominer rates --set FROM {self.currency} RATE`)"
             )
         if stale:
             warnings.append(stale_warning(max(stale)))

@@ -4,17 +4,16 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
-from decimal import Decimal
 from difflib import get_close_matches
 from typing import Any, NamedTuple, Self
 
+from webominer.analysis.amounts import Amount
 from webominer.analysis.attributes import Attribute, Definitions, Value
 from webominer.analysis.attributes.quantities import plain, read_number
 from webominer.errors import UsageError
 from webominer.warehouse.times import When
 
 Names = str | Iterable[str] | None
-Amount = Decimal | float | str | None
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
@@ -67,12 +66,9 @@ def listed(names: Names) -> list[str]:
     return [name for name in ([names] if isinstance(names, str) else names or ()) if name.strip()]
 
 
-def read_amount(name: str, amount: Amount) -> Decimal | None:
-    if amount is None:
-        return None
-    if not re.fullmatch(r"\d{1,15}(\.\d*)?|\.\d+", written := str(amount).strip()):
-        raise UsageError(f"{name} must be a plain number such as 199.99, not {written!r}")
-    return Decimal(written)
+def split(names: Names) -> list[str]:
+    """Names that may also be joined by commas, in lower case."""
+    return [name.strip().lower() for text in listed(names) for name in text.split(",")]
 
 
 def attribute_named(name: str, definitions: Definitions) -> Attribute:

@@ -11,12 +11,13 @@ from sqlalchemy import Connection, or_, select
 from webominer.analysis.conversion import rounded
 from webominer.analysis.descriptions import among
 from webominer.analysis.rows import Row
+from webominer.warehouse.competition import LAST_PRICE_HOLDS, is_believed
 from webominer.warehouse.schema.core import observation, offer, period
 
-COLUMNS = ("low", "high", "mean", "days_listed", "days_on_sale", "sale_share", "review_growth")
+PRICES = ("low", "high", "mean")
+COLUMNS = (*PRICES, "days_listed", "days_on_sale", "sale_share", "review_growth")
 
 DAY = timedelta(days=1)
-"""For how long the last price seen is taken to hold."""
 
 
 def add_period_figures(connection: Connection, rows: list[Row], since: datetime, until: datetime | None) -> None:
@@ -29,7 +30,7 @@ def add_period_figures(connection: Connection, rows: list[Row], since: datetime,
         among(period.c.offer_id, by_id),
         or_(period.c.valid_to.is_(None), period.c.valid_to > since),
         period.c.price.is_not(None),
-        period.c.flag.is_distinct_from("hundredfold"),
+        is_believed(period),
     )
     for id, periods in groupby(connection.execute(query.order_by(period.c.offer_id)), key=lambda it: it[0]):
         by_id[id].update(_figures((it for it in periods if it.currency == by_id[id]["currency"]), since, until))
@@ -49,7 +50,7 @@ def _figures(periods: Iterable[Any], since: datetime, until: datetime | None) ->
     listed = on_sale = 0.0
     weighted = Decimal(0)
     for _, start, end, price, old_price, _, last_seen in periods:
-        end = end or last_seen + DAY
+        end = end or last_seen + LAST_PRICE_HOLDS
         seconds = (min(end, until or end) - max(start, since)).total_seconds()
         if seconds > 0:
             prices.append(price)

@@ -1,4 +1,4 @@
-"""Who cuts a price first, and who follows.
+"""Who cuts or raises a price first, and who follows.
 
 Time is counted in whole days: shops that one `refresh` visits minutes apart cut together, not in turn.
 """
@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
-from webominer.analysis.rows import Row
+from webominer.analysis.rows import Row, Rows
 from webominer.analysis.selection import Selection
+from webominer.errors import UsageError
+from webominer.warehouse import shops
 from webominer.warehouse.schema.core import change, observation, offer
 from webominer.warehouse.schema.matching import offer_match
 
@@ -31,30 +33,31 @@ class Round(NamedTuple):
     cuts: list[Cut]
 
 
-def rounds(selection: Selection, within_days: int) -> Iterator[Round]:
-    """Only products that two shops sell have rounds."""
-    connection, shops = selection.connection, selection.shop_names
+def rounds(selection: Selection, within_days: int, *, rises: bool = False) -> Iterator[Round]:
+    """Only products that two shops sell have rounds. With `rises`, the moves are rises and not cuts."""
+    connection, names = selection.connection, selection.shop_names
     chosen = selection.select(offer.c.id).correlate(None)
     matched = select(offer_match.c.product_id, offer.c.company_id).join(offer, offer.c.id == offer_match.c.offer_id)
     sellers = defaultdict(set)
     for product_id, company_id in connection.execute(matched.where(offer.c.id.in_(chosen))):
-        sellers[product_id].add(shops[company_id])
+        sellers[product_id].add(names[company_id])
     before = select(func.max(observation.c.at)).where(
         observation.c.offer_id == change.c.offer_id, observation.c.at < change.c.at
     )
-    falls = (
+    is_move = change.c.price > change.c.previous_price if rises else change.c.price < change.c.previous_price
+    moves = (
         select(offer_match.c.product_id, change.c.company_id, change.c.at, before.scalar_subquery())
         .join(offer_match, offer_match.c.offer_id == change.c.offer_id)
-        .where(change.c.kind == "price", change.c.price < change.c.previous_price, change.c.offer_id.in_(chosen))
+        .where(change.c.kind == "price", is_move, change.c.offer_id.in_(chosen))
     )
     if selection.since:
-        falls = falls.where(change.c.at >= selection.since)
+        moves = moves.where(change.c.at >= selection.since)
     if selection.at:
-        falls = falls.where(change.c.at <= selection.at)
+        moves = moves.where(change.c.at <= selection.at)
     by_product = defaultdict(set)
-    for product_id, company_id, at, seen in connection.execute(falls):
+    for product_id, company_id, at, seen in connection.execute(moves):
         if len(sellers[product_id]) > 1:
-            by_product[product_id].add(Cut(at.toordinal(), shops[company_id], seen.toordinal() if seen else 0))
+            by_product[product_id].add(Cut(at.toordinal(), names[company_id], seen.toordinal() if seen else 0))
     for product_id, cuts in sorted(by_product.items()):
         runs: list[list[Cut]] = []
         for cut in sorted(cuts):
@@ -62,6 +65,21 @@ def rounds(selection: Selection, within_days: int) -> Iterator[Round]:
                 runs.append([])
             runs[-1].append(cut)
         yield from (Round(product_id, frozenset(sellers[product_id]), run) for run in runs)
+
+
+def first_movers(selection: Selection, within_days: int, involving: str | None) -> Rows:
+    if within_days < 1:
+        raise UsageError("a follower needs at least 1 day")
+    shop = selection.shop_names[shops.require(selection.connection, involving)] if involving else None
+    renamed = {"followed": "support", "moves": "cuts", "share": "confidence"}
+    columns = ("leader", "follower", *renamed, "median_days", "products", "confirmed")
+    rows = [
+        {"direction": direction} | {name: row[renamed.get(name, name)] for name in columns}
+        for direction in ("cut", "rise")
+        for row in leaders(list(rounds(selection, within_days, rises=direction == "rise")), within_days)
+        if shop in (None, row["leader"], row["follower"])
+    ]
+    return Rows(rows, ("direction", *columns), warnings=selection.warnings)
 
 
 def events(cuts: list[Cut]) -> dict[int, list[str]]:

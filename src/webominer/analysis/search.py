@@ -4,14 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, case, func
+from sqlalchemy import ColumnElement, Double, case, cast, func
 
 from webominer.analysis import fulltext
 from webominer.analysis.descriptions import among
+from webominer.analysis.pricing.reductions import reductions
+from webominer.analysis.rates.currencies import CONVERT, named
 from webominer.analysis.rows import Row, Rows
-from webominer.analysis.selection import Selection, named
+from webominer.analysis.selection import Query, Selection
 from webominer.errors import UsageError
 from webominer.tuples import PRODUCT_FIELDS
+from webominer.warehouse.competition import is_believed
 from webominer.warehouse.fields import TERMS
 from webominer.warehouse.schema.core import company, offer
 from webominer.warehouse.schema.questions import category, offer_profile
@@ -31,15 +34,15 @@ def search(selection: Selection, sort: str | None, limit: int | None, offset: in
 def sorted_ids(selection: Selection, sort: str | None, limit: int | None, offset: int) -> tuple[Sequence[int], int]:
     """One page of the offers' ids, and the number of all."""
     check_page(limit, offset)
-    order = _order(selection, sort or "relevance")
+    ordered = _sorted(selection, sort or "relevance")
     currency = selection.terms.c.currency
     counts = selection.select(currency, func.count(), func.count(selection.terms.c.price)).group_by(currency)
     by_price = (sort or "").lstrip("-") == "price" and not selection.conversion
     if by_price:
         rows = selection.connection.execute(counts).all()
         if len(codes := [code for code, _, priced in rows if priced]) > 1:
-            selection.warn(f"prices are sorted within each currency ({named(codes)}); --currency converts")
-    page = selection.select(offer.c.id).order_by(*order, offer.c.id).limit(limit).offset(offset or None)
+            selection.warn(f"prices are sorted within each currency ({named(codes)}); {CONVERT}")
+    page = ordered.order_by(offer.c.id).limit(limit).offset(offset or None)
     ids = selection.connection.scalars(page).all()
     if by_price:
         return ids, sum(count for _, count, _ in rows)
@@ -58,8 +61,8 @@ def column_names(selection: Selection) -> list[str]:
     return [*COLUMNS, *converted, *(["distance_km"] if selection.filters.near else [])]
 
 
-def offer_rows(selection: Selection, ids: Sequence[int]) -> Iterator[Row]:
-    """The rows of these offers, in this order."""
+def offer_rows(selection: Selection, ids: Sequence[int], **more: ColumnElement[Any]) -> Iterator[Row]:
+    """The rows of these offers, in this order, with `more` columns."""
     worked_out = {
         "offer_id": offer.c.id,
         "shop": offer.c.company_id,
@@ -68,19 +71,21 @@ def offer_rows(selection: Selection, ids: Sequence[int]) -> Iterator[Row]:
         "gone": selection.gone,
         **{name: selection.terms.c[name] for name in (*TERMS, "flag")},
         **{name: selection.observed(name) for name in ("rating", "review_count", "last_seen")},
+        **more,
     }
+    names = (*COLUMNS, *more)
     source = selection.source.outerjoin(offer_profile, offer_profile.c.offer_id == offer.c.id)
     source = source.outerjoin(category, category.c.id == offer_profile.c.category_id)
-    query = source.select().with_only_columns(*(worked_out.get(it, offer.c.get(it)).label(it) for it in COLUMNS))  # type: ignore[union-attr]
+    query = source.select().with_only_columns(*(worked_out.get(it, offer.c.get(it)).label(it) for it in names))  # type: ignore[union-attr]
     remaining = iter(ids)
     while batch := list(islice(remaining, _BATCH)):
         found = {row[0]: row for row in selection.connection.execute(query.where(among(offer.c.id, batch)))}
-        yield from (_finished(selection, dict(zip(COLUMNS, found[id], strict=True))) for id in batch)
+        yield from (_finished(selection, dict(zip(names, found[id], strict=True))) for id in batch)
 
 
 def distrust(rows: Sequence[Row]) -> list[str]:
-    shops = sorted({row["shop"] for row in rows if row["flag"] == "hundredfold"})
-    return [f"prices at {', '.join(shops)} jumped a hundredfold and may be misread (see `flag`)"] if shops else []
+    shops = ", ".join(sorted({row["shop"] for row in rows if row["flag"] not in (None, "currency")}))
+    return [f"some prices at {shops} may be misread, so they are flagged and do not compete"] if shops else []
 
 
 def _finished(selection: Selection, row: Row) -> Row:
@@ -91,15 +96,26 @@ def _finished(selection: Selection, row: Row) -> Row:
         row["converted_price"] = converted
         row["converted_currency"] = None if converted is None else conversion.currency
     if selection.filters.near:
-        row["distance_km"] = round(selection.distances[company_id], 1)
+        row["distance_km"] = selection.distances[company_id]
     return row
 
 
-def _order(selection: Selection, sort: str) -> list[ColumnElement[Any]]:
+def _sorted(selection: Selection, sort: str) -> Query:
     name, is_reversed = sort.removeprefix("-"), sort.startswith("-")
     if name not in SORTS:
         raise UsageError(f"cannot sort by {sort!r}; choose from {', '.join(SORTS)}, with a - before it to reverse")
+    ids = selection.select(offer.c.id)
+    if name != "discount":
+        return ids.order_by(*_order(selection, name, is_reversed))
+    # A price that was raised just before its sale is measured from the price before the rise.
+    terms, earlier = selection.terms, reductions(selection)
+    reference = case((earlier.c.prior_lowest < terms.c.old_price, earlier.c.prior_lowest), else_=terms.c.old_price)
+    left = case((is_believed(terms) & (terms.c.price < reference), cast(terms.c.price, Double) / reference))
+    ids = ids.outerjoin(earlier, earlier.c.offer_id == offer.c.id)
+    return ids.order_by((left.desc() if is_reversed else left.asc()).nulls_last())
 
+
+def _order(selection: Selection, name: str, is_reversed: bool) -> list[ColumnElement[Any]]:
     def by(value: ColumnElement[Any], descending: bool = False) -> ColumnElement[Any]:
         return (value.desc() if descending != is_reversed else value.asc()).nulls_last()
 
@@ -119,8 +135,6 @@ def _order(selection: Selection, sort: str) -> list[ColumnElement[Any]]:
     if name == "shop":
         shop = company.select().with_only_columns(func.lower(company.c.name)).where(company.c.id == offer.c.company_id)
         return [by(shop.scalar_subquery())]
-    if name == "discount":
-        return [by(case((selection.is_on_sale, terms.c.price * 1.0 / terms.c.old_price)))]
     if name == "newest":
         return [by(offer.c.first_seen, True)]
     reviews = by(selection.observed("review_count"), True)

@@ -1,22 +1,35 @@
 """Prices rolled up by category, brand, shop, attribute and period."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import ColumnElement, Double, and_, case, cast, distinct, extract, func, or_, type_coerce
+from sqlalchemy import (
+    ColumnElement,
+    Double,
+    and_,
+    case,
+    cast,
+    distinct,
+    extract,
+    func,
+    literal_column,
+    or_,
+    type_coerce,
+)
 
 from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.categories.tree import Tree
 from webominer.analysis.conversion import rounded
 from webominer.analysis.filters import attribute_named
 from webominer.analysis.grains import GRAINS, buckets
-from webominer.analysis.periods import DAY
+from webominer.analysis.rates.currencies import NAME_A_CURRENCY
 from webominer.analysis.rows import Row, Rows
 from webominer.analysis.selection import Query, Selection
 from webominer.errors import UsageError
+from webominer.warehouse.competition import LAST_PRICE_HOLDS, Exclusion, competed
 from webominer.warehouse.schema.columns import Money
 from webominer.warehouse.schema.core import offer, period
 from webominer.warehouse.schema.questions import offer_attribute, offer_profile
@@ -33,20 +46,35 @@ class _Totals:
     ratings: float = 0
     rated: int = 0
     reviews: int = 0
+    left_out: Counter[str] = field(default_factory=Counter)
+    shops_without_currency: set[int] = field(default_factory=set)
 
     def add(self, row: Any, factor: Decimal | None) -> None:
         self.offers += row.offers
-        if row.low is not None:
+        if reason := getattr(row, "exclusion", None):
+            self.left_out[reason] += row.offers
+        elif row.low is not None:
+            self.shops_without_currency |= {row.shop_without_currency} - {None}
             low, high = (it if factor is None else rounded(it * factor) for it in (row.low, row.high))
             self.low, self.high = min(low, low if self.low is None else self.low), max(high, self.high or high)
             self.amount += float(row.amount) * float(factor or 1)
             self.weight += float(row.weight)
             self.on_sale += float(row.on_sale)
 
+    @property
+    def is_comparable(self) -> bool:
+        return len(self.shops_without_currency) < 2
+
     def row(self) -> Row:
         mean = rounded(Decimal(f"{self.amount / self.weight:.15g}")) if self.weight else None
         share = round(self.on_sale / self.weight, 3) if self.weight else None
-        return {"offers": self.offers, "low": self.low, "mean": mean, "high": self.high, "sale_share": share}
+        prices = {"low": self.low, "mean": mean, "high": self.high}
+        return {"offers": self.offers, **(prices if self.is_comparable else dict.fromkeys(prices)), "sale_share": share}
+
+    def current_row(self) -> Row:
+        rating = round(self.ratings / self.rated, 2) if self.rated else None
+        left_out = ", ".join(f"{count} {reason}" for reason, count in sorted(self.left_out.items()))
+        return self.row() | {"rating": rating, "reviews": self.reviews, "left_out": left_out or None}
 
 
 def summary(selection: Selection, by: Sequence[str], depth: int | None) -> Rows:
@@ -66,16 +94,17 @@ def summary(selection: Selection, by: Sequence[str], depth: int | None) -> Rows:
             total.ratings += row.ratings or 0
             total.rated += row.rated
             total.reviews += row.reviews or 0
-    rows, dimensions = [], [*groups.names, *filter(None, [grain]), "currency"]
-    for labels, total in sorted(totals.items(), key=lambda it: [groups.rank(label) for label in it[0]]):
-        rating = round(total.ratings / total.rated, 2) if total.rated else None
-        rows.append(
-            dict(zip(dimensions, labels, strict=True))
-            | total.row()
-            | ({} if is_over_time else {"rating": rating, "reviews": total.reviews})
-        )
-    columns = [*dimensions, *_Totals().row(), *(() if is_over_time else ("rating", "reviews"))]
-    return Rows(rows, columns, warnings=selection.warnings)
+    dimensions, figures = (
+        [*groups.names, *filter(None, [grain]), "currency"],
+        _Totals.row if is_over_time else _Totals.current_row,
+    )
+    rows = [
+        dict(zip(dimensions, labels, strict=True)) | figures(total)
+        for labels, total in sorted(totals.items(), key=lambda it: [groups.rank(label) for label in it[0]])
+    ]
+    if not all(total.is_comparable for total in totals.values()):
+        selection.warn(f"several shops' prices with no currency are not averaged; {NAME_A_CURRENCY}")
+    return Rows(rows, [*dimensions, *figures(_Totals())], warnings=selection.warnings)
 
 
 class _Groups:
@@ -92,12 +121,14 @@ class _Groups:
         self._paths = {id: SEPARATOR.join(path[:depth]) for id, path in Tree(selection.connection).nodes.values()}
 
     def select(self, currency: ColumnElement[Any], *figures: Any) -> Query:
-        query = self.selection.select(*self.columns, currency.label("currency"), *figures)
+        shop = case((currency.is_(None), offer.c.company_id))
+        apart = currency.label("currency"), shop.label("shop_without_currency")
+        query = self.selection.select(*self.columns, *apart, *figures)
         if "category" in self.names:
             query = query.outerjoin(offer_profile, offer_profile.c.offer_id == offer.c.id)
         for name, values in self._values.items():
             query = query.outerjoin(values, and_(values.c.offer_id == offer.c.id, values.c.name == name))
-        return query.group_by(*self.columns, currency)
+        return query.group_by(*self.columns, currency, shop)
 
     def labels(self, row: Any) -> list[str | None]:
         spellings = {"category": self._paths, "shop": self.selection.shop_names}
@@ -122,6 +153,13 @@ def _figures(price: ColumnElement[Any], is_on_sale: ColumnElement[bool], weight:
     ]
 
 
+def _asked_for(selection: Selection) -> list[Exclusion]:
+    """A user who asks for offers that are gone or out of stock wants their prices."""
+    filters = selection.filters
+    out_of_stock = [Exclusion.SOLD_OUT, Exclusion.PRE_ORDER] if filters.in_stock is False else []
+    return [*out_of_stock, *([Exclusion.GONE] if filters.include_gone else [])]
+
+
 def _now(groups: _Groups) -> Iterator[tuple[None, Any, str | None, None]]:
     selection = groups.selection
     rating, reviews = selection.observed("rating"), selection.observed("review_count")
@@ -131,7 +169,8 @@ def _now(groups: _Groups) -> Iterator[tuple[None, Any, str | None, None]]:
         func.sum(rating).label("ratings"),
         func.count(rating).label("rated"),
         func.sum(reviews).label("reviews"),
-    )
+        selection.exclusion(_asked_for(selection)).label("exclusion"),
+    ).group_by(literal_column("exclusion"))
     for row in selection.connection.execute(query):
         is_converted = selection.conversion and row.low is not None
         yield None, row, selection.conversion.currency if selection.conversion and is_converted else row.currency, None
@@ -145,9 +184,11 @@ def _over_time(groups: _Groups, grain: str) -> Iterator[tuple[str | None, Any, s
     if first is None:
         return
     begins = extract("epoch", period.c.valid_from)
-    ends = func.coalesce(extract("epoch", period.c.valid_to), extract("epoch", offer.c.last_seen) + DAY.total_seconds())
-    price = case((period.c.flag.is_distinct_from("hundredfold"), period.c.price))
-    until = min(selection.at or last + DAY, last + DAY)
+    ends = func.coalesce(
+        extract("epoch", period.c.valid_to), extract("epoch", offer.c.last_seen) + LAST_PRICE_HOLDS.total_seconds()
+    )
+    price = case((competed(), period.c.price))
+    until = min(selection.at or last + LAST_PRICE_HOLDS, last + LAST_PRICE_HOLDS)
     for label, start, end in buckets(grain, max(selection.since or first, first), until, min(last, until)):
         seconds = case((ends < end.timestamp(), ends), else_=end.timestamp()) - case(
             (begins > start.timestamp(), begins), else_=start.timestamp()
@@ -155,7 +196,10 @@ def _over_time(groups: _Groups, grain: str) -> Iterator[tuple[str | None, Any, s
         query = groups.select(period.c.currency, *_figures(price, period.c.old_price > period.c.price, seconds))
         query = query.join(period, period.c.offer_id == offer.c.id).where(
             period.c.valid_from < end,
-            or_(period.c.valid_to > start, and_(period.c.valid_to.is_(None), offer.c.last_seen > start - DAY)),
+            or_(
+                period.c.valid_to > start,
+                and_(period.c.valid_to.is_(None), offer.c.last_seen > start - LAST_PRICE_HOLDS),
+            ),
         )
         for row in selection.connection.execute(query):
             factor = (

@@ -124,11 +124,3 @@ class Matching(WarehouseBase):
         self.match(wait=True)
         with self._write() as connection:
             return decisions.undo(connection, self.offer_id(offer_id), self.offer_id(other_id))
-
-    def undercut(self, shop: str) -> list[dict[str, Any]]:
-        """The shop's offers that another shop has in stock for less, each with its cheapest rival."""
-        from webominer.analysis.matching.reports import undercut
-
-        self.match()
-        with self._read() as connection:
-            return undercut(connection, shop)

@@ -80,6 +80,32 @@ class Questions(References, Matching):
         with self._selection(words, filters, since, until) as selection:
             return matrix(selection, min_shops, limit, offset)
 
+    def compare_totals(
+        self,
+        words: str | None = None,
+        *,
+        by: str = "shop",
+        since: When | None = None,
+        until: When | None = None,
+        min_shops: int = 1,
+        limit: int | None = None,
+        offset: int = 0,
+        **filters: Any,
+    ) -> Rows:
+        """`compare` over a period (by default all of it), added up by "shop" or by "product".
+
+        A row has the low, mean and high price, the share of time on sale, the rating and the growth of reviews.
+        `limit`, `offset` and `min_shops` choose products.
+        """
+        from webominer.analysis.comparison import compare
+        from webominer.analysis.period_totals import COLUMNS, totals
+
+        if by not in COLUMNS:
+            raise UsageError(f"totals go by shop or by product, not by {by!r}")
+        self.match()
+        with self._selection(words, filters, since or "1970-01-01", until) as selection:
+            return totals(compare(selection, min_shops, limit, offset, whole_products=True), by)
+
     def summary(
         self,
         words: str | None = None,
@@ -94,11 +120,11 @@ class Questions(References, Matching):
 
         `depth` rolls categories up to that level.
         """
-        from webominer.analysis.filters import listed
+        from webominer.analysis.filters import split
         from webominer.analysis.grains import GRAINS
         from webominer.analysis.summary import summary
 
-        names = [name.strip().lower() for text in listed(by) for name in text.split(",")]
+        names = split(by)
         if not since and set(names) & set(GRAINS):
             filters["include_gone"] = True
         with self._selection(words, filters, since, until) as selection:

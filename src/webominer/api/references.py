@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from webominer.api.base import WarehouseBase
 from webominer.errors import WebominerError
@@ -64,13 +65,13 @@ class References(WarehouseBase):
 
     def locate_shop(self, shop: str, place: str | None) -> str | None:
         """Set a shop's place ("Toronto", "London, Ontario", "43.65,-79.38"), or forget it. Returns its whole name."""
-        from webominer.analysis.places.gazetteer import resolve
+        from webominer.analysis.places.nearby import town
         from webominer.analysis.places.shops import set_location
-        from webominer.analysis.selection import shop_id
+        from webominer.warehouse import shops
 
-        found = resolve(place)[0] if place else None
+        found = town(place) if place else None
         with self._write() as connection:
-            set_location(connection, shop_id(connection, shop), found, by_user=True)
+            set_location(connection, shops.require(connection, shop), found, by_user=True)
         return found.name if found else None
 
     def shop_locations(self) -> dict[str, str]:
@@ -80,6 +81,13 @@ class References(WarehouseBase):
         self._update(locations=True)
         with self._read() as connection:
             return place_names(connection)
+
+    def main_currency(self) -> str | None:
+        """The currency of most current prices. A price limit is read in it where the offers have several."""
+        from webominer.analysis.rates.currencies import by_frequency
+
+        with self._read() as connection:
+            return next(iter(by_frequency(connection)), None)
 
     def rates(self, on: When | None = None, *, base: str = "EUR") -> Rows:
         """What one `base` buys of each currency on a day (by default today), with the rate's own day and source."""
@@ -101,6 +109,21 @@ class References(WarehouseBase):
 
         with self._write() as connection:
             return store_published(connection, ecb_file)
+
+    def update_rates(self, url: str | None = None, **fetching: Any) -> int:
+        """Fetch the ECB's rates and store them. It takes `proxy` (else `$WEBOMINER_PROXY`) and the like."""
+        from webominer.analysis.rates.ecb import ADDRESS
+        from webominer.fetch import FetchSettings, fetch
+
+        settings = FetchSettings(**{"delay": 0, "proxy": os.environ.get("WEBOMINER_PROXY") or None} | fetching)
+        return self.load_rates(fetch(url or ADDRESS, settings).body)
+
+    def own_rates(self) -> Rows:
+        """The rates that you have set: `base`, `quote`, `rate`, and the `day` from which each holds."""
+        from webominer.analysis.rates.book import own_rows
+
+        with self._read() as connection:
+            return own_rows(connection)
 
     def _catch_up(self) -> None:
         super()._catch_up()

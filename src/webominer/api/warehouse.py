@@ -6,9 +6,9 @@ from webominer.api.history import History
 from webominer.api.loading import Loading
 from webominer.api.matching import Matching
 from webominer.api.mining import Mining
+from webominer.api.pricing import Pricing
 from webominer.api.schemas import Schemas
-from webominer.api.trends import Trends
 
 
-class Warehouse(Loading, History, Exports, Matching, Alerts, Mining, Schemas, Trends):
+class Warehouse(Loading, History, Exports, Pricing, Matching, Alerts, Mining, Schemas):
     """Offers and their history, in a SQLite file or a PostgreSQL database. See docs/python-api.md."""

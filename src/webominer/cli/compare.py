@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from webominer.cli.comparison_table import show
-from webominer.cli.filter_options import TABLE_ROWS, filter_options, period_options, report
+from webominer.cli.filter_options import TABLE_ROWS, answer, filter_options, period_options, report
 from webominer.cli.options import db_option, output_options
 from webominer.cli.output import write_rows
 
@@ -14,12 +14,13 @@ from webominer.cli.output import write_rows
 @click.command()
 @filter_options
 @period_options
+@click.option("--by", type=click.Choice(["shop", "product"]), help="Add the period's figures up by shop or product.")
 @click.option("--min-shops", type=click.IntRange(1), metavar="N", default=1, help="Sold by at least this many shops.")
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="At most this many products.")
 @click.option("--offset", type=click.IntRange(0), metavar="N", default=0, help="Skip this many first.")
 @db_option
 @output_options
-def command(db: str, format: str, output: Path | None, limit: int | None, **question: Any) -> None:
+def command(db: str, format: str, output: Path | None, by: str | None, limit: int | None, **question: Any) -> None:
     """Line up the same products across shops: the cheapest with shipping, the spread and unit prices.
 
     With --since: each shop's low, mean and high price, time on sale, rating and review growth.
@@ -28,11 +29,14 @@ def command(db: str, format: str, output: Path | None, limit: int | None, **ques
     Examples:
       webominer compare monitor --currency CAD
       webominer compare --since 1y --min-shops 2
+      webominer compare --since 1y --by shop --currency CAD
     """
     from webominer import Warehouse
 
     with Warehouse(db, create=False) as warehouse:
-        if format == "table":
+        if by:
+            answer(warehouse.compare_totals(by=by, limit=limit, **question), format, output, f"{by}s")
+        elif format == "table":
             show(warehouse.matrix(limit=TABLE_ROWS if limit is None else limit, **question), output)
         else:
             rows = warehouse.compare(limit=limit, **question)

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from webominer.cli.filter_options import filled, money, report
+from webominer.analysis.amounts import money
+from webominer.cli.filter_options import filled, report
 from webominer.cli.output import note, printable, write_rows, write_text
 from webominer.cli.search import remarks
 
@@ -35,7 +36,7 @@ def show(products: Rows, output: Path | None = None) -> None:
         write_text("".join(_sections(products)), output)
     if any(product["spread"] is not None for product in products):
         shipping = ", with shipping (+) where known" if any(row["shipping"] for row in offers) else ""
-        note(f"* the cheapest in stock{shipping}")
+        note(f"* the cheapest offer that competes{shipping}")
     report(products, len(products), "products", is_table=True)
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from decimal import Decimal
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from webominer.analysis.amounts import money as money
 from webominer.cli.options import Command
-from webominer.cli.output import note
+from webominer.cli.output import note, write_rows
 
 if TYPE_CHECKING:
     from webominer.analysis.rows import Rows
@@ -35,7 +36,7 @@ _FLAGS = [
     click.option("--currency", metavar="CODE", help="Convert prices, and read the price limits, in this currency."),
     click.option("--in-stock/--out-of-stock", default=None, help="An offer that does not say counts as in stock."),
     click.option("--on-sale/--not-on-sale", default=None, help="With a struck price above its price."),
-    click.option("--near", metavar="PLACE", help="At shops around Toronto, 'London, Ontario' or 43.65,-79.38."),
+    click.option("--near", metavar="PLACE", help="At shops around a town, or in a region or country."),
     click.option("--within", type=float, metavar="KM", help="The distance for --near. [default: 50]"),
     click.option("--as-of", metavar="DATE", help="As things stood at the end of this day."),
     click.option("--include-gone", is_flag=True, help="Also offers that are no longer listed."),
@@ -60,13 +61,21 @@ def period_options(command: Command) -> Command:
     return click.option("--since", metavar="DATE", help="The period's first day, or an age: 30d, 6m, 1y.")(command)
 
 
-def money(amount: Decimal | None, currency: str | None) -> str:
-    return "" if amount is None else f"{amount:f} {currency or ''}".strip()
-
-
 def filled(rows: list[dict[str, Any]], names: list[str]) -> list[str]:
     """The columns that say something."""
     return [name for name in names if any(row.get(name) not in (None, "") for row in rows)]
+
+
+def answer(rows: Rows, format: str, output: Path | None, noun: str, shown: list[str] | None = None) -> None:
+    """Write the rows with their warnings. A table has the first rows, and the `shown` columns that say something."""
+    if format == "table":
+        first = rows[:TABLE_ROWS]
+        write_rows(first, format, output, table_columns=filled(first, shown or rows.columns))
+        if len(first) < len(rows) or not rows:
+            note(f"{len(first):,} of {len(rows):,} {noun}; --format csv gives all." if rows else f"No {noun} found.")
+    else:
+        write_rows(rows, format, output, columns=rows.columns)
+    report(rows, len(rows), noun, is_table=False)
 
 
 def report(rows: Rows, shown: int, noun: str, *, is_table: bool) -> None:

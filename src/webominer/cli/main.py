@@ -41,6 +41,11 @@ SECTIONS = {
         "sql": "Run a read-only SQL query.",
         "export": "Write CSV, JSON Lines, xlsx or Parquet.",
     },
+    "Set prices": {
+        "position": "Rank your offers among rivals, and suggest prices.",
+        "levels": "Show your price index against each rival.",
+        "sales": "Check advertised reductions against past prices.",
+    },
     "Mine": {
         "oem": "Extract, show and summarise OEM objects.",
         "mine": "Find frequent itemsets, rules, sequences and schemas.",

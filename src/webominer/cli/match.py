@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from webominer.cli.filter_options import answer
 from webominer.cli.options import db_option, output_options
 from webominer.cli.output import note, write_rows
 from webominer.errors import UsageError
@@ -90,12 +91,8 @@ def command(
             write_rows(rows, format, output, columns=reports.DOUBT_COLUMNS, table_columns=shown)
             return note("Decide with --link or --unlink and the two offer ids." if rows else "No pair is in doubt.")
         if undercut is not None:
-            rows = warehouse.undercut(undercut)
             shown = ["sku", "title", "price", "currency", "rival_shop", "rival_price", "difference", "score"]
-            write_rows(rows, format, output, columns=reports.UNDERCUT_COLUMNS, table_columns=shown)
-            return note(
-                f"Offers of {undercut} that are in stock elsewhere for less, in the same currency: {len(rows)}."
-            )
+            return answer(warehouse.undercut(undercut), format, output, "undercut offers", shown)
         if decisions:
             shown = ["decided_at", "same", "left_offer_id", "left_title", "right_offer_id", "right_title"]
             rows = warehouse.match_decisions()

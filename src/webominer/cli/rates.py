@@ -1,9 +1,11 @@
 """`webominer rates`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
+from webominer.cli.fetch_options import fetch_options
 from webominer.cli.filter_options import report
 from webominer.cli.options import db_option, output_options
 from webominer.cli.output import note, write_rows
@@ -16,6 +18,7 @@ from webominer.cli.output import note, write_rows
 @click.option("--forget", nargs=2, metavar="FROM TO", help="Drop your own rates for this pair.")
 @click.option("--update", is_flag=True, help="Fetch the ECB's latest rates.")
 @click.option("--from", "source", metavar="FILE_OR_URL", help="Read the ECB's CSV or zip file from here.")
+@fetch_options
 @db_option
 @output_options
 def command(
@@ -28,6 +31,7 @@ def command(
     forget: tuple[str, str] | None,
     update: bool,
     source: str | None,
+    fetching: dict[str, Any],
 ) -> None:
     """Show what one BASE (by default EUR) buys, or set exchange rates. Your own rates beat the ECB's.
 
@@ -38,11 +42,12 @@ def command(
       webominer rates --update
     """
     from webominer import Warehouse
-    from webominer.analysis.rates.ecb import ADDRESS
 
     with Warehouse(db, create=bool(own or update or source)) as warehouse:
-        if update or source:
-            note(f"Read the ECB's rates of {warehouse.load_rates(_read(source or ADDRESS)):,} day(s).")
+        if source and not source.startswith(("http://", "https://")):
+            note(f"Read the ECB's rates of {warehouse.load_rates(Path(source).read_bytes()):,} day(s).")
+        elif update or source:
+            note(f"Fetched the ECB's rates of {warehouse.update_rates(source, **fetching):,} day(s).")
         if forget:
             warehouse.set_rate(*forget, None, on)
         if own:
@@ -52,11 +57,3 @@ def command(
     write_rows([row for row in rows if not pair or row["quote"] == pair[1]], format, output, columns=rows.columns)
     if not own:
         report(rows, len(rows), "rates", is_table=format == "table")
-
-
-def _read(source: str) -> bytes:
-    if not source.startswith(("http://", "https://")):
-        return Path(source).read_bytes()
-    from webominer.fetch import fetch
-
-    return fetch(source).body

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from webominer.cli.filter_options import TABLE_ROWS, filled, filter_options, money, report
+from webominer.analysis.amounts import money
+from webominer.cli.filter_options import TABLE_ROWS, filled, filter_options, report
 from webominer.cli.options import db_option, output_options
 from webominer.cli.output import write_rows
 
@@ -77,6 +78,7 @@ def remarks(row: Row) -> list[str]:
         "gone" if row["gone"] else _STOCK.get(row["availability"]),
         row["condition"] != "new" and row["condition"],
         row["price_is_from"] and "from",
-        row["flag"] == "hundredfold" and "doubtful",
+        row["flag"] not in (None, "currency") and "doubtful",
+        row.get("excluded_because") == "stale price" and f"last seen {row['last_seen']:%Y-%m-%d}",
     ]
     return [remark for remark in found if remark]

@@ -16,7 +16,7 @@ from webominer.sources.snapshot import Snapshot
 Step = Callable[[str], object]
 
 _EURO = "1.55"
-"""In Canadian dollars. A rate of its own keeps the demo's answers the same on every day."""
+"""In Canadian dollars. In a new warehouse, a rate of its own keeps the demo's answers the same on every day."""
 
 
 @contextmanager
@@ -26,12 +26,14 @@ def served_shops() -> Iterator[list[ShopServer]]:
 
 
 def clear(warehouse: Warehouse) -> None:
-    """Remove what an earlier demo stored. A warehouse that was never the demo's is refused."""
+    """Remove an earlier demo's shops, and nothing else. A warehouse that was never the demo's is refused."""
     names = {shop.name for shop in SHOPS}
     shops = warehouse.shops()
     earlier = [row["shop"] for row in shops if row["shop"] in names and (row["host"] or "").startswith("127.0.0.1")]
     if shops and not earlier:
         raise UsageError("that warehouse holds shops of your own and was left untouched; give the demo a new --db")
+    if not shops and not warehouse.own_rates():
+        warehouse.set_rate("EUR", "CAD", _EURO)
     for name in earlier:
         warehouse.remove_shop(name)
 
@@ -39,7 +41,6 @@ def clear(warehouse: Warehouse) -> None:
 def load_year(warehouse: Warehouse, servers: Sequence[ShopServer], step: Step = str) -> int:
     """Load each month's list pages as if they had been saved from these servers. Returns the number of pages."""
     today = datetime.now(UTC).date()
-    warehouse.set_rate("EUR", "CAD", _EURO)
     pages = 0
     for server in servers:
         step(server.shop.name)

@@ -1,6 +1,5 @@
 """Reading matches: a product's offers, the doubtful pairs, and where a shop is undercut."""
 
-from decimal import Decimal
 from itertools import groupby, islice
 from typing import Any
 
@@ -17,10 +16,6 @@ MATCH_COLUMNS = ("product_id", "offer_id", "shop", "title", "price", "currency",
 _SHOWN = ("offer_id", "shop", "title", "price", "currency", "image", "url")
 DOUBT_COLUMNS = ("score", "reason", "linked", *(f"{side}_{name}" for side in ("left", "right") for name in _SHOWN))
 DECISION_COLUMNS = ("decided_at", "same", "pairs", *DOUBT_COLUMNS[3:])
-UNDERCUT_COLUMNS = (
-    *("offer_id", "product_id", "sku", "title", "price", "currency"),
-    *("rival_shop", "rival_offer_id", "rival_title", "rival_price", "rival_url", "difference", "share", "score"),
-)
 
 
 def product_of(connection: Connection, offer_id: int) -> int:
@@ -86,30 +81,6 @@ def past_decisions(connection: Connection, limit: int | None) -> list[Row]:
 def _shown(left: FromClause, right: FromClause) -> list[ColumnElement[Any]]:
     sides = (("left", left), ("right", right))
     return [side.c[name].label(f"{label}_{name}") for label, side in sides for name in _SHOWN]
-
-
-def undercut(connection: Connection, shop: str) -> list[Row]:
-    names = list(connection.scalars(select(company.c.name).order_by(company.c.name)))
-    if shop not in names:
-        raise WebominerError(f"there is no shop named {shop!r}; the shops are: {', '.join(names[:20]) or 'none yet'}")
-    ours, rival = _offers("ours"), _offers("rival")
-    query = (
-        select(*(ours.c[name] for name in UNDERCUT_COLUMNS[:6]), ours.c.score, rival.c.score.label("rival_score"))
-        .add_columns(*(rival.c[name].label(f"rival_{name}") for name in ("shop", "offer_id", "title", "price", "url")))
-        .join_from(ours, offer_match, offer_match.c.product_id == ours.c.product_id)
-        .join(rival, rival.c.offer_id == offer_match.c.offer_id)
-        .where(ours.c.shop == shop, rival.c.shop != shop, ~ours.c.gone, ~rival.c.gone, rival.c.flag.is_(None))
-        .where(rival.c.currency == ours.c.currency, rival.c.price < ours.c.price)
-        .where(rival.c.availability.is_distinct_from("OutOfStock"), rival.c.price_is_from.is_not(True))
-        .order_by(rival.c.price, rival.c.offer_id)
-    )
-    cheapest: dict[int, Row] = {}
-    for found in connection.execute(query):
-        difference: Decimal = found.price - found.rival_price
-        row = found._asdict() | {"difference": difference, "share": round(float(difference / found.price), 4)}
-        row["score"] = min(found.score or 0, found.rival_score or 0)
-        cheapest.setdefault(found.offer_id, {name: row[name] for name in UNDERCUT_COLUMNS})
-    return sorted(cheapest.values(), key=lambda row: (-row["share"], row["offer_id"]))
 
 
 def _offers(name: str) -> FromClause:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -25,6 +26,15 @@ _REGIONS = {
     "05 SA South Australia|06 TAS Tasmania|07 VIC Victoria|08 WA Western Australia",
     "GB": "ENG UK England|SCT UK Scotland|WLS UK Wales|NIR UK Northern Ireland",
 }
+_CONTINENTS = "AF Africa|AS Asia|EU Europe|NA North America|OC Oceania|SA South America"
+_SHORT_NAMES = {"GB": ["UK", "Britain", "Great Britain"], "US": ["United States of America"], "AE": ["UAE"]}
+_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pl", "pt")
+
+
+class Area(NamedTuple):
+    name: str
+    countries: tuple[str, ...]
+    region: str = ""
 
 
 class Place(NamedTuple):
@@ -40,23 +50,52 @@ class Place(NamedTuple):
         return 2 * _EARTH_RADIUS_KM * asin(min(1, sqrt(chord)))
 
 
-def resolve(text: str) -> tuple[Place, str | None]:
-    """The place that "Toronto", "London, Ontario" or "43.65,-79.38" names, and a warning if another may be meant."""
+def resolve(text: str) -> Place:
+    """The place that "Toronto", "London, Ontario" or "43.65,-79.38" names. An ambiguous name is refused."""
     if numbers := _COORDINATES.fullmatch(text):
         latitude, longitude = map(float, numbers.groups())
         if abs(latitude) > 90 or abs(longitude) > 180:
             raise UsageError(f"{text!r} is not on the globe: give the latitude, then the longitude")
-        return Place(f"{latitude:g},{longitude:g}", latitude, longitude), None
+        return Place(f"{latitude:g},{longitude:g}", latitude, longitude)
     name, *regions = (part.strip() for part in text.split(","))
     found = towns(name, tuple(regions), any_case=name.islower()) or towns(name, tuple(regions), 1000, any_case=True)
     if not found:
         raise UsageError(
             f"no town is known as {text!r}: try a larger one nearby, 'TOWN, COUNTRY' or 'LATITUDE,LONGITUDE'"
         )
-    largest, *others = found
-    if others and others[0].population * 30 > largest.population:
-        return largest, f"{text} was taken as {largest.name}; there is also {others[0].name}"
-    return largest, None
+    largest = found[0]
+    rivals = [it for it in found if _may_be_meant(it, largest)]
+    if not rivals:
+        return largest
+    names = Counter(it.name for it in (largest, *rivals))
+    choices = [
+        repr(it.name) if names[it.name] == 1 else f"'{it.latitude:.2f},{it.longitude:.2f}' ({it.name})"
+        for it in (largest, *rivals)
+    ]
+    raise UsageError(f"there are several towns called {text!r}; write one of {', '.join(choices[:8])}")
+
+
+def _may_be_meant(town: Place, largest: Place) -> bool:
+    """A namesake counts unless it is a district of the largest, or far smaller."""
+    times_smaller = 30 if town.population > 100_000 else 12
+    return town.distance_km(largest) > 25 and town.population * times_smaller > largest.population
+
+
+def areas(text: str) -> list[Area]:
+    """The continents, countries, states and provinces that "Ontario", "USA" or "Georgia, US" may name."""
+    name, *outer = (key(part) for part in text.split(","))
+    found = [area for area, names in _areas().items() if name and name in names]
+    return [area for area in found if all(part in _country_keys(area.countries[0]) for part in outer)]
+
+
+def lies_in(place: Place, area: Area) -> bool:
+    """A place that was given by its coordinates lies where the nearest town does."""
+    if _COORDINATES.fullmatch(place.name):
+        place = min(_large_towns(), key=place.distance_km)
+    countries = _table("countries")
+    return place.name.endswith(
+        tuple(", " + ", ".join(filter(None, [area.region, countries[code]["name"]])) for code in area.countries)
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -66,7 +105,7 @@ def towns(
     """The towns of a name that lie in all the regions (countries, states, provinces), the likeliest first."""
     wanted = {key(region) for region in regions} - {""}
     records = {record["geonameid"]: record for record in _records(name, least_population, any_case)}
-    inside = [record for record in records.values() if wanted <= _region_keys(record)]
+    inside = [record for record in records.values() if all(_is_in(record, region) for region in wanted)]
     # Another name of a town counts only if that town is the larger: many villages were once called Paris.
     largest = max((record["population"] for record in inside if key(record["name"]) == key(name)), default=0)
     kept = [record for record in inside if key(record["name"]) == key(name) or record["population"] > 5 * largest]
@@ -111,18 +150,51 @@ def _table(name: str) -> Any:
     return json.loads(_file(name).read_bytes())
 
 
+@cache
+def _large_towns() -> list[Place]:
+    return [_place(record) for record in json.loads(_file("cities15000").read_bytes()).values()]
+
+
+@cache
+def _areas() -> dict[Area, set[str]]:
+    """Each area with the keys of its names."""
+    countries, found = _table("countries"), {}
+    for code, name in (continent.split(" ", 1) for continent in _CONTINENTS.split("|")):
+        found[Area(name, tuple(it for it in countries if countries[it]["continentcode"] == code))] = {key(name)}
+    for code, country in countries.items():
+        found[Area(country["name"], (code,))] = _country_keys(code)
+        for short, name in _regions(code).values():
+            names = {key(name), key(short)} - _country_keys(code)
+            found[Area(f"{name}, {country['name']}", (code,), name)] = names
+    return found
+
+
+@cache
+def _country_keys(code: str) -> set[str]:
+    from babel import Locale
+
+    country = _table("countries")[code]
+    translated = [Locale(language).territories.get(code, "") for language in _LANGUAGES]
+    return set(map(key, [code, country["iso3"], country["name"], *_SHORT_NAMES.get(code, ()), *translated])) - {""}
+
+
+@cache
+def _regions(country: str) -> dict[str, list[str]]:
+    """The abbreviations and names of a country's states or provinces by GeoNames's code, where they are known."""
+    if country == "US":
+        return {code: [code, state["name"]] for code, state in _table("us_states").items()}
+    regions = [region.split(" ", 2) for region in _REGIONS.get(country, "").split("|") if region]
+    return {code: names for code, *names in regions}
+
+
 def _region(record: dict[str, Any]) -> list[str]:
-    """The abbreviation and name of a town's state or province, where they are known."""
-    country, code = record["countrycode"], record["admin1code"]
-    if country == "US" and code in _table("us_states"):
-        return [code, _table("us_states")[code]["name"]]
-    regions = (region.split(" ", 2) for region in _REGIONS.get(country, "").split("|"))
-    return next((region[1:] for region in regions if region[0] == code), [])
+    return _regions(record["countrycode"]).get(record["admin1code"], [])
 
 
-def _region_keys(record: dict[str, Any]) -> set[str]:
+def _is_in(record: dict[str, Any], region: str) -> bool:
     country = _table("countries")[record["countrycode"]]
-    return set(map(key, [country["iso"], country["iso3"], country["name"], *_region(record)]))
+    names = [country["iso"], country["name"], *_region(record)]
+    return region in map(key, names) or region in _country_keys(country["iso"])
 
 
 def _place(record: dict[str, Any]) -> Place:

@@ -7,17 +7,37 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
 
-from webominer.analysis.filters import Amount, read_amount
+from webominer.analysis.amounts import Amount, read_number
 from webominer.analysis.rates import ecb
 from webominer.analysis.rows import Rows
 from webominer.errors import UsageError
 from webominer.warehouse.schema.questions import exchange_rate
 from webominer.warehouse.times import When, moment
 
-USER, ECB = "user", "ECB"
+USER, ECB, FIXED = "user", "ECB", "fixed"
 STALE_DAYS = 7
 
 _ALWAYS = date(1900, 1, 1)
+
+# What one euro is by law, and from which year. The ECB does not quote these, or no longer does.
+_FIXED_TO_THE_EURO = {
+    "BAM": ("1.95583", 1999),
+    "BGN": ("1.95583", 2000),
+    "CVE": ("110.265", 1999),
+    "CYP": ("0.585274", 2008),
+    "EEK": ("15.6466", 2011),
+    "HRK": ("7.5345", 2023),
+    "KMF": ("491.96775", 1999),
+    "LTL": ("3.4528", 2015),
+    "LVL": ("0.702804", 2014),
+    "MTL": ("0.4293", 2008),
+    "SIT": ("239.64", 2007),
+    "SKK": ("30.126", 2009),
+    "STN": ("24.5", 2018),
+    "XAF": ("655.957", 1999),
+    "XOF": ("655.957", 1999),
+    "XPF": ("119.331742", 1999),
+}
 
 
 class Rate(NamedTuple):
@@ -57,7 +77,7 @@ class Rates:
         if day not in self._published:
             known = filter(None, (self._stored(day), ecb.installed_on(day)))
             latest, rates = max(known, key=lambda it: it[0], default=(day, {}))
-            self._published[day] = latest, rates | {"EUR": Decimal(1)}
+            self._published[day] = latest, rates | _fixed(day)
         return self._published[day]
 
     def _own_rate(self, base: str, quote: str, day: date) -> Rate | None:
@@ -69,7 +89,10 @@ class Rates:
 
     def _ecb_rate(self, base: str, quote: str, day: date) -> Rate | None:
         latest, rates = self.published(day)
-        return Rate(rates[quote] / rates[base], latest, ECB) if base in rates and quote in rates else None
+        if base not in rates or quote not in rates:
+            return None
+        factor = rates[quote] / rates[base]
+        return Rate(factor, _ALWAYS, FIXED) if {base, quote} <= _fixed(day).keys() else Rate(factor, latest, ECB)
 
     def _stored(self, day: date) -> ecb.Day | None:
         known = select(exchange_rate).where(exchange_rate.c.source == ECB, exchange_rate.c.base == "EUR")
@@ -84,8 +107,13 @@ class Rates:
         return last, {row.quote: Decimal(str(row.rate)) for row in rows}
 
 
+def _fixed(day: date) -> dict[str, Decimal]:
+    fixed = {code: Decimal(rate) for code, (rate, year) in _FIXED_TO_THE_EURO.items() if day.year >= year}
+    return fixed | {"EUR": Decimal(1)}
+
+
 def stale_warning(day: date) -> str:
-    return f"the latest ECB rates are of {day}; get newer ones with `webominer rates --update`"
+    return f"the latest ECB rates are of {day}; fetch newer ones (`webominer rates --update`)"
 
 
 def rate_rows(connection: Connection, base: str, on: When | None) -> Rows:
@@ -103,12 +131,26 @@ def rate_rows(connection: Connection, base: str, on: When | None) -> Rows:
         for code in codes
         if (rate := rates.between(base, code, day))
     ]
-    return Rows(rows, warnings=[stale_warning(latest)] if (day - latest).days > STALE_DAYS else [])
+    columns = ("base", "quote", "rate", "day", "source")
+    return Rows(rows, columns, warnings=[stale_warning(latest)] if (day - latest).days > STALE_DAYS else [])
+
+
+def own_rows(connection: Connection) -> Rows:
+    rows = [
+        {
+            "base": row.base,
+            "quote": row.quote,
+            "rate": Decimal(str(row.rate)),
+            "day": None if row.day == _ALWAYS else row.day,
+        }
+        for row in Rates(connection).own
+    ]
+    return Rows(rows, ("base", "quote", "rate", "day"))
 
 
 def set_rate(connection: Connection, base: str, quote: str, rate: Amount, on: When | None) -> None:
     pair = base, quote = currency_code(base), currency_code(quote)
-    amount, day = read_amount("a rate", rate), moment(on).date() if on else _ALWAYS
+    amount, day = read_number("a rate", rate), moment(on).date() if on else _ALWAYS
     if base == quote or amount == 0:
         raise UsageError("a rate is above 0, and between two different currencies")
     old = delete(exchange_rate).where(

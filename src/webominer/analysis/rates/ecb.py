@@ -14,7 +14,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from webominer import limits
-from webominer.errors import LimitError, WebominerError
+from webominer.errors import WebominerError
+from webominer.formats.compression import read_at_most
+from webominer.formats.text import decode
 
 ADDRESS = "https://www.ecb.europa.eu/stats/eurofxref/eurofxref-hist.zip"
 
@@ -53,10 +55,8 @@ def _installed() -> tuple[str, list[str]]:
 def _lines(data: bytes) -> list[str]:
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open(min(archive.namelist())) as member:
-            data = member.read(limits.PAGE_BYTES + 1)
-    if len(data) > limits.PAGE_BYTES:
-        raise LimitError(f"a file of rates may hold {limits.PAGE_BYTES // limits.MB} MB")
-    text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
+            data = read_at_most(member, limits.PAGE_BYTES, "a file of rates")
+    text = decode(data)
     return [line for line in text.splitlines() if line.strip(',;\t "')]
 
 

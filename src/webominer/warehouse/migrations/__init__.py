@@ -5,8 +5,6 @@ from threading import Lock
 
 from sqlalchemy import Connection
 
-from webominer.warehouse import views
-
 VERSION_TABLE = "webominer_version"
 
 REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009")
@@ -23,6 +21,8 @@ def upgrade(connection: Connection) -> None:
     from alembic import command
     from alembic.config import Config
     from alembic.migration import MigrationContext
+
+    from webominer.warehouse import views
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))

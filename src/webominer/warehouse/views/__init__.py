@@ -11,7 +11,7 @@ from webominer.warehouse.views.definitions import queries
 @contextmanager
 def set_aside(connection: Connection) -> Iterator[None]:
     """Drop the views, so that tables can be altered, and create today's views afterwards."""
-    ours = queries(connection.dialect.name)
+    ours = queries(connection.dialect)
     for name in reversed(ours):
         connection.exec_driver_sql(f"DROP VIEW IF EXISTS {name}")
     yield

@@ -1,5 +1,10 @@
 """The queries of the views in docs/views.md. Each view may read those before it."""
 
+from sqlalchemy import Dialect, select
+
+from webominer.warehouse.competition import Offers, is_believed, total_price
+from webominer.warehouse.schema.core import offer, period
+
 # The last price seen is taken to hold for a day.
 _DAYS = {
     "sqlite": "COALESCE(julianday(p.valid_to), julianday(o.last_seen) + 1) - julianday(p.valid_from)",
@@ -14,6 +19,8 @@ _ON_ITS_PAGES = """
 _REVIEW_COUNT = """(SELECT review_count FROM observation s
     WHERE s.offer_id = p.offer_id AND s.review_count IS NOT NULL ORDER BY s.at {} LIMIT 1)"""
 
+_IF_COMPARABLE = "CASE WHEN currency IS NOT NULL OR COUNT(DISTINCT shop) = 1 THEN {} END"
+
 VIEWS = {
     "product": """
         SELECT o.id AS offer_id, o.company_id, c.name AS shop, o.title, o.price, o.currency, o.old_price,
@@ -25,24 +32,25 @@ VIEWS = {
     "offer_detail": """
         SELECT p.offer_id, COALESCE(m.product_id, p.offer_id) AS product_id, p.shop, p.title, f.brand,
             c.path AS category, p.price, p.currency, p.old_price, p.shipping,
-            ROUND(p.price + COALESCE(p.shipping, 0), 6) AS total_price,
+            ROUND(s.total_price, 6) AS total_price,
             COALESCE(p.old_price > p.price, FALSE) AS on_sale, p.unit_price, p.unit, f.quantity, f.quantity_unit,
-            p.availability, p.rating, p.review_count, l.place, l.latitude, l.longitude, p.url, p.last_seen, p.flag
+            p.availability, p.rating, p.review_count, l.place, l.latitude, l.longitude, p.url, p.last_seen, p.flag,
+            s.excluded_because IS NULL AS competes, s.excluded_because
         FROM product p
+        JOIN ({standing}) s ON s.id = p.offer_id
         LEFT JOIN offer_match m ON m.offer_id = p.offer_id
         LEFT JOIN offer_profile f ON f.offer_id = p.offer_id
         LEFT JOIN category c ON c.id = f.category_id
         LEFT JOIN shop_location l ON l.company_id = p.company_id""",
-    "product_comparison": """
-        SELECT product_id, currency, MIN(CASE WHEN standing = 1 THEN title END) AS title,
-            COUNT(DISTINCT shop) AS shops, MIN(CASE WHEN standing = 1 THEN shop END) AS cheapest_shop,
-            MIN(total_price) AS low, MAX(total_price) AS high, ROUND(MAX(total_price) - MIN(total_price), 6) AS spread
+    "product_comparison": f"""
+        SELECT product_id, currency, MIN(CASE WHEN standing = 1 THEN title END) AS title, COUNT(DISTINCT shop) AS shops,
+            {_IF_COMPARABLE.format("MIN(CASE WHEN standing = 1 THEN shop END)")} AS cheapest_shop,
+            {_IF_COMPARABLE.format("MIN(total_price)")} AS low, {_IF_COMPARABLE.format("MAX(total_price)")} AS high,
+            {_IF_COMPARABLE.format("ROUND(MAX(total_price) - MIN(total_price), 6)")} AS spread
         FROM (
             SELECT product_id, currency, title, shop, total_price,
                 ROW_NUMBER() OVER (PARTITION BY product_id, currency ORDER BY total_price, shop) AS standing
-            FROM offer_detail
-            WHERE price IS NOT NULL AND COALESCE(availability, '') <> 'OutOfStock'
-                AND COALESCE(flag, '') <> 'hundredfold'
+            FROM offer_detail WHERE competes
         ) ranked
         GROUP BY product_id, currency""",
     "price_period": """
@@ -59,15 +67,15 @@ VIEWS = {
             ROUND(SUM(CASE WHEN on_sale THEN days ELSE 0 END), 1) AS days_on_sale,
             {_REVIEW_COUNT.format("DESC")} - {_REVIEW_COUNT.format("ASC")} AS review_growth
         FROM price_period p
-        WHERE price IS NOT NULL AND COALESCE(flag, '') <> 'hundredfold'
+        WHERE price IS NOT NULL AND {{is_believed}}
         GROUP BY offer_id, product_id, shop, title, currency""",
     "category_summary": """
         SELECT c.path AS category, c.depth, p.shop, p.currency, COUNT(*) AS offers,
-            MIN(p.price) AS low, ROUND(AVG(p.price), 2) AS mean, MAX(p.price) AS high
-        FROM product p
+            MIN(p.price) FILTER (WHERE p.competes) AS low, ROUND(AVG(p.price) FILTER (WHERE p.competes), 2) AS mean,
+            MAX(p.price) FILTER (WHERE p.competes) AS high
+        FROM offer_detail p
         JOIN offer_category filed ON filed.offer_id = p.offer_id
         JOIN category c ON c.id = filed.category_id
-        WHERE COALESCE(p.flag, '') <> 'hundredfold'
         GROUP BY c.path, c.depth, p.shop, p.currency""",
     "product_attribute": """
         SELECT p.offer_id, p.shop, p.title, p.price, p.currency, a.name, a.value, a.number
@@ -92,5 +100,12 @@ VIEWS = {
 }
 
 
-def queries(dialect: str) -> dict[str, str]:
-    return {name: query.format(days=_DAYS[dialect]) for name, query in VIEWS.items()}
+def queries(dialect: Dialect) -> dict[str, str]:
+    standing = select(
+        offer.c.id, total_price(offer).label("total_price"), Offers().exclusion().label("excluded_because")
+    )
+    rules = {"standing": standing, "is_believed": is_believed(period.alias("p"))}
+    parts = {
+        name: rule.compile(dialect=dialect, compile_kwargs={"literal_binds": True}) for name, rule in rules.items()
+    }
+    return {name: query.format(days=_DAYS[dialect.name], **parts) for name, query in VIEWS.items()}

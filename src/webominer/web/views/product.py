@@ -1,18 +1,12 @@
 """One product: its price over time in each shop, its offers, and why they were matched."""
 
-from collections import Counter
-from collections.abc import Sequence
 from operator import itemgetter
-from typing import Any
 
 from pydantic import Field
 from sqlalchemy import select
 
 from webominer.analysis.rows import Row
-from webominer.analysis.trends.currencies import commonest
-from webominer.analysis.trends.series import mean_lowest, price_steps
 from webominer.warehouse.schema import core
-from webominer.warehouse.times import moment
 from webominer.web.colours import colours_of
 from webominer.web.routing import WORKING, Answer, Id, Input, NotFound, Routes
 from webominer.web.shapes import Amount, Chart, Offer, Point, Shape
@@ -70,38 +64,21 @@ def product(site: Site, query: ProductQuery) -> Answer:
     if not own:
         raise NotFound(f"there is no offer {query.id}: its shop may have been removed")
     links = {row["offer_id"]: row for row in warehouse.matches(query.id)}
-    currencies = [own[0]["currency"], *(row["currency"] for id, row in links.items() if id != query.id)]
-    currency = query.currency.upper() if query.currency else commonest(currencies)
-    is_converted = any(each != currency for each in currencies)
-    found = warehouse.search(offer_ids=list(links), include_gone=True, currency=currency if is_converted else None)
+    prices = warehouse.product_prices(query.id, since=query.since, currency=query.currency)
     pages = _kept_pages(site, list(links))
-    offers = [row | _provenance(links[row["offer_id"]], pages) for row in found]
+    offers = [row | _provenance(links[row["offer_id"]], pages) for row in prices["offers"]]
     by_shop = sorted(offers, key=itemgetter("shop", "offer_id"))
-    offers.sort(key=_cheapest_first)
-    chart, warnings = _chart(site, by_shop, currency, query.since)
-    paid = [
-        point | {"name": series["name"]}
-        for series in (chart["series"] if chart else [])
-        for point in series["points"]
-        if point["value"] is not None and not point["out"]
-    ]
     colours = colours_of({row["offer_id"]: row["shop"] for row in by_shop}, site.shops())
     candidates = warehouse.search(query.link, limit=CANDIDATES + len(links)) if query.link else []
     return {
-        "product_id": warehouse.product_id(query.id),
+        **prices,
         **{name: next((row[name] for row in (*own, *offers) if row[name]), None) for name in _DESCRIPTORS},
         "attributes": warehouse.attributes(query.id),
-        "currency": currency,
-        "currencies": sorted(set(filter(None, currencies))),
         "offers": offers,
-        "cheapest": next(filter(_can_be_bought, offers), None),
+        "cheapest": next((row for row in offers if row["cheapest"]), None),
         "colours": colours,
-        "chart": chart,
-        "lowest": min(paid, key=lambda point: point["value"], default=None),
-        "highest": max(paid, key=lambda point: point["value"], default=None),
-        "usual": mean_lowest(chart["series"]) if chart else None,
+        "chart": _chart(prices["series"], prices["currency"]),
         "candidates": [row for row in candidates if row["offer_id"] not in links][:CANDIDATES],
-        "warnings": list(dict.fromkeys([*found.warnings, *warnings])),
     }
 
 
@@ -116,36 +93,8 @@ def _provenance(link: Row, pages: dict[int, int]) -> Row:
     return {"score": link["score"], "reason": link["reason"], "page_id": pages.get(link["offer_id"])}
 
 
-def _cost(offer: Row) -> Any:
-    """In the page's currency and with shipping, as the matrix compares."""
-    price = offer.get("converted_price", offer["price"])
-    return price * (1 + offer["shipping"] / offer["price"]) if price and offer["shipping"] else price
-
-
-def _can_be_bought(offer: Row) -> bool:
-    is_offered = not offer["gone"] and offer["availability"] != "OutOfStock"
-    return is_offered and offer["flag"] != "hundredfold" and _cost(offer) is not None
-
-
-def _cheapest_first(offer: Row) -> tuple[Any, ...]:
-    return offer["gone"], not _can_be_bought(offer), _cost(offer) or 0, offer["offer_id"]
-
-
-def _chart(
-    site: Site, offers: Sequence[Row], currency: str | None, since: str | None
-) -> tuple[Answer | None, list[str]]:
-    start = moment(since) if since else None
-    with site.warehouse._read() as connection:
-        steps, warnings = price_steps(connection, [row["offer_id"] for row in offers], currency, start)
-    per_shop = Counter(row["shop"] for row in offers)
-    series = []
-    for offer in offers:
-        points = steps.get(offer["offer_id"], [])
-        if any(point["value"] is not None for point in points) and offer["last_seen"] >= points[0]["at"]:
-            name = offer["shop"] + (f" (offer {offer['offer_id']})" if per_shop[offer["shop"]] > 1 else "")
-            until = max(offer["last_seen"], points[-1]["at"])
-            series.append({"name": name, "offer_id": offer["offer_id"], "until": until, "points": points})
+def _chart(series: list[Row], currency: str | None) -> Answer | None:
     if not series:
-        return None, warnings
+        return None
     first, last = min(each["points"][0]["at"] for each in series), max(each["until"] for each in series)
-    return {"currency": currency, "start": first, "end": last, "series": series}, warnings
+    return {"currency": currency, "start": first, "end": last, "series": series}

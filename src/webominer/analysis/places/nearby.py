@@ -1,0 +1,61 @@
+"""The shops around a town, or in a region or country."""
+
+from sqlalchemy import Connection, select
+
+from webominer.analysis.amounts import Amount, read_number
+from webominer.analysis.places.gazetteer import Area, Place, areas, lies_in, resolve, towns
+from webominer.analysis.places.shops import locations
+from webominer.errors import UsageError
+from webominer.warehouse.schema.core import company
+
+DEFAULT_KM = 50
+
+_CITY = 400_000
+"""A town with this many people may be meant by a name that it shares with its region."""
+
+
+def shops_near(connection: Connection, text: str, within: Amount) -> tuple[dict[int, float | None], list[str]]:
+    """Each such shop's id with its distance in km, which an area does not give; and warnings."""
+    placed, reach, warnings = locations(connection), read_number("the distance", within), []
+    shops = connection.execute(select(company.c.id, company.c.name).order_by(company.c.name))
+    if unplaced := [name for id, name in shops if id not in placed]:
+        some = ", ".join(unplaced[:3]) + (f" and {len(unplaced) - 3} more" if len(unplaced) > 3 else "")
+        warnings.append(
+            f"these shops have no location and are left out: {some}; set one (`webominer shops SHOP --location PLACE`)"
+        )
+    area = _area(text)
+    city = _city_of(area, text) if area else None
+    if area and (reach is None or not city):
+        if reach is not None:
+            warnings.append(f"{area.name} is not a town, so the distance does not apply")
+        elif city and area.region:
+            warnings.append(f"this is all of {area.name}; for {city.name}, give a distance (`--within`)")
+        return {id: None for id, place in placed.items() if lies_in(place, area)}, warnings
+    centre = city or resolve(text)
+    distances = {id: centre.distance_km(place) for id, place in placed.items()}
+    return {
+        id: round(km, 1) for id, km in distances.items() if km <= (DEFAULT_KM if reach is None else reach)
+    }, warnings
+
+
+def town(text: str) -> Place:
+    """A shop's place, which cannot be a whole region."""
+    if not (area := _area(text)):
+        return resolve(text)
+    if (city := _city_of(area, text)) is None:
+        raise UsageError(f"{area.name} is not a town; name a town in it, as in 'TOWN, {area.name}'")
+    return city
+
+
+def _area(text: str) -> Area | None:
+    found = areas(text)
+    if len(found) > 1:
+        choices = [repr(it.name) if it.region else f"'{it.name}, {it.countries[0]}'" for it in found]
+        raise UsageError(f"{text!r} names several areas; write one of {', '.join(choices)}")
+    return found[0] if found else None
+
+
+def _city_of(area: Area, text: str) -> Place | None:
+    """Such as New York or Singapore."""
+    namesakes = towns(text.partition(",")[0].strip())
+    return next((it for it in namesakes if it.population >= _CITY and lies_in(it, area)), None)

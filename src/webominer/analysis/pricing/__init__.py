@@ -1,0 +1,1 @@
+"""Pricing answers: a shop's position, suggested prices, advertised reductions and price levels."""

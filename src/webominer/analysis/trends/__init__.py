@@ -1,1 +1,0 @@
-"""Prices over time, ready to be drawn."""

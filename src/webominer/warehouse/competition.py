@@ -1,0 +1,152 @@
+"""The one rule for which offers compete. It is SQL, so that the views and the Python API share it."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Exists,
+    FromClause,
+    and_,
+    case,
+    exists,
+    func,
+    literal,
+    literal_column,
+    or_,
+    select,
+    type_coerce,
+)
+
+from webominer.warehouse.schema.columns import Instant, Money
+from webominer.warehouse.schema.core import observation, offer, period
+from webominer.warehouse.schema.matching import offer_match
+from webominer.warehouse.sql_times import shifted
+
+Test = ColumnElement[bool]
+
+_ZERO = literal_column("0", Money())
+
+STALE_AFTER = timedelta(days=30)
+"""A price is stale when another offer of its product was seen this much later."""
+
+LAST_PRICE_HOLDS = timedelta(days=1)
+"""In figures over time, how long the last price seen is taken to hold."""
+
+
+class Exclusion(StrEnum):
+    """Why an offer does not compete. The first that applies is given."""
+
+    GONE = "gone"
+    NO_PRICE = "no price"
+    FAILED_AUDIT = "failed audit"
+    DOUBTFUL = "doubtful price"
+    STALE = "stale price"
+    SOLD_OUT = "sold out"
+    PRE_ORDER = "pre-order"
+    FROM_PRICE = "from price"
+
+
+def is_believed(terms: FromClause) -> Test:
+    """Of a row of `offer` or `period`. A switch of currency is the only flag that casts no doubt on the price."""
+    return func.coalesce(terms.c.flag, "currency") == "currency"
+
+
+def is_in_stock(terms: FromClause) -> Test:
+    """Most listings mark only what is not in stock."""
+    return func.coalesce(terms.c.availability, "InStock") == "InStock"
+
+
+def _has_price(terms: FromClause) -> Test:
+    """Shops write 0 for "ask us"."""
+    return func.coalesce(terms.c.price, _ZERO) > _ZERO
+
+
+def is_firm(terms: FromClause) -> Test:
+    """Whether anyone can buy it now at just this price."""
+    return and_(_has_price(terms), is_believed(terms), is_in_stock(terms), ~terms.c.price_is_from)
+
+
+def total_price(terms: FromClause) -> ColumnElement[Any]:
+    """The price with shipping, where that is known."""
+    return type_coerce(terms.c.price + func.coalesce(terms.c.shipping, _ZERO), Money())
+
+
+class Offers:
+    """The offers, on the terms that hold now or held at a time."""
+
+    def __init__(self, at: datetime | None = None, table: FromClause = offer) -> None:
+        self.at, self.table = at, table
+        self.terms: FromClause = period.alias() if at else table
+        self.source: FromClause = table.join(self.terms, self._in_force(at)) if at else table
+        self.gone: Test = func.coalesce(self.terms.c.valid_to <= at, False) if at else table.c.gone
+
+    def observed(self, name: str) -> ColumnElement[Any]:
+        """An offer's `rating`, `review_count` or `last_seen` at that time."""
+        if not self.at:
+            return self.table.c[name]
+        seen = observation.alias()
+        value = seen.c["at" if name == "last_seen" else name]
+        query = select(value).where(seen.c.offer_id == self.table.c.id, seen.c.at <= self.at, value.is_not(None))
+        return query.order_by(seen.c.at.desc()).limit(1).correlate_except(seen).scalar_subquery()
+
+    def exclusion(self, waived: Collection[Exclusion] = ()) -> ColumnElement[Any]:
+        """The text of an `Exclusion`, or NULL for an offer that competes.
+
+        A pre-order or a "from" price competes only where no shop has the product in stock at a firm price.
+        """
+        terms, other = self.terms, self._others()
+        has_firm_offer = self._product_has(other, is_firm(other.terms), ~other._is_stale())
+        tests = {
+            Exclusion.GONE: self.gone,
+            Exclusion.NO_PRICE: ~_has_price(terms),
+            Exclusion.FAILED_AUDIT: terms.c.flag == "audit",
+            Exclusion.DOUBTFUL: ~is_believed(terms),
+            Exclusion.STALE: self._is_stale(),
+            Exclusion.SOLD_OUT: terms.c.availability == "OutOfStock",
+            Exclusion.PRE_ORDER: and_(terms.c.availability == "PreOrder", has_firm_offer),
+            Exclusion.FROM_PRICE: and_(terms.c.price_is_from, has_firm_offer),
+        }
+        return case(*((test, reason.value) for reason, test in tests.items() if reason not in waived))
+
+    def _is_stale(self) -> Test:
+        limit, other, every = shifted(self.observed("last_seen"), STALE_AFTER), self._others(), offer.alias()
+        newest = literal(self.at, Instant()) if self.at else select(func.max(every.c.last_seen)).scalar_subquery()
+        # The first test spares recent offers the search for a fresher one.
+        return and_(limit <= newest, self._product_has(other, other.observed("last_seen") >= limit))
+
+    def _others(self) -> "Offers":
+        return Offers(self.at, offer.alias())
+
+    def _product_has(self, other: "Offers", *tests: Test) -> Exists:
+        return _exists_in_product(self.table, other.source, other.table.c.id, ~other.gone, *tests)
+
+    def _in_force(self, at: datetime) -> Test:
+        each = period.alias()
+        latest = select(func.max(each.c.valid_from)).where(each.c.offer_id == self.table.c.id, each.c.valid_from <= at)
+        return and_(
+            self.terms.c.offer_id == self.table.c.id,
+            self.terms.c.valid_from == latest.correlate_except(each).scalar_subquery(),
+        )
+
+
+def competed() -> Test:
+    """The rule for a row of `period` that is joined to its `offer`. The caller decides how long an old price holds."""
+    other = period.alias()
+    meanwhile = (
+        or_(other.c.valid_to.is_(None), other.c.valid_to > period.c.valid_from),
+        or_(period.c.valid_to.is_(None), period.c.valid_to > other.c.valid_from),
+    )
+    can_be_ordered = and_(_has_price(period), is_believed(period), period.c.availability.is_distinct_from("OutOfStock"))
+    has_firm_offer = _exists_in_product(offer, other, other.c.offer_id, is_firm(other), *meanwhile)
+    return or_(is_firm(period), and_(can_be_ordered, ~has_firm_offer))
+
+
+def _exists_in_product(table: FromClause, source: FromClause, offer_id: ColumnElement[Any], *tests: Test) -> Exists:
+    """Whether another offer of the same product has a row in `source` that passes the tests."""
+    own, mate = offer_match.alias(), offer_match.alias()
+    mates = own.join(mate, mate.c.product_id == own.c.product_id).join(source, offer_id == mate.c.offer_id)
+    found = exists().select_from(mates).where(own.c.offer_id == table.c.id, mate.c.offer_id != own.c.offer_id, *tests)
+    return found.correlate_except(mates)
