@@ -91,6 +91,10 @@ class Provenance:
     """False for a card in a carousel or a side box, or beside a product page's own product."""
     is_net: bool = False
     """Whether the page says that the price is without tax."""
+    stock_slot: str | None = None
+    """The slot whose words say that a card is sold out, or only to be ordered ahead."""
+    text_slots: frozenset[str] = frozenset()
+    """For a card that says nothing known about its stock, the slots that hold a text other than a badge."""
     rule: str = ""
     """What overrides the model for the price: a pinned slot, or the selector of a user's correction."""
     version: int = EXTRACTOR_VERSION

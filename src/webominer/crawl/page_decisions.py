@@ -14,7 +14,12 @@ from webominer.crawl.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
 from webominer.crawl.target import Target
 from webominer.fetch.responses import BOT_CHECK, FetchError
 
-_PAGE_FAILURES = {"empty": "the page is empty", "bot_check": BOT_CHECK, "needs_browser": "it is drawn by JavaScript"}
+_PAGE_FAILURES = {
+    "empty": "the page is empty",
+    "bot_check": BOT_CHECK,
+    "needs_browser": "it is drawn by JavaScript",
+    "maintenance": "the shop is closed for maintenance",
+}
 _NOT_FAILURES = ("robots", "off_site", "private_address")
 
 

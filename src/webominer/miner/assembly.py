@@ -12,6 +12,8 @@ from webominer.miner.method import Method
 from webominer.page.embedded import EmbeddedData
 from webominer.tuples import Product
 
+_SUPPLIED = {"checked against cards": 0.9, "from marked data": 0.8, "from a script": 0.75}
+
 
 @dataclass(slots=True)
 class Assembly:
@@ -38,7 +40,12 @@ def assemble(layout: Layout, listing: Listing, method: Method) -> Assembly:
     products = [product for _, product in kept]
     if method.reads_embedded_data:
         sample = [each.element for each in kept[0][0].elements()] if kept else []
-        products = enrich(data, products, sample, currencies, supply=own is None)
+        products, evidence = enrich(data, products, sample, currencies, supply=own is None)
+        for product, found in zip(products, evidence, strict=True):
+            if source := next((name for name in found if name in _SUPPLIED), None):
+                product.confidence = _SUPPLIED[source] if product.price else 0.3
+            elif "the data agrees" in found and product.confidence >= 0.9:
+                product.confidence = round(1 - (1 - product.confidence) / 2, 3)
         cards += [None] * (len(products) - len(cards))
     return (
         Assembly([own.product, *products], [None, *cards], own, currencies)

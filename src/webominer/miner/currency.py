@@ -32,7 +32,7 @@ class Currencies:
     """Settles each sign once a page. `signs` are those of all the page's amounts."""
 
     def __init__(self, content: Content, data: EmbeddedData, signs: Iterable[str | None] = ()) -> None:
-        self._content, self._data = content, data
+        self.content, self._data = content, data
         self._signs = Counter(sign for sign in signs if sign in SIGNS)
         self._settled: dict[str | None, str | None] = {}
         self._guessed: set[str | None] = set()
@@ -48,7 +48,7 @@ class Currencies:
         return self.of(sign) is not None and sign in self._guessed
 
     def _of_sign(self, sign: str) -> str | None:
-        codes, language = SIGNS[sign], self._content.language or ""
+        codes, language = SIGNS[sign], self.content.language or ""
         if len(codes) == 1:
             return codes[0]
         if found := next((code for code in self._evidence(codes) if code in codes), None):
@@ -56,9 +56,9 @@ class Currencies:
         if codes[0] != "USD":
             return codes[0] if codes[0] in _USUALLY else None
         self._guessed.add(sign)
-        is_placed = (language or self._content.url) and not language.startswith("es")
+        is_placed = (language or self.content.url) and not language.startswith("es")
         # The United States have no such tax, and the word does not tell which country has.
-        text = self._content.all_text
+        text = self.content.all_text
         return "USD" if is_placed and not ("GST" in text and _WITH_GST.search(text)) else None
 
     def _of_bare_number(self) -> str | None:
@@ -81,13 +81,13 @@ class Currencies:
             yield from _leading(spelled, codes)
         yield from _leading(self._data.stated_currencies, codes)
         yield from _leading(self._data.scripted_currencies, codes)
-        text = self._content.all_text
+        text = self.content.all_text
         named = [code for code in codes if code in text]
         yield from _only(code for code in named if re.search(_ALL_PRICES_IN.format(code), text))
         for country in self._countries():
             yield from _currencies_of(country)
         yield from _only(code for code in named if re.search(_NAMED_ALONE.format(code), text))
-        country = shop_country(self._content, self._data) or ""
+        country = shop_country(self.content, self._data) or ""
         if country not in _EXPORTERS or _HAN.search(text):
             yield from _currencies_of(country)
         if "CNY" in codes:
@@ -97,7 +97,7 @@ class Currencies:
             yield from _leading(spelled, codes)
 
     def _countries(self) -> Iterator[str]:
-        language, *subtags = (self._content.language or "").lower().split("-")
+        language, *subtags = (self.content.language or "").lower().split("-")
         region = next((subtag for subtag in subtags if len(subtag) == 2), "")
         labels, path = self._address
         if len(labels[-1]) == 2 and (
@@ -118,7 +118,7 @@ class Currencies:
     @cached_property
     def _address(self) -> tuple[list[str], str]:
         try:
-            parts = urlsplit(self._content.url or "")
+            parts = urlsplit(self.content.url or "")
             return (parts.hostname or "").split("."), parts.path.lower()
         except ValueError:
             return [""], ""

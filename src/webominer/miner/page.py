@@ -29,7 +29,7 @@ class Page:
     next_url: str | None = None
     warnings: list[str] = field(default_factory=list)
     failure: str | None = None
-    """Why there are no products, if the page is at fault: "empty", "bot_check" or "needs_browser"."""
+    """Why the page is not what its address stands for: "empty", "bot_check", "maintenance" or "needs_browser"."""
     cut_short: bool = False
     """Whether a limit was reached, so that some of the page's products may be missing. A warning names the limit."""
     loads_more: bool = False

@@ -6,6 +6,8 @@ from webominer.miner.assembly import Assembly
 from webominer.miner.candidates.card import Card
 from webominer.miner.candidates.slots import named_slots
 from webominer.miner.corrections import Corrections
+from webominer.miner.fields.cards import stock_slots
+from webominer.miner.regions.notices import says_prices_are_net
 from webominer.tuples import Provenance
 
 _BESIDE = frozenset(("outer class:shelf", "outer class:menu", "aside", "outside the body", "hidden"))
@@ -14,14 +16,17 @@ _BESIDE = frozenset(("outer class:shelf", "outer class:menu", "aside", "outside 
 def provenances(found: Assembly, corrections: Corrections) -> list[Provenance]:
     sizes = Counter(card.template for card in found.cards if card and _BESIDE.isdisjoint(card.features))
     every = [_of_card(card) if card else Provenance(source="embedded") for card in found.cards]
-    for card, each in zip(found.cards, every, strict=True):
+    for product, card, each in zip(found.products, found.cards, every, strict=True):
         if card:
+            each.stock_slot, each.text_slots = stock_slots(card, product.availability)
             is_apart = found.product_page is not None or not _BESIDE.isdisjoint(card.features)
             each.is_main = not is_apart and 2 * sizes[card.template] >= max(sizes.values())
     if found.product_page:
         is_net = any("said:ex_tax" in price.features for price in found.product_page.prices[:1])
         every[0] = Provenance(source="product_page", is_net=is_net)
+    is_net = bool(every) and says_prices_are_net(found.currencies.content)
     for each in every:
+        each.is_net = each.is_net or is_net
         each.rule = corrections.selectors.get("price") or corrections.examples.get("price") or each.rule
     return every
 

@@ -26,6 +26,7 @@ _FAILURES = {
     "empty": "empty",
     "bot_check": "a bot check",
     "needs_browser": "in need of a browser",
+    "maintenance": "a maintenance notice",
     "cut_short": "cut short",
     "over_limit": "cut short by a limit",
 }

@@ -7,44 +7,43 @@ from webominer.miner.currency import Currencies
 from webominer.miner.embedded.pairing import ItemIndex, agrees, is_cut, telltales, title_key
 from webominer.miner.embedded.supply import listing_from_data, unrendered_products
 from webominer.miner.filling import fill_missing
+from webominer.miner.model import Features
 from webominer.page.dom import Element
 from webominer.page.embedded import EmbeddedData, Item
 from webominer.tuples import Product
 
 _FILLED = ("url", "image", "brand", "sku", "mpn", "gtin", "description", "seller", "condition", "availability")
-_DOUBT_LEFT = 0.5
-"""The share of the doubt about a card that stays when the data has the same product at the same price."""
-_UNDISPUTED = 0.9
-"""A card in more doubt mostly shows two prices. The data then has both too, and its agreeing settles nothing."""
 
 
 def enrich(
     data: EmbeddedData, cards: list[Product], sample: Sequence[Element], currencies: Currencies, *, supply: bool
-) -> list[Product]:
+) -> tuple[list[Product], list[Features]]:
     """Fills the cards' missing fields in place. With `supply`, adds the products that the markup lacks.
 
-    `sample` is the elements of one card.
+    `sample` is the elements of one card. Also returns what the data says of each product, for its confidence.
     """
     items = [*data.marked, *_state_items(data, cards, sample)] if cards or supply else []
     if not items:
-        return cards
+        return cards, [{} for _ in cards]
     index = ItemIndex(items)
     paired = [index.items_of(card) for card in cards]
     # An item that fits several cards is their family, and its ids are none of theirs.
     uses = Counter(item for found in paired for item in found)
+    evidence: list[Features] = []
     for card, found in zip(cards, paired, strict=True):
         for item in found:
             _fill(card, item, ("brand",) if uses[item] > 1 else _FILLED)
-        if card.confidence >= _UNDISPUTED and any(agrees(card, item) for item in found):
-            card.confidence = round(1 - (1 - card.confidence) * _DOUBT_LEFT, 3)
-    supplied: list[Product] = []
-    if supply:
-        supplied = (
-            unrendered_products(data.content, items, cards, paired) if cards else listing_from_data(items, currencies)
-        )
+        verdicts = [agrees(card, item) for item in found if item.prices and card.price]
+        evidence.append({"the data agrees" if any(verdicts) else "the data differs": 1.0} if verdicts else {})
+    if not supply:
+        return cards, evidence
+    if cards:
+        source, supplied = "checked against cards", unrendered_products(data.content, items, cards, paired)
+    else:
+        source, supplied = listing_from_data(items, currencies)
     if supplied:
         data.report_unread()
-    return [*cards, *supplied]
+    return [*cards, *supplied], evidence + [{source: 1.0} for _ in supplied]
 
 
 def _state_items(data: EmbeddedData, cards: list[Product], sample: Sequence[Element]) -> list[Item]:

@@ -20,12 +20,10 @@ _BESIDE_THE_LISTING = re.compile(
 _WITHOUT_CENTS = frozenset(("JPY", "KRW", "CLP", "HUF", "ISK", "PYG", "INR", "TWD", "RUB", "KZT", "UAH"))
 _LEAST_ITEMS = 3
 _LONGEST_SCROLL = 120
-_CHECKED_CONFIDENCE, _MARKED_CONFIDENCE, _STATE_CONFIDENCE = 0.9, 0.8, 0.75
-_UNPRICED_CONFIDENCE = 0.3
 
 
-def listing_from_data(items: list[Item], currencies: Currencies) -> list[Product]:
-    """The largest group of priced items that have pages of their own. Doubtful prices are refused."""
+def listing_from_data(items: list[Item], currencies: Currencies) -> tuple[str, list[Product]]:
+    """The largest group of priced items that have pages of their own, and its source. Doubtful prices are refused."""
     for group in sorted(_groups(items).values(), key=len, reverse=True):
         group = [item for item in group if item.product.price]
         linked = sum(bool(item.product.url or (item.product.image and item.ids)) for item in group)
@@ -34,12 +32,9 @@ def listing_from_data(items: list[Item], currencies: Currencies) -> list[Product
         currency = next((item.product.currency for item in group if item.product.currency), None) or currencies.of(None)
         is_whole_units = currency in _WITHOUT_CENTS and any((item.product.price or 0) % 100 for item in group)
         if is_whole_units or any(item.is_in_major_units for item in group):
-            confidence = _MARKED_CONFIDENCE if group[0].is_marked else _STATE_CONFIDENCE
-            return [
-                _product(item, item.product.price if item.has_one_price else None, currency, confidence)
-                for item in group
-            ]
-    return []
+            products = [_product(item, item.product.price if item.has_one_price else None, currency) for item in group]
+            return "from marked data" if group[0].is_marked else "from a script", products
+    return "", []
 
 
 def unrendered_products(
@@ -68,7 +63,7 @@ def unrendered_products(
         if sure:
             currency = next((card.currency for card in cards if card.currency), None)
             return [
-                _product(item, price, currency, _CHECKED_CONFIDENCE)
+                _product(item, price, currency)
                 for item in group
                 if item not in card_of and title_key(item.product.title) not in titles
                 if (price := next((item.prices[key] / by for key, by in sure if key in item.prices), None))
@@ -85,7 +80,7 @@ def _groups(items: list[Item]) -> dict[str, list[Item]]:
     return {name: list(group.values()) for name, group in groups.items()}
 
 
-def _product(item: Item, price: Decimal | None, currency: str | None, confidence: float) -> Product:
+def _product(item: Item, price: Decimal | None, currency: str | None) -> Product:
     known = item.product
     is_as_read = price == known.price
     return replace(
@@ -96,5 +91,4 @@ def _product(item: Item, price: Decimal | None, currency: str | None, confidence
         currency=(known.currency or currency) if price else None,
         sku=known.sku or next(iter(item.ids), None),
         review_count=known.review_count or None,
-        confidence=confidence if price else _UNPRICED_CONFIDENCE,
     )

@@ -1,14 +1,16 @@
-"""A card's rating and its number of reviews, from words, labels for screen readers, attributes or stars."""
+"""A product's rating and its number of reviews, from words, labels for screen readers, attributes or stars."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from webominer.miner.blocks.hints import hints_of
-from webominer.miner.candidates.card import Card
+from webominer.miner.fields.captions import captioned
+from webominer.miner.fields.scope import Scope
 from webominer.miner.fields.stars import drawn_score, named_score
 from webominer.miner.words import meanings
 from webominer.page.objects import ImageObject, Separator, TextObject
+from webominer.tuples import Product
 
 Found = tuple[float | None, int | None]
 
@@ -26,64 +28,58 @@ _SCORE_ATTRIBUTE = re.compile(r"(?:[a-z]+-)*(?:rating|score|rate|stars|average)(
 _COUNT_ATTRIBUTE = re.compile(r"data-.*(?:(?:reviews?|ratings?)-?(?:count|total)|(?:of|num|total)-?reviews|raters)")
 _COUNT_CLASS = re.compile(r"count|total|num|reviews|qty|votes", re.IGNORECASE)
 _IDEOGRAPH = re.compile("[\u3400-\u9fff\uac00-\ud7af]")
-_DIGIT = re.compile(r"\d")
-_LABELLED = "[aria-label],[title],img[alt]"
+_DIGITS = re.compile(r"\d+")
+_DECIMAL = re.compile(r"[0-5][.,]\d")
 _LARGEST_STARS = 15
 
 
-def read_rating(card: Card) -> Found:
-    """A rating of zero means that there is none yet."""
-    rating, count = _from_words(card)
-    for source in (_from_marked_elements, _from_a_bare_score):
-        if rating is None or count is None:
-            found = source(card)
-            rating, count = found[0] if rating is None else rating, found[1] if count is None else count
-    return round(rating, 2) if rating and rating <= 5 and count != 0 else None, count
-
-
-def _from_words(card: Card) -> Found:
+def add_rating(product: Product, scope: Scope) -> bool:
+    """Returns whether the scope has any place for a rating. A rating of zero means that there is none yet."""
+    title = scope.title.start
+    marked = [each for each in scope.elements if each.classes and "rating" in hints_of(each.classes)]
+    marked = [each for each in marked if each.end - each.start <= _LARGEST_STARS and not each.start <= title < each.end]
     rating = count = None
-    for text, start, end in _phrases(card):
+    for text, start, end in _phrases(scope):
         score, stated = _read_phrase(text)
         if rating is None and score is not None:
-            rating, count = score, _count_beside(card, start, end) if count is None else count
+            rating, count = score, _count_beside(scope, start, end) if count is None else count
         count = count if stated is None else stated
-    return rating, count
+    if marked and None in (rating, count):
+        found = _from_marked_elements(scope, marked)
+        rating, count = found[0] if rating is None else rating, found[1] if count is None else count
+    if count and count > 99 and str(count) in _DIGITS.findall(f"{product.sku} {product.mpn} {product.url}"):
+        count = None  # An item number beside the stars.
+    product.rating = round(rating, 2) if rating and rating <= 5 and count != 0 else None
+    product.review_count = product.review_count or count
+    return bool(marked) or rating is not None or count is not None
 
 
-def _phrases(card: Card) -> Iterator[tuple[str, int, int]]:
+def _phrases(scope: Scope) -> Iterator[tuple[str, int, int]]:
     """Short texts and labels with a digit, each with its slice. A bare number comes with the words beside it."""
-    title, is_money = card.chosen["title"], card.layout.is_money
-    texts = [
-        (at, leaf.text)
-        for at, leaf in enumerate(card.leaves, card.block.start)
-        if type(leaf) is TextObject and not title.start <= at < title.end
-    ]
+    objects, is_money = scope.layout.objects, scope.layout.is_money
+    texts = [(at, leaf.text) for at in scope.span if type(leaf := objects[at]) is TextObject and at not in scope.title]
     for place, (at, text) in enumerate(texts):
-        if len(text) < 90 and not is_money[at] and _DIGIT.search(text):
+        if len(text) < 90 and not is_money[at] and _DIGITS.search(text):
             if len(text) < 8:
                 after = texts[place + 1][1] if place + 1 < len(texts) else ""
                 before = "".join(other for _, other in texts[max(0, place - 2) : place] if len(other) < 14)
-                if 0 < len(after) < 16 and not after[0].isdigit() and (after[0] == "/" or _is_about_reviews(after)):
+                if _DECIMAL.fullmatch(text) and (_SCORE_AND_COUNT.fullmatch(f"{text} {after}") or _is_a_count(after)):
+                    text = f"{text} {after}" if after[0] == "(" else f"{text}/5"
+                elif 0 < len(after) < 16 and not after[0].isdigit() and (after[0] == "/" or _is_about_reviews(after)):
                     text = f"{text} {after}"
                 elif text.isdecimal() and place and _is_caption(texts[place - 1][1], before):
                     text = f"{texts[place - 1][1] if texts[place - 1][1] != '(' else before}: {text}"
             yield text, at, at + 1
-    yield from _labels(card)
+    name = scope.phrase(min(scope.title.start, len(objects) - 1))[:20] or "\0"
+    for box in scope.elements:
+        element = box.element
+        label = element.attr("aria-label") or element.attr("title") or (box.tag == "img" and element.attr("alt"))
+        if label and len(label) < 120 and name not in label and _DIGITS.search(label):
+            yield " ".join(label.split()), box.start, box.end
 
 
-def _labels(card: Card) -> Iterator[tuple[str, int, int]]:
-    """Few elements have a label, so the parser finds them. A run's box holds other cards too."""
-    block, name = card.block, card.chosen["title"].text[:20]
-    box = block.element.element
-    labels = {}
-    for element in [each.element for each in card.elements()] if block.is_run else (box, *box.select(_LABELLED)):
-        label = element.attr("aria-label") or element.attr("title") or element.attr("alt")
-        if label and len(label) < 120 and name not in label and _DIGIT.search(label):
-            labels[element] = " ".join(label.split())
-    for separator in card.elements() if labels else ():
-        if separator.element in labels:
-            yield labels[separator.element], separator.start, separator.end
+def _is_a_count(text: str) -> bool:
+    return not meanings(text).isdisjoint(("reviews", "sold"))
 
 
 def _is_about_reviews(text: str) -> bool:
@@ -92,7 +88,7 @@ def _is_about_reviews(text: str) -> bool:
 
 def _is_caption(last: str, both: str) -> bool:
     caption = both if last == "(" else last
-    return len(caption) < 14 and not _DIGIT.search(caption) and "reviews" in meanings(caption)
+    return len(caption) < 14 and not _DIGITS.search(caption) and "reviews" in meanings(caption)
 
 
 @lru_cache(maxsize=10_000)
@@ -120,33 +116,27 @@ def _stated_score(text: str, meant: frozenset[str]) -> float | None:
     return _number(found[1]) if found and ("stars" in meant or not found[1].isdigit()) else None
 
 
-def _count_beside(card: Card, start: int, end: int) -> int | None:
+def _count_beside(scope: Scope, start: int, end: int) -> int | None:
     """A number in brackets soon after the stars, or a bare one that shares a small box with them."""
-    layout = card.layout
-    for at in (*range(end, min(end + 6, card.block.end)), max(start - 1, card.block.start)):
+    layout = scope.layout
+    for at in (*range(end, min(end + 6, scope.span.stop)), max(start - 1, scope.span.start)):
         leaf = layout.objects[at]
         if type(leaf) is TextObject and not layout.is_money[at] and (found := _ONLY_COUNT.fullmatch(leaf.text)):
             box = layout.around(min(at, start), max(at, end - 1))
             is_small = box.end - box.start <= 8 and not layout.amount_count(box.start, box.end)
-            if leaf.text[0] in "([" or (is_small and not box.start <= card.chosen["title"].start < box.end):
+            is_small = is_small and captioned(layout.objects, at, leaf.text)[0] is None and leaf.text[0] != "0"
+            if leaf.text[0] in "([" or (is_small and not box.start <= scope.title.start < box.end):
                 return _count(found)
     return None
 
 
-def _from_marked_elements(card: Card) -> Found:
+def _from_marked_elements(scope: Scope, marked: list[Separator]) -> Found:
     """Inside elements whose class speaks of ratings, bare numbers have a meaning."""
-    title = card.chosen["title"]
-    marked = [each for each in card.elements() if each.classes and "rating" in hints_of(each.classes)]
-    marked = [
-        each for each in marked if each.end - each.start <= _LARGEST_STARS and not each.start <= title.start < each.end
-    ]
-    if not marked:
-        return None, None
     rating, count = _from_attributes(marked)
     drawn = next((score for each in marked if (score := drawn_score(each)) is not None), None)
     is_drawn = drawn is not None or any(each.end == each.start for each in marked)
     for at in sorted({at for each in marked for at in range(each.start, each.end)}):
-        leaf = card.layout.objects[at]
+        leaf = scope.layout.objects[at]
         if type(leaf) is ImageObject and drawn is None:
             drawn = named_score((leaf.parent.element.attr("src") or "").rpartition("/")[2].rpartition(".")[0])
         if type(leaf) is TextObject and len(leaf.text) <= 12:
@@ -157,7 +147,7 @@ def _from_marked_elements(card: Card) -> Found:
             elif count is None:
                 count = _count(_ONLY_COUNT.fullmatch(leaf.text))
     if count is None:
-        count = _count_beside(card, marked[0].start, max(each.end for each in marked))
+        count = _count_beside(scope, marked[0].start, max(each.end for each in marked))
     return drawn if rating is None else rating, count
 
 
@@ -172,17 +162,6 @@ def _from_attributes(marked: list[Separator]) -> Found:
                 elif count is None and value.isdecimal() and _COUNT_ATTRIBUTE.fullmatch(name):
                     count = int(value)
     return rating, count
-
-
-def _from_a_bare_score(card: Card) -> Found:
-    """A number like 4.8 alone, right before a count of reviews or sales."""
-    for leaf, following in zip(card.leaves, card.leaves[1:], strict=False):
-        if type(leaf) is TextObject and type(following) is TextObject and len(leaf.text) == 3:
-            score, count = _ONLY_SCORE.fullmatch(leaf.text), _ONLY_COUNT.fullmatch(following.text)
-            is_counted = following.text[0] == "(" and count is not None
-            if score and leaf.text[1] in ".," and (is_counted or meanings(following.text) & {"reviews", "sold"}):
-                return _number(score[1]), _count(count) if is_counted else None
-    return None, None
 
 
 def _number(text: str) -> float:

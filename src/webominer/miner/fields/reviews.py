@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 
 from webominer.miner.detail.subject import Subject
-from webominer.miner.fields.facts import rating_in
+from webominer.miner.fields.ratings import add_rating
+from webominer.miner.fields.scope import Scope
 from webominer.miner.words import meanings
 from webominer.page.embedded import values
 from webominer.page.objects import FormObject, Separator, TextObject
-from webominer.tuples import Review
+from webominer.tuples import Product, Review
 
 _REVIEW_CLASS = re.compile(r"(?<!p)review|comment|testimonial|opini|avis|bewertung|recens|otzyv", re.IGNORECASE)
 _BODY_CLASS = re.compile(r"text|body|content|description|message", re.IGNORECASE)
@@ -83,7 +84,8 @@ def _review(subject: Subject, element: Separator) -> Review | None:
     inside = content.separators[element.index : element.index_end]
     named = [each for each in inside if _AUTHOR_CLASS.search(each.classes) and 0 < each.end - each.start <= 2]
     author = content.text(named[-1])[:80] if named else None
-    score = rating_in(subject, element)[0]
+    add_rating(rated := Product(), Scope(subject.layout, range(element.start, element.end), inside, range(0), {}))
+    score = rated.rating
     stamps = [each.element.attr("datetime") for each in inside if each.tag == "time"]
     days = [*stamps, *(found[0] for text in texts if text is not longest and (found := _DAY.search(text.text)))]
     if not author and score is None:

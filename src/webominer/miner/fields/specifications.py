@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from webominer.miner.detail.subject import AROUND, Subject
+from webominer.miner.fields.captions import MARKS
 from webominer.page.objects import Separator
 
-NAME_THEN_VALUE = re.compile(r"([^:：]{2,40})[:：] ?(.+)")
-MARKS = " :：\u200e\u200f"
-
+_NAME_THEN_VALUE = re.compile(r"([^:：]{2,40})[:：] ?(.+)")
 _SPECIFICATION_CLASS = re.compile(r"spec(?!ial)|attribut|characteri|propert|param|feature|data-?sheet|detail", re.I)
 _MOST_ROWS = 300
 _LARGEST_ROW = 15
@@ -52,7 +51,7 @@ def _pairs(subject: Subject, holder: Separator) -> Iterator[tuple[str, str]]:
             continue
         if len(cells) == 2 and first.end - first.start <= 2 and not subject.objects[first.start].parent.link:
             name, value = text(first), text(last)
-        elif first.tag != "tr" and (found := NAME_THEN_VALUE.fullmatch(text(first))):
+        elif first.tag != "tr" and (found := _NAME_THEN_VALUE.fullmatch(text(first))):
             name, value = found.groups()
         else:
             continue

@@ -1,56 +1,141 @@
-"""Whether a page's own product can be bought."""
+"""Whether a product can be bought. Each phrase that says "sold out" is a candidate, weighed with the other evidence."""
 
 import re
+from collections.abc import Iterable, Sequence
 
-from webominer.miner.detail.subject import Subject, phrase_of
+from webominer.miner.blocks.hints import hints_of
+from webominer.miner.fields.scope import Scope
+from webominer.miner.fields.stock_words import stock_of
+from webominer.miner.model import Features, field_weights, score
 from webominer.miner.words import meanings
+from webominer.page import objects as flag
 from webominer.page.objects import Separator
+from webominer.page.styles import is_hidden_by_a_sheet
 
 _STATES = ("InStock", "PreOrder", "OutOfStock")
-_CHOICE_CLASS = re.compile(r"swatch|(?<![\w-])sizes?(?![a-z])|option|pick-?up|branch|in-?store", re.IGNORECASE)
-_NEAR = 45
-_LONGEST_ASSURANCE = 40
+_MEANINGS = frozenset(("out_of_stock", "in_stock", "preorder", "back"))
+_SOLD_OUT_CLASS = re.compile(r"(?:^|[ _-])(?:out-?_?of-?_?stock|sold-?_?out|unavailable)(?: |$)", re.IGNORECASE)
+_STOCK_NAME = re.compile(r"stock|availab|inventory|sold|dispo", re.IGNORECASE)
+_CHOICE_NAME = re.compile(r"swatch|(?<![\w-])(?:size|colou?r)s?(?![a-z])|variant|option", re.IGNORECASE)
+_BRANCH_NAME = re.compile(r"pick-?up|branch|in-?store|fulfil|collect(?!ion)", re.IGNORECASE)
+_CHOICE_WORD = re.compile(r"\b(?:size|colou?r|variant|taille|größe|farbe|maat|tall?a|taglia|размер|rozmiar)", re.I)
+_BRANCH_WORD = re.compile(r"\b(?:stores?\b|pick-? ?up|collect|branch|filial|magasin|tienda|loja|winkel|магазин)", re.I)
+_PICTURE_WORD = re.compile(r"\b(?:imm?ag|bild|afbeelding|foto|photo|picture|video|zdjęci|изображ|фото)", re.IGNORECASE)
+_EXPECTED = re.compile(r"availab|expect|due\b|ships|coming|soon|erwartet|prévu|previst|verwacht", re.IGNORECASE)
+_REACH = 45
 
 
-def availability(subject: Subject) -> str | None:
-    """The marked offers' word holds, unless the page plainly says that there is nothing to buy."""
-    states = {item.product.availability for item in (*subject.marked, subject.data.open_graph)}
-    stated = next((state for state in _STATES if state in states), None)
-    sold_out, preorder, in_stock = (_nearest(subject, word) for word in ("out_of_stock", "preorder", "in_stock"))
-    can_buy = any(not _is_disabled(subject.objects[at].parent) for at in subject.said.get("cart", ()))
-    if sold_out is not None and not can_buy and (in_stock is None or sold_out < in_stock):
+def read_stock(scope: Scope, context: Features) -> str | None:
+    """`context` is the evidence from outside the scope: see `data_features` and `list_features`."""
+    if not context and scope.said.keys().isdisjoint(_MEANINGS) and not _has_sold_out_class(scope):
+        return _by_the_cart(scope)
+    weights = field_weights()["sold_out"]
+    if max(score(features, weights) for features in sold_out_candidates(scope, context)) > 0:
         return "OutOfStock"
-    if stated:
-        return stated
-    if sold_out is not None and sold_out < 12 and (in_stock is None or sold_out < in_stock):
-        return "OutOfStock"
-    if preorder is not None and in_stock is None:
+    said = [state for _, state in _phrases(scope) if state != "OutOfStock"]
+    if "the data says pre-order" in context:
         return "PreOrder"
-    if can_buy or in_stock is not None:
-        return "InStock"
-    return next((item.product.availability for item in subject.state if item.product.availability), None)
+    if said and "the data says in stock" not in context:
+        return said[0]
+    return "InStock" if any(name.endswith("says in stock") for name in context) else _by_the_cart(scope)
 
 
-def _nearest(subject: Subject, meaning: str) -> int | None:
-    """How far from the heading the product itself is said to be so, rather than a size, a branch or a delivery."""
-    for at in subject.said.get(meaning, ()):
-        leaf = subject.objects[at]
-        is_of_choice = leaf.parent.tag == "label" or _CHOICE_CLASS.search(
-            leaf.parent.classes + leaf.parent.parent.classes
-        )
-        is_aside = meaning == "in_stock" and len(phrase_of(leaf)) > _LONGEST_ASSURANCE
-        if (
-            subject.distance(at) <= _NEAR
-            and not is_of_choice
-            and not is_aside
-            and "shipping" not in meanings(phrase_of(leaf))
-        ):
-            return subject.distance(at)
-    return None
-
-
-def _is_disabled(element: Separator) -> bool:
-    return any(
-        each.element.attr("disabled") is not None or "disabled" in each.classes.split()
-        for each in (element, element.parent, element.parent.parent)
+def sold_out_candidates(scope: Scope, context: Features) -> list[Features]:
+    """The readings by which the product is sold out: with no phrase, and with each phrase that says so."""
+    carts = [_is_disabled(scope.layout.objects[at].parent) for at in scope.near("cart", _REACH)]
+    phrases = _phrases(scope)
+    in_stock = next((place for place, (_, state) in enumerate(phrases) if state != "OutOfStock"), None)
+    common = context | _named(
+        {
+            "bias": True,
+            "a cart button": not all(carts),
+            "a cart button that is off": bool(carts) and all(carts),
+            "a phrase says in stock": in_stock is not None,
+            "its class says sold out": _has_sold_out_class(scope),
+        }
     )
+    return [common] + [
+        common | _phrase_features(scope, at) | _named({"in stock is nearer": in_stock is not None and in_stock < place})
+        for place, (at, state) in enumerate(phrases[:8])
+        if state == "OutOfStock"
+    ]
+
+
+def data_features(marked: Iterable[str | None], scripted: Iterable[str | None]) -> Features:
+    """From the states that the embedded data gives a product's offers. One offer in stock is enough."""
+    names = dict(zip(_STATES, ("in stock", "pre-order", "sold out"), strict=True))
+    sources = {"the data": set(marked), "a script": set(scripted)}
+    best = {source: next((state for state in _STATES if state in states), None) for source, states in sources.items()}
+    return {f"{source} says {names[state]}": 1.0 for source, state in best.items() if state}
+
+
+def list_features(scopes: Sequence[Scope]) -> Features:
+    """A badge that all cards have is part of their template, and a style sheet shows it on few of them."""
+    marked = [scope for scope in scopes if "out_of_stock" in scope.said]
+    both = sum("cart" in scope.said or "in_stock" in scope.said for scope in marked)
+    is_in_template = len(scopes) > 2 and (both > 0.6 * len(scopes) or len(marked) == len(scopes) > 5)
+    return _named({"a card": bool(marked), "most cards say so": is_in_template})
+
+
+def stock_place(scope: Scope) -> int | None:
+    """The content object that says that the product is not in stock."""
+    return next((at for at, state in _phrases(scope) if state != "InStock"), None)
+
+
+def _phrases(scope: Scope) -> list[tuple[int, str]]:
+    """The nearest first. A shop names its own stock before that of its branches."""
+    places = {at for meaning in _MEANINGS & scope.said.keys() for at in scope.near(meaning, _REACH)}
+    found = [(at, state) for at in places if (state := stock_of(scope.phrase(at)))]
+    return sorted(found, key=lambda pair: (scope.distance(pair[0]), pair[0]))
+
+
+def _phrase_features(scope: Scope, at: int) -> Features:
+    leaf, text = scope.layout.objects[at], scope.phrase(at)
+    box = leaf.parent
+    names = f"{box.classes} {box.parent.classes} {box.element.attr('id') or ''} {box.parent.element.attr('id') or ''}"
+    is_elsewhere = _PICTURE_WORD.search(text) or not meanings(text).isdisjoint(("shipping", "reviews", "no_price"))
+    return _named(
+        {
+            "a phrase": True,
+            "near the title": scope.distance(at) <= 12,
+            "far from the title": scope.distance(at) > 30,
+            "a sentence": text.count(" ") > 5,
+            "in a stock element": _STOCK_NAME.search(names),
+            "on a button": leaf.flags & flag.BUTTON or box.tag == "input" or "action" in hints_of(box.classes),
+            "of a size or colour": box.tag == "label" or _CHOICE_NAME.search(names) or _CHOICE_WORD.search(text),
+            "of a branch": _BRANCH_NAME.search(names) or _BRANCH_WORD.search(text),
+            "of something else": is_elsewhere,
+            "an error message": "error" in names or "alert" in names,
+            "a style sheet hides it": is_hidden_by_a_sheet(box),
+        }
+    )
+
+
+def _by_the_cart(scope: Scope) -> str | None:
+    """A cart button means in stock, unless a date or a text in the place of the stock says what is not understood."""
+    objects, said = scope.layout.objects, scope.said
+    if "cart" not in said or all(_is_disabled(objects[at].parent) for at in said["cart"]):
+        return None
+    if any(_EXPECTED.search(scope.phrase(at)) for at in scope.near("later", 5)):
+        return None
+    understood = {at for places in said.values() for at in places}
+    for box in scope.elements:
+        if ("tock" in box.classes or "vailab" in box.classes) and box.end - box.start == 1:
+            is_shown = scope.layout.is_name[box.start] and not objects[box.start].flags & flag.HIDDEN
+            if is_shown and box.start not in understood and box.start not in scope.title:
+                return None
+    return "InStock"
+
+
+def _has_sold_out_class(scope: Scope) -> bool:
+    box = scope.elements[0] if scope.elements else None
+    return box is not None and box.end >= scope.span.stop and _SOLD_OUT_CLASS.search(box.classes) is not None
+
+
+def _is_disabled(box: Separator) -> bool:
+    boxes = (box, box.parent, box.parent.parent)
+    return any(each.element.attr("disabled") is not None or "disabled" in each.classes.split() for each in boxes)
+
+
+def _named(signs: dict[str, object]) -> Features:
+    return {name: 1.0 for name, is_so in signs.items() if is_so}

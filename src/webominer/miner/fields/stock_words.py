@@ -9,6 +9,7 @@ from webominer.page.embedded import values
 _CLAUSE_END = re.compile(r"[,;!|•·(]|\. (?!\d)| [-–—] ")
 _DATE = re.compile(r"(?<![\d.,])(?:\d\d?\.\d\d?\.|\d\d?/\d\d?(?![\d.,])|20\d\d-\d\d)")
 _NONE_LEFT = re.compile(r"^\D*(?<![\w.,])0(?![\w.,])\D*$|[:：] ?(?:no|nein|non|não|nie|nee|nej|нет|ні)$", re.IGNORECASE)
+_LONGEST_ASSURANCE = 40
 _STOCK = frozenset(("in_stock", "out_of_stock", "preorder", "back"))
 
 
@@ -26,11 +27,16 @@ def stock_of(text: str) -> str | None:
 
 def _of_clause(clause: str) -> str | None:
     meant = meanings(clause)
-    is_later = ("later" in meant or bool(_DATE.search(clause))) and "shipping" not in meant
+    is_later = (
+        len(clause) <= _LONGEST_ASSURANCE
+        and ("later" in meant or bool(_DATE.search(clause)))
+        and "shipping" not in meant
+    )
     if "out_of_stock" in meant or (is_later and "back" in meant):
         return "OutOfStock"
     if "preorder" in meant:
         return "PreOrder"
-    if "in_stock" in meant:
+    # "We do not know when or if it will be in stock" is no assurance.
+    if "in_stock" in meant and len(clause) <= _LONGEST_ASSURANCE:
         return "PreOrder" if is_later else "OutOfStock" if _NONE_LEFT.search(clause) else "InStock"
     return None

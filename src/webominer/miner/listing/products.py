@@ -6,30 +6,21 @@ from collections.abc import Sequence
 from webominer.miner.candidates.card import Card, leads_somewhere
 from webominer.miner.candidates.labels import unit_of
 from webominer.miner.confidence import confidence_features, confidence_of
-from webominer.miner.fields.ratings import read_rating
-from webominer.miner.fields.terms import add_terms, said_by
+from webominer.miner.fields.cards import add_card_fields
 from webominer.miner.listing.titles import whole_title
 from webominer.miner.method import Method
-from webominer.page.objects import TextObject
 from webominer.tuples import Product
 
 _PER_UNIT = ("a unit follows", "a piece follows")
-_SKU_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product-id", "data-productid", "data-item-id", "data-pid")
 _LINK_ATTRIBUTES = ("data-href", "data-url", "data-link", "data-product-url", "href")
 _SCRIPTED_LINK = re.compile(r"location(?:\.href)? ?= ?['\"]([^'\"]+)")
 
 
 def products_of(cards: Sequence[Card], method: Method) -> list[Product]:
-    said = [said_by(card) for card in cards]
-    both = sum("out_of_stock" in meant and ("cart" in meant or "in_stock" in meant) for meant in said)
-    sold_out = sum("out_of_stock" in meant for meant in said)
-    in_template = len(cards) > 2 and (both > 0.6 * len(cards) or sold_out == len(cards) > 5)
-    products = []
-    for card, meant, doubts in zip(cards, said, confidence_features(cards), strict=True):
-        product = _product(card)
+    products = list(map(_product, cards))
+    for product, doubts in zip(products, confidence_features(cards), strict=True):
         product.confidence = confidence_of(doubts, method.weights["confidence"])
-        add_terms(product, card, meant, in_template)
-        products.append(product)
+    add_card_fields(products, cards)
     return products
 
 
@@ -38,15 +29,6 @@ def _product(card: Card) -> Product:
     product = Product(title=whole_title(card, chosen["title"]), url=_url(card))
     _add_prices(product, card)
     product.image = chosen["image"].text if "image" in chosen else None
-    product.brand = chosen["brand"].text if "brand" in chosen else None
-    for number in (chosen.get("number"), *card.candidates["number"]) if "number" in chosen else ():
-        if number and "a maker's number" in number.features:
-            product.mpn = product.mpn or number.text
-        elif number:
-            product.sku = product.sku or number.text
-    product.sku = product.sku or _sku_attribute(card)
-    product.description = _description(card)
-    product.rating, product.review_count = read_rating(card)
     return product
 
 
@@ -80,22 +62,3 @@ def _url(card: Card) -> str | None:
             if "/" in href and separator.tag not in ("img", "button") and (address := content.absolute(href)):
                 return address
     return None
-
-
-def _sku_attribute(card: Card) -> str | None:
-    for separator in card.elements()[:3] if not card.block.is_run else ():
-        for name in _SKU_ATTRIBUTES:
-            if (value := (separator.element.attr(name) or "").strip()) and len(value) <= 64:
-                return value
-    return None
-
-
-def _description(card: Card) -> str | None:
-    title = card.chosen["title"]
-    texts = [
-        leaf.text
-        for at, leaf in enumerate(card.leaves, card.block.start)
-        if type(leaf) is TextObject and len(leaf.text) > 20 and not title.start <= at < title.end
-        if leaf.text != title.text and "description" in (card.hints(leaf.parent) or card.hints(leaf.parent.parent))
-    ]
-    return max(texts, key=len, default=None)

@@ -18,6 +18,7 @@ AROUND = flag.HEADER | flag.FOOT | flag.NAVIGATION
 
 _CHALLENGE = re.compile(r"captcha|challenge-platform|cf[-_]chl|_incapsula_resource|challenge\.js", re.IGNORECASE)
 _WAITING = re.compile(r"skeleton|shimmer|spinner|loader|(?<![a-z])loading|placeholder", re.IGNORECASE)
+_DRAWN_HERE = re.compile(r"app|root|main|content|grid|list|result|product|item|catalog|search|shop|view", re.IGNORECASE)
 _MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, app-root, [ng-app], [ng-view], [data-reactroot]"
 _SHORT_PAGE = 1_500
 _BARE_PAGE = 200
@@ -60,14 +61,15 @@ def _needs_browser(content: Content, texts: list[TextObject], own: str) -> bool:
         return False
     shown = sum(len(text.text) for text in texts if not text.flags & AROUND)
     if shown < _BARE_PAGE:
-        return shown < 40 or asks or "javascript" in own or "loading" in own or _has_empty_box(content)
+        is_bare = shown < 40 and not any(text.flags & flag.HEADING for text in texts if not text.flags & AROUND)
+        return is_bare or asks or "javascript" in own or "loading" in own or _has_empty_box(content)
     return shown < 2 * _SHORT_PAGE and _waiting_boxes(content) >= 4
 
 
 def _has_empty_box(content: Content) -> bool:
-    """An element with an id and nothing in it is where a script will draw."""
+    """An empty element whose id names a list or an app is where a script will draw. Others wait for a message."""
     return any(
-        box.start == box.end and box.tag in ("div", "main", "section", "ul", "tbody") and box.element.attr("id")
+        box.start == box.end and _DRAWN_HERE.search(box.element.attr("id") or "")
         for box in content.separators
         if not box.flags & (UNSEEN | AROUND)
     )

@@ -1,7 +1,8 @@
 """What a page says about itself: that it is missing, that it found nothing, or that it has more to load."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from webominer.miner.page import Page
 from webominer.miner.regions.failures import AROUND, UNSEEN, why_no_products
@@ -11,12 +12,15 @@ from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import FormObject, TextObject
+from webominer.page.sign_search import BREAK
 
 NOT_FOUND = "The page says that it was not found. Any products on it are suggestions."
+CLOSED = "The page says that the shop is closed for maintenance. Any products on it are suggestions."
 ONLY_SUGGESTIONS = "The page says that it found nothing. Its products are suggestions, not a listing."
 LOADS_MORE = "The page has a button that loads more products, so the list is incomplete. Use --render to press it."
 
 _TITLE_PARTS = re.compile(r" [-–—|:»·]+ ")
+_TAX_NAMES = ("VAT", "GST", " tax", "MwSt", "USt", "TVA", " HT", "IVA", "BTW", "btw", "moms", "DPH", "НДС", "KDV", "税")
 _WORD = re.compile(r"[\w']+")
 _NOTICE_REACH = 30
 _BUTTON_REACH = 12
@@ -30,9 +34,13 @@ def add_notices(page: Page, content: Content, cards: Sequence[tuple[int, int]]) 
     page.cut_short = any(content.limits_reached.values())
     page.warnings += content.limits_reached
     if _says_not_found(content, has_offer=page.kind == "detail" and page.products[0].price is not None):
-        page.products = page.products[page.kind == "detail" :]
+        if page.kind == "detail":
+            del page.products[0], page.provenances[0]
         page.kind, page.not_found, page.next_url = "other", True, None
         page.warnings.append(NOT_FOUND)
+    elif page.kind != "detail" and _says_it_is_closed(content, cards[0][0] if cards else len(content.objects)):
+        page.kind, page.failure = "other", "maintenance"
+        page.warnings.append(CLOSED)
     elif not page.products:
         page.failure, warning = why_no_products(content)
         page.warnings.append(warning)
@@ -42,6 +50,28 @@ def add_notices(page: Page, content: Content, cards: Sequence[tuple[int, int]]) 
     elif page.kind == "list" and cards and not page.next_url and _loads_more(content, cards[-1][1]):
         page.loads_more = True
         page.warnings.append(LOADS_MORE)
+
+
+def says_prices_are_net(content: Content) -> bool:
+    """Whether the page says of all its prices that they are without tax, and nowhere that they are with it."""
+    text = content.all_text
+    found = [at for name in _TAX_NAMES for at in islice(_places(name, text), 20)]
+    lines = {text[text.rfind(BREAK, 0, at) + 1 : text.find(BREAK, at)] for at in found}
+    said = [meanings(sentence) for line in lines for sentence in re.split(r"(?<=[a-z]{5})\. ", line[:1000])]
+    return any({"ex_tax", "price"} <= meant for meant in said) and not any("with_tax" in meant for meant in said)
+
+
+def _places(word: str, text: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(word, at + 1)) >= 0:
+        yield at
+
+
+def _says_it_is_closed(content: Content, first_card: int) -> bool:
+    """Words such as "maintenance" also name categories, so the phrases are long, and the page has little else."""
+    before = [leaf for leaf in content.objects[:first_card] if type(leaf) is TextObject] if first_card < 40 else []
+    said = " ".join(leaf.text for leaf in before if not leaf.flags & (UNSEEN | AROUND)).lower().replace("’", "'")
+    return any(phrase in said for phrase in words("closed"))
 
 
 def _says_not_found(content: Content, has_offer: bool) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from webominer.tuples import Product
+from webominer.tuples import Product, Variant
 
 
 @dataclass(slots=True, eq=False)
@@ -21,6 +21,8 @@ class Item:
     """Whether the way `product.price` is written rules out cents."""
     old_prices: dict[Decimal, Decimal] = field(default_factory=dict)
     """For the price of the product or of a variant, its old price. Both are in the units of the variants' prices."""
+    variants_by_id: dict[str, Variant] = field(default_factory=dict)
+    """Its variants, under each id and SKU that an address or a form may name."""
     has_more_variants: bool = False
     """Whether it has more variants than were read."""
 

@@ -35,7 +35,7 @@ _ROLES = {
     "brand": (f"{_OF_ITEM}brand(?:name|title)?|brands", "manufacturer(?:name)?|vendor"),
     "sku": (f"{_OF_ITEM}sku(?:code)?", "(?:product|item|article)(?:code|number|no)|reference"),
     "id": ("(?:product|item|article|goods|prod)id|idproduct", "id|entityid|objectid|skuid|code|[a-z]{1,2}itemid"),
-    "gtin": (f"{_OF_ITEM}(?:gtins?|gtin1[234]|ean|ean13|upc|barcode|isbn)",),
+    "gtin": (f"(?:{_OF_ITEM}|primary)(?:gtins?|gtin1[234]|ean|ean13|upc|barcode|isbn)",),
     "mpn": ("mpn|(?:manufacturer|mfr|mfg)part(?:number|no)",),
     "rating": (
         "(?:average|avg|overall|star|review|customer)(?:rating|score|stars)|ratings?(?:average|avg|value|score)",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from webominer import addresses
 from webominer.page.embedded import values
 from webominer.page.embedded.item import Item
 from webominer.page.embedded.offer_prices import OfferPrices, Thing, amount_of, offer_prices
@@ -135,7 +136,12 @@ class Graph:
             offer = offers[0][0]
             for each in (offer, *self._things(offer.get("priceSpecification"))):
                 prices |= _both_readings(values.first(each.get("price")))
-        return Item(product, f"schema.org{path}", True, [each for each in ids if each], prices, True, old_prices)
+        item = Item(product, f"schema.org{path}", True, [each for each in ids if each], prices, True, old_prices)
+        asked = [addresses.parameters(each.url or "").values() for each in product.variants]
+        for variant, names in zip(product.variants, asked, strict=True):
+            own = (name for name in names if sum(name in others for others in asked[:3]) < 2)
+            item.variants_by_id |= dict.fromkeys(filter(None, (variant.sku, *own)), variant)
+        return item
 
     def _offers(self, thing: Thing) -> Iterator[Thing]:
         for offer in self._things(thing.get("offers") or thing.get("Offers") or thing.get("offer")):

@@ -1,7 +1,6 @@
 """Products in a script's state, known by their shape: an object with a name and a price."""
 
 from collections.abc import Callable, Iterable, Iterator
-from decimal import Decimal
 from typing import Any, TypeVar
 
 from webominer.page.embedded import values
@@ -123,22 +122,22 @@ def _item(owner: dict[str, Any], plan: Plan, path: str, with_variants: bool) -> 
     ids = filter(None, (product.sku, *map(_code, fields.all("id")), *map(_name, fields.all("slug"))))
     item = Item(product, path, False, list(ids), {quote.key: quote.amount for quote in found}, divisor is not None)
     if with_variants:
-        variants = [_variant(form, divisor or 1, item.old_prices) for form in forms[:MOST_VARIANTS]]
+        variants = [_variant(form, divisor or 1, item) for form in forms[:MOST_VARIANTS]]
         product.variants, item.has_more_variants = variants if len(variants) > 1 else [], len(forms) > MOST_VARIANTS
         product.gtin = product.gtin or (variants[0].gtin if len(variants) == 1 else None)
     return item
 
 
-def _variant(form: dict[str, Any], divisor: int, old_prices: dict[Decimal, Decimal]) -> Variant:
-    """Adds its old price to `old_prices`."""
+def _variant(form: dict[str, Any], divisor: int, item: Item) -> Variant:
+    """Adds its old price and its ids to the item."""
     fields = _Fields(form, plan_of(tuple(form)))
     price, old = (
         next((quote.amount / (1 if quote.is_in_major_units else divisor) for quote in quotes(form, role)), None)
         for role in ("price", "old_price")
     )
     if price and old and price < old < 20 * price:
-        old_prices.setdefault(price, old)
-    return Variant(
+        item.old_prices.setdefault(price, old)
+    variant = Variant(
         title=fields.read("title", _name),
         price=price,
         sku=fields.read("sku", _code),
@@ -146,6 +145,8 @@ def _variant(form: dict[str, Any], divisor: int, old_prices: dict[Decimal, Decim
         url=fields.read("url", _address),
         availability=_availability(fields),
     )
+    item.variants_by_id |= dict.fromkeys(filter(None, (variant.sku, *map(_code, fields.all("id")))), variant)
+    return variant
 
 
 def _objects(value: object) -> list[dict[str, Any]]:
