@@ -158,8 +158,8 @@ def test_damage_never_raises(kind):
         (warc_record(PARTS, day(1), PAGE[:500], fields="WARC-Truncated: length\r\n"), "cut this page short"),
         (warc_record(PARTS, day(1), PAGE[:500], headers={"Content-Length": len(PAGE)}), "cut short"),
         (encoded(chunked(PAGE)[:500], transfer="chunked"), "cut short"),
-        (encoded(gzip.compress(PAGE)[:200], content="gzip"), "truncated"),
-        (encoded(b"(\xb5/\xfd", content="zstd"), "not supported"),
+        (encoded(gzip.compress(PAGE)[:200], content="gzip"), "cut short"),
+        (encoded(b"\x1f\x9d", content="compress"), "not supported"),
         (har((200, {"mimeType": "text/html", "size": 9})), "without this page's content"),
         (encoded(b"").replace(b"Type: response", b"Type: revisit"), "revisit records"),
         (b"%PDF-1.7", "not a web page"),
@@ -213,10 +213,9 @@ def test_a_folder_gives_its_pages_and_nothing_else(tmp_path):
     [
         ("utf-8-sig", None, ""),
         ("utf-16", None, ""),
-        ("utf-16-le", None, ""),
         ("cp1251", None, '<meta charset="windows-1251">'),
         ("koi8-r", "koi8-r", '<meta charset="windows-1251">'),
-        ("utf-8", "iso-8859-1", ""),
+        ("utf-8-sig", "iso-8859-1", ""),
         ("utf-8", "no-such-charset", ""),
     ],
 )

@@ -44,7 +44,7 @@ def command(
       webominer categories --define-attributes kettles.toml
     """
     from webominer import Warehouse
-    from webominer.ingest.inputs import read_text
+    from webominer.formats.text import read_text
 
     if bool(assign) != bool(offer_ids):
         raise click.UsageError("--assign and --offer go together")

@@ -46,7 +46,7 @@ def command(
       webominer shops shop.example --remove
     """
     from webominer import Warehouse
-    from webominer.ingest.inputs import read_text
+    from webominer.formats.text import read_text
 
     edits = [edit for edit in (rename, location, corrections, no_corrections or None) if edit is not None]
     if shop is None and (edits or remove):

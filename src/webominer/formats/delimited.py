@@ -18,7 +18,7 @@ _SAMPLE = 100_000
 
 def csv_rows(text: str, delimiter: str | None = None) -> Iterator[Row]:
     """The rows that hold something. The delimiter is found from the text unless it is given."""
-    if "\0" in text[:_SAMPLE].rstrip("\0"):
+    if text[:100].rstrip("\0").count("\0") > len(text[:100]) // 4:
         raise WebominerError("it is not text in a known encoding; save it as CSV UTF-8")
     csv.field_size_limit(max(csv.field_size_limit(), limits.PAGE_BYTES))
     declared = _DECLARED.match(text)

@@ -1,32 +1,312 @@
-"""Ready-made products, such as a user's own catalogue, as one page of a shop."""
+"""Loading catalogues: their rows by shop and time, then what they show to be gone."""
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
+from sqlalchemy import select
+
+from webominer import addresses
 from webominer.errors import UsageError
-from webominer.ingest.cleaning import clean, clean_product
+from webominer.ingest import catalogue_records as records
+from webominer.ingest import catalogue_shops, looks
+from webominer.ingest.catalogue_looks import Look, names_of
+from webominer.ingest.copies import Copies
+from webominer.ingest.inputs import Table, is_frame
+from webominer.ingest.loader import conclude
+from webominer.ingest.report import LoadReport
+from webominer.ingest.storing import store_pages
+from webominer.sources.catalogue import Options
+from webominer.sources.catalogue.entries import Entry
+from webominer.sources.catalogue.reading import Catalogue, read, shortened
+from webominer.sources.catalogue.report import CatalogueReport, ShopReport
+from webominer.sources.catalogue.sheets import NoCatalogueError
+from webominer.sources.file_names import series_name
+from webominer.sources.snapshot import Snapshot
 from webominer.tuples import Product
-from webominer.warehouse.identity.cards import showings
-from webominer.warehouse.keys import digest, key
-from webominer.warehouse.records import PageRecord
+from webominer.warehouse import rows, shops
+from webominer.warehouse.database import Database
+from webominer.warehouse.schema.core import company, offer
 
-_LISTING = key("catalogue")
+Completeness = bool | Callable[[ShopReport], bool] | None
+Groups = dict[tuple[str, datetime], list[Entry]]
+Part = tuple[str, datetime, list[Entry]]
 
 
-def as_page(products: Iterable[Product], shop: str, at: datetime, source: str, complete: bool) -> PageRecord:
-    cleaned = [clean_product(product) for product in products]
-    for number, product in enumerate(cleaned, 1):
-        if not (product.title or product.sku or product.url):
-            raise UsageError(f"product {number} has no title, SKU or address")
-    return PageRecord(
-        shop=clean(shop),
-        at=at,
-        source=clean(source),
-        digest=digest(repr([(one, one.variants, one.specifications, one.reviews) for one in cleaned]).encode()),
-        kind="list",
-        address_key=_LISTING,
-        listing_key=_LISTING,
-        is_first=complete,
-        products=cleaned,
-        showings=showings(cleaned, "list", _LISTING),
-    )
+def store_feed(database: Database, snapshot: Snapshot, company_id: int) -> LoadReport:
+    """Store a fetched feed or catalogue as this shop's. One that cannot be read is in the report's failures."""
+    with database.read() as connection:
+        shop = connection.scalar(select(company.c.name).where(company.c.id == company_id))
+    table = Table(snapshot.url or snapshot.source, snapshot.at, lambda: snapshot.body, url=snapshot.url)
+    return CatalogueLoader(database, LoadReport(), shop=shop).load([table])
+
+
+def store_products(
+    database: Database, products: Any, shop: str, at: datetime, complete: bool, source: str
+) -> LoadReport:
+    """Store `Product`s, dicts or a data frame. Unlike a file among many, rows that cannot be read raise."""
+    content = products if is_frame(products) else list(products)
+    if isinstance(content, list) and all(isinstance(one, Product) for one in content):
+        for number, product in enumerate(content, 1):
+            if not (product.title or product.sku or product.url or product.gtin):
+                raise UsageError(f"product {number} has no title, SKU, GTIN or address")
+        content = Catalogue(CatalogueReport(source=source), [Entry(product) for product in content])
+    loader = CatalogueLoader(database, LoadReport(), shop=shop, complete=complete, are_days_complete=False)
+    report = loader.load([Table(source, at, content)])
+    if report.failures:
+        raise UsageError(report.failures[0])
+    return report
+
+
+@dataclass(eq=False)
+class CatalogueLoader:
+    database: Database
+    report: LoadReport
+    options: Options = Options()  # noqa: RUF009
+    shop: str | None = None
+    complete: Completeness = None
+    again: bool = False
+    dry_run: bool = False
+    progress: Callable[[LoadReport, float | None], object] | None = None
+    are_days_complete: bool = True
+    """Whether `complete` also holds for each day of a history."""
+
+    def __post_init__(self) -> None:
+        self._copies = Copies(self.database)
+        self._looks: dict[str, Look] = {}
+        self._unread: list[tuple[str, Table]] = []
+        self._changes: Counter[str] = Counter(self.report.changes)
+        self._company_ids: set[int] = set()
+        self._done = self._step = 0.0
+
+    def load(self, tables: Sequence[Table]) -> LoadReport:
+        names: dict[str, str] = {}
+        if not self.shop:
+            with self.database.read() as connection:
+                files = [table.source for table in tables if table.source and not table.url]
+                names = catalogue_shops.shop_names(connection, files, self.report.warnings)
+        for count, table in enumerate(sorted(tables, key=lambda table: table.at)):
+            self._done, self._step = count / len(tables), 1 / len(tables)
+            self._load_table(table, self.shop or names.get(table.source) or addresses.shop_name(table.url or ""))
+        return self._finish()
+
+    def _load_table(self, table: Table, shop: str) -> None:
+        with self.database.read() as connection:
+            options = replace(self.options, remembered=catalogue_shops.remembered(connection, shop))
+        name = table.source or "the rows"
+        content = table.content() if table.is_file else table.content
+        catalogue = content if isinstance(content, Catalogue) else read(content, name, options, table.at)
+        del content
+        if isinstance(catalogue.failure, NoCatalogueError) and not table.is_named and not catalogue.has_headings:
+            self.report.warnings.append(f"{name} was passed over: it has no headings of products and prices")
+            return
+        self.report.catalogues.append(catalogue.report)
+        self.report.warnings += [f"{name}: {problem}" for problem in shortened(catalogue.report.problems)]
+        if catalogue.failure:
+            self.report.failures.append(f"{name}: {catalogue.failure}")
+            self._unread.append((shop, table))
+            return
+        shop = self._own_shop(catalogue, shop)
+        entries = catalogue.entries if catalogue.has_prices else self._store_costs(catalogue, shop, table.at)
+        company_ids = self._load(entries, table, shop, catalogue.report.shops)
+        if company_ids:
+            with self.database.write() as connection:
+                catalogue_shops.remember(connection, shop, company_ids, options)
+
+    def _own_shop(self, catalogue: Catalogue, shop: str) -> str:
+        """Settle the names in the rows, and give the name for rows that have none."""
+        entries = catalogue.entries
+        with self.database.read() as connection:
+            spellings = catalogue_shops.known_spellings(connection)
+        named = {entry.shop.casefold() for entry in entries if entry.shop}
+        is_renamed = self.shop and len(named) == 1 and not any(entry.is_rivals for entry in entries)
+        for entry in entries:
+            if entry.shop:
+                entry.shop = None if is_renamed else spellings.setdefault(entry.shop.casefold(), entry.shop)
+        if self.shop and all(entry.shop for entry in entries):
+            self.report.warnings.append(f"{catalogue.report.source}: its rows name their shops, so --shop was not used")
+        if not self.shop and catalogue.is_xml:
+            hosts = {addresses.shop_name(entry.product.url or "") for entry in entries} - {""}
+            shop = hosts.pop() if len(hosts) == 1 else shop
+        if not shop and not all(entry.shop for entry in entries):
+            raise UsageError("these rows have no shop column; name their shop with shop=")
+        return shop
+
+    def _store_costs(self, catalogue: Catalogue, shop: str, at: datetime) -> list[Entry]:
+        """A list of costs alone adds them to the shop's offers. Gives the rows that are still to be stored."""
+        with self.database.read() as connection:
+            query = select(*offer.c["id", "sku", "gtin"]).where(offer.c.company_id == shops.find(connection, shop))
+            known = {code.casefold(): row.id for row in connection.execute(query) for code in row[1:] if code}
+        if not known or not any(entry.private for entry in catalogue.entries):
+            return catalogue.entries
+        found = {}
+        for entry in catalogue.entries:
+            ids = (known.get((code or "").casefold()) for code in (entry.product.sku, entry.product.gtin))
+            if offer_id := next(filter(None, ids), None):
+                found[offer_id] = entry.private or {}
+        if len(found) < len(catalogue.entries):
+            catalogue.report.left_out[f"not among the offers of {shop}"] = len(catalogue.entries) - len(found)
+        if not found:
+            self.report.failures.append(f"{catalogue.report.source}: none of its SKUs or GTINs is an offer of {shop}")
+        elif not self.dry_run:
+            with self.database.write() as connection:
+                records.store_private(connection, at, found, always=True)
+        self.report.costs += len(found)
+        return []
+
+    def _load(self, entries: list[Entry], table: Table, shop: str, reports: list[ShopReport]) -> set[int]:
+        groups: Groups = defaultdict(list)
+        for entry in sorted(entries, key=lambda entry: entry.at or table.at):
+            if entry.is_seen:
+                groups[entry.shop or shop, entry.at or table.at].append(entry)
+        is_history = any(entry.at for entry in entries)
+        if groups and not table.is_dated and not is_history and self._is_copy(groups, table):
+            self._unread += [(name, table) for name, _ in groups]
+            return set()
+        if not groups:
+            return set()
+        by_shop: dict[str, ShopReport] = {}
+        for (name, at), group in groups.items():
+            report = by_shop.setdefault(name, ShopReport(name=name, rows=0, first=at, last=at))
+            report.rows, report.last = report.rows + len(group), at
+        reports += by_shop.values()
+        self._borrow_titles(
+            [entry for entry in entries if entry.shop and entry.product.sku and not entry.product.title]
+        )
+        page_ids = {} if self.dry_run else self._store(groups, entries, table, shop)
+        for (name, at), group in groups.items():
+            # A log of checks lists what was looked at, and not all that the shop sold.
+            if (self.complete is True and self.are_days_complete) or not (is_history or group[0].is_rivals):
+                look = self._look_for(name, at, table.is_dated or is_history, names_of(group))
+                look.reports.append((table.source or "the rows", by_shop[name]))
+                look.page_ids += page_ids.get((name, at), (0, []))[1]
+        return {company_id for company_id, _ in page_ids.values()}
+
+    def _is_copy(self, groups: Groups, table: Table) -> bool:
+        parts = (part for group in groups.values() for part in records.in_pages(group))
+        # A file in a copied folder may have got another shop's name from that folder.
+        names = {name for name, _ in groups} | (set() if self.shop else {series_name(table.source)})
+        return self._copies.is_copy(table.source, table.at, map(records.digest_of, parts), names)
+
+    def _borrow_titles(self, entries: list[Entry]) -> None:
+        """A log of rivals' prices may name each product only by the user's own SKU."""
+        if not entries:
+            return
+        with self.database.read() as connection:
+            query = select(*offer.c["sku", "title", "brand", "gtin"]).where(offer.c.title.is_not(None))
+            query = query.where(offer.c.id.in_(records.listed_offers()))
+            found = defaultdict(set)
+            for row in rows.where_in(connection, query, offer.c.sku, {entry.product.sku for entry in entries}):
+                found[row.sku].add(row[1:])
+        for product in (entry.product for entry in entries):
+            if len(found[product.sku]) == 1:
+                product.title, brand, gtin = min(found[product.sku])
+                product.brand, product.gtin = product.brand or brand, product.gtin or gtin
+
+    def _store(
+        self, groups: Groups, entries: list[Entry], table: Table, shop: str
+    ) -> dict[tuple[str, datetime], tuple[int, list[int]]]:
+        """Gives each group's shop and pages."""
+        pages: dict[tuple[str, datetime], tuple[int, list[int]]] = {}
+        places: dict[tuple[str, str | None], tuple[int, int]] = {}
+        has_ends = any(entry.gone_at for entry in entries)
+        done, is_changed = 0, False
+        for batch in _batches(groups):
+            with self.database.write() as connection:
+                stored = store_pages(
+                    connection, [records.as_page(part, name, at, table.source) for name, at, part in batch], self.again
+                )
+                for (name, at, part), page_id, company_id, is_new in zip(
+                    batch, stored.page_ids, stored.company_ids, stored.is_new, strict=True
+                ):
+                    pages.setdefault((name, at), (company_id, []))[1].append(page_id)
+                    self.report.products += len(part) * is_new
+                    done += len(part)
+                    if any(entry.private for entry in part):
+                        ids = zip(records.offer_ids(connection, page_id), part, strict=True)
+                        records.store_private(
+                            connection, at, {key: entry.private for key, entry in ids if entry.private}
+                        )
+                    if has_ends:
+                        places |= {(name, entry.id): (page_id, position) for position, entry in enumerate(part)}
+            self._changes.update(stored.changes)
+            self._company_ids.update(stored.company_ids)
+            is_changed |= any(stored.is_new)
+            if self.progress:
+                self.progress(self.report, self._done + self._step * done / len(entries))
+        self.report.pages += is_changed
+        self.report.known += not is_changed
+        with self.database.write() as connection:
+            if is_changed and table.source and table.is_file:
+                kept = {(company_id, at): ids for (_, at), (company_id, ids) in pages.items()}
+                self._changes.update(records.drop_other_readings(connection, table.source, kept))
+            for at, ended in _ends(entries, shop).items() if has_ends else ():
+                ids = records.offers_at(connection, [places[one] for one in ended if one in places])
+                self._changes.update(looks.record_gone(connection, ids, at))
+        return pages
+
+    def _look_for(self, shop: str, at: datetime, is_dated: bool, names: set[str]) -> Look:
+        look = self._looks.get(shop)
+        if look and look.takes(at, is_dated, names):
+            look.names |= names
+            return look
+        if look:
+            self._judge(look)
+        self._looks[shop] = Look(shop, at, is_dated, names)
+        return self._looks[shop]
+
+    def _judge(self, look: Look) -> None:
+        with self.database.read() as connection:
+            current, missing = look.count_missing(connection)
+        source, first = look.reports[0]
+        first.current, first.missing = current, missing
+        # A file that was refused or skipped may hold the missing offers.
+        may_be_whole = not any(name == look.shop and look.is_near(one.at, one.is_dated) for name, one in self._unread)
+        is_suspect = may_be_whole and 2 * missing > current and not isinstance(self.complete, bool)
+        is_complete = may_be_whole and self.complete is not False and not is_suspect
+        if is_suspect and callable(self.complete) and not self.dry_run:
+            is_complete, is_suspect = self.complete(first), False
+        for _, report in look.reports:
+            report.current, report.missing = current, missing
+            report.is_complete, report.is_doubtful = is_complete, is_suspect
+        if is_suspect:
+            self.report.warnings.append(
+                f"{source} lacks {missing:,} of the {current:,} offers of {look.shop}, so it is taken for a part of "
+                "the catalogue, and none is gone. If it is the whole catalogue, load it with --whole."
+            )
+        if look.page_ids and is_complete:
+            with self.database.write() as connection:
+                self._changes.update(looks.record_look(connection, look.page_ids, looks.Ending.LAST_PAGE).changes)
+
+    def _finish(self) -> LoadReport:
+        for look in self._looks.values():
+            self._judge(look)
+        report = self.report
+        report.warnings += self._copies.warnings()
+        conclude(report, self.database, self._company_ids, self._changes)
+        return report
+
+
+def _batches(groups: Groups) -> Iterator[list[Part]]:
+    batch: list[Part] = []
+    size = 0
+    for (shop, at), group in groups.items():
+        for part in records.in_pages(group):
+            batch.append((shop, at, part))
+            if (size := size + 5 + len(part)) >= records.PAGE_ROWS:
+                yield batch
+                batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _ends(entries: Iterable[Entry], shop: str) -> dict[datetime, list[tuple[str, str | None]]]:
+    """When offers went away. A period that ends as the next one begins is only a change."""
+    starts = {(entry.shop, entry.id, entry.at) for entry in entries if entry.is_seen}
+    ends = defaultdict(list)
+    for entry in entries:
+        if entry.gone_at and (entry.shop, entry.id, entry.gone_at) not in starts:
+            ends[entry.gone_at].append((entry.shop or shop, entry.id))
+    return dict(sorted(ends.items()))

@@ -1,95 +1,168 @@
-"""Sorting out what `load` was given."""
+"""Sorting out what `load` was given: pages, catalogues and data frames."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from types import FunctionType
+from typing import Any, NamedTuple
 
-from webominer.errors import UsageError, WebominerError
-from webominer.ingest.catalogues import as_page
+from webominer.errors import UsageError
 from webominer.sources import reading
-from webominer.sources.faults import unreadable
-from webominer.sources.snapshot import Snapshot, Unreadable, file_time
-from webominer.warehouse.records import PageRecord
+from webominer.sources.file_names import time_in_name
+from webominer.sources.kinds import is_catalogue
+from webominer.sources.revisits import with_revisits
+from webominer.sources.snapshot import NamedFile, Saved, Snapshot, Unreadable
 from webominer.warehouse.times import When, moment
 
-_CATALOGUES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls")
+
+class Table(NamedTuple):
+    """A catalogue that waits to be read."""
+
+    source: str
+    at: datetime
+    content: Any
+    """A function that gives its bytes, or a data frame or dicts."""
+    is_dated: bool = True
+    is_named: bool = True
+    url: str | None = None
+
+    @property
+    def is_file(self) -> bool:
+        return isinstance(self.content, FunctionType)
 
 
 class Inputs:
-    def __init__(self, sources: Sequence[Any], at: When | None) -> None:
-        self._sources = sources
+    def __init__(self, sources: Sequence[Any], at: When | None, date_order: str | None = None) -> None:
+        self.tables: list[Table] = []
+        """Filled as `snapshots` passes over them."""
+        self.page_count = 0
+        self._sources, self._date_order = sources, date_order
         self._at = None if at is None else moment(at)
-        self._catalogues: list[str] = []
         self._size = self._size_read = 0
+        self._spool = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115
+
+    def close(self) -> None:
+        self._spool.close()
 
     def share_read(self) -> float | None:
         return self._size_read / self._size if self._size else None
 
     def snapshots(self) -> Iterator[Snapshot | Unreadable]:
-        paths = []
-        for source in self._sources:
-            for one in [source] if isinstance(source, str | bytes | os.PathLike | Snapshot) else source:
-                if isinstance(one, Snapshot):
-                    yield replace(one, at=self._at or moment(one.at))
-                elif isinstance(one, str | os.PathLike):
-                    paths.append(os.fspath(one))
-                else:
-                    raise UsageError(f"load takes paths and Snapshots, not {type(one).__name__}")
-        is_catalogue = {path: path.lower().endswith(_CATALOGUES) and os.path.isfile(path) for path in paths}
-        self._catalogues = [path for path, is_one in is_catalogue.items() if is_one]
-        yield from self._read([path for path, is_one in is_catalogue.items() if not is_one])
+        for one in self._found():
+            one = one if isinstance(one, Unreadable) else self._dated(one)
+            if isinstance(one, Unreadable):
+                yield one
+            elif one.is_catalogue if isinstance(one, Saved) else _holds_table(one):
+                self._set_aside(one)
+            else:
+                self.page_count += 1
+                yield one
 
-    def _read(self, paths: list[str]) -> Iterator[Snapshot | Unreadable]:
-        files, barren = [], dict.fromkeys(paths)
-        for path in paths:
+    def _found(self) -> Iterator[Snapshot | Unreadable]:
+        paths: list[str | NamedFile] = []
+        for source in self._sources:
+            is_single = isinstance(source, str | bytes | os.PathLike | Snapshot | NamedFile) or is_frame(source)
+            if not is_single and not isinstance(source, Iterable):
+                raise UsageError(f"load takes paths, Snapshots, data frames and dicts, not {type(source).__name__}")
+            rest = iter([source] if is_single else source)
+            for one in rest:
+                if isinstance(one, Snapshot):
+                    yield one
+                elif isinstance(one, str | os.PathLike | NamedFile):
+                    paths.append(one if isinstance(one, NamedFile) else os.fspath(one))
+                elif is_frame(one):
+                    rows = list(chain([one], rest)) if isinstance(one, Mapping) and not is_single else one
+                    self.tables.append(Table("", self._at or datetime.now(UTC), rows))
+                else:
+                    raise UsageError(f"load takes paths, Snapshots, data frames and dicts, not {type(one).__name__}")
+        files: list[reading.File] = []
+        yield from with_revisits(self._read(paths, files), lambda _: reading.read_again(files))
+
+    def _read(self, paths: list[str | NamedFile], files: list[reading.File]) -> Iterator[Snapshot | Unreadable]:
+        given = {reading.File(os.fspath(one.path), True, one.name): "" for one in paths if isinstance(one, NamedFile)}
+        barren = dict.fromkeys(path for path in paths if isinstance(path, str))
+        for path in list(barren):
             for file in reading.files([path]):
                 if isinstance(file, Unreadable):
                     barren.pop(path, None)
                     yield file
                 else:
-                    files.append((*_day_and_size(file.path), file, path))
-        # Any order gives the same history, but adding to its end is the cheapest.
-        files.sort(key=lambda entry: entry[0])
-        self._size, start = sum(entry[1] for entry in files), 0
-        for _, size, file, path in files:
-            for found, position in reading.read_with_positions(file):
-                barren.pop(path, None)
+                    given[file if file.path == "-" else file._replace(path=os.path.abspath(file.path))] = path
+        sizes = _in_order(given)
+        files += sizes
+        self._size, start = sum(sizes.values()), 0
+        for file, size in sizes.items():
+            for found, position in reading.read_with_positions(file, catalogues=True):
+                barren.pop(given[file], None)
                 self._size_read = start + position
-                yield replace(found, at=self._at) if self._at and isinstance(found, Snapshot) else found
+                yield found
             start += size
-        yield from (
-            Unreadable(path, "it holds no pages or archives; name a catalogue's file itself") for path in barren
-        )
+        yield from (Unreadable(path, "it holds no pages, catalogues or archives") for path in barren)
 
-    def catalogues(self, shop: str | None, currency: str | None) -> Iterator[PageRecord | Unreadable]:
-        """Those among the paths that `snapshots` passed over."""
-        for path in self._catalogues:
-            from webominer.sources.catalogue import read_catalogue
+    def _dated(self, snapshot: Snapshot) -> Snapshot | Unreadable:
+        if not isinstance(snapshot, Saved):
+            return replace(snapshot, at=self._at or moment(snapshot.at))
+        if self._at:
+            return replace(snapshot, at=self._at, is_dated=True)
+        if not snapshot.is_dated:
+            named = time_in_name(snapshot.source, self._date_order)
+            if named.at:
+                return replace(snapshot, at=named.at, is_dated=True)
+            if named.unclear:
+                return Unreadable(
+                    snapshot.source,
+                    f"the date in its name, {named.unclear}, can be read in two ways; "
+                    "give --date-order dmy, --date-order mdy or --at",
+                )
+        return snapshot
 
-            try:
-                at = self._at or file_time(os.path.getmtime(path)) or datetime.now(UTC)
-                warnings: list[str] = []
-                products = read_catalogue(Path(path), currency=currency, warn=warnings.append)
-                prepared = as_page(products, shop or Path(path).stem, at, path, complete=True)
-                prepared.warnings = [_without_name(warning, path) for warning in warnings]
-                yield prepared
-            except (WebominerError, OSError) as error:
-                yield Unreadable(path, _without_name(unreadable(path, error).reason, path))
+    def _set_aside(self, snapshot: Snapshot) -> None:
+        """Catalogues are read after the pages, oldest first, and many need not fit in memory together."""
+        position = self._spool.seek(0, os.SEEK_END)
+        pickle.dump(snapshot.body, self._spool)
+
+        def body() -> Any:
+            self._spool.seek(position)
+            return pickle.load(self._spool)
+
+        table = Table(snapshot.source or snapshot.url or "", snapshot.at, body, url=snapshot.url)
+        if isinstance(snapshot, Saved):
+            table = table._replace(is_dated=snapshot.is_dated, is_named=snapshot.is_named)
+        self.tables.append(table)
 
 
-def _without_name(message: str, path: str) -> str:
-    return message.removeprefix(f"{Path(path)}: ").removeprefix(f"{Path(path).name}: ")
+def _holds_table(snapshot: Snapshot) -> bool:
+    name = snapshot.source or snapshot.url or ""
+    return is_catalogue(snapshot.body[:4096], name, is_named=snapshot.url is None and bool(name))
 
 
-def _day_and_size(path: str) -> tuple[float, int]:
+def is_frame(source: object) -> bool:
+    return hasattr(source, "__arrow_c_stream__") or hasattr(source, "itertuples") or isinstance(source, Mapping)
+
+
+def _in_order(files: Iterable[reading.File]) -> dict[reading.File, int]:
+    """With their sizes. Any order gives the same history, but adding to its end is the cheapest."""
+    facts = {file: _time_and_size(file.path) for file in files}
+    oldest: dict[int, float] = {}
+    for at, size in facts.values():
+        oldest[size] = min(at, oldest.get(size, at))
+    # What may be a copy comes after its original.
+    order = sorted(facts, key=lambda file: (facts[file][0] // 86400, facts[file][0] > oldest[facts[file][1]]))
+    return {file: facts[file][1] for file in order}
+
+
+def _time_and_size(path: str) -> tuple[float, int]:
     try:
         status = os.stat(path)
     except OSError:
         return 0, 0
-    return status.st_mtime // 86400, status.st_size
+    named = time_in_name(path).at
+    return named.timestamp() if named else status.st_mtime, status.st_size
 
 
 def read_pattern_files(patterns: Iterable[Any]) -> list[Any]:
@@ -102,19 +175,3 @@ def read_pattern_files(patterns: Iterable[Any]) -> list[Any]:
             (one,) = load_patterns([Path(one)])
         tables.append(one)
     return tables
-
-
-def read_text(path: str | os.PathLike[str]) -> str:
-    """A small file that a user wrote, in whichever encoding their editor chose."""
-    try:
-        data = Path(path).read_bytes()
-    except OSError as error:
-        raise WebominerError(str(unreadable(os.fspath(path), error))) from None
-    return decoded(data)
-
-
-def decoded(data: bytes) -> str:
-    try:
-        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")

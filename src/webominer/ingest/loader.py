@@ -138,6 +138,9 @@ class Loader:
                     self._report.pages += 1
                     self._report.products += len(one.products)
                     self._warn_of(one)
+                    found = Counter(it.type.removeprefix("tuple_") for it in one.blocks if it.type in one.tuple_types)
+                    for name in (name.removeprefix("tuple_") for name in one.tuple_types):
+                        self._report.tuples[name] = self._report.tuples.get(name, 0) + found[name]
         if self._progress:
             self._progress(self._report)
 
@@ -161,13 +164,18 @@ class Loader:
                 if self._judges_looks:
                     self._changes.update(looks.record_load(connection, company_id, page_ids))
                 adopt_wrapper(connection, company_id)
-        with self._database.read() as connection:
-            names = rows.where_in(connection, select(company.c.name, company.c.id), company.c.id, self._pages)
-            if any(self._changes[flag] > 0 for flag in FLAGS):
-                report.warnings += [
-                    f"{name}: {note}; no price change is reported for them"
-                    for name, company_id in sorted(names)
-                    for note in flag_notes(connection, company_id)
-                ]
-        report.shops = sorted(row.name for row in names)
-        report.changes = {kind: count for kind, count in self._changes.items() if count > 0 and kind not in FLAGS}
+        conclude(report, self._database, self._pages, self._changes)
+
+
+def conclude(report: LoadReport, database: Database, company_ids: Iterable[int], changes: Counter[str]) -> None:
+    """Add the shops, their changes, and a warning for the prices that wait for the user."""
+    with database.read() as connection:
+        names = rows.where_in(connection, select(company.c.name, company.c.id), company.c.id, company_ids)
+        if any(changes[flag] > 0 for flag in FLAGS):
+            report.warnings += [
+                f"{name}: {note}; no price change is reported for them"
+                for name, company_id in sorted(names)
+                for note in flag_notes(connection, company_id)
+            ]
+    report.shops = sorted({*report.shops, *(row.name for row in names)})
+    report.changes = {kind: count for kind, count in changes.items() if count > 0 and kind not in FLAGS}

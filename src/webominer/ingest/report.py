@@ -1,12 +1,17 @@
 """What a load did."""
 
+import os
 from dataclasses import dataclass, field
+
+from webominer.sources.catalogue.report import CatalogueReport
+
+_CHANGES = {"new": "new", "price": "repriced", "stock": "in or out of stock", "gone": "gone", "back": "back"}
 
 
 @dataclass(slots=True, kw_only=True)
 class LoadReport:
     pages: int = 0
-    """Snapshots stored."""
+    """Snapshots stored. A catalogue counts as one."""
     known: int = 0
     """Snapshots that were already stored, and were left alone."""
     products: int = 0
@@ -17,3 +22,49 @@ class LoadReport:
     warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     """Each file or page that could not be read, with the reason."""
+    tuples: dict[str, int] = field(default_factory=dict)
+    """How many tuples of each of the user's own types were found."""
+    costs: int = 0
+    """Offers that got their cost from a file with no prices."""
+    catalogues: list[CatalogueReport] = field(default_factory=list)
+    """How each catalogue was read."""
+
+    def with_short_paths(self) -> "LoadReport":
+        """The warehouse keeps whole paths. Messages are easier to read without the working folder."""
+        here = os.path.join(os.getcwd(), "")
+        if len(here) > 1:
+            self.warnings = [text.replace(here, "") for text in self.warnings]
+            self.failures = [text.replace(here, "") for text in self.failures]
+            for catalogue in self.catalogues:
+                catalogue.source = catalogue.source.removeprefix(here)
+        return self
+
+    def summary(self) -> str:
+        """A few sentences for the user."""
+        parts = []
+        noun = (
+            "page"
+            if not self.catalogues
+            else "catalogue"
+            if len(self.catalogues) >= self.pages + self.known
+            else "source"
+        )
+        if self.pages or not (self.known or self.costs):
+            shops = self.shops[0] if len(self.shops) == 1 else _counted(len(self.shops), "shop")
+            found = [_counted(count, f"{name} tuple") for name, count in self.tuples.items()]
+            found = [_counted(self.products, "product"), *found] if self.products or not found else found
+            stored = f"Stored {_counted(self.pages, noun)} with {' and '.join(found)} from {shops}."
+            parts.append(stored if self.pages else "Nothing was stored.")
+        if self.costs:
+            parts.append(f"Stored the costs of {_counted(self.costs, 'offer')}.")
+        if self.known:
+            parts.append(f"{_counted(self.known, noun)} had been stored before.")
+        if changes := [f"{self.changes[kind]:,} {label}" for kind, label in _CHANGES.items() if kind in self.changes]:
+            parts.append(f"Offers: {', '.join(changes)}.")
+        if self.failures:
+            parts.append(f"{_counted(len(self.failures), 'source')} could not be read.")
+        return " ".join(parts)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -6,33 +6,49 @@ import json
 from collections.abc import Iterator
 from datetime import datetime
 from email.errors import CloseBoundaryNotFoundDefect
+from email.message import Message
 from typing import Any
 
 from webominer import limits
 from webominer.errors import WebominerError
+from webominer.formats.compression import too_large
 from webominer.sources.kinds import charset_of, could_be_page, is_page_type
-from webominer.sources.snapshot import Snapshot, Unreadable, recorded_time
-from webominer.sources.streams import check_members, too_large
+from webominer.sources.snapshot import Saved, Snapshot, Unreadable, recorded_time
+from webominer.sources.streams import check_members
 
 
-def read_mhtml(data: bytes, name: str, at: datetime) -> Iterator[Snapshot | Unreadable]:
+def read_mhtml(data: bytes, name: str, at: datetime, is_dated: bool) -> Iterator[Snapshot | Unreadable]:
     try:
         message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
         parts = list(message.walk())
     except RecursionError:
         raise WebominerError("its parts are nested too deeply") from None
     is_cut = any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects)
-    main = next((part for part in parts if "html" in part.get_content_type()), None)
+    main = _main_part(message, parts)
     if main is not None and not (is_cut and main is parts[-1]):
         body = main.get_payload(decode=True)
         assert isinstance(body, bytes)
         addresses = (main["Content-Location"], message["Snapshot-Content-Location"], message["Content-Location"])
         url = next((url for one in addresses if (url := "".join(str(one).split())).lower().startswith("http")), None)
-        yield Snapshot(body, url, recorded_time(message["Date"]) or at, name, main.get_content_charset())
+        recorded = recorded_time(message["Date"])
+        yield Saved(body, url, recorded or at, name, main.get_content_charset(), is_dated or bool(recorded))
     elif not is_cut:
         raise WebominerError("it holds no HTML part")
     if is_cut:
         raise EOFError
+
+
+def _main_part(message: Message, parts: list[Message]) -> Message | None:
+    """The part that `start` names, else the first page. The other pages are its frames."""
+    start = str(message.get_param("start") or "").strip("<> ")
+    if start and message.is_multipart():
+        named = (
+            part for part in parts[1:] if start in (str(part["Content-ID"]).strip("<> "), part["Content-Location"])
+        )
+        if (root := next(named, None)) is None:
+            raise WebominerError(f"its main part, {start[:100]}, is missing")
+        parts = list(root.walk())
+    return next((part for part in parts if "html" in part.get_content_type()), None)
 
 
 def read_har(data: bytes, name: str, at: datetime) -> Iterator[Snapshot | Unreadable]:
@@ -65,6 +81,6 @@ def _har_page(entry: dict[str, Any], name: str, at: datetime) -> Snapshot | Unre
     if not is_page_type(content_type, body):
         return None
     if len(body) > limits.PAGE_BYTES:
-        return Unreadable(f"{name}: {url}", str(too_large()))
+        return Unreadable(f"{name}: {url}", str(too_large("the page", limits.PAGE_BYTES)))
     charset = charset_of(content_type) if is_bytes else None
     return Snapshot(body, url, recorded_time(entry.get("startedDateTime")) or at, name, charset)

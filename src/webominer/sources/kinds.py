@@ -1,11 +1,27 @@
 """Telling files apart by their first bytes, since names mislead."""
 
 import re
+from contextlib import suppress
+from urllib.parse import urljoin
+
+from webominer.formats.compression import is_compressed
+from webominer.formats.text import decode
 
 _HTML = re.compile(rb"<(?:!doctype\s+html|html|head|body|meta|title|div|table|ul|main|section|!--)[\s>]", re.I)
 _MHTML = re.compile(rb"^content-type:\s*multipart/related|^mime-version:\s*1", re.I | re.M)
 _HAR = re.compile(rb'\s*\{\s*"log"\s*:')
 _FEED = re.compile(rb'\s*\{\s*"products?"\s*:\s*\[?\s*\{.*"handle"|\s*\[?\s*\{\s*"id".*"permalink"', re.S)
+_XML_FEED = re.compile(
+    rb"\s*+(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE (?!html)[^>]*>\s*)*+"
+    rb"(?:<(?:rss|feed|rdf:RDF)\b(?=.*(?:base\.google\.com|price>))|<(?:yml_catalog|shop|(?:ss:)?Workbook)\b"
+    rb"|<(?:products|offers|items|articles|catalog(?:ue)?)\b)",
+    re.S | re.I,
+)
+_WORKBOOK = re.compile(rb"\[Content_Types\]\.xml|xl/|docProps/|_rels/\.rels|opendocument\.spreadsheet")
+_MARKUP = re.compile(rb"\A\W{0,9}<|\A[^\n,;\t{]*<[a-z!]", re.I)
+_ROWS_WITH_PRICES = re.compile(rb'(?:\s*\[\s*)?\{[^{}\[\n]*"price"\s*:|\s*\[\s*\{[^{}]*"price"\s*:|.*\tprice[\t\r\n]')
+_ENDING = re.compile(r"\.(\w+?)(?:\.(?:gz|bz2|xz|zst))?(?:\?.*)?$")
+_TABLES = ("csv", "tsv", "tab", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "pq")
 _NOT_PAGES = (
     b"%PDF",
     b"\x89PNG",
@@ -14,7 +30,6 @@ _NOT_PAGES = (
     b"RIFF",
     b"SQLite",
     b"bplist",
-    b"\xd0\xcf",
     b"7z\xbc",
     b"Rar!",
 )
@@ -22,9 +37,11 @@ _CONTROLS = re.compile(rb"[\x00-\x08\x10-\x1a\x1c-\x1f]")
 
 
 def kind_of(head: bytes) -> str:
-    """One of "gzip", "zip", "tar", "warc", "mhtml", "har", "page", "text" and "binary"."""
-    if head.startswith(b"\x1f\x8b"):
-        return "gzip"
+    """One of "compressed", "zip", "tar", "warc", "mhtml", "har", "page", "feed", "table", "text" and "binary"."""
+    if is_compressed(head):
+        return "compressed"
+    if head.startswith((b"PAR1", b"\xd0\xcf\x11\xe0")):
+        return "table"
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return "zip"
     if head[257:262] == b"ustar":
@@ -33,8 +50,9 @@ def kind_of(head: bytes) -> str:
         return "warc"
     if head.startswith(_NOT_PAGES):
         return "binary"
-    head = head.decode(encoding, errors="ignore").encode() if (encoding := wide_encoding(head)) else head
-    head = head.removeprefix(b"\xef\xbb\xbf")
+    head = head if head.isascii() else decode(head).encode()
+    if _XML_FEED.match(head):
+        return "feed"
     if not head.lstrip().startswith((b"<", b"{")) and _MHTML.search(head):
         return "mhtml"
     if _HAR.match(head):
@@ -44,10 +62,25 @@ def kind_of(head: bytes) -> str:
     return "binary" if 50 * len(_CONTROLS.findall(head)) > len(head) and not _HTML.search(head) else "text"
 
 
-def wide_encoding(head: bytes) -> str | None:
-    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return "utf-16"
-    return {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}.get(head[:2])
+def is_catalogue(head: bytes, name: str, is_named: bool = True) -> bool:
+    """Whether a file is a table or a feed of products, and not a page. `head` is its first few thousand bytes.
+
+    A file that the user did not name needs both the ending and the content of a catalogue.
+    """
+    kind = kind_of(head[:4096])
+    found = _ENDING.search(name)
+    ending = found[1].lower() if found else ""
+    if kind == "zip":
+        return ending in _TABLES or (is_named and bool(_WORKBOOK.search(head[:4096])))
+    if kind == "page":
+        return ending == "xls"  # which some programs write as an HTML table
+    if kind in ("table", "text", "binary") and ending in _TABLES:
+        return True
+    if kind != "text":
+        return kind == "feed" or (kind == "table" and is_named)
+    if is_named:
+        return ending == "xml" or bool(head.strip() and "htm" not in ending and not _MARKUP.search(head[:4096]))
+    return ending in ("txt", "json", "jsonl", "ndjson") and bool(_ROWS_WITH_PRICES.match(head))
 
 
 def is_page_type(content_type: str, body: bytes) -> bool:
@@ -66,3 +99,12 @@ def could_be_page(content_type: str) -> bool:
 def charset_of(content_type: str) -> str | None:
     found = re.search(r"charset\s*=\s*[\"']?([\w.:-]+)", content_type, re.I | re.A)
     return found[1] if found else None
+
+
+def next_link(link_header: str, url: str) -> str | None:
+    """The address that an HTTP Link header gives for the next page."""
+    for target, parameters in re.findall(r"<([^<>]*)>([^<]*)", link_header):
+        if re.search(r"""rel\s*=\s*["']?(?:[\w ]* )?next\b""", parameters[:200], re.I):
+            with suppress(ValueError):
+                return urljoin(url, target.strip())
+    return None

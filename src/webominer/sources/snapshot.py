@@ -1,5 +1,6 @@
 """What a source yields."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -17,6 +18,10 @@ class Snapshot:
     """The file or archive member, for messages."""
     charset: str | None = None
     """As an HTTP header or a MIME part declares it."""
+    next_url: str | None = field(default=None, kw_only=True)
+    """As an HTTP Link header gives it."""
+    is_whole: bool | None = field(default=None, kw_only=True)
+    """True where HTTP's length or last chunk proves that the page has ended. None where nothing does."""
 
     @property
     def name(self) -> str:
@@ -24,15 +29,30 @@ class Snapshot:
 
     def html(self) -> bytes | str:
         """What to extract. As in a browser, a declared charset beats the page's own, but not a byte order mark."""
-        charset = (self.charset or "utf-8").lower()
-        if charset in ("utf-8", "utf8") or self.body.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
-            return self.body
-        if not charset.startswith(("utf-16", "iso-2022")) and _is_utf8(self.body):
-            return self.body
-        try:
-            return self.body.decode(_SUPERSETS.get(charset, charset))
-        except (LookupError, ValueError):
-            return self.body
+        from webominer.formats.text import decode_declared
+
+        return decode_declared(self.body, self.charset) if self.charset else self.body
+
+
+@dataclass(frozen=True, slots=True)
+class Saved(Snapshot):
+    """A snapshot from a file, with what else is known about that file."""
+
+    is_dated: bool = True
+    """False where `at` is only the time at which the file was written, which copying it changes."""
+    is_catalogue: bool = False
+    is_named: bool = True
+    """Whether the user named this very file, and not a folder or an archive that holds it."""
+    record_keys: tuple[str, ...] = ()
+    """The names by which a WARC revisit record may refer to it."""
+
+
+@dataclass(frozen=True, slots=True)
+class NamedFile:
+    """A file that is known by another name than its path, as an upload is."""
+
+    path: str | os.PathLike[str]
+    name: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,24 +64,6 @@ class Unreadable:
 
     def __str__(self) -> str:
         return f"{self.source}: {self.reason}"
-
-
-_SUPERSETS = {
-    **dict.fromkeys(("iso-8859-1", "latin1", "us-ascii"), "cp1252"),
-    **dict.fromkeys(("gb2312", "gbk"), "gb18030"),
-    **dict.fromkeys(("shift_jis", "windows-31j"), "cp932"),
-    "euc-kr": "cp949",
-    "iso-8859-9": "cp1254",
-    "windows-874": "cp874",
-}
-
-
-def _is_utf8(body: bytes) -> bool:
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def recorded_time(text: object) -> datetime | None:

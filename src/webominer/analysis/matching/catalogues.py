@@ -10,7 +10,7 @@ from webominer.analysis.matching.records import Record
 from webominer.analysis.matching.scoring import score_pairs
 from webominer.analysis.matching.thresholds import CATALOGUE_MATCH
 from webominer.garbage import collector_paused
-from webominer.sources.catalogue import read_catalogue
+from webominer.sources.catalogue.reading import read_catalogue
 
 File = str | os.PathLike[str]
 
@@ -35,7 +35,7 @@ def match_catalogues(
 
 
 def read_records(path: File, shop: int, warn: Callable[[str], None] | None = None) -> dict[str, Record]:
-    products = read_catalogue(path, warn=warn, strict=False)  # a price is only a hint here
+    products = read_catalogue(path, warn=warn)
     unnamed = "row " if any(product.sku for product in products) else ""
     return {
         product.sku or f"{unnamed}{position}": Record(

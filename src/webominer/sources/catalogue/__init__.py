@@ -1,5 +1,6 @@
-"""A user's own catalogue, from a CSV or xlsx file as a spreadsheet or a shop system saves it."""
+"""Catalogues, feeds and price histories, as spreadsheets, shop systems and ERP systems write them."""
 
-from webominer.sources.catalogue.products import is_catalogue, read_catalogue
+from webominer.sources.catalogue.options import FIELDS, Options
+from webominer.sources.kinds import is_catalogue
 
-__all__ = ["is_catalogue", "read_catalogue"]
+__all__ = ["FIELDS", "Options", "is_catalogue"]

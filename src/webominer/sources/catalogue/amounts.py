@@ -1,91 +1,94 @@
-"""A column of amounts. The column as a whole settles what "1.234" means."""
+"""Amounts. A column as a whole settles what "1.234" means."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
-from decimal import Decimal
-from functools import cache
+from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
+from typing import NamedTuple
 
-from webominer.sources.catalogue.sheets import Cell
+from webominer.formats.rows import Cell
+from webominer.sources.catalogue.currencies import currencies_named
 
-_SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "₺": "TRY", "₩": "KRW", "zł": "PLN", "Kč": "CZK", "円": "JPY"}
-_DOLLARS = {"US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "R$": "BRL"}
-_SHARED_SIGNS = ("$", "¥", "kr.", "kr")
-_SIGN = re.compile(
-    "|".join([*map(re.escape, [*_SIGNS, *_DOLLARS, *_SHARED_SIGNS]), r"(?<![a-z])[a-z]{3}(?![a-z])"]), re.I
-)
+_PARTS = re.compile(r"([^\d+-]*?)\s*([+-]?[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][+-]?\d\d?)?)(?:[.,:][-–—]+|[.,])?\s*(\D*)")
+_CENTS_AFTER_SIGN = re.compile(r"(\d+) ?€ ?(\d\d)")
 _SPELLINGS = {
     ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:[eE][+-]?0?\d)?"),
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d*)?(?:[eE][+-]?0?\d)?"),
 }
-_THREE_DECIMALS = ("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND")
+_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬’−", "01234567890123456789.,'-")
+_THREE_DECIMALS = frozenset("BHD IQD JOD KWD LYD OMR TND".split())
+_NO_DECIMALS = frozenset("JPY KRW CLP ISK VND PYG HUF IDR COP ARS IRR IRT UZS UGX XAF XOF TWD".split())
 
 
-def split_currency(text: str) -> tuple[str, str]:
-    """The currency's code, or a sign such as "$" that several share, or nothing; and the rest of the text."""
-    signs = []
-
-    def taken(found: re.Match[str]) -> str:
-        sign = _SIGNS.get(found[0]) or _DOLLARS.get(found[0]) or found[0]
-        if sign in _SHARED_SIGNS or is_currency(sign.upper()):
-            signs.append(sign if sign in _SHARED_SIGNS else sign.upper())
-            return ""
-        return found[0]
-
-    rest = _SIGN.sub(taken, text)
-    return min(signs, key=lambda sign: sign in _SHARED_SIGNS, default=""), rest.strip()
+class UnclearError(ValueError):
+    """A cell that has no one meaning. The message follows the cell's text."""
 
 
-@cache
-def is_currency(code: str) -> bool:
-    from babel import numbers
+class Written(NamedTuple):
+    """An amount as a cell has it."""
 
-    return numbers.is_currency(code)
+    values: dict[str, Decimal]
+    """Under each decimal mark that can explain the cell. The key "" stands for a cell that needs none."""
+    sign: str = ""
 
 
 def has_figure(cell: Cell) -> bool:
     """False for "on request", and for a spreadsheet's error such as "#DIV/0!"."""
-    return re.match(r"(?!#)\D*\d", str(cell)) is not None
+    return not isinstance(cell, str) or re.match(r"(?!#)\D*\d", cell) is not None
 
 
-def read_amounts(
-    cells: Mapping[int, Cell], currencies: Mapping[int, str], unclear: Callable[[str], None]
-) -> dict[int, Decimal]:
-    """The amounts by line. A cell that is not one certain amount is left out, and `unclear` is told why."""
-    readings = {line: _readings(cell) for line, cell in cells.items() if has_figure(cell)}
-    marks = {
-        mark
-        for line, each in readings.items()
-        for mark in each
-        if len(each) == 1 and re.search("[.,]", str(cells[line]))
-    } - {""}
-    amounts = {}
-    for line, each in readings.items():
-        if not each:
-            unclear(f"line {line}: {cells[line]!r} is not one amount; write it like 1299.00, or leave it empty")
-        elif len(set(each.values())) == 1:
-            amounts[line] = next(iter(each.values()))
-        elif len(marks) == 1:
-            amounts[line] = each[min(marks)]
-        elif sign := split_currency(str(cells[line]))[0] or currencies.get(line):
-            amounts[line] = (min if sign in _THREE_DECIMALS else max)(each.values())
-        else:
-            low, high = sorted(each.values())
-            unclear(
-                f"line {line}: {cells[line]!r} may be {high} or {low}; write amounts with no thousands mark, "
-                "or with two decimals"
-            )
-    return amounts
-
-
-def _readings(cell: Cell) -> dict[str, Decimal]:
-    """The amount under each decimal mark that can explain the cell."""
-    if not isinstance(cell, str):
-        return {"": Decimal(f"{cell:.12g}")} if 0 <= cell < 1e12 else {}
-    text = split_currency(unicodedata.normalize("NFKC", cell[:100]))[1].replace("’", "'")
-    text = re.sub(r"[.,][-–]+$", "", text).removeprefix("+")
-    return {
-        mark: Decimal(re.sub(rf"[^\deE{mark}-]", "", text).replace(mark, "."))
+@lru_cache(maxsize=20_000, typed=True)
+def written(cell: Cell) -> Written:
+    if isinstance(cell, int | float | Decimal):
+        return Written({"": Decimal(f"{cell:.12g}")} if 0 <= cell < 1e12 else {})
+    text = unicodedata.normalize("NFKC", str(cell)[:100]).translate(_DIGITS).strip(" *")
+    parts = _PARTS.fullmatch(_CENTS_AFTER_SIGN.sub(r"\1,\2 €", text))
+    if not parts:
+        return Written({})
+    sign, figure = f"{parts[1]} {parts[3]}".strip(), parts[2].removeprefix("+")
+    if sign and not currencies_named(sign):
+        return Written({})
+    values = {
+        mark: Decimal(re.sub(rf"[^\deE{mark}-]", "", figure).replace(mark, "."))
         for mark, spelling in _SPELLINGS.items()
-        if spelling.fullmatch(text) and re.match(r"[.,]?\d", text)
+        if spelling.fullmatch(figure)
     }
+    if any(value >= 10**12 for value in values.values()):
+        return Written({})
+    return Written({"": values["."]} if len(values) == 2 and values["."] == values[","] else values, sign)
+
+
+class AmountColumn:
+    def __init__(self, cells: Iterable[Cell]) -> None:
+        self.marks: set[str] = set()
+        """The decimal marks that its cells prove."""
+        self._may_be_padded = True
+        for cell in cells:
+            values = written(cell).values
+            if len(values) == 1:
+                self.marks |= values.keys() - {""}
+            if values and (len(values) == 1 or min(values.values()) * 100 % 1):
+                self._may_be_padded = False
+
+    def read(self, cell: Cell, currency: str | None) -> Decimal:
+        values, sign = written(cell)
+        if not values:
+            raise UnclearError("is not one amount; write it like 1299.00, or leave it empty")
+        if len(values) == 1:
+            return next(iter(values.values()))
+        low, high = sorted(values.values())
+        if len(self.marks) == 1:
+            return values[min(self.marks)]
+        if currency in _THREE_DECIMALS:
+            return low
+        # Some programs write 39.90 as 39.900, in every row.
+        if currency in _NO_DECIMALS or sign or (currency and not self._may_be_padded):
+            return high
+        raise UnclearError(f"may be {high} or {low}; write amounts with no thousands mark, or with two decimals")
+
+
+def rounded(amount: Decimal, currency: str | None) -> Decimal:
+    """A computed price, as a shop would charge it."""
+    places = 3 if currency in _THREE_DECIMALS else 0 if currency in ("JPY", "KRW", "CLP", "VND", "HUF") else 2
+    return amount.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)

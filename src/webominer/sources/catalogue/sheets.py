@@ -1,131 +1,134 @@
-"""A file as tables of cells: each sheet of a workbook, or each way to split a text."""
+"""One table, from its headings to its entries."""
 
-import codecs
-import csv
-import gzip
-import io
-import re
-import warnings
-import zipfile
-import zlib
+from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, NamedTuple
+from datetime import datetime
+from itertools import chain, islice
 
 from webominer import limits
 from webominer.errors import LimitError, WebominerError
+from webominer.formats.rows import Table, as_text
+from webominer.sources.catalogue import shop_systems
+from webominer.sources.catalogue.amounts import written
+from webominer.sources.catalogue.entries import Entry, EntryReader
+from webominer.sources.catalogue.layout import NAMES, apply_choices, choose_columns, find_headings, listed
+from webominer.sources.catalogue.options import Options
+from webominer.sources.catalogue.price_column import choose_price
+from webominer.sources.catalogue.records import records
+from webominer.sources.catalogue.report import ColumnReport, SheetReport
+from webominer.sources.catalogue.shop_systems import Record
+from webominer.sources.catalogue.wide_tables import find_price_columns
 
-Cell = str | int | float
-
-_MOST_BYTES = 512 * limits.MB
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CURRENCY_IN_FORMAT = re.compile(r"\[\$([^\]-]+)|([€£₹₽₺₩])|\"\s*([A-Z]{3})\s*\"")
-
-
-class Line(NamedTuple):
-    number: int
-    cells: list[Cell]
-    sign: str = ""
-    """The currency that a workbook's number format shows in this row."""
+_SAMPLE_ROWS = 1000
+_WEAK_FIELDS = (("valid_from", "date"), ("seller", "shop"), ("source", "shop"))
 
 
-def tables(path: Path) -> Iterator[Iterator[Line]]:
-    data = _bytes(path)
-    if data.startswith(b"PK\x03\x04"):
-        yield from _workbook(data)
-    elif data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise WebominerError("it is an old .xls file or has a password; save it as .xlsx or CSV")
-    else:
-        text = _decoded(data)
-        for delimiter in ",;\t|":
-            yield _lines(text, delimiter)
+class NoCatalogueError(WebominerError):
+    """A table that does not list products."""
 
 
-def _bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file).read(_MOST_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise WebominerError(f"it cannot be read: {getattr(error, 'strerror', None) or error}") from error
-    _check_size(len(data))
-    return data
+class Sheet:
+    def __init__(self, table: Table, options: Options, format: str | None) -> None:
+        self.name = table.name
+        self.notes: list[str] = []
+        self.left_out: Counter[str] = Counter()
+        self._rows, self._options = table.rows, options
+        self.layout = find_headings(list(islice(table.rows, _SAMPLE_ROWS)), options)
+        self._format = format
 
+    @property
+    def has_prices(self) -> bool:
+        return "price" in self.layout.places or bool(self.layout.price_columns)
 
-def _check_size(size: int) -> None:
-    if size > _MOST_BYTES:
-        raise LimitError(f"a catalogue may hold {_MOST_BYTES // limits.MB} MB; split it")
-
-
-def _decoded(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and data[:200].count(0) > len(data[:200]) // 4:
-        encoding = "utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le"
-    try:
-        return data.decode(encoding).rstrip("\x1a\0")
-    except UnicodeDecodeError:
-        if encoding != "utf-8-sig":
-            raise WebominerError("its text is damaged or cut short; save it again as CSV UTF-8") from None
-    from turbohtml.detect import detect
-
-    guess = detect(data)
-    # On a few accents the detector can only toss a coin, and Western Windows is the likeliest side.
-    return data.decode(guess.codec if guess.codec and guess.confidence > 0.5 else "cp1252", "replace")
-
-
-def _lines(text: str, delimiter: str) -> Iterator[Line]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.PAGE_BYTES))
-    # Strict reading finds a quote that is never closed, which would swallow the rows after it.
-    source = io.StringIO(text, newline="").readlines()
-    start = 0
-    while start < len(source):
-        rest = map(source.__getitem__, range(start, len(source)))
-        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
-        done = 0
-        try:
-            for cells in reader:
-                yield Line(start + done + 1, list(cells))
-                done = reader.line_num
-            return
-        except csv.Error:
-            start += done + 1
-            if source[start - 1].count('"') % 2:
-                raise WebominerError(f"line {start} opens a quotation mark that is never closed") from None
-            yield Line(start, list(next(csv.reader([source[start - 1]], delimiter=delimiter, skipinitialspace=True))))
-
-
-def _workbook(data: bytes) -> Iterator[Iterator[Line]]:
-    import openpyxl
-
-    try:
-        _check_size(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()))
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # some programs state a wrong size
-                    yield iter([_row(number, row) for number, row in enumerate(sheet.iter_rows(), 1)])
-    except WebominerError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
-        raise WebominerError(f"it is not a readable .xlsx workbook ({error}); save it as .xlsx or CSV") from error
-
-
-def _row(number: int, row: tuple[Any, ...]) -> Line:
-    cells: list[Cell] = []
-    sign = ""
-    for cell in row:
-        value = cell.value
-        if type(value) not in (int, float):
-            cells.append("" if value is None else str(value))
-        elif re.fullmatch("00+", cell.number_format) and value == int(value):
-            cells.append(str(int(value)).zfill(len(cell.number_format)))
+    def choose_columns(self, is_for_matching: bool) -> None:
+        layout = self.layout
+        if self._format:
+            layout.format = self._format
         else:
-            cells.append(value)
-            shown = _CURRENCY_IN_FORMAT.search(cell.number_format)
-            sign = sign or ("".join(shown.groups("")) if shown else "")
-    return Line(number, cells, sign)
+            shop_systems.recognise(layout)
+        apply_choices(layout, self._options, self.notes)
+        if layout.format != shop_systems.OWN:
+            choose_columns(layout)
+            if layout.format == "table" and not is_for_matching:
+                find_price_columns(layout)
+            elif "rival" not in layout.chosen:
+                for name in {"shop", "date", "valid_from"} - layout.chosen:
+                    layout.places.pop(name, None)
+            if not any(day for _, day in layout.price_columns.values()):
+                try:
+                    choose_price(layout, self._options, self.notes)
+                except WebominerError:
+                    if not is_for_matching:
+                        raise
+        if layout.places.keys().isdisjoint(NAMES):
+            raise NoCatalogueError(
+                "no line names a title column; put headings such as id, title, gtin and price above the rows, "
+                f"or choose among {listed(layout.headings)} with --column title=HEADING"
+            )
+        if not self.has_prices and not is_for_matching and "price" not in layout.chosen:
+            self._check_needs_no_price()
+
+    def _check_needs_no_price(self) -> None:
+        """A list of costs or of products is a catalogue too. One whose price was not found is not."""
+        layout = self.layout
+        amounts = [at for at in layout.unused() if any(written(cell).values for cell in layout.cells(at)[:20])]
+        is_of_products = layout.places.keys() & {"gtin", "brand", "mpn", "cost", "min_advertised_price"}
+        if amounts or not (is_of_products or ({"sku", "title"} <= layout.places.keys() and not layout.unused())):
+            choices = listed([layout.headings[at] for at in amounts] or layout.headings)
+            raise NoCatalogueError(
+                f"no column is headed as a selling price; choose among {choices} with --column price=HEADING"
+            )
+        self.notes.append("no column is headed price")
+
+    def entries(self, at: datetime, strict: bool, room: int) -> list[Entry]:
+        rows = records(self.layout, chain(self.layout.sample, self._rows))
+        found = list(islice(rows, room + 1))
+        if len(found) > room:
+            raise LimitError(f"it has more than the limit of {limits.CATALOGUE_ROWS:,} rows; split it")
+        found = list(shop_systems.rewritten(self.layout.format, found))
+        self._find_hidden_dimensions(found)
+        reader = EntryReader(self.layout, found, self._options, at, strict)
+        entries = list(reader.entries())
+        self.notes += reader.problems
+        self.left_out = reader.left_out
+        return entries
+
+    def _find_hidden_dimensions(self, found: list[Record]) -> None:
+        """If products repeat, "Seller" is the shop and "Valid from" the date. Otherwise they only describe a row."""
+        places = self.layout.places
+        if self.layout.format != "table":
+            return
+        is_vendor = "brand" in places and self.layout.headings[places["brand"]].lower() == "vendor"
+        for weak, name in (*_WEAK_FIELDS, *[("brand", "shop")] * is_vendor):
+            if weak in places and name not in places and name not in self.layout.chosen and _varies(found, weak):
+                places[name] = places.pop(weak)
+                for record in found:
+                    if weak in record:
+                        record[name] = record.pop(weak)
+                    record["has"] = record["has"] and places.keys()
+        places.pop("valid_from", None)
+        places.pop("source", None)
+
+    def report(self, ignored: str | None = None) -> SheetReport:
+        used = {} if ignored else self.layout.used()
+        columns = [
+            ColumnReport(heading, used.get(at), list(dict.fromkeys(_examples(self, at)))[:3])
+            for at, heading in enumerate(self.layout.headings)
+            if heading
+        ]
+        return SheetReport(self.name, columns, ignored)
+
+
+def _examples(sheet: Sheet, position: int) -> Iterator[str]:
+    cells = (row.cells[position] for row in sheet.layout.sample[:50] if position < len(row.cells))
+    return (as_text(cell)[:60] for cell in cells if cell != "")
+
+
+def _varies(found: list[Record], name: str) -> bool:
+    """Whether some product has rows with different cells in this column."""
+    seen: dict[object, object] = {}
+    for record in found:
+        product = (record.get("shop"), record.get("sku") or record.get("gtin") or record.get("title"))
+        if name in record and seen.setdefault(product, record[name]) != record[name]:
+            return True
+    return False

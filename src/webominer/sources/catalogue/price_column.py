@@ -1,0 +1,56 @@
+"""Which of a table's amounts is the selling price."""
+
+from webominer.errors import WebominerError
+from webominer.sources.catalogue.currencies import currencies_named
+from webominer.sources.catalogue.layout import Layout
+from webominer.sources.catalogue.options import Options
+
+_KINDS_OF_PRICE = {"list": 4, "regular": 3, "retail": 2, "own": 0, "selling": 0}
+
+
+def choose_price(layout: Layout, options: Options, notes: list[str]) -> None:
+    """The gross selling price. A cost or a recommended price is never taken for it."""
+    if "price" not in layout.chosen and "price" not in layout.places:
+        _choose_among_prices(layout, options, notes)
+    places = layout.places
+    if "price" not in places:
+        if "sale_price" in places and "price" not in layout.chosen:
+            places["price"] = places.pop("sale_price")
+        else:
+            return
+    is_net = "net_price" in layout.chosen or ("net" in layout.heading(places["price"]).marks)
+    for name in {"sale_price", "old_price", "regular_price"} & places.keys() - layout.chosen:
+        if "net" in layout.heading(places[name]).marks and not is_net:
+            del places[name]
+    if not is_net or ("price" in layout.chosen and not layout.chosen & {"net_price", "vat"}):
+        places.pop("vat", None)
+    elif "vat" not in places:
+        notes.append(f"{layout.headings[places['price']]!r} is a price without tax, and is stored as it is")
+
+
+def _choose_among_prices(layout: Layout, options: Options, notes: list[str]) -> None:
+    def rank(position: int) -> tuple[object, ...]:
+        heading = layout.heading(position)
+        marks, codes = heading.marks, currencies_named(heading.currency)
+        kind = next((kind for mark, kind in _KINDS_OF_PRICE.items() if mark in marks), 1)
+        is_rivals = "shop" in layout.places and "rival" in marks
+        is_foreign = bool(options.currency and codes and options.currency not in codes)
+        is_plain = not heading.rest
+        doubts = (not layout.cells(position), not is_rivals, not is_plain, is_foreign, "net" in marks, kind > 2)
+        return *doubts, "gross" not in marks, kind, heading.number, "filler" in marks and "gross" not in marks
+
+    prices = sorted((at for at in layout.unused() if layout.heading(at).field == "price"), key=rank)
+    if not prices:
+        return
+    best, marks = prices[0], layout.heading(prices[0]).marks
+    for other in prices[1:]:
+        is_list_and_net = "list" in marks and layout.heading(other).marks & {"net", "list"} == {"net"}
+        if (rank(other) == rank(best) or is_list_and_net) and layout.cells(other) != layout.cells(best):
+            one, two = layout.headings[best], layout.headings[other]
+            raise WebominerError(f"both {one!r} and {two!r} could be the price; choose with --column 'price={one}'")
+    layout.places["price"] = best
+    if layout.heading(best).rest and "rival" not in marks:
+        notes.append(f"{layout.headings[best]!r} was taken for the selling price; if it is not, use --column price=...")
+    regular = [at for at in prices[1:] if "regular" in layout.heading(at).marks and not layout.heading(at).rest]
+    if regular and "old_price" not in layout.chosen:
+        layout.places["regular_price"] = regular[0]

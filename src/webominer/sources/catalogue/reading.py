@@ -1,0 +1,214 @@
+"""A whole catalogue: which sheets count, and which rows are one offer."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from webominer import limits
+from webominer.errors import WebominerError
+from webominer.formats.compression import read_file
+from webominer.formats.rows import Table
+from webominer.garbage import collector_paused
+from webominer.sources.catalogue.documents import table_of, tables_in
+from webominer.sources.catalogue.entries import Entry
+from webominer.sources.catalogue.layout import NAMES, listed
+from webominer.sources.catalogue.options import Options
+from webominer.sources.catalogue.report import CatalogueReport, SheetReport
+from webominer.sources.catalogue.sheets import NoCatalogueError, Sheet
+from webominer.sources.catalogue.vocabulary import bare_words, meaning
+from webominer.sources.file_names import time_in_name
+from webominer.tuples import PRODUCT_FIELDS, Product
+
+_SAMPLE = 10
+
+
+@dataclass(slots=True)
+class Catalogue:
+    report: CatalogueReport
+    entries: list[Entry]
+    has_prices: bool = True
+    is_xml: bool = False
+    failure: WebominerError | None = None
+
+    @property
+    def has_headings(self) -> bool:
+        """Whether it looks meant as a catalogue, even if it cannot be read as one."""
+        fields = {column.field for sheet in self.report.sheets for column in sheet.columns}
+        return bool(fields & {"price", "gtin", "cost"}) and not fields.isdisjoint(NAMES)
+
+
+def read(content: Any, source: str, options: Options, at: datetime, *, is_for_matching: bool = False) -> Catalogue:
+    """`content` is a file's bytes, a data frame or dicts. Sales are judged at `at` where rows have no date.
+
+    A file that cannot be trusted gives no entries and a `failure`.
+    """
+    catalogue = Catalogue(CatalogueReport(source=source), [])
+    try:
+        with collector_paused():
+            format, tables = tables_in(content) if isinstance(content, bytes) else (None, [table_of(content)])
+            sheets = _chosen_sheets(tables, format, options, catalogue.report, is_for_matching)
+            catalogue.has_prices, catalogue.is_xml = sheets[0].has_prices, format is not None
+            catalogue.entries = _entries(sheets, at, catalogue.report, not is_for_matching)
+        if not catalogue.entries and not is_for_matching:
+            reasons = "".join(f"; {count:,} rows are {why}" for why, count in catalogue.report.left_out.items())
+            raise NoCatalogueError(f"it holds no products{reasons}")
+    except WebominerError as error:
+        catalogue.entries, catalogue.failure, catalogue.report.error = [], error, str(error)
+    except MemoryError:
+        catalogue.entries, catalogue.failure = [], WebominerError("there is not enough memory to read it; split it")
+        catalogue.report.error = str(catalogue.failure)
+    catalogue.report.sample = [_as_row(entry) for entry in catalogue.entries[:_SAMPLE]]
+    return catalogue
+
+
+def read_catalogue(path: str | os.PathLike[str], *, warn: Callable[[str], None] | None = None) -> list[Product]:
+    """A file's products, for matching. There a price is only a hint, so an unclear one is left out with a warning."""
+    data = read_file(path, limits.CATALOGUE_BYTES)
+    catalogue = read(data, os.fspath(path), Options(), datetime.now(UTC), is_for_matching=True)
+    if catalogue.failure:
+        raise type(catalogue.failure)(f"{path}: {catalogue.failure}")
+    for problem in shortened(catalogue.report.problems) if warn else ():
+        warn(f"{path}: {problem}")  # type: ignore[misc]
+    return [entry.product for entry in catalogue.entries]
+
+
+def shortened(problems: list[str]) -> list[str]:
+    return problems[:10] + [f"and {len(problems) - 10:,} more such lines"] * (len(problems) > 10)
+
+
+def _chosen_sheets(
+    tables: Iterable[Table], format: str | None, options: Options, report: CatalogueReport, is_for_matching: bool
+) -> list[Sheet]:
+    tables = list(tables)
+    wanted = _wanted_names([table.name for table in tables], options, report)
+    found: list[Sheet] = []
+    ignored: dict[str, str] = {}
+    failures: list[tuple[int, WebominerError]] = []
+    sheets = [Sheet(table, options, format) for table in tables]
+    try:
+        for table, sheet in zip(tables, sheets, strict=True):
+            if wanted and table.name not in wanted:
+                ignored[table.name] = "it was not chosen"
+            elif table.is_hidden and not wanted:
+                ignored[table.name] = "it is hidden"
+            else:
+                try:
+                    sheet.choose_columns(is_for_matching)
+                    found.append(sheet)
+                except WebominerError as error:
+                    is_old = len(tables) > 1 and _is_old(table.name)
+                    lacks_column = len(tables) > 1 and str(error).startswith("no column is headed '")
+                    if wanted or not (isinstance(error, NoCatalogueError) or is_old or lacks_column):
+                        raise _on_sheet(error, sheet) from None
+                    failures.append((len(sheet.layout.places), _on_sheet(error, sheet)))
+                    ignored[table.name] = "it has no headings of products and prices"
+        if not found:
+            raise max(failures, key=lambda one: one[0])[1] if failures else NoCatalogueError("it has no visible sheet")
+        if not wanted:
+            for reason, test in (
+                ("it has no prices", lambda it: not it.has_prices),
+                ("its name marks it as old", lambda it: _is_old(it.name)),
+            ):
+                if not all(map(test, found)):
+                    ignored |= {sheet.name: reason for sheet in found if test(sheet)}
+                    found = [sheet for sheet in found if not test(sheet)]
+        report.format = found[0].layout.format
+        return found
+    finally:
+        report.sheets = [sheet.report(ignored.get(sheet.name) if found else None) for sheet in sheets]
+
+
+def _wanted_names(names: list[str], options: Options, report: CatalogueReport) -> set[str]:
+    if names == [""]:
+        return set()
+    by_spelling = {str(number): name for number, name in enumerate(names, 1)}
+    by_spelling |= {name.strip().casefold(): name for name in names}
+    asked = options.sheets or (options.remembered.sheets if options.remembered else [])
+    if missing := [name for name in asked if name.casefold() not in by_spelling]:
+        if options.sheets:
+            report.sheets = [SheetReport(name) for name in names]
+            raise WebominerError(f"it has no sheet {missing[0]!r}; its sheets are {listed(names)}")
+        report.problems.append(f"the sheet {missing[0]!r}, which was chosen before, is not in this file")
+    return {by_spelling[name.casefold()] for name in asked if name not in missing}
+
+
+def _is_old(name: str) -> bool:
+    return any(meaning(part) == "old_sheet" for part in (name, *bare_words(name)))
+
+
+def _on_sheet(error: WebominerError, sheet: Sheet) -> WebominerError:
+    return type(error)(f"sheet {sheet.name!r}: {error}") if sheet.name else error
+
+
+def _entries(sheets: list[Sheet], at: datetime, report: CatalogueReport, strict: bool) -> list[Entry]:
+    days = [time_in_name(sheet.name).at for sheet in sheets]
+    is_history = len(sheets) > 1 and None not in days
+    kept: dict[object, tuple[Entry, Sheet]] = {}
+    left_out: Counter[str] = Counter()
+    for sheet, day in zip(sheets, days, strict=True):
+        day = day if is_history else None
+        try:
+            entries = sheet.entries(day or at, strict, limits.CATALOGUE_ROWS - len(kept))
+        except WebominerError as error:
+            raise _on_sheet(error, sheet) from None
+        _name_twins(entries)
+        repeats = 0
+        for entry in entries:
+            entry.at = entry.at or day
+            repeats += _keep(entry, sheet, kept)
+        if 4 * repeats > len(entries) and "shop" not in sheet.layout.places and strict:
+            error = WebominerError(f"{sheet.notes[-1].partition(';')[0]}; for two shops, use --column shop=...")
+            raise _on_sheet(error, sheet)
+        report.problems += [f"sheet {sheet.name!r}: {note}" if len(sheets) > 1 else note for note in sheet.notes]
+        left_out += sheet.left_out
+        report.sheets = [sheet.report() if one.name == sheet.name else one for one in report.sheets]
+    report.left_out = dict(left_out)
+    return [entry for entry, _ in kept.values()]
+
+
+def _name_twins(entries: list[Entry]) -> None:
+    """Rows with no SKU that look alike take the exporting system's number as one, so that they stay apart."""
+    ids = defaultdict(set)
+    for entry in entries:
+        if entry.id and not entry.product.sku:
+            ids[entry.shop, entry.product.title, entry.product.url].add(entry.id)
+    for entry in entries if ids else ():
+        if not entry.product.sku and len(ids.get((entry.shop, entry.product.title, entry.product.url), ())) > 1:
+            entry.product.sku = entry.id
+
+
+def _keep(entry: Entry, sheet: Sheet, kept: dict[object, tuple[Entry, Sheet]]) -> bool:
+    """Gives whether the row contradicts an earlier one of the same time."""
+    product = entry.product
+    name = entry.id or product.sku or (product.gtin, product.title, product.url)
+    key = (entry.shop and entry.shop.casefold(), entry.at, name, product.seller, product.condition)
+    first, of_sheet = kept.setdefault(key, (entry, sheet))
+    if first is not entry and of_sheet is sheet and not (entry.id or product.sku or entry.at):
+        kept[len(kept)] = entry, sheet  # two products may well have one name
+        return False
+    if first is entry or (first.product == product and first.is_seen == entry.is_seen):
+        return False
+    if of_sheet is not sheet:
+        if (first.product.price, first.product.currency) != (product.price, product.currency):
+            raise WebominerError(
+                f"the sheets {of_sheet.name!r} and {sheet.name!r} give different prices for "
+                f"{product.sku or product.title!r}; choose one with --sheet"
+            )
+    elif entry.at and (entry.id or first.product.title == product.title):
+        kept[key] = entry, sheet
+        if not entry.id and first.product.price != product.price:
+            sheet.notes.append(f"lines {first.line} and {entry.line} give two prices at one time; the later was kept")
+            return True
+    else:
+        error = WebominerError(f"lines {first.line} and {entry.line} have the same id, {product.sku!r}, but differ")
+        raise _on_sheet(error, sheet)
+    return False
+
+
+def _as_row(entry: Entry) -> dict[str, Any]:
+    row = {"line": entry.line, "shop": entry.shop, "date": entry.at}
+    row |= {name: getattr(entry.product, name) for name in PRODUCT_FIELDS if name != "confidence"}
+    return row | {name: (entry.private or {}).get(name) for name in ("cost", "min_advertised_price")}
