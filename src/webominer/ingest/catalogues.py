@@ -243,8 +243,8 @@ class CatalogueLoader:
                 kept = {(company_id, at): ids for (_, at), (company_id, ids) in pages.items()}
                 self._changes.update(records.drop_other_readings(connection, table.source, kept))
             for at, ended in _ends(entries, shop).items() if has_ends else ():
-                ids = records.offers_at(connection, [places[one] for one in ended if one in places])
-                self._changes.update(looks.record_gone(connection, ids, at))
+                gone = records.offers_at(connection, [places[one] for one in ended if one in places])
+                self._changes.update(looks.record_gone(connection, gone, at))
         return pages
 
     def _look_for(self, shop: str, at: datetime, is_dated: bool, names: set[str]) -> Look:

@@ -119,7 +119,7 @@ def _record_headers(stream: IO[bytes]) -> Headers | None:
 
 
 def _headers(stream: IO[bytes]) -> Headers:
-    headers = {}
+    headers: Headers = {}
     room = _LONGEST_HEADERS
     while (line := stream.readline(room)) not in (b"\r\n", b"\n"):
         room -= len(line)

@@ -22,9 +22,9 @@ class DateColumns:
                 if len(found := readings(text := as_text(record[name]))) == 1 and "" not in found:
                     proofs.setdefault(min(found), (record["line"], text))
         stated = [order for order, form in _IN_HEADING.items() if any(map(form.search, layout.headings))]
-        usual = options.remembered and options.remembered.date_order
-        orders = [options.date_order] if options.date_order else list(proofs) or stated or [usual]
-        self._order = orders[0] if len(orders) == 1 else None
+        usual = options.remembered.date_order if options.remembered else None
+        orders = [options.date_order] if options.date_order else list(proofs) or stated
+        self._order = orders[0] if len(orders) == 1 else None if orders else usual
         if options.date_order and (against := [proof for order, proof in proofs.items() if order != self._order]):
             raise WebominerError(f"line {against[0][0]}: {against[0][1]!r} is not a date in the order {self._order}")
 

@@ -90,7 +90,7 @@ def _flat(record: Mapping[str, Any]) -> Mapping[str, Any]:
         raise WebominerError(f"a row should have named fields, but one is {str(record)[:40]!r}")
     if not any(isinstance(value, dict) for value in record.values()):
         return record
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in record.items():
         flat |= {f"{name} {part}": inner for part, inner in value.items()} if isinstance(value, dict) else {name: value}
     return flat

@@ -23,6 +23,10 @@ from webominer.sources.file_names import time_in_name
 from webominer.tuples import PRODUCT_FIELDS, Product
 
 _SAMPLE = 10
+_LESSER_SHEETS: dict[str, Callable[[Sheet], bool]] = {
+    "it has no prices": lambda sheet: not sheet.has_prices,
+    "its name marks it as old": lambda sheet: _is_old(sheet.name),
+}
 
 
 @dataclass(slots=True)
@@ -107,14 +111,10 @@ def _chosen_sheets(
                     ignored[table.name] = "it has no headings of products and prices"
         if not found:
             raise max(failures, key=lambda one: one[0])[1] if failures else NoCatalogueError("it has no visible sheet")
-        if not wanted:
-            for reason, test in (
-                ("it has no prices", lambda it: not it.has_prices),
-                ("its name marks it as old", lambda it: _is_old(it.name)),
-            ):
-                if not all(map(test, found)):
-                    ignored |= {sheet.name: reason for sheet in found if test(sheet)}
-                    found = [sheet for sheet in found if not test(sheet)]
+        for reason, is_lesser in _LESSER_SHEETS.items() if not wanted else ():
+            if not all(map(is_lesser, found)):
+                ignored |= {sheet.name: reason for sheet in found if is_lesser(sheet)}
+                found = [sheet for sheet in found if not is_lesser(sheet)]
         report.format = found[0].layout.format
         return found
     finally:
@@ -160,8 +160,8 @@ def _entries(sheets: list[Sheet], at: datetime, report: CatalogueReport, strict:
             entry.at = entry.at or day
             repeats += _keep(entry, sheet, kept)
         if 4 * repeats > len(entries) and "shop" not in sheet.layout.places and strict:
-            error = WebominerError(f"{sheet.notes[-1].partition(';')[0]}; for two shops, use --column shop=...")
-            raise _on_sheet(error, sheet)
+            example = sheet.notes[-1].partition(";")[0]
+            raise _on_sheet(WebominerError(f"{example}; for two shops, use --column shop=HEADING"), sheet)
         report.problems += [f"sheet {sheet.name!r}: {note}" if len(sheets) > 1 else note for note in sheet.notes]
         left_out += sheet.left_out
         report.sheets = [sheet.report() if one.name == sheet.name else one for one in report.sheets]

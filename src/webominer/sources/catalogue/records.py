@@ -17,7 +17,7 @@ def records(layout: Layout, rows: Iterable[Row]) -> Iterator[Record]:
     first = next(filter(None, layout.headings), "")
     for row in rows:
         cells, size = row.cells, len(row.cells)
-        record = {name: cell for name, at in places if at < size and (cell := tidy(cells[at])) is not None}
+        record: Record = {name: cell for name, at in places if at < size and (cell := tidy(cells[at])) is not None}
         if not record or _is_aside(row, record, layout) or (first in cells and row.texts() == layout.headings):
             continue
         if size > width:

@@ -92,11 +92,15 @@ def _elements(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Element]:
                 done.append(element)
                 builder = None
 
+    def characters(data: str) -> None:
+        if builder is not None:
+            builder.data(data)
+
     def entity(*_: object) -> None:
         raise WebominerError("it declares XML entities, which are not read")
 
     parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, entity
-    parser.CharacterDataHandler = lambda data: builder is not None and builder.data(data)
+    parser.CharacterDataHandler = characters
     try:
         for position in range(text.index("<"), len(text), _PIECE):
             parser.Parse(text[position : position + _PIECE], position + _PIECE >= len(text))
