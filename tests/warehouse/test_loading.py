@@ -217,3 +217,11 @@ def test_a_catalogue_is_a_shop_with_a_history(sqlite_warehouse, tmp_path, story)
         (path := tmp_path / "mine.csv").write_text(f"id,title,price\n{lines}\n")
         assert sqlite_warehouse.load(path, at=day(number), currency="EUR").shops == ["mine"]
     assert story(sqlite_warehouse) == [(2, "gone", "Cap"), (2, "price", "Vented rotor")]
+
+
+def test_a_shop_s_pages_are_kept_as_differences_and_come_back_whole(warehouse):
+    script = f"<script>{random.Random(1).randbytes(10_000).hex()}</script>"
+    pages = [snapshot(1, url=f"{PARTS}/{number}", minutes=number, head=script) for number in range(6)]
+    warehouse.load(pages)
+    assert [warehouse.snapshot(row["page_id"]) for row in warehouse.pages()] == pages[::-1]
+    assert column(warehouse, "SELECT sum(length(deflated)) FROM page_body")[0] < 1000

@@ -126,7 +126,7 @@ def test_a_lost_postgresql_connection(postgres_db, postgres_server, archive, cle
     inserts = []
 
     def cut(_connection, _cursor, statement, *_):
-        inserts.extend([statement] * statement.startswith("INSERT INTO observation"))
+        inserts.extend([statement] * statement.startswith("UPDATE offer SET price"))
         if len(inserts) == 3:
             inserts.append("cut")
             postgres_server.execute(

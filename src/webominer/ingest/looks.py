@@ -16,10 +16,10 @@ from webominer.warehouse.history.evidence import OWN_KEY
 from webominer.warehouse.history.observations import Look
 from webominer.warehouse.history.replay import replay
 from webominer.warehouse.keys import key
-from webominer.warehouse.schema.core import observation, offer, page
+from webominer.warehouse.schema.core import observation, page
 from webominer.warehouse.schema.identity import card
 
-__all__ = ["Ending", "Verdict", "record_gone", "record_load", "record_look", "record_missing", "unseen_offers"]
+__all__ = ["Ending", "Verdict", "record_gone", "record_load", "record_look", "record_missing"]
 
 _NAMES = "id company_id at url kind products stated_total failure address_key next_key listing_key is_first reader"
 _PAGES = select(*page.c[*_NAMES.split()])
@@ -80,13 +80,6 @@ def _record_own(connection: Connection, company_id: int, urls: Mapping[int, str 
     for own_key, url in urls.items():
         missed |= looks.add(connection, company_id, Look(at, at, own_key, version=0), url, is_own_page=True)
     return replay(connection, company_id, missed)
-
-
-def unseen_offers(connection: Connection, company_id: int, since: datetime) -> list[str]:
-    """The addresses of the shop's current offers that were not seen since then, the latest seen first."""
-    query = select(offer.c.url).where(offer.c.company_id == company_id, ~offer.c.gone, offer.c.last_seen < since)
-    urls: Iterable[str | None] = connection.scalars(query.order_by(offer.c.last_seen.desc(), offer.c.id))
-    return [url for url in dict.fromkeys(urls) if url and not addresses.is_home(url)]
 
 
 def _judge(connection: Connection, pages: list[rows.AnyRow], ending: Ending) -> tuple[dict[int, datetime], str | None]:

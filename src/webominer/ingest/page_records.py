@@ -2,7 +2,6 @@
 
 import math
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -13,6 +12,7 @@ import orjson
 
 from webominer import addresses
 from webominer.automata import PatternTable
+from webominer.formats.compression import zstd
 from webominer.ingest.cleaning import clean, clean_product
 from webominer.miner.extraction import extract_whole
 from webominer.miner.page import Page
@@ -111,7 +111,7 @@ def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> PageRecord:
         paths=(page.wrapper or {}).get("paths", {}),
         is_loose=snapshot.url is None,
         charset=snapshot.charset,
-        deflated=zlib.compress(snapshot.body, 1),
+        deflated=zstd.compress(snapshot.body),
     )
     prepared.set_next(clean(page.next_url))
     if page.kind == "list" and _is_cut(snapshot.body):

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 
 from sqlalchemy import Connection, select
 
+from webominer.garbage import collector_paused
 from webominer.ingest import wrappers
 from webominer.ingest.extraction import Extractor
 from webominer.ingest.kept_pages import kept_pages
@@ -24,7 +25,8 @@ def store_pages(connection: Connection, records: Sequence[PageRecord], again: bo
     """Store pages, and what they teach about their shops' layouts, inside the caller's transaction."""
     records = storing.placed(connection, records)
     upgraded = _read_outdated_pages_again(connection, records) if not again else Counter()
-    stored = _store(connection, records, again)
+    with collector_paused():
+        stored = _store(connection, records, again)
     stored.changes.update(upgraded)
     return stored
 

@@ -1,7 +1,6 @@
 """Opening a warehouse, and its transactions."""
 
 import os
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -72,8 +71,9 @@ class Database:
                 yield connection
         except DBAPIError as error:
             raise self._explained(error.orig, error.connection_invalidated) from error
-        except sqlite3.Error as error:
-            raise self._explained(error) from error
+        except self.engine.dialect.loaded_dbapi.Error as error:  # from what is sent to the driver itself
+            state = getattr(error, "sqlstate", "")
+            raise self._explained(error, lost=state is None or state.startswith(("08", "57P"))) from error
 
     def _explained(self, error: BaseException | None, lost: bool = False) -> WebominerError:
         code = getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None) or ""

@@ -1,11 +1,11 @@
 """A page on its way from a worker to the warehouse."""
 
-import zlib
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from webominer import addresses
+from webominer.formats.compression import zstd
 from webominer.sources.snapshot import Snapshot
 from webominer.tuples import Product, Provenance
 from webominer.warehouse.identity.cards import Showing
@@ -78,6 +78,7 @@ class PageRecord:
     """Whether the address is the page's own claim or the user's, and so may be shared by different pages."""
     charset: str | None = None
     deflated: bytes | None = field(default=None, repr=False)
+    """The page's bytes, compressed with Zstandard."""
 
     @property
     def name(self) -> str:
@@ -89,5 +90,5 @@ class PageRecord:
         self.next_url, self.next_key = url, key(addresses.page_address(url)) if url else None
 
     def snapshot(self) -> Snapshot:
-        body = zlib.decompress(self.deflated or b"")
+        body = zstd.decompress(self.deflated or b"")
         return Snapshot(body, None if self.is_loose else self.url, self.at, self.source, self.charset)

@@ -1,7 +1,9 @@
 """Reading and writing many rows in few statements."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from importlib import import_module
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, Row, Select, Table, bindparam, select
@@ -20,8 +22,16 @@ def chunks(values: Iterable[Any], size: int = _PARAMETERS) -> Iterator[list[Any]
 
 
 def where_in(connection: Connection, query: AnyQuery, column: Column[Any], values: Iterable[Any]) -> list[AnyRow]:
-    query = query.where(column.in_(bindparam("among", expanding=True)))
-    return [row for chunk in chunks(values) for row in connection.execute(query, {"among": chunk}).all()]
+    return [
+        row
+        for chunk in chunks(values)
+        for row in connection.execute(query.where(_among(column)), {"among": chunk}).all()
+    ]
+
+
+@cache
+def _among(column: Column[Any]) -> ColumnElement[bool]:
+    return column.in_(bindparam("among", expanding=True))
 
 
 def within(column: ColumnElement[Any], since: Any, until: Any) -> list[ColumnElement[bool]]:
@@ -35,8 +45,18 @@ def delete_in(connection: Connection, column: Column[Any], values: Iterable[Any]
 
 
 def insert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    if rows:
-        connection.execute(table.insert(), rows)
+    """All the rows have the same keys."""
+    if not rows:
+        return
+    names, values = _for_the_driver(connection, table, rows)
+    target = f"{connection.dialect.identifier_preparer.format_table(table)} ({', '.join(names)})"
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({', '.join('?' * len(names))})", values)
+        return
+    driver: Any = connection.connection.driver_connection
+    with driver.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+        for row in values:
+            copy.write_row(row)
 
 
 def insert_new(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -49,8 +69,21 @@ def insert_new(connection: Connection, table: Table, rows: Sequence[Mapping[str,
 def update(connection: Connection, table: Table, rows: Mapping[int, Mapping[str, Any]]) -> None:
     """Set the same columns in each of the rows, by id."""
     if rows:
-        statement = table.update().where(table.c.id == bindparam("row_id"))
-        connection.execute(statement, [{"row_id": row_id, **row} for row_id, row in rows.items()])
+        names, values = _for_the_driver(connection, table, list(rows.values()))
+        mark = "?" if connection.dialect.name == "sqlite" else "%s"
+        statement = f"UPDATE {table.name} SET {', '.join(f'{name} = {mark}' for name in names)} WHERE id = {mark}"
+        connection.exec_driver_sql(statement, [(*row, row_id) for row, row_id in zip(values, rows, strict=True)])
+
+
+def _for_the_driver(
+    connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]
+) -> tuple[list[str], list[tuple[Any, ...]]]:
+    """Quoted column names, and the rows' values. Converting by column is much quicker than SQLAlchemy's way."""
+    dialect, columns = connection.dialect, []
+    for name in rows[0]:
+        convert, values = table.c[name].type.dialect_impl(dialect).bind_processor(dialect), map(itemgetter(name), rows)
+        columns.append(map(convert, values) if convert else values)
+    return [dialect.identifier_preparer.quote(name) for name in rows[0]], list(zip(*columns, strict=True))
 
 
 def new_ids(connection: Connection, name: str, count: int) -> Iterator[int]:

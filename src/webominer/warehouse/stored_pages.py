@@ -1,13 +1,12 @@
 """The snapshots that the warehouse holds."""
 
-import zlib
 from typing import Any
 
 from sqlalchemy import Connection, select
 
 from webominer.errors import WebominerError
 from webominer.sources.snapshot import Snapshot
-from webominer.warehouse import shops
+from webominer.warehouse import page_bodies, shops
 from webominer.warehouse.schema.core import company, page, page_body
 
 PAGE_COLUMNS = ("page_id", "shop", "url", "at", "kind", "title", "products", "failure", "source", "kept")
@@ -24,13 +23,13 @@ def page_rows(connection: Connection, shop: str | None, limit: int | None, offse
 
 
 def kept_snapshot(connection: Connection, page_id: int) -> Snapshot:
-    query = select(page_body.c.deflated, page.c.url, page.c.at, page.c.source, page_body.c.charset)
+    query = select(page.c.url, page.c.at, page.c.source, page_body.c.charset)
     query = query.select_from(page.outerjoin(page_body)).where(page.c.id == page_id)
-    row = connection.execute(query).first() if 0 < page_id < 2**31 else None
+    row = connection.execute(query).first() if 0 < page_id < 2**63 else None
     if row is None:
         raise WebominerError(f"there is no page {page_id}")
-    if row.deflated is None:
+    if (body := page_bodies.read(connection, page_id)) is None:
         raise WebominerError(
             f"the bytes of page {page_id} are not kept; only the latest snapshot of an address has them"
         )
-    return Snapshot(zlib.decompress(row.deflated), row.url, row.at, row.source or "", row.charset)
+    return Snapshot(body, row.url, row.at, row.source or "", row.charset)

@@ -8,14 +8,14 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from webominer.warehouse import blocks, rows, shops
+from webominer.warehouse import blocks, page_bodies, rows, shops
 from webominer.warehouse.history import looks
 from webominer.warehouse.history.mending import Mending
 from webominer.warehouse.history.replay import replay
 from webominer.warehouse.identity.retraction import Forgotten, forget
 from webominer.warehouse.offers import store_products
 from webominer.warehouse.records import PageRecord
-from webominer.warehouse.schema.core import calendar, page, page_body
+from webominer.warehouse.schema.core import calendar, page
 from webominer.warehouse.times import date_id
 
 _COPIED = [column.name for column in page.c if column.name not in ("id", "company_id", "products", "warnings")]
@@ -83,7 +83,7 @@ def _store_for_shop(
     rows.insert(connection, page, new)
     news = store_products(connection, company_id, pages, mending, forgotten) | dict.fromkeys(unlooked)
     blocks.store_blocks(connection, company_id, pages, replaced)
-    _keep_latest_bodies(connection, company_id, pages)
+    page_bodies.keep_latest(connection, company_id, pages)
     return replay(connection, company_id, news, added=() if replaced else pages.keys())
 
 
@@ -111,23 +111,3 @@ def _add_days(connection: Connection, times: set[datetime]) -> None:
         for key, day in sorted(days.items())
     ]
     rows.insert_new(connection, calendar, new)
-
-
-def _keep_latest_bodies(connection: Connection, company_id: int, pages: dict[int, PageRecord]) -> None:
-    latest = {
-        one.address_key: {"page_id": key, "company_id": company_id, "address_key": one.address_key, "at": one.at}
-        | {"charset": one.charset, "deflated": one.deflated}
-        for key, one in sorted(pages.items(), key=lambda item: (item[1].at, item[1].digest))
-        if one.deflated is not None
-    }
-    query = select(page_body.c.page_id, page_body.c.address_key, page_body.c.at).where(
-        page_body.c.company_id == company_id
-    )
-    outdated = []
-    for kept in rows.where_in(connection, query, page_body.c.address_key, latest):
-        if kept.at > latest[kept.address_key]["at"]:
-            del latest[kept.address_key]
-        else:
-            outdated.append(kept.page_id)
-    rows.delete_in(connection, page_body.c.page_id, outdated)
-    rows.insert(connection, page_body, list(latest.values()))

@@ -2,7 +2,6 @@
 
 import json
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -11,6 +10,7 @@ from sqlalchemy import Connection, delete, func, insert, or_, select
 from webominer.analysis import settings
 from webominer.analysis.places.addresses import place_in
 from webominer.analysis.places.gazetteer import Place, country_of, towns
+from webominer.warehouse import page_bodies
 from webominer.warehouse.database import Database
 from webominer.warehouse.schema.core import company, page, page_body
 from webominer.warehouse.schema.questions import shop_location
@@ -64,8 +64,7 @@ def _places(connection: Connection, company_id: int, after: int) -> Iterator[Pla
     for id, is_whole in connection.execute(
         pages.order_by(is_about.desc(), page.c.at.desc()).limit(_PAGES_A_SHOP)
     ).all():
-        deflated = connection.execute(select(page_body.c.deflated).where(page_body.c.page_id == id)).scalar_one()
-        body = zlib.decompress(deflated)
+        body = page_bodies.read(connection, id) or b""
         if place := _stated_place(body, country) or _written_place(body, is_whole, country):
             yield place
 

@@ -12,7 +12,7 @@ from webominer.warehouse import rows, shops
 from webominer.warehouse.history.flags import FLAGS, WAITING
 from webominer.warehouse.history.mending import marked
 from webominer.warehouse.history.observations import ACCEPTED, REJECTED
-from webominer.warehouse.history.replay import replay_whole
+from webominer.warehouse.history.replay import replay, replay_whole
 from webominer.warehouse.identity.grouping import SAME_VISIT
 from webominer.warehouse.schema.core import anomaly, company, observation, offer
 from webominer.warehouse.schema.history import reading_method, template_audit
@@ -86,7 +86,9 @@ def mark_template(
     since = before.since if before and before.verdict == verdict else at - SAME_VISIT
     connection.execute(template_audit.delete().where(*of_template))
     connection.execute(
-        template_audit.insert().values(company_id=company_id, template=template, verdict=verdict, since=since)
+        template_audit.insert().values(
+            company_id=company_id, template=template, verdict=verdict, price_slot=slot, since=since
+        )
     )
     methods = select(known.key).where(known.company_id == company_id, known.template == template)
     read_so = select(seen.offer_id).where(seen.company_id == company_id).distinct()
@@ -97,6 +99,9 @@ def mark_template(
         affected = read_so.where(seen.offer_id.in_(offers), seen.method_key.in_(methods), recent)
         counts.update(replay_whole(connection, company_id, connection.scalars(affected).all()))
     if verdict == "verified":
+        # For their confidence, which only their last visits settle.
+        current = select(offer.c.id, offer.c.last_seen).where(offer.c.company_id == company_id, ~offer.c.gone)
+        replay(connection, company_id, {row.id: row.last_seen + SAME_VISIT for row in connection.execute(current)})
         verified = seen.method_key.in_(methods.where(known.price_slot == slot) if slot else methods)
         doubts = [
             one

@@ -30,6 +30,7 @@ class Method(NamedTuple):
     """The card's slots that held text, a line each."""
     failed_since: datetime | None = None
     """When its template failed an audit."""
+    is_verified: bool = False
 
     @property
     def reader(self) -> str:
@@ -45,7 +46,7 @@ STATED = Method(0, 0, source="catalogue")
 UNRECORDED = Method(1, 1)
 """The first release did not record how it read."""
 
-_STORED = Method._fields[:-1]
+_STORED = Method._fields[:-2]
 
 
 def method_of(how: Provenance, corrections: str) -> Method:
@@ -64,7 +65,7 @@ def method_of(how: Provenance, corrections: str) -> Method:
 
 @lru_cache(maxsize=1024)
 def _method(*fields: object) -> Method:
-    return Method._make((key(repr(fields)), *fields, None))
+    return Method._make((key(repr(fields)), *fields, None, False))
 
 
 def store_methods(connection: Connection, company_id: int, methods: Iterable[Method]) -> None:
@@ -78,11 +79,16 @@ class Methods(dict[int | None, Method]):
     def __init__(self, connection: Connection, company_id: int) -> None:
         super().__init__({None: UNRECORDED, UNRECORDED.key: UNRECORDED, STATED.key: STATED})
         of, audit = reading_method.c, template_audit.c
-        failed = (audit.company_id == of.company_id) & (audit.template == of.template) & (audit.verdict == "failed")
-        query = select(*of[*_STORED], audit.since).outerjoin_from(reading_method, template_audit, failed)
+        audited = (audit.company_id == of.company_id) & (audit.template == of.template)
+        query = select(*of[*_STORED], *audit["verdict", "since", "price_slot"])
+        query = query.outerjoin_from(reading_method, template_audit, audited)
         self._query = query.where(of.company_id == company_id)
         self._connection = connection
 
     def __missing__(self, method_key: int) -> Method:
-        row = self._connection.execute(self._query.where(reading_method.c.key == method_key)).one()
-        return self.setdefault(method_key, Method._make(row))
+        *fields, verdict, since, slot = self._connection.execute(
+            self._query.where(reading_method.c.key == method_key)
+        ).one()
+        method = Method._make((*fields, since if verdict == "failed" else None, False))
+        is_verified = verdict == "verified" and slot in (None, method.price_slot)
+        return self.setdefault(method_key, method._replace(is_verified=is_verified))

@@ -16,6 +16,7 @@ from webominer.warehouse.history.timeline import Timeline
 from webominer.warehouse.schema.core import offer
 
 _AT_ONCE = 500
+_VERIFIED = 0.95  # the least confidence of a price whose template has passed an audit
 _FIRST_WINDOW = timedelta(days=3)
 
 
@@ -76,9 +77,14 @@ def _to_the_end(
         stretches[offer_id] = Stretch(timeline, starts[offer_id][0], None)
         checkpoint, memory = timeline.checkpoint or starts[offer_id]
         assert state.current
-        columns[offer_id] = dict(
-            state.current.terms._asdict(), gone=state.gone, flag=state.flag, checkpoint=checkpoint, memory=memory
-        )
+        basis = state.believed or state.current
+        columns[offer_id] = state.current.terms._asdict() | {
+            "confidence": max(basis.confidence, _VERIFIED * basis.method.is_verified),
+            "gone": state.gone,
+            "flag": state.flag,
+            "checkpoint": checkpoint,
+            "memory": memory,
+        }
     rows.update(connection, offer, columns)
     return rewrite(connection, company_id, stretches)
 

@@ -16,7 +16,7 @@ from webominer.tuples import Product
 from webominer.warehouse.fields import DESCRIPTORS
 from webominer.warehouse.keys import key, key_or_none
 
-LATEST = (*DESCRIPTORS, "rating", "review_count", "confidence")
+LATEST = (*DESCRIPTORS, "rating", "review_count")
 
 _WORD = re.compile(r"\w+|[+#]")
 

@@ -32,6 +32,7 @@ def describe(cards: list[Card]) -> dict[str, Any]:
         if stem != said.get("title") and (fields["title"] or "").startswith(stem):
             said.pop("title", None)  # a list's shortening of the name that is known
         fields |= said
+    fields.pop("confidence", None)  # which older cards hold
     first_seen = min(card.first_seen for card in cards)
     return fields | {"first_seen": first_seen, "last_seen": cards[-1].last_seen, "page_id": cards[-1].page_id}
 

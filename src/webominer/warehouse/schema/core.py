@@ -112,7 +112,16 @@ page_body = Table(
     Column("at", Instant, nullable=False),
     Column("charset", Text),
     Column("deflated", LargeBinary, nullable=False),
+    Column("is_difference", Boolean),  # from the shop's base page
     UniqueConstraint("address_key", "company_id"),
+    Index(None, "company_id"),
+)
+
+base_page = Table(
+    "base_page",
+    metadata,
+    reference("company_id", "company", primary_key=True),
+    Column("compressed", LargeBinary, nullable=False),
 )
 
 offer = Table(

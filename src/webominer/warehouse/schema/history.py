@@ -22,5 +22,6 @@ template_audit = Table(
     reference("company_id", "company", primary_key=True),
     Column("template", Text, primary_key=True),
     Column("verdict", Text, nullable=False),  # verified or failed
+    Column("price_slot", Text),  # the one that was verified; null for all
     Column("since", Instant, nullable=False),
 )

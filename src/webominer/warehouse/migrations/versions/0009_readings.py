@@ -11,6 +11,7 @@ down_revision = "0008"
 _ADDED = {
     "observation": {"method_key": sa.BigInteger, "former_reader": sa.Text, "marks": sa.Integer},
     "page": {"reader": sa.Text},
+    "page_body": {"is_difference": sa.Boolean},
     "look": {"version": sa.Integer},
     "offer": {"checkpoint": Instant},
     "company": {"spare_parameters": sa.Text},
@@ -21,6 +22,12 @@ def upgrade() -> None:
     for table, columns in _ADDED.items():
         for name, kind in columns.items():
             op.add_column(table, sa.Column(name, kind))
+    op.create_index(None, "page_body", ["company_id"])
+    op.create_table(
+        "base_page",
+        reference("company_id", "company", primary_key=True),
+        sa.Column("compressed", sa.LargeBinary, nullable=False),
+    )
     flagged = sa.text("flag IS NOT NULL")
     op.create_index(None, "offer", ["company_id", "flag"], sqlite_where=flagged, postgresql_where=flagged)
     op.create_table(
@@ -37,6 +44,7 @@ def upgrade() -> None:
         reference("company_id", "company", primary_key=True),
         sa.Column("template", sa.Text, primary_key=True),
         sa.Column("verdict", sa.Text, nullable=False),
+        sa.Column("price_slot", sa.Text),
         sa.Column("since", Instant, nullable=False),
     )
     op.create_table(
