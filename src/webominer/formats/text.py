@@ -3,9 +3,6 @@
 import os
 from contextlib import suppress
 
-import turbohtml
-from turbohtml.detect import detect
-
 from webominer import limits
 from webominer.errors import UsageError
 from webominer.formats.compression import read_file
@@ -13,6 +10,8 @@ from webominer.formats.compression import read_file
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """The text, without a byte order mark. `encoding` is for a user who names one."""
+    from turbohtml.detect import detect
+
     try:
         return data.decode(encoding or detect(data).codec or "utf-8", "replace").removeprefix("\ufeff")
     except LookupError:
@@ -26,6 +25,8 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 def decode_declared(html: bytes, charset: str) -> bytes | str:
     """A page as a browser decodes it when a header names its charset. The parser is left with UTF-8 and nonsense."""
+    import turbohtml
+
     with suppress(LookupError):
         if (encoding := turbohtml.parse(html[:3], encoding=charset).encoding) != "UTF-8":
             return decode(html, f"whatwg-{encoding}")
