@@ -6,7 +6,25 @@ PAGE_BYTES = 64 * MB
 """One page, after any decompression."""
 
 DATA_FILE_BYTES = 512 * MB
-"""A file to mine, after any decompression."""
+"""A file to mine, after any decompression. The next seven keep the work on it within 2 GB of memory."""
+
+WHOLE_FILE_BYTES = 128 * MB
+"""Such a file, if it cannot be read in pieces."""
+
+TEXT_CHARACTERS = 10_000_000
+"""One value in JSON or XML."""
+
+FILE_ITEMS = 20_000_000
+"""Items or cells. Each transaction, event, row and distinct item counts as three more."""
+
+OBJECTS = 3_000_000
+"""Objects that are held at once: a graph that is read from a file, or one transaction."""
+
+MINED_OBJECTS = 40_000_000
+
+PATH_OBJECTS = 10_000_000
+
+LABEL_PATHS = 200_000
 
 NESTING_DEPTH = 200
 """Levels of nested values in a JSON, XML or OEM file."""

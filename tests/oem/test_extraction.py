@@ -170,3 +170,20 @@ def test_a_bad_source_is_refused(tmp_path, monkeypatch, source, message):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(WebominerError, match=message):
         oem.extract(LINKED, source)
+
+
+def test_stored_objects_are_lost_only_with_consent(examples, run, db, tmp_path):
+    (tmp_path / "index.html").write_text("<p>Closed for repairs</p>")
+    extract = ["oem", "extract", "--db", db, examples / "cricket.spec"]
+
+    def stored():
+        with Warehouse(db) as warehouse:
+            return [row["objects"] for row in oem.collections(warehouse)]
+
+    for _ in range(2):
+        run(*extract, examples / "cricket")
+    assert "--replace" in run(*extract, tmp_path, status=1).stderr
+    assert "without reading every page" in run(*extract, examples / "cricket", "--max-pages", 9, status=1).stderr
+    assert stored() == [39]
+    run(*extract, tmp_path, "--replace")
+    assert stored() == [1]

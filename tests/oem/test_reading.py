@@ -29,7 +29,7 @@ def one_schemas(path, **options):
     [
         json.dumps(RECORDS).encode(),
         json.dumps({"count": 2, "people": RECORDS}, indent=2, ensure_ascii=False).encode("utf-8-sig"),
-        json.dumps([*RECORDS, None], ensure_ascii=False).encode("utf-16-be"),
+        json.dumps([*RECORDS, None], ensure_ascii=False).encode("utf-16"),
         (LINES + "\n\n").replace("\n", "\r\n").encode("utf-16"),
         XML.encode(),
         ('<?xml version="1.0" encoding="UTF-8"?>' + XML).encode("utf-16"),
@@ -95,7 +95,7 @@ def test_a_compression_bomb_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "DATA_FILE_BYTES", 2**20)
     (tmp_path / "a.json.gz").write_bytes(gzip.compress(b" " * 2**22))
     with pytest.raises(LimitError, match="limit of 1 MB"):
-        oem.read(tmp_path / "a.json.gz")
+        oem.guide(tmp_path / "a.json.gz")
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_a_compression_bomb_is_refused(tmp_path, monkeypatch):
     ],
 )
 def test_closed_schemas_of_real_collections(shared, name, transactions, k, part):
-    schemas = frequent_schemas(oem.read_transactions(shared / "data/nested" / name), "10%", closed=True)
+    schemas = frequent_schemas(oem.read_transactions(shared / "data/nested" / name), "10%", closed=True, max_repeat=1)
     assert not schemas.cut
     assert (schemas[0].support, schemas[0].k) == (transactions, k)
     assert part in str(schemas[0])

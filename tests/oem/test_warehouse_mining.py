@@ -100,3 +100,16 @@ def test_a_leader_that_cuts_again_does_not_follow_its_follower():
     cuts = [Cut(1, "A", 0), Cut(2, "B", 0), Cut(3, "A", 2)]
     rows = leaders([Round(1, frozenset("AB"), cuts), Round(1, frozenset("AB"), [Cut(50, "A", 49)])], 7)
     assert [(r["leader"], r["support"], r["cuts"], r["confirmed"]) for r in rows] == [("A", 1, 2, 0)]
+
+
+def test_a_long_chain_of_cuts_is_given_whole(sqlite_warehouse):
+    for day in range(7):
+        for place, shop in enumerate("ABCDEF"):
+            products = [
+                Product(title=f"Kettle K{n}00", gtin=gtin, price=Decimal(90 if day > place else 100), currency="EUR")
+                for n, gtin in enumerate(GTINS, 1)
+            ]
+            sqlite_warehouse.load_products(products, shop=shop, at=START + timedelta(days=day))
+    found = sqlite_warehouse.mine_sequences()
+    assert (max(len(pattern.events) for pattern in found), found.cut) == (6, False)
+    assert found.to_pandas().k.max() == 6

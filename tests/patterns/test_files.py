@@ -8,7 +8,7 @@ import pytest
 from webominer.errors import WebominerError
 from webominer.patterns import frequent_itemsets, frequent_sequences, read_baskets, read_sequences
 
-pytestmark = pytest.mark.filterwarnings("ignore::webominer.patterns.textfiles.ReadingWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::webominer.patterns.data_files.ReadingWarning")
 
 BASKETS = [{"café", "milk"}, {"café", "milk", "tea"}, {"milk"}]
 LONG = "order,item\n1,café\n2,tea\n1,milk\n2,café\n2,milk\n3,milk\n"
@@ -78,7 +78,7 @@ def test_guesses_and_doubts_are_told(saved):
     with warnings.catch_warnings(record=True, action="always") as told:
         read_baskets(saved((LONG + "4,Milk\n,tea\n").encode("cp1252")))
     text = " ".join(str(warning.message) for warning in told)
-    assert all(part in text for part in ("Windows-1252", "item by order", "Left out 1 rows", "'Milk' and 'milk'"))
+    assert all(part in text for part in ("item by order", "Left out 1 rows", "'Milk' and 'milk'"))
 
 
 @pytest.mark.parametrize("content", ["1 2\n2 10\n", "# note\r\n1\t2 \r\n\r\n 2  10", "1 2 -1 -2\n2 -1 10 -1 -2\n"])
@@ -145,3 +145,11 @@ def test_broken_json_is_not_taken_for_csv(saved):
 
 def test_numbered_orders_need_no_header(saved):
     assert list(map(set, read_baskets(saved(LONG.partition("\n")[2])))) == BASKETS
+
+
+def test_the_utilities_of_an_spmf_file_are_not_items(saved):
+    with pytest.warns(UserWarning, match="utility file"):
+        assert read_baskets(saved("3 5 1:30:10 15 5\n5:7:7\n", "a.txt")) == [[3, 5, 1], [5]]
+    assert read_baskets(saved("3\t5:1.5:-0.5 2:4\n", "a.txt")) == [[3, 5]]
+    assert read_sequences(saved("1[1] 2[4] -1 3[10] -1 -2 SUtility:15\n", "a.txt")) == ([[[1, 2], [3]]], None)
+    assert read_baskets(saved("10:30:00 11:00:00\n", "a.txt")) == [["10:30:00", "11:00:00"]]

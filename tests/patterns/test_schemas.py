@@ -139,12 +139,12 @@ def test_a_spent_budget_keeps_the_small_schemas_and_says_so():
     assert "k up to 2" in schemas.notes[-1]
 
 
-def test_long_lists_are_folded_only_with_a_note():
-    transactions = [{"row": [{"a": 1}] * 7}] * 2
-    folded = frequent_schemas(transactions, 2, closed=True)
-    assert list(map(str, folded)) == ["{row {a}}"]
-    assert "row is a long list" in folded.notes[0]
-    assert texts(transactions, 2, closed=True, max_repeat=9) == {"{row ×7 {a}}": 2}
+def test_a_long_list_is_mined_whole_or_the_result_is_cut():
+    assert texts([{"row": [{"a": 1}] * 7}] * 2, 2, maximal=True) == {"{row ×7 {a}}": 2}
+    rows = [{"row": [{"a": 1, str(n): 1} for n in range(12)]}] * 2
+    folded = frequent_schemas(rows, 2, maximal=True, budget=1000)
+    assert (folded.cut, len(folded), "row is a long list" in folded.notes[-1]) == (True, 12, True)
+    assert not frequent_schemas(rows, 2, maximal=True, budget=1000, max_repeat=1).cut
 
 
 def test_the_depth_limit_is_reported():

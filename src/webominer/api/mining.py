@@ -9,8 +9,8 @@ from webominer.api.base import WarehouseBase
 
 if TYPE_CHECKING:
     from webominer.analysis.price_cuts import Round
-    from webominer.analysis.rows import Rows
     from webominer.api.questions import Questions
+    from webominer.output.rows import Rows
     from webominer.patterns import Itemset, Patterns, Rule, Schema, SequentialPattern
     from webominer.patterns.results import MinSupport
     from webominer.warehouse.times import When
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Pattern = TypeVar("Pattern")
 
 _BUDGET = 5_000_000
+_LEADER_COLUMNS = ("leader", "follower", "support", "cuts", "confidence", "median_days", "products", "confirmed")
 
 
 class Mining(WarehouseBase):
@@ -49,7 +50,7 @@ class Mining(WarehouseBase):
         min_confidence: float = 0.6,
         min_lift: float = 0.0,
         level: int | None = None,
-        max_k: int | None = 4,
+        max_k: int | None = None,
         top: int | None = None,
         budget: int = _BUDGET,
         **filters: Any,
@@ -76,7 +77,7 @@ class Mining(WarehouseBase):
         min_support: MinSupport = 2,
         *,
         within_days: int = 7,
-        max_k: int | None = 4,
+        max_k: int | None = None,
         top: int | None = None,
         budget: int = _BUDGET,
         since: When | None = None,
@@ -98,7 +99,7 @@ class Mining(WarehouseBase):
     ) -> Rows:
         """For each pair of shops, how often the `follower` cut a price within so many days of the `leader`."""
         from webominer.analysis.price_cuts import leaders
-        from webominer.analysis.rows import Rows
+        from webominer.output.rows import Rows
         from webominer.patterns.results import support_count
 
         rounds, notes = self._rounds(within_days, since, filters)
@@ -109,7 +110,7 @@ class Mining(WarehouseBase):
                 "Some followers were seldom looked at between the two cuts (see `confirmed`), "
                 "so they may only have been seen later."
             )
-        return Rows(rows, warnings=notes)
+        return Rows(rows, _LEADER_COLUMNS, warnings=notes)
 
     def mine_schemas(
         self,

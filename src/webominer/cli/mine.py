@@ -91,7 +91,7 @@ def itemsets(file: str | None, format: str, output: Path | None, **settings: Any
         found = frequent_itemsets(read_baskets(file, **reading), support, **search)
     else:
         found = _warehouse(settings).mine_itemsets(**given(**settings))
-    show.itemsets(found, format, output, settings["top"])
+    show.patterns(found, "itemsets", format, output, settings["top"])
 
 
 @command.command()
@@ -113,7 +113,7 @@ def rules(file: str | None, format: str, output: Path | None, **settings: Any) -
         found = association_rules(read_baskets(file, **reading), support, **search)
     else:
         found = _warehouse(settings).mine_rules(**given(**settings))
-    show.rules(found, format, output, settings["top"])
+    show.patterns(found, "rules", format, output, settings["top"])
 
 
 @command.command()
@@ -138,7 +138,7 @@ def sequences(file: str | None, format: str, output: Path | None, **settings: An
         found = frequent_sequences(events, support, times=times, max_gap=max_gap, **search)
     else:
         found = _warehouse(settings).mine_sequences(**given(**settings))
-    show.sequences(found, format, output, settings["top"])
+    show.patterns(found, "sequences", format, output, settings["top"])
 
 
 @command.command()

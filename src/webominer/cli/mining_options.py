@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 COUNT = click.IntRange(1)
 
 encoding_option = click.option(
-    "--encoding", metavar="NAME", help="FILE's encoding, if it is not Unicode or Windows-1252."
+    "--encoding", metavar="NAME", help="FILE's encoding, such as cp1251. [default: detected]"
 )
 name_option = click.option("--name", help="In place of FILE, the objects that `oem extract` stored under this name.")
 depth_option = click.option("--max-depth", type=click.IntRange(1, 100), help="Look only this many labels deep.")

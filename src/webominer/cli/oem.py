@@ -19,9 +19,8 @@ from webominer.cli.mining_options import (
     warnings_as_notes,
 )
 from webominer.cli.options import db_option, output_option, output_options
-from webominer.cli.output import note, write_rows, write_text
+from webominer.cli.output import note, printable, write_rows, write_text
 from webominer.output.files import ending_of
-from webominer.output.text import printable_json
 from webominer.output.writers import FORMATS, choose_format
 
 _FORMATS = ["oem", "dot", *FORMATS]
@@ -51,6 +50,7 @@ def command(context: click.Context) -> None:
 @click.option("--start", metavar="PATH", help="A folder's first page. [default: index.html]")
 @click.option("--max-pages", type=COUNT, metavar="N", help="Stop after this many pages.")
 @click.option("--restart", is_flag=True, help="Do not resume an interrupted run.")
+@click.option("--replace", "--yes", is_flag=True, help="Replace the stored objects, even if most of them are lost.")
 @db_option
 @output_options
 @fetch_options
@@ -80,6 +80,8 @@ def extract(
         protect_folder(source)
     rules, name = oem.Specification.read(specification), name or Path(specification).stem
     progress = _show_progress if sys.stderr.isatty() else None
+    if not settings["replace"] and sys.stdin.isatty():
+        settings["replace"] = lambda loss: click.confirm(f"\n{printable(loss)}. Replace them?", err=True)
     with Warehouse(db) as warehouse:
         try:
             done = oem.extract(
@@ -129,21 +131,12 @@ def show(path: str | None, max_depth: int | None, format: str | None, output: Pa
     graph, depth = chosen_graph(**source), given(max_depth=max_depth)
     if path is not None and not graph.select(path):
         note(f"Nothing is at {path}; `oem guide` lists the paths.")
-    if format not in ("oem", "dot", "json", "jsonl"):
-        rows = oem.to_rows(graph, path or "*", **depth)
-        write_rows(
-            rows,
-            choose_format(output, format),
-            output,
-            columns=list(dict.fromkeys(column for row in rows for column in row)),
-        )
-    elif format == "json":
-        write_text(printable_json(json_text(oem.to_json(graph, path, **depth), indent=1)) + "\n", output)
+    if format == "json":
+        write_text(json_text(oem.to_json(graph, path, **depth), indent=1) + "\n", output)
     elif format == "jsonl":
-        write_text(
-            "".join(printable_json(json_text(value)) + "\n" for value in oem.to_json(graph, path or "*", **depth)),
-            output,
-        )
+        write_text("".join(json_text(value) + "\n" for value in oem.to_json(graph, path or "*", **depth)), output)
+    elif format in FORMATS:
+        write_rows(oem.to_rows(graph, path or "*", **depth), choose_format(output, format), output)
     else:
         part = excerpt(graph, path, max_depth) if path or max_depth else graph
         write_text(oem.to_dot(part) if format == "dot" else oem.to_text(part), output)
@@ -163,7 +156,10 @@ def guide(max_depth: int | None, format: str, output: Path | None, **source: Any
     """
     from webominer import oem
 
-    rows = oem.guide(chosen_graph(**source), **given(max_depth=max_depth))
+    if is_file := source["file"] and not source["name"]:
+        protect_folder(source["file"])
+    chosen = source["file"] if is_file else chosen_graph(**source)
+    rows = oem.guide(chosen, encoding=source["encoding"], **given(max_depth=max_depth))
     write_rows(map(_readable, rows) if format == "table" else rows, format, output)
 
 
@@ -196,4 +192,4 @@ def list_stored(remove: str | None, db: str, format: str, output: Path | None) -
     with Warehouse(db, create=False) as warehouse:
         if remove:
             oem.remove(warehouse, remove)
-        write_rows(oem.collections(warehouse), format, output, columns=["name", "objects", "pages", "stored_at"])
+        write_rows(oem.collections(warehouse), format, output)

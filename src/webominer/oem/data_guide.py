@@ -1,52 +1,113 @@
-"""The data guide: every label path of a graph, once."""
+"""The data guide: every label path of a graph or a file, once."""
+
+from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
 from typing import Any
 
-from webominer.errors import LimitError
-from webominer.limits import NESTING_DEPTH
-from webominer.oem.model import COMPLEX, Graph, Object
+from webominer import limits
+from webominer.oem.model import COMPLEX, Graph, Object, type_of
 from webominer.oem.queries import path_text
+from webominer.oem.reading import content_of
+from webominer.output.rows import Row, Rows
+from webominer.patterns.data_files import FilePath, Room
+from webominer.patterns.documents import check_depth, edges, is_complex
+from webominer.patterns.values import ValueStore
 
-GUIDE_PATHS = 200_000
-
-_Reach = tuple[tuple[str, ...], list[list[Object]], int, tuple[set[Object], ...]]
-"""A path, its objects parent by parent, the number of possible parents, and the objects on the way there."""
+COLUMNS = ("path", "count", "share", "fewest", "most", "types", "distinct", "example")
 
 
-def guide(graph: Graph, max_depth: int = NESTING_DEPTH) -> list[dict[str, Any]]:
-    """A row for each path, depth first. No path goes on through an object that its own start has reached."""
-    rows: list[dict[str, Any]] = []
-    stack = _below((), [graph.root], ())
-    while stack:
-        path, families, parents, passed = stack.pop()
-        objects = list(dict.fromkeys(child for family in families for child in family))
-        values = Counter(child.value for child in objects if child.type != COMPLEX)
-        sizes = list(map(len, families))
-        rows.append(
-            {
-                "path": path_text(path),
-                "count": len(objects),
-                "share": round(len(families) / parents, 4),
-                "fewest": min(sizes) if len(families) == parents else 0,
-                "most": max(sizes),
-                "types": dict(Counter(child.type for child in objects).most_common()),
-                "distinct": len(values) or None,
-                "example": values.most_common(1)[0][0] if values else None,
+def guide(graph: Graph | FilePath, max_depth: int = limits.NESTING_DEPTH, *, encoding: str | None = None) -> Rows:
+    """A row for each path, depth first. Given a file in place of a graph, it does not hold the file's objects."""
+    content = graph if isinstance(graph, Graph) else content_of(graph, encoding)
+    with closing(ValueStore()) as values:
+        summary, root = _Summary(max_depth, values), _Path()
+        if isinstance(content, Graph):
+            summary.add_objects(root, [content.root], ())
+        elif is_complex(content):
+            summary.add_value(root, content, 1)
+        return Rows(summary.rows(root, ()), COLUMNS)
+
+
+class _Path:
+    __slots__ = ("below", "expanded", "families", "fewest", "most", "types")
+
+    def __init__(self) -> None:
+        self.below: dict[str, _Path] = {}
+        self.types: dict[str, int] = {}
+        self.expanded = 0
+        """The complex objects whose children were counted."""
+        self.families = self.most = 0
+        self.fewest = 1 << 62
+
+    def add_family(self, size: int) -> None:
+        """One more parent has this many children here."""
+        self.families += 1
+        if size < self.fewest:
+            self.fewest = size
+        if size > self.most:
+            self.most = size
+
+
+class _Summary:
+    def __init__(self, max_depth: int, values: ValueStore) -> None:
+        self._max_depth, self._values = max_depth, values
+        self._room = Room(limits.LABEL_PATHS, "there are more than the limit of {limit} label paths; give --max-depth")
+
+    def add_value(self, path: _Path, parent: Any, depth: int) -> None:
+        check_depth(depth)
+        path.expanded += 1
+        sizes: dict[_Path, int] = {}
+        for label, child in edges(parent):
+            below, kind = path.below.get(label) or self._new_path(path, label), type_of(child)
+            sizes[below] = sizes.get(below, 0) + 1
+            below.types[kind] = below.types.get(kind, 0) + 1
+            if kind != COMPLEX:
+                self._values.add(below, child)
+            elif depth < self._max_depth or depth == limits.NESTING_DEPTH:
+                self.add_value(below, child, depth + 1)
+        for below, size in sizes.items():
+            below.add_family(size)
+
+    def add_objects(self, path: _Path, parents: list[Object], passed: tuple[set[Object], ...]) -> None:
+        """A shared object counts once on a path. No path goes on through an object that its own start has reached."""
+        path.expanded, passed = len(parents), (*passed, set(parents))
+        reached: dict[_Path, dict[Object, None]] = {}
+        for parent in parents:
+            for label, size in Counter(label for label, _ in parent.edges).items():
+                (path.below.get(label) or self._new_path(path, label)).add_family(size)
+            for label, child in parent.edges:
+                reached.setdefault(path.below[label], {})[child] = None
+        for below, objects in reached.items():
+            below.types = Counter(child.type for child in objects)
+            for child in objects:
+                if child.type != COMPLEX:
+                    self._values.add(below, child.value)
+            fresh = [o for o in objects if o.type == COMPLEX and not any(o in seen for seen in passed)]
+            if fresh and (len(passed) < self._max_depth or len(passed) == limits.NESTING_DEPTH):
+                check_depth(len(passed) + 1)
+                self.add_objects(below, fresh, passed)
+
+    def rows(self, parent: _Path, above: tuple[str, ...]) -> Iterator[Row]:
+        for label, path in parent.below.items():
+            distinct, (example, most) = 0, (None, 0)
+            for counts in filter(None, self._values.counts(path)):
+                distinct += len(counts)
+                example, most = max((example, most), counts.most_common(1)[0], key=lambda pair: pair[1])
+            yield {
+                "path": path_text((*above, label)),
+                "count": sum(path.types.values()),
+                "share": round(path.families / parent.expanded, 4),
+                "fewest": path.fewest if path.families == parent.expanded else 0,
+                "most": path.most,
+                "types": dict(Counter(path.types).most_common()),
+                "distinct": distinct or None,
+                "example": example[0] if isinstance(example, tuple) else example,
             }
-        )
-        if len(rows) > GUIDE_PATHS:
-            raise LimitError(f"the graph has more than {GUIDE_PATHS:,} label paths: give a small --max-depth")
-        if len(path) < max_depth:
-            fresh = [o for o in objects if o.type == COMPLEX and not any(o in earlier for earlier in passed)]
-            stack += _below(path, fresh, passed)
-    return rows
+            yield from self.rows(path, (*above, label))
 
-
-def _below(path: tuple[str, ...], parents: list[Object], passed: tuple[set[Object], ...]) -> list[_Reach]:
-    families: dict[str, dict[Object, list[Object]]] = {}
-    for parent in parents:
-        for label, child in parent.edges:
-            families.setdefault(label, {}).setdefault(parent, []).append(child)
-    passed = (*passed, set(parents))
-    return [((*path, label), list(found.values()), len(parents), passed) for label, found in reversed(families.items())]
+    def _new_path(self, path: _Path, label: str) -> _Path:
+        self._room.take(1 + len(label) // 100)
+        return path.below.setdefault(label, _Path())

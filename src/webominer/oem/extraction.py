@@ -20,8 +20,9 @@ from webominer.oem.queries import path_text
 from webominer.oem.scanning import Scan, scan
 from webominer.oem.sites import FolderSettings, Site, open_site
 from webominer.oem.specification import Specification
+from webominer.output.rows import Rows
+from webominer.patterns.data_files import FilePath
 from webominer.patterns.results import require_positive
-from webominer.patterns.textfiles import FilePath
 
 if TYPE_CHECKING:
     from webominer.api.warehouse import Warehouse
@@ -34,7 +35,7 @@ _WHOLE_HOST_FAULTS = ("robots_unreachable", "bot_check", "busy")
 @dataclass
 class Extraction:
     graph: Graph
-    rules: list[dict[str, Any]]
+    rules: Rows
     """For each rule: on how many of its type's pages it matched, and how many values it gave."""
     pages: int
     resumed: int = 0
@@ -55,6 +56,7 @@ def extract(
     warehouse: Warehouse | None = None,
     name: str | None = None,
     restart: bool = False,
+    replace: bool | Callable[[str], bool] = False,
     progress: Callable[[int, int], None] | None = None,
     **fetching: Any,
 ) -> Extraction:
@@ -62,6 +64,8 @@ def extract(
 
     `url` is the address that a folder stands for, and `start` the path of its first page.
     With a `warehouse`, the graph is stored there as `name`, and a run that was interrupted resumes.
+    A stored graph is replaced by a newer reading of the same pages. Anything else needs `replace`, which may also be a
+    function that is told what would be lost, and says whether to go on.
     `progress` is told the pages read and queued. Other keywords, such as `delay`, are `FetchSettings`.
     """
     require_positive(max_pages=max_pages)
@@ -76,7 +80,7 @@ def extract(
         return run_blocking(run.over(places, folder, settings))
 
     from webominer.oem.checkpoints import Checkpoints
-    from webominer.oem.storage import save
+    from webominer.oem.storage import loss_in_replacing, save
 
     name = name or Path(specification.name).stem
     job = [specification.text, folder, [place if "://" in place else os.path.abspath(place) for place in places]]
@@ -85,10 +89,17 @@ def extract(
         extraction = run_blocking(run.over(places, folder, settings))
     finally:
         run.checkpoints.flush()
-    save(warehouse, name, extraction.graph, pages=extraction.pages)
-    # Failed pages get one more chance. After that the same command starts afresh, so nothing stays stale.
-    if not extraction.failures or extraction.resumed:
+    is_whole = not (extraction.failures or extraction.unvisited)
+    loss = None if replace is True else loss_in_replacing(warehouse, name, extraction.graph, is_whole)
+    is_refused = bool(loss and not (callable(replace) and replace(loss)))
+    if not is_refused:
+        save(warehouse, name, extraction.graph, pages=extraction.pages)
+    # The next run may use these pages once. After that the same command starts afresh, so nothing stays stale.
+    if not (extraction.failures or is_refused) or extraction.resumed:
         run.checkpoints.clear()
+    if is_refused:
+        advice = "".join(f" ({failure})" for failure in extraction.failures[:1])
+        raise WebominerError(f"{loss}{advice}. The stored objects were kept; give another --name, or --replace")
     return extraction
 
 
@@ -168,7 +179,7 @@ class _Run:
                 self.checkpoints.add(visit, self.scans[visit])
 
 
-def _rule_counts(specification: Specification, pages: dict[Visit, Scan]) -> list[dict[str, Any]]:
+def _rule_counts(specification: Specification, pages: dict[Visit, Scan]) -> Rows:
     rows = []
     for page_type, labels, rule in specification._walk():
         scans, line = [found for (_, own), found in pages.items() if own == page_type], str(rule.line)
@@ -187,4 +198,4 @@ def _rule_counts(specification: Specification, pages: dict[Visit, Scan]) -> list
                 "note": "; ".join(notes) or None,
             }
         )
-    return rows
+    return Rows(rows)

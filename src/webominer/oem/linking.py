@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from webominer.oem.model import COMPLEX, Graph, Object, check_depth
+from webominer.oem.model import COMPLEX, Graph, Object
 from webominer.oem.scanning import Scan
+from webominer.patterns.documents import check_depth
 
 Visit = tuple[str, str]
 """An address and a page type."""

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+from webominer import limits
 from webominer.errors import LimitError
 from webominer.limits import NESTING_DEPTH
 from webominer.oem.queries import select
-from webominer.patterns.documents import ITEM
+from webominer.patterns.data_files import Room
+from webominer.patterns.documents import check_depth, edges, is_complex
 
 Atom = str | int | float | Decimal | bool
 
@@ -48,12 +51,11 @@ class Graph:
         self.root, self.label = root, label
         self.objects = [root]
         """The index: an object's identifier is its place here."""
-        seen = {root}
-        for number, parent in enumerate(self.objects):
-            parent.id = number
+        root.id = 0
+        for parent in self.objects:
             for _, child in parent.edges:
-                if child not in seen:
-                    seen.add(child)
+                if child.id >= len(self.objects) or self.objects[child.id] is not child:
+                    child.id = len(self.objects)
                     self.objects.append(child)
 
     def __repr__(self) -> str:
@@ -113,24 +115,21 @@ def from_json(value: Any) -> Graph:
     return Graph(Object() if value is None else object_of(value))
 
 
-def object_of(value: Any, depth: int = 1) -> Object:
+def object_of(value: Any, room: Room | None = None, depth: int = 1) -> Object:
     if isinstance(value, Object):
         return value
-    if type(value) in _TYPES:
-        return Object(_TYPES[type(value)], value)
-    if isinstance(value, list | tuple):
-        value = {ITEM: value}
-    if not isinstance(value, Mapping):
-        return Object("string", str(value))
+    if room:
+        room.take()
+    if (kind := type_of(value)) != COMPLEX:
+        return Object(kind, value if type(value) in _TYPES else str(value))
     check_depth(depth)
-    parent = Object()
-    for label, members in value.items():
-        for member in members if isinstance(members, list | tuple) else (members,):
-            if member is not None and member == member:  # NaN is absent too
-                parent.edges.append((str(label), object_of(member, depth + 1)))
-    return parent
+    return Object(edges=[(sys.intern(label), object_of(member, room, depth + 1)) for label, member in edges(value)])
 
 
-def check_depth(depth: int) -> None:
-    if depth > NESTING_DEPTH:
-        raise LimitError(f"objects are nested deeper than the limit of {NESTING_DEPTH} levels")
+def type_of(value: object) -> str:
+    return _TYPES.get(type(value)) or (COMPLEX if is_complex(value) else "string")
+
+
+def room_for_objects(name: str) -> Room:
+    advice = "`oem guide` and `mine schemas` can read larger JSON and XML files"
+    return Room(limits.OBJECTS, f"{name} has more than the limit of {{limit}} objects; {advice}")

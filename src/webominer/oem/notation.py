@@ -9,7 +9,7 @@ from typing import NamedTuple, NoReturn
 
 from webominer.errors import LimitError, WebominerError
 from webominer.limits import NESTING_DEPTH
-from webominer.oem.model import ATOMIC_TYPES, COMPLEX, Atom, Graph, Object
+from webominer.oem.model import ATOMIC_TYPES, COMPLEX, Atom, Graph, Object, room_for_objects
 
 ADDRESS = re.compile(r"""[A-Za-z][A-Za-z0-9+.-]*://[^\s{}"“„”\x00-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]*""")
 
@@ -30,8 +30,9 @@ def parse(text: str, name: str = "the text") -> Graph:
 class _Parser:
     def __init__(self, text: str, name: str) -> None:
         self.name = name
-        self.tokens = list(self._tokenize(text))[::-1]
-        self.line = 1
+        self.line, self.room = 1, room_for_objects(name)
+        self.tokens = self._tokenize(text)
+        self.next = next(self.tokens, None)
         self.named: dict[str, Object] = {}
         self.references: list[tuple[Object, int, str, int]] = []
         """A parent, the place of its edge, the identifier or address that the edge names, and the line."""
@@ -39,8 +40,8 @@ class _Parser:
     def graph(self) -> Graph:
         top = Object()
         open_objects = [(top, 0)]
-        while self.tokens:
-            text, self.line = self.tokens.pop()
+        while self.next:
+            self.line, text = self.next.line, self._take()
             if text == "}":
                 if len(open_objects) == 1:
                     self._fail("this } closes nothing")
@@ -68,15 +69,17 @@ class _Parser:
             line += token[0] == "\n"
 
     def _peek(self) -> str:
-        return self.tokens[-1].text if self.tokens else "\n"
+        return self.next.text if self.next else "\n"
 
     def _take(self) -> str:
-        return self.tokens.pop().text
+        text, self.next = self._peek(), next(self.tokens, None)
+        return text
 
     def _entry(self, first: str, parent: Object) -> Object | None:
         """Add one edge to `parent`. Returns its object if that is complex, and so now open."""
         if first == "{":
             self._fail("a { needs a label and the word complex before it")
+        self.room.take()
         words, identifier = [first], None
         while (word := self._peek()) not in "{}\n" and word.lower() not in _TYPE_NAMES and not identifier:
             if re.fullmatch(r"&\w+", word):
@@ -107,7 +110,7 @@ class _Parser:
         return child if child.type == COMPLEX else None
 
     def _open_brace(self) -> None:
-        while self.tokens and self._peek() == "\n":
+        while self.next and self._peek() == "\n":
             self._take()
         if self._peek() != "{":
             self._fail("a { must follow the word complex")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
-from functools import cache
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 from webominer.errors import UsageError
+from webominer.patterns.documents import check_depth, edges, is_complex, whole
 
 if TYPE_CHECKING:
     from webominer.oem.model import Graph, Object
@@ -29,6 +30,27 @@ def select(graph: Graph, path: str) -> list[Object]:
             fits = _label_test(step)
             objects = list(dict.fromkeys(child for parent in objects for label, child in parent.edges if fits(label)))
     return objects
+
+
+def transactions_at(root: Any, path: str) -> Iterator[Any]:
+    """The complex members at a path of a JSON-like value, each held whole. The rest is only passed over."""
+    steps = _steps(path)
+    tests = [_label_test(step) for step in steps]
+
+    def below(value: Any, places: set[int], depth: int) -> Iterator[Any]:
+        """`places` are the steps that may come next."""
+        check_depth(depth)
+        for place, step in enumerate(steps):
+            if step == "**" and place in places:
+                places.add(place + 1)
+        if len(steps) in places:
+            yield (value := whole(value))
+            places.remove(len(steps))
+        for label, child in edges(value) if places else ():
+            if is_complex(child):
+                yield from below(child, {n + (steps[n] != "**") for n in places if tests[n](label)}, depth + 1)
+
+    return below(root, {0}, 1) if is_complex(root) else iter(())
 
 
 def path_text(labels: Iterable[str]) -> str:
@@ -55,7 +77,7 @@ def _label_test(step: str) -> Callable[[str], bool]:
             return {json.loads(step)}.__contains__
         except ValueError as error:
             raise UsageError(f"cannot read the label {step}: {error}") from error
-    return cache(lambda label: any(fnmatchcase(label, choice) for choice in step.split("|")))
+    return lru_cache(10_000)(lambda label: any(fnmatchcase(label, choice) for choice in step.split("|")))
 
 
 def _descendants(objects: list[Object]) -> list[Object]:

@@ -13,6 +13,7 @@ from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol
 from w3lib.url import safe_url_string
 
+from webominer.formats.text import decode
 from webominer.oem.matching import Markup, MatchPattern, Span
 from webominer.oem.specification import Rule
 from webominer.page.dom import Document, Element, parse
@@ -39,7 +40,7 @@ class Scan:
 
 def scan(html: bytes | str, url: str, rules: list[Rule], keep_comments: bool = False) -> Scan:
     document = parse(html)
-    source = html if isinstance(html, str) else _decoded(html, document.encoding)
+    source = html if isinstance(html, str) else decode(html, f"whatwg-{document.encoding or 'utf-8'}")
     base = document.select_one("base[href]")
     base_url = absolute(url, base.attr("href") or "") if base is not None else None
     language = document.root.attr("lang") if document.root is not None else None
@@ -60,12 +61,6 @@ def _decimal_mark(language: str) -> str:
     with suppress(ValueError, UnknownLocaleError):
         return get_decimal_symbol(Locale.parse(language.replace("-", "_")))
     return "."
-
-
-def _decoded(html: bytes, encoding: str | None) -> str:
-    with suppress(LookupError):
-        return html.decode(encoding or "utf-8", "replace")
-    return html.decode("utf-8", "replace")
 
 
 class _Region:

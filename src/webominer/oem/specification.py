@@ -12,7 +12,7 @@ from webominer.errors import LimitError, WebominerError
 from webominer.oem.matching import MatchPattern
 from webominer.oem.model import ATOMIC_TYPES
 from webominer.page.dom import parse
-from webominer.patterns.textfiles import FilePath, read_text
+from webominer.patterns.data_files import DataFile, FilePath
 
 SPECIFICATION_CHARACTERS = 1_000_000
 PATTERN_CHARACTERS = 1_000
@@ -72,7 +72,7 @@ class Specification:
 
     @classmethod
     def read(cls, path: FilePath) -> Specification:
-        return cls(read_text(path), str(path))
+        return cls(DataFile.read(path).text(), str(path))
 
     def _walk(self) -> Iterator[tuple[str, tuple[str, ...], Rule]]:
         """Each rule, with its page type and the labels down to it."""

@@ -6,10 +6,11 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from webominer.errors import WebominerError
 from webominer.oem.model import COMPLEX, Atom, Graph, Object
+from webominer.output.rows import Rows
 
 if TYPE_CHECKING:
     from webominer.api.warehouse import Warehouse
@@ -42,6 +43,25 @@ def save(warehouse: Warehouse, name: str, graph: Graph, *, pages: int = 0) -> No
                 connection.execute(insert(table), batch)
 
 
+def loss_in_replacing(warehouse: Warehouse, name: str, graph: Graph, is_whole: bool) -> str | None:
+    """What would be lost if `graph` replaced the stored one. None if it is only a newer reading of the same pages."""
+    from sqlalchemy import select
+
+    from webominer.warehouse.schema.oem import oem_collection, oem_object
+
+    with warehouse._read() as connection:
+        stored = connection.execute(select(oem_collection).where(oem_collection.c.name == name)).first()
+        if stored is None:
+            return None
+        old = connection.scalars(select(oem_object.c.value).where(oem_object.c.collection_id == stored.id).distinct())
+        new = {_text(o.address or o.value) for o in graph.objects}
+        kept = [value in new for value in old if value is not None]
+    sizes = f"{name!r} holds {stored.objects:,} objects, and this run found {len(graph.objects):,}"
+    if not is_whole and len(graph.objects) < stored.objects:
+        return f"{sizes}, without reading every page"
+    return f"{sizes}, with {sum(kept) / len(kept):.0%} of the stored values" if 2 * sum(kept) < len(kept) else None
+
+
 def load(warehouse: Warehouse, name: str) -> Graph:
     from sqlalchemy import select
 
@@ -63,7 +83,7 @@ def load(warehouse: Warehouse, name: str) -> Graph:
     return Graph(objects[0], found.label)
 
 
-def collections(warehouse: Warehouse) -> list[dict[str, Any]]:
+def collections(warehouse: Warehouse) -> Rows:
     """A row for each stored graph: name, objects, pages, stored_at."""
     from sqlalchemy import select
 
@@ -71,7 +91,8 @@ def collections(warehouse: Warehouse) -> list[dict[str, Any]]:
 
     columns = oem_collection.c["name", "objects", "pages", "stored_at"]
     with warehouse._read() as connection:
-        return list(map(dict, connection.execute(select(*columns).order_by(oem_collection.c.name)).mappings()))
+        found = connection.execute(select(*columns).order_by(oem_collection.c.name))
+        return Rows(map(dict, found.mappings()), columns.keys())
 
 
 def remove(warehouse: Warehouse, name: str) -> None:

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from webominer.limits import NESTING_DEPTH
-from webominer.oem.model import COMPLEX, Graph, Object, check_depth
+from webominer.oem.model import COMPLEX, Graph, Object
 from webominer.oem.notation import ADDRESS
 from webominer.oem.queries import path_text
-from webominer.patterns.documents import ITEM
+from webominer.output.rows import Rows
+from webominer.output.text import printable, printable_json
+from webominer.patterns.documents import ITEM, check_depth
 
 _PLAIN_LABEL = re.compile(r"[\w@#$][\w@#$.-]*")
-_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def to_text(graph: Graph) -> str:
@@ -75,7 +76,7 @@ def to_json(graph: Graph, at: str | None = None, max_depth: int = NESTING_DEPTH)
     return values[0]
 
 
-def to_rows(graph: Graph, at: str = "*", max_depth: int = NESTING_DEPTH) -> list[dict[str, Any]]:
+def to_rows(graph: Graph, at: str = "*", max_depth: int = NESTING_DEPTH) -> Rows:
     """A row for each object at a path, with a column for each path to an atom. Several values make a list."""
     rows = []
     for top in graph.select(at):
@@ -83,7 +84,7 @@ def to_rows(graph: Graph, at: str = "*", max_depth: int = NESTING_DEPTH) -> list
         for path, value in _leaves((), graph.unfold(top, max_depth) if top.type == COMPLEX else top.value):
             cells.setdefault(path_text(path) or "value", []).append(value)
         rows.append({column: values[0] if len(values) == 1 else values for column, values in cells.items()})
-    return rows
+    return Rows(rows, dict.fromkeys(column for row in rows for column in row))
 
 
 def _leaves(path: tuple[str, ...], tree: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
@@ -108,8 +109,7 @@ def to_dot(graph: Graph) -> str:
 
 def json_text(value: object, indent: int | None = None) -> str:
     """JSON that cannot move a terminal's cursor."""
-    text = json.dumps(value, ensure_ascii=False, default=str, indent=indent)
-    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return printable_json(json.dumps(value, ensure_ascii=False, default=str, indent=indent))
 
 
 def _literal(value: object) -> str:
@@ -121,5 +121,5 @@ def _label(label: str) -> str:
 
 
 def _dot_text(text: str) -> str:
-    shown = re.sub("[\x00-\x1f]", " ", _UNPRINTABLE.sub(" ", text if len(text) <= 60 else text[:59] + "…"))
+    shown = printable(text if len(text) <= 60 else text[:59] + "…").encode(errors="replace").decode()
     return '"' + shown.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'

@@ -51,7 +51,7 @@ def common_kind(name: str, kinds: set[type]) -> type:
 def arrow_schema(columns: Columns) -> pyarrow.Schema:
     import pyarrow
 
-    types = {
+    types: dict[type, pyarrow.DataType] = {
         Decimal: pyarrow.decimal128(_DIGITS, _PLACES),
         datetime: pyarrow.timestamp("us", "UTC"),
         date: pyarrow.date32(),
@@ -59,7 +59,8 @@ def arrow_schema(columns: Columns) -> pyarrow.Schema:
         int: pyarrow.int64(),
         float: pyarrow.float64(),
         bytes: pyarrow.binary(),
-        list: pyarrow.list_(pyarrow.string()),
+        list[str]: pyarrow.list_(pyarrow.string()),
+        list[int]: pyarrow.list_(pyarrow.int64()),
         str: pyarrow.string(),
     }
     return pyarrow.schema([(name, types[kind]) for name, kind in columns.items()])
@@ -85,13 +86,15 @@ def _kind(value: Any) -> type:
     if kind is int:
         return int if value.bit_length() < 64 else str
     if kind in (list, tuple):
-        return list if all(isinstance(member, str) for member in value) else str
+        if all(isinstance(member, str) for member in value):
+            return list[str]
+        return list[int] if set(map(_kind, value)) == {int} else str
     return kind if kind in (bool, float, datetime, date, bytes) else str
 
 
 def _fitted(value: Any, kind: type) -> Any:
     if kind is Decimal:
         return Decimal(value).quantize(_SMALLEST)
-    if kind is list:
+    if kind == list[str]:
         return [_fitted(member, str) for member in value]
     return as_text(value).encode(errors="replace").decode() if kind is str else kind(value)

@@ -1,100 +1,98 @@
-"""JSON, JSON Lines and XML as JSON-like values."""
+"""JSON-like values: a key is a label, a list under a key repeats the label, and `None` is absent.
+
+A large document is not held whole. Its arrays are then iterators and its objects are `Pairs`, and each member must be
+used before the next is asked for.
+"""
 
 import json
-import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from pathlib import PurePath
+from collections.abc import Iterator, Mapping
 from typing import Any
-from xml.parsers import expat
 
-from webominer.errors import LimitError, WebominerError
-from webominer.limits import NESTING_DEPTH
+from webominer import limits
+from webominer.errors import LimitError
+from webominer.patterns.data_files import Room
 
-TEXT = "#text"
 ITEM = "item"
 """The label of an array's members, where no key gives them one."""
 
-_SPACE = re.compile(r"[\s\x1e]*")
-_JSON = json.JSONDecoder(strict=False)
+ATOMS = frozenset({str, int, float, bool})
 
 
-def json_root(text: str, name: str) -> Any:
-    """The value of a JSON file, or an iterator over those of JSON Lines."""
-    values = _json_values(text, name)
-    first = list(islice(values, 2))
-    if not first:
-        raise WebominerError(f"{name} is empty")
-    is_named_lines = not {".jsonl", ".ndjson"}.isdisjoint(PurePath(name.lower()).suffixes)
-    return chain(first, values) if len(first) > 1 or (is_named_lines and not isinstance(first[0], list)) else first[0]
+class Pairs:
+    """An object whose labels and values are still being read. A label may come more than once."""
+
+    def __init__(self, pairs: Iterator[tuple[str, Any]]) -> None:
+        self._pairs = pairs
+
+    def items(self) -> Iterator[tuple[str, Any]]:
+        return self._pairs
 
 
-def children_of(root: Any) -> Iterator[Any]:
-    """The transactions: the root's complex children."""
-    if isinstance(root, dict):
-        root = chain.from_iterable(value if isinstance(value, list) else [value] for value in root.values())
-    return (child for child in (root if isinstance(root, Iterable) else ()) if isinstance(child, dict | list))
+_ARRAYS = (list, tuple, Iterator)
+_OBJECTS = (dict, Pairs, Mapping)
 
 
-def items_of(value: Any, path: str = "", depth: int = 0) -> Iterator[str]:
-    """The atoms of a nested value as items: `path=value`, or the value alone where no key leads to it."""
-    if depth > NESTING_DEPTH:
-        raise LimitError(f"values are nested deeper than the limit of {NESTING_DEPTH} levels")
-    if isinstance(value, dict):
-        for label, member in value.items():
-            yield from items_of(member, f"{path}.{label}" if path else label, depth + 1)
-    elif isinstance(value, list):
-        for member in value:
-            yield from items_of(member, path, depth + 1)
+def is_complex(value: object) -> bool:
+    return type(value) not in ATOMS and isinstance(value, (*_OBJECTS, *_ARRAYS))
+
+
+def edges(value: Any) -> Iterator[tuple[str, Any]]:
+    """Each member of a complex value, with its label."""
+    for label, members in value.items() if isinstance(value, _OBJECTS) else [(ITEM, value)]:
+        for member in members if type(members) not in ATOMS and isinstance(members, _ARRAYS) else (members,):
+            if member is not None and member == member:  # NaN is absent too
+                yield str(label), member
+
+
+def skip(value: object) -> None:
+    """Read past whatever was not used of a value."""
+    for _ in value.items() if isinstance(value, Pairs) else value if isinstance(value, Iterator) else ():
+        pass
+
+
+def check_depth(depth: int) -> None:
+    if depth > limits.NESTING_DEPTH:
+        raise LimitError(f"objects are nested deeper than the limit of {limits.NESTING_DEPTH} levels")
+
+
+def transactions_of(root: Any) -> Iterator[Any]:
+    """The root's complex children, each held whole."""
+    return (whole(child) for _, child in (edges(root) if is_complex(root) else ()) if is_complex(child))
+
+
+def whole(value: Any) -> Any:
+    """The value as dicts and lists."""
+    if isinstance(value, dict | list):
+        return value
+    advice = "if the transactions lie deeper, give their path with --at"
+    return _whole(
+        value, Room(limits.OBJECTS, f"a transaction has more than the limit of {{limit}} objects; {advice}"), 1
+    )
+
+
+def _whole(value: Any, room: Room, depth: int) -> Any:
+    room.take(1 + len(value) // 100 if type(value) is str else 1)
+    if not is_complex(value):
+        return value
+    check_depth(depth // 2)  # an object and the list under its key are one level
+    if not isinstance(value, _OBJECTS):
+        return [_whole(member, room, depth + 1) for member in value]
+    held: dict[str, Any] = {}
+    for label, members in value.items():
+        members = _whole(members, room, depth + 1)
+        if isinstance(members, list) and isinstance(held.get(label), list):
+            held[label] += members
+        else:
+            held[label] = members
+    return held
+
+
+def items_of(value: Any, path: str = "", depth: int = 1) -> Iterator[str]:
+    """The atoms of a whole value as items: `path=value`, or the value alone where no key leads to it."""
+    if isinstance(value, dict | list):
+        check_depth(depth // 2)
+        for label, member in value.items() if isinstance(value, dict) else (("", each) for each in value):
+            yield from items_of(member, f"{path}.{label}" if path and label else path or label, depth + 1)
     elif value is not None:
         text = value if isinstance(value, str) else json.dumps(value)
         yield f"{path}={text}" if path else text
-
-
-def _json_values(text: str, name: str) -> Iterator[Any]:
-    position = 0
-    while (space := _SPACE.match(text, position)) and space.end() < len(text):
-        try:
-            value, position = _JSON.raw_decode(text, space.end())
-        except json.JSONDecodeError as error:
-            raise WebominerError(f"{name}, line {error.lineno}: not valid JSON: {error.msg}") from error
-        except RecursionError as error:
-            raise LimitError(f"{name} is nested deeper than the limit of {NESTING_DEPTH} levels") from error
-        except ValueError as error:
-            raise LimitError(f"{name} holds a number with thousands of digits") from error
-        yield value
-
-
-def xml_value(text: str, name: str) -> Any:
-    """The root element. Attributes and elements alike are labels, without their namespace prefixes."""
-    stack: list[tuple[dict[str, list[Any]], list[str]]] = [({}, [])]
-
-    def start(_: str, attributes: dict[str, str]) -> None:
-        if len(stack) > NESTING_DEPTH:
-            raise LimitError(f"{name} is nested deeper than the limit of {NESTING_DEPTH} levels")
-        own = {_local(key): value for key, value in attributes.items() if key.partition(":")[0] not in ("xmlns", "xsi")}
-        stack.append(({key: [value] for key, value in own.items()}, []))
-
-    def end(tag: str) -> None:
-        edges, pieces = stack.pop()
-        content = " ".join("".join(pieces).split())
-        if content and (edges or len(stack) == 1):
-            edges[TEXT] = [content]
-        stack[-1][0].setdefault(_local(tag), []).append(edges if edges or len(stack) == 1 else content)
-        stack[-1][1].append(" ")
-
-    parser = expat.ParserCreate("utf-8")
-    parser.buffer_text = True
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.CharacterDataHandler = lambda piece: stack[-1][1].append(piece)
-    try:
-        parser.Parse(text.lstrip().encode(errors="replace"), True)
-    except expat.ExpatError as error:
-        line = error.lineno + text.count("\n", 0, len(text) - len(text.lstrip()))
-        raise WebominerError(f"{name}, line {line}: not valid XML: {expat.ErrorString(error.code)}") from error
-    [[root]] = stack[0][0].values()
-    return root
-
-
-def _local(name: str) -> str:
-    return name.rpartition(":")[2]

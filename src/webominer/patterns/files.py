@@ -1,96 +1,105 @@
 """Transactions and sequences from FIMI, SPMF, CSV, JSON and XML files."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 from webominer.errors import UsageError, WebominerError
-from webominer.patterns.documents import children_of, items_of, json_root, xml_value
+from webominer.patterns.data_files import DataFile, FilePath, Items, warn
+from webominer.patterns.documents import items_of, transactions_of
+from webominer.patterns.json_stream import json_root
 from webominer.patterns.tables import LAYOUTS, Events, Table
-from webominer.patterns.textfiles import FilePath, read_text, warn
+from webominer.patterns.xml_stream import xml_root
 
 _NAMED_ITEM = re.compile(r"^@ITEM=(\d+)=(.*)$", re.MULTILINE)
 _COMMENT = re.compile(r"^[#%@].*$", re.MULTILINE)
-_NOT_PLAIN_NUMBERS = re.compile(r"[^0-9\s-]|\b0[0-9]|[0-9]{19}")
+_NOT_PLAIN_NUMBERS = re.compile(r"[^0-9\s-]|\b0[0-9]|[0-9]{19}|\S-|-(?![1-9])")
 _END_OF_EVENT = re.compile(r"\s-1(?:\s|$)")
 _TIME = re.compile(r"(?<!\S)<([0-9]{1,18})>(?!\S)")
+# SPMF writes `3 5:30:10 20` for items, their total utility and each one's, and `3[10] -1 -2 SUtility:10` in a sequence.
+_UTILITY_LINE = re.compile(r"[ \t]*\d[\d \t]*:[ \t]*-?[\d.]+[ \t]*:[-\d. \t]+(?::[-\d. \t]+)?")
+_ITEM_UTILITIES = re.compile(r":.*")
+_EVENT_UTILITIES = re.compile(r"(?<=\d)(?:\[-?[\d.]+\]|\([\d.]+\))|\bSUtility:.*")
 
 
 def read_baskets(
     path: FilePath, *, layout: str | None = None, columns: tuple[str, ...] = (), encoding: str | None = None
 ) -> list[list[Hashable]]:
     """A file's transactions. In a CSV with one item a row, `columns` names the id's and the item's."""
-    return parse_baskets(_read(path, encoding), path, layout, columns)
+    return parse_baskets(DataFile.read(path, encoding), layout, columns)
 
 
-def parse_baskets(
-    text: str, path: FilePath, layout: str | None = None, columns: tuple[str, ...] = ()
-) -> list[list[Hashable]]:
-    layout = _layout(text, path, layout, columns)
+def parse_baskets(file: DataFile, layout: str | None = None, columns: tuple[str, ...] = ()) -> list[list[Hashable]]:
+    layout, items = _layout(file, layout, columns), Items(file.name)
     if layout == "nested":
-        return [list(items_of(child)) for child in _nested(text, path)]
+        return [_atoms(child, items) for child in _nested(file)]
     if layout == "fimi":
-        return _fimi(text)
+        return list(_Lines(file, items))
     if layout == "spmf":
-        return [list(chain.from_iterable(events)) for events in _spmf(text, path)[0]]
-    return _table(text, path, layout, columns).baskets()
+        return [list(chain.from_iterable(events)) for events in _spmf(file, items)[0]]
+    return _table(file, layout, columns).baskets()
 
 
 def read_sequences(
     path: FilePath, *, layout: str | None = None, columns: tuple[str, ...] = (), encoding: str | None = None
 ) -> tuple[list[Events], list[list[float]] | None]:
     """A file's sequences, and their events' times if it has any. `columns` names a CSV's id, item and time."""
-    text = _read(path, encoding)
-    layout = _layout(text, path, layout, columns)
+    file = DataFile.read(path, encoding)
+    layout, items = _layout(file, layout, columns), Items(file.name)
     if layout == "nested":
-        return [[list(items_of(event)) for event in _events(child, path)] for child in _nested(text, path)], None
+        return [[_atoms(event, items) for event in _events(child, path, items)] for child in _nested(file)], None
     if layout == "fimi":
-        return [[[item] for item in items] for items in _fimi(text)], None
-    return _spmf(text, path) if layout == "spmf" else _table(text, path, layout, columns).sequences()
+        return [[items.keep([item]) for item in line] for line in _Lines(file, items)], None
+    return _spmf(file, items) if layout == "spmf" else _table(file, layout, columns).sequences()
 
 
-def _read(path: FilePath, encoding: str | None) -> str:
-    text = unicodedata.normalize("NFC", read_text(path, encoding))
-    if not text.strip():
-        raise WebominerError(f"{path} is empty")
-    return text
-
-
-def _layout(text: str, path: FilePath, layout: str | None, columns: tuple[str, ...]) -> str | None:
+def _layout(file: DataFile, layout: str | None, columns: tuple[str, ...]) -> str | None:
     """None is a CSV whose layout is still to be found."""
     if layout not in (None, "fimi", "spmf", *LAYOUTS):
         raise UsageError(f"the layout is fimi, spmf or one of {', '.join(LAYOUTS)}, not {layout!r}")
     if layout or columns:
         return layout or "long"
-    start = _COMMENT.sub("", text[:100_000]).lstrip()
-    suffixes = {suffix.lower() for suffix in Path(path).suffixes}
-    is_csv = bool(suffixes & {".csv", ".tsv"})
-    if not is_csv and (suffixes & {".json", ".jsonl", ".ndjson"} or re.match(r"[{[]|<\D", start)):
+    start = _COMMENT.sub("", file.start).lstrip()
+    is_csv = bool(file.suffixes & {".csv", ".tsv"})
+    if not is_csv and (file.suffixes & {".json", ".jsonl", ".ndjson"} or re.match(r"[{[]|<\D", start)):
         return "nested"
     if _END_OF_EVENT.search(start) and not re.search("[,;]", start):
         return "spmf"
+    if _has_item_utilities(start):
+        return "fimi"
     if is_csv:
         return None
     return None if re.search(r"[,;\t|]", start) and re.search(r"[^0-9\s]", start) else "fimi"
 
 
-def _table(text: str, path: FilePath, layout: str | None, columns: tuple[str, ...]) -> Table:
-    table = Table(text, str(path), layout, columns)
+def _has_item_utilities(text: str) -> bool:
+    """Whether the first line has as many utilities as items. Otherwise its colons are part of its items."""
+    line = text[:100_000].lstrip().partition("\n")[0]
+    parts = [len(part.split()) for part in line.split(":")]
+    return bool(_UTILITY_LINE.fullmatch(line)) and parts[0] == parts[2]
+
+
+def _table(file: DataFile, layout: str | None, columns: tuple[str, ...]) -> Table:
+    table = Table(file, layout, columns)
     if layout is None:
         warn(table.describe())
     return table
 
 
-def _nested(text: str, path: FilePath) -> Iterator[Any]:
-    return children_of((xml_value if text.lstrip().startswith("<") else json_root)(text, str(path)))
+def _nested(file: DataFile) -> Iterator[Any]:
+    return transactions_of((xml_root if file.start.lstrip().startswith("<") else json_root)(file))
 
 
-def _events(sequence: Any, path: FilePath) -> list[Any]:
+def _atoms(value: Any, items: Items) -> list[Hashable]:
+    atoms = list(items_of(value))
+    items.take(sum(map(len, atoms)) // 100)
+    return items.keep(list[Hashable](atoms))
+
+
+def _events(sequence: Any, path: FilePath, items: Items) -> list[Any]:
     """A sequence is an array, or an object that holds one."""
+    items.take(3)
     if isinstance(sequence, list):
         return sequence
     arrays = [value for value in sequence.values() if isinstance(value, list)]
@@ -101,46 +110,57 @@ def _events(sequence: Any, path: FilePath) -> list[Any]:
     return arrays[0]
 
 
-def _lines(text: str, is_timed: bool = False) -> tuple[list[list[str]], Callable[[str], Hashable]]:
-    """Each line's words, and how to read one as an item."""
-    names = dict(_NAMED_ITEM.findall(text))
-    text = _COMMENT.sub("", text)
-    lines = [line.split() for line in text.split("\n")]
-    if names:
-        return lines, lambda word: names.get(word, word)
-    items = _TIME.sub(" ", text) if is_timed else text
-    if not _NOT_PLAIN_NUMBERS.search(items):
-        with suppress(ValueError):
-            return lines, {word: int(word) for word in set(items.split())}.__getitem__
-    return lines, str
+class _Lines(Iterable[list[Hashable]]):
+    """The items on each line of a FIMI or SPMF file. They are integers if all of them are plain numbers."""
+
+    def __init__(self, file: DataFile, items: Items, has_events: bool = False) -> None:
+        text, self._items = file.text(), items
+        self._names = dict(_NAMED_ITEM.findall(text))
+        text = _COMMENT.sub("", text)
+        if has_events or _has_item_utilities(text):
+            text, found = (_EVENT_UTILITIES if has_events else _ITEM_UTILITIES).subn("", text)
+            if found:
+                warn(f"{file.name} is an SPMF utility file. Its items are mined, and its utilities are not used.")
+        self.text = text
+        self._are_numbers = not self._names and not _NOT_PLAIN_NUMBERS.search(
+            _TIME.sub(" ", text) if has_events else text
+        )
+
+    def words(self) -> Iterator[list[str]]:
+        for line in re.finditer("^.*", self.text, re.MULTILINE):
+            if len(line[0]) > 1_000_000:
+                self._items.take(len(line[0]))  # splitting it takes far more memory than its items will
+            yield line[0].split()
+
+    def items(self, words: list[str]) -> list[Hashable]:
+        return self._items.keep(list(map(int, words) if self._are_numbers else map(self._names.get, words, words)))
+
+    def __iter__(self) -> Iterator[list[Hashable]]:
+        return map(self.items, filter(None, self.words()))
 
 
-def _fimi(text: str) -> list[list[Hashable]]:
-    lines, item = _lines(text)
-    return [list(map(item, words)) for words in lines if words]
-
-
-def _spmf(text: str, path: FilePath) -> tuple[list[Events], list[list[float]] | None]:
+def _spmf(file: DataFile, items: Items) -> tuple[list[Events], list[list[float]] | None]:
     """-1 ends an event and -2, or the end of the line, a sequence. `<5>` gives an event's time."""
-    is_timed = _TIME.search(_COMMENT.sub("", text)) is not None
-    lines, item = _lines(text, is_timed)
+    lines = _Lines(file, items, has_events=True)
+    is_timed = _TIME.search(lines.text) is not None
     sequences: list[Events] = []
     times: list[list[float]] = []
-    for number, words in enumerate(lines, 1):
+    for number, words in enumerate(lines.words(), 1):
         events: Events = []
-        event: list[Hashable] = []
+        event: list[str] = []
         clock: list[float] = []
         for word in words if not words or words[-1] == "-2" else (*words, "-2"):
             if is_timed and (time := _TIME.fullmatch(word)):
                 clock.append(int(time[1]))
             elif word not in ("-1", "-2"):
-                event.append(item(word))
+                event.append(word)
             elif event:
-                events.append(event)
+                events.append(lines.items(event))
                 event = []
             if word == "-2":
                 if is_timed and (len(clock) != len(events) or clock != sorted(set(clock))):
-                    raise WebominerError(f"{path}, line {number}: each event needs a <time>, later than the last")
+                    raise WebominerError(f"{file.name}, line {number}: each event needs a <time>, later than the last")
+                items.take(3)
                 sequences.append(events)
                 times.append(clock)
                 events, clock = [], []

@@ -10,13 +10,16 @@ import numpy as np
 
 from webominer.patterns.arrays import Array, encode, ranges, run_starts
 from webominer.patterns.closure import closed_sets
-from webominer.patterns.results import DEFAULT_BUDGET, Budget, MinSupport, Patterns, collect, require_positive
+from webominer.patterns.results import DEFAULT_BUDGET, Budget, MinSupport, Patterns, collect, in_order, require_positive
 
 
 class Itemset(NamedTuple):
     items: tuple[Any, ...]
     """In no particular order."""
     support: int
+
+    def _cells(self) -> tuple[Any, ...]:
+        return len(self.items), in_order(self.items)
 
 
 _Items = tuple[Hashable, ...]
@@ -50,7 +53,7 @@ def frequent_itemsets(
             for (item, _, support), columns, _ in database.projections(threshold, with_rarer=False):
                 eclat.grow([item], support, columns)
 
-    return collect(search, database.size, min_support, budget=budget, top=top, descend=not maximal)
+    return collect(search, ("k", "items"), database.size, min_support, budget=budget, top=top, descend=not maximal)
 
 
 class _Database:

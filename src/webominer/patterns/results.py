@@ -1,13 +1,14 @@
 """What all miners share: the minimum support, the budget and the list of results."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 from operator import attrgetter
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from webominer.errors import UsageError
 from webominer.garbage import collector_paused
+from webominer.output.rows import Answer, Row
 
 Pattern = TypeVar("Pattern")
 MinSupport = int | float | str
@@ -16,17 +17,42 @@ MinSupport = int | float | str
 DEFAULT_BUDGET = 5_000_000
 
 
-class Patterns(list[Pattern]):
+class Patterns(Answer[Pattern]):
     """Mined patterns, with what a reader needs to judge them."""
 
-    def __init__(self, patterns: Iterable[Pattern] = (), *, transactions: int = 0, min_support: int = 1) -> None:
-        super().__init__(patterns)
+    def __init__(self, columns: Sequence[str], transactions: int, min_support: int) -> None:
+        super().__init__()
+        self._columns = columns
         self.transactions = transactions
         """How many transactions were mined."""
         self.min_support = min_support
         self.cut = False
-        """Whether the budget ran out, so that patterns are missing. Those present have their true support."""
+        """Whether the answer is incomplete; `notes` says why. The patterns that it has have their true support."""
         self.notes: list[str] = []
+
+    def _cut_short(self, budget: int) -> None:
+        self.cut = True
+        del self[budget:]
+        self.notes.append(f"The budget of {budget:,} patterns ran out, so the result is cut short.")
+
+    def _names(self) -> list[str]:
+        return ["support", "share", *self._columns]
+
+    def _rows(self) -> Iterator[Row]:
+        names = self._names()
+        for pattern in cast(list[Any], self):
+            share = round(pattern.support / self.transactions, 6)
+            yield dict(zip(names, (pattern.support, share, *pattern._cells()), strict=True))
+
+    def _remarks(self) -> list[str]:
+        return self.notes
+
+
+def in_order(items: Iterable[Any]) -> list[Any]:
+    try:
+        return sorted(items)
+    except TypeError:
+        return sorted(items, key=str)
 
 
 class BudgetSpent(Exception):
@@ -68,6 +94,7 @@ def require_positive(**settings: int | None) -> None:
 @collector_paused()
 def collect(
     search: Callable[[int, Budget, list[Pattern]], None],
+    columns: Sequence[str],
     transactions: int,
     min_support: MinSupport,
     *,
@@ -84,14 +111,12 @@ def collect(
     least = support_count(min_support, transactions)
     threshold = max(least, transactions) if top and descend else least
     while True:
-        found: Patterns[Pattern] = Patterns(transactions=transactions, min_support=least)
+        found: Patterns[Pattern] = Patterns(columns, transactions, least)
         try:
             if threshold <= transactions:
                 search(threshold, Budget(budget), found)
         except BudgetSpent:
-            found.cut = True
-            del found[budget:]
-            found.notes.append(f"The budget of {budget:,} patterns ran out, so the result is cut short.")
+            found._cut_short(budget)
         if threshold == least or found.cut or len(found) >= (top or 0):
             break
         threshold = max(least, threshold - 1 - min(threshold // 3, (transactions - threshold) // 2))

@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from itertools import combinations
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from webominer.errors import UsageError
-from webominer.patterns.itemsets import frequent_itemsets
-from webominer.patterns.results import DEFAULT_BUDGET, MinSupport, Patterns, require_positive
+from webominer.garbage import collector_paused
+from webominer.patterns.itemsets import Itemset, frequent_itemsets
+from webominer.patterns.results import DEFAULT_BUDGET, MinSupport, Patterns, in_order, require_positive
 
-_Supports = dict[frozenset[Hashable], int]
+_Items = tuple[Hashable, ...]
+_Known = dict[_Items, Itemset]
 
 
 class Rule(NamedTuple):
@@ -21,7 +24,11 @@ class Rule(NamedTuple):
     lift: float
     """The confidence over the consequent's share of all transactions: 1 means no connection."""
 
+    def _cells(self) -> tuple[Any, ...]:
+        return round(self.confidence, 6), round(self.lift, 6), in_order(self.antecedent), in_order(self.consequent)
 
+
+@collector_paused()
 def association_rules(
     transactions: Iterable[Collection[Hashable]],
     min_support: MinSupport,
@@ -42,46 +49,54 @@ def association_rules(
         raise UsageError(f"the minimum confidence is a share from 0 to 1, not {min_confidence}")
     itemsets = frequent_itemsets(transactions, min_support, max_k=max_k, budget=budget)
     total = itemsets.transactions
-    rules: Patterns[Rule] = Patterns(transactions=total, min_support=itemsets.min_support)
-    supports = {frozenset(items): support for items, support in itemsets}
-    supports[frozenset()] = total
-    rules.cut = itemsets.cut
-    for items, support in itemsets:
-        for antecedent, consequent in _confident_splits(items, supports, min_confidence, 1 if concise else len(items)):
-            lift = support * total / (supports[antecedent] * supports[consequent])
-            if lift >= min_lift and (not concise or _improves(antecedent, consequent, supports)):
-                sides = (tuple(sorted(side, key=str)) for side in (antecedent, consequent))
-                rules.append(Rule(next(sides), next(sides), support, support / supports[antecedent], lift))
+    rules: Patterns[Rule] = Patterns(("confidence", "lift", "antecedent", "consequent"), total, itemsets.min_support)
+    # One sorted tuple stands for each itemset, and all its rules share it.
+    rank = {item: place for place, item in enumerate(sorted({item for it in itemsets for item in it.items}, key=str))}
+    known: _Known = {(): Itemset((), total)}
+    for place, (items, support) in enumerate(itemsets):
+        items = tuple(sorted(items, key=rank.__getitem__))
+        itemsets[place] = known[items] = Itemset(items, support)
+    for both in itemsets:
+        for given, then in _confident_splits(both, known, min_confidence, 1 if concise else len(both.items)):
+            lift = both.support * total / (given.support * then.support)
+            if lift >= min_lift and (not concise or _improves(both, given, then.items[0], known)):
+                rules.append(Rule(given.items, then.items, both.support, both.support / given.support, lift))
         if len(rules) > budget:
-            rules.cut = True
             break
-    if rules.cut:
-        rules.notes.append(f"The budget of {budget:,} patterns ran out, so the result is cut short.")
-    rules.sort(key=lambda rule: (-rule.lift, -rule.support, -rule.confidence, len(rule.antecedent)))
-    del rules[min(top or budget, budget) :]
+    is_cut = itemsets.cut or len(rules) > budget
+    rules.sort(key=lambda rule: len(rule.antecedent))
+    for measure in ("confidence", "support", "lift"):
+        rules.sort(key=attrgetter(measure), reverse=True)
+    if is_cut:
+        rules._cut_short(budget)
+    del rules[top or len(rules) :]
     return rules
 
 
 def _confident_splits(
-    items: tuple[Hashable, ...], supports: _Supports, min_confidence: float, longest: int
-) -> Iterator[tuple[frozenset[Hashable], frozenset[Hashable]]]:
-    whole = frozenset(items)
-    stack: list[tuple[frozenset[Hashable], int]] = [(frozenset(), 0)]
+    both: Itemset, known: _Known, min_confidence: float, longest: int
+) -> Iterator[tuple[Itemset, Itemset]]:
+    stack: list[tuple[_Items, _Items, int]] = [(both.items, (), 0)]
     while stack:
-        smaller, start = stack.pop()
-        for position in range(start, len(items)):
-            consequent = smaller | {items[position]}
-            antecedent = whole - consequent
+        left, right, start = stack.pop()
+        for place in range(start, len(left) if len(left) > 1 else 0):
+            given, then = known.get(left[:place] + left[place + 1 :]), known.get((*right, left[place]))
             # A side is unknown only when the budget cut the itemsets short.
-            is_known = antecedent and antecedent in supports and consequent in supports
-            if is_known and supports[whole] / supports[antecedent] >= min_confidence:
-                yield antecedent, consequent
+            if given and then and both.support / given.support >= min_confidence:
+                yield given, then
                 # Confidence only falls as items move to the consequent.
-                if len(consequent) < longest:
-                    stack.append((consequent, position + 1))
+                if len(then.items) < longest:
+                    stack.append((given.items, then.items, place))
 
 
-def _improves(antecedent: frozenset[Hashable], consequent: frozenset[Hashable], supports: _Supports) -> bool:
-    both, given = supports[antecedent | consequent], supports[antecedent]
-    parts = (frozenset(part) for size in reversed(range(len(antecedent))) for part in combinations(antecedent, size))
-    return all(both * supports.get(part, 1) > supports.get(part | consequent, 0) * given for part in parts)
+def _improves(both: Itemset, given: Itemset, consequent: Hashable, known: _Known) -> bool:
+    """Whether the rule is more confident than each one with a part of its antecedent."""
+    for size in reversed(range(len(given.items))):
+        for part in combinations(given.items, size):
+            smaller, with_it = (
+                known.get(part),
+                known.get(tuple(it for it in both.items if it == consequent or it in part)),
+            )
+            if smaller and with_it and both.support * smaller.support <= with_it.support * given.support:
+                return False
+    return True

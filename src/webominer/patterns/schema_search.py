@@ -18,7 +18,7 @@ from webominer.patterns.results import Budget
 from webominer.patterns.siblings import Layout, Match, SiblingGroups, SiblingLayout
 from webominer.patterns.trees import Edge, assemble, contains
 
-_BITS_A_PATTERN = 4_000  # a stored bitset costs the budget as much as the patterns that would fill its memory
+_BITS_A_PATTERN = 3_000  # a stored bitset costs the budget as much as the patterns that would fill its memory
 
 
 @dataclass

@@ -19,7 +19,6 @@ from webominer.patterns.results import (
     Patterns,
     collect,
     require_positive,
-    support_count,
 )
 from webominer.patterns.schema_search import SchemaSearch
 from webominer.patterns.siblings import Layout
@@ -45,43 +44,56 @@ def frequent_schemas(
     """The trees of up to `max_k` leaves that at least `min_support` transactions contain.
 
     A transaction is JSON-like: a key is a label, a list under a key repeats it, and `None` is absent.
-    `max_repeat` bounds how often a schema repeats a label that has sub-objects. Closed and maximal schemas
-    of long lists are too many to list, so for them it defaults to 1, with a note.
+    `max_repeat` bounds how often a schema repeats a label that has sub-objects. The closed and maximal
+    schemas of long lists are often past the budget. The result is then `cut`, and has those with one member a list.
     """
     require_positive(max_k=max_k, max_repeat=max_repeat, max_depth=max_depth)
     if max_depth > MAX_DEPTH:
         raise UsageError(f"schemas are at most {MAX_DEPTH} levels deep, not {max_depth}")
-    index = TransactionIndex(transactions, values, max_depth)
+    index = TransactionIndex(transactions, min_support, values, max_depth)
     layout, closed = Layout(index.size), closed or maximal
-    notes = [f"Objects below level {max_depth} were left out."] if index.is_cut_at_depth else []
-    if closed and max_repeat is None:
-        lists = _long_lists(index.root, layout.transactions, support_count(min_support, index.size))
-        if longest := next(lists, None):
-            max_repeat = 1
-            notes.append(f"{longest} is a long list, so each schema shows one member of a list (--max-repeat 1).")
+    notes: list[str] = []
 
-    def mine(threshold: int, largest: int, budget: Budget) -> Iterator[Schema]:
-        search = SchemaSearch(threshold, sys.maxsize if closed else largest, max_repeat or sys.maxsize, closed, budget)
+    def mine(threshold: int, largest: int, repeats: int | None, budget: Budget) -> Iterator[Schema]:
+        search = SchemaSearch(threshold, sys.maxsize if closed else largest, repeats or sys.maxsize, closed, budget)
         for grafts, k, _, support in search.schemas(index.root, layout, maximal):
             if k <= largest:
                 yield Schema(grafts, k, support)
 
     def search(threshold: int, allowance: Budget, found: list[Schema]) -> None:
         try:
-            found.extend(mine(threshold, max_k or sys.maxsize, allowance))
-        except BudgetSpent:
-            if not closed:
-                # All the small schemas say more than an arbitrary few of every size.
-                whole, again = 0, Budget(budget)
-                with suppress(BudgetSpent):
-                    for largest in count(1):
-                        found[:], whole = list(mine(threshold, largest, again)), largest
-                notes.extend([f"It has every schema with k up to {whole}."] if whole else [])
-            raise
-        finally:
-            found.sort(key=lambda schema: -schema.k)
+            found.extend(mine(threshold, max_k or sys.maxsize, max_repeat, allowance))
+            is_too_long = False
+        except BudgetSpent:  # the search's memory is free only after this block
+            is_too_long = True
+        if is_too_long and not closed:
+            # All the small schemas say more than an arbitrary few of every size.
+            whole, again = 0, Budget(budget)
+            del found[budget // 5 :]
+            with suppress(BudgetSpent):
+                for largest in count(1):
+                    found[:], whole = list(mine(threshold, largest, max_repeat, again)), largest
+            notes.extend([f"It has every schema with k up to {whole}."] if whole else [])
+        found.sort(key=lambda schema: -schema.k)
+        if is_too_long:
+            raise BudgetSpent
 
-    schemas = collect(search, index.size, min_support, budget=budget, top=top, descend=not maximal)
+    def collected() -> Patterns[Schema]:
+        return collect(search, ("k", "schema"), index.size, min_support, budget=budget, top=top, descend=not maximal)
+
+    schemas = collected()
+    long_list = next(_long_lists(index.root, layout.transactions, schemas.min_support), None) if schemas.cut else None
+    if closed and long_list and max_repeat is None:
+        max_repeat = 1
+        schemas.clear()
+        schemas += collected()
+        notes.append(
+            f"{long_list} is a long list. These schemas show one member of each list, so larger ones may be "
+            "frequent too. To ask for only such schemas, give --max-repeat 1."
+        )
+    if index.is_cut_at_depth:
+        schemas.cut |= max_depth == MAX_DEPTH
+        notes.append(f"Objects below level {max_depth} were left out.")
     schemas.notes += notes
     return schemas
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from webominer.errors import UsageError
 from webominer.patterns.arrays import Array, encode, ranges, run_starts
-from webominer.patterns.results import DEFAULT_BUDGET, Budget, MinSupport, Patterns, collect, require_positive
+from webominer.patterns.results import DEFAULT_BUDGET, Budget, MinSupport, Patterns, collect, in_order, require_positive
 
 _Events = tuple[tuple[Any, ...], ...]
 
@@ -18,6 +18,9 @@ _CELLS_A_STEP = 60_000  # small enough for the processor's cache
 class SequentialPattern(NamedTuple):
     events: _Events
     support: int
+
+    def _cells(self) -> tuple[Any, ...]:
+        return sum(map(len, self.events)), list(map(in_order, self.events))
 
 
 def frequent_sequences(
@@ -45,7 +48,7 @@ def frequent_sequences(
         search = _Search(cells, threshold, max_k, budget, found)
         search.single_items() if max_gap is None and cells.has_single_items else search.any_events()
 
-    return collect(search, len(sequences), min_support, budget=budget, top=top)
+    return collect(search, ("k", "sequence"), len(sequences), min_support, budget=budget, top=top)
 
 
 class _Cells:

@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from typing import cast
 
 from webominer.errors import UsageError, WebominerError
-from webominer.patterns import csv_rows
-from webominer.patterns.csv_rows import ID_NAMES, ITEM_NAMES, TIME_NAMES, Row, folded
-from webominer.patterns.moments import read_moments
-from webominer.patterns.textfiles import warn
+from webominer.patterns import headers
+from webominer.patterns.data_files import DataFile, Items, warn
+from webominer.patterns.headers import ID_NAMES, ITEM_NAMES, TIME_NAMES, Row, folded
+from webominer.patterns.time_columns import read_times
 
 Events = list[list[Hashable]]
 
@@ -26,13 +27,14 @@ _FLAGS |= dict.fromkeys(["", "false", "f", "no", "n", "?", "-", "na", "n/a", "#n
 
 
 class Table:
-    def __init__(self, text: str, name: str, layout: str | None = None, columns: tuple[str, ...] = ()) -> None:
-        self.name = name
-        rows = csv_rows.read_rows(text, name)
-        self.header, self.rows = csv_rows.split_header(rows, name, is_certain=layout not in (None, "baskets"))
+    def __init__(self, file: DataFile, layout: str | None = None, columns: tuple[str, ...] = ()) -> None:
+        self.name = file.name
+        rows = headers.read_rows(file)
+        is_bare_long = layout in (None, "long") and not columns and _is_bare_long(rows)
+        self.header, self.rows = headers.split_header(rows, self.name, is_certain=layout not in (None, "baskets"))
         if layout == "baskets" and not self._has_item_columns(self.header[1:] or self.header):
             self.header, self.rows = [], rows
-        if layout in (None, "long") and not columns and _is_bare_long(rows):
+        if is_bare_long:
             self.header, self.rows = ["id", "item"], rows
         self.id, self.item, self.time = self._find_columns(columns)
         self.layout = layout or self._guess_layout()
@@ -43,39 +45,44 @@ class Table:
         return f"Read {self.name} as --layout {self.layout}: {how}."
 
     def baskets(self) -> list[list[Hashable]]:
-        baskets: list[list[str]]
+        items = Items(self.name)
         if self.layout == "long":
-            baskets = [[item for item, _ in entries] for entries in self._entries()]
+            baskets = [items.keep([row[self.item or 0] for row in rows]) for rows in self._groups()]
         else:
-            baskets = [[item for cell in enumerate(row) for item in self._items(*cell)] for row in self.rows]
+            baskets = [
+                items.keep([item for cell in enumerate(row) for item in self._items(*cell)]) for row in self.rows
+            ]
         self._warn_of_lookalikes(item for basket in baskets for item in basket)
-        return list(map(list, baskets))
+        return cast(list[list[Hashable]], baskets)
 
-    def records(self) -> list[dict[str, list[str]]]:
+    def records(self) -> Iterator[dict[str, list[str]]]:
         """The rows as labelled objects; or, if the columns hold nothing but items, the transactions."""
         if self.layout in ("baskets", "flags") or (self.layout == "long" and len(self.header) == 2):
-            return [{"item": list(map(str, dict.fromkeys(basket)))} for basket in self.baskets()]
-        records: list[dict[str, list[str]]] = [{} for _ in self.rows]
-        for record, row in zip(records, self.rows, strict=True):
+            yield from ({"item": list(map(str, dict.fromkeys(basket)))} for basket in self.baskets())
+            return
+        for row in self.rows:
+            record: dict[str, list[str]] = {}
             for label, cell in zip(self.header, row, strict=True):
                 record.setdefault(label, []).extend([cell] if cell else [])
-        return records
+            yield record
 
     def sequences(self) -> tuple[list[Events], list[list[float]] | None]:
         if self.layout in ("flags", "attributes"):
             raise WebominerError(f"{self.name} shows no order of events: name its columns with --columns ID,ITEM,TIME")
+        items = Items(self.name)
         if self.layout == "baskets" or self.time is None:
-            return [[[item] for item in basket] for basket in self.baskets()], None
-        groups = self._entries()
-        self._warn_of_lookalikes(item for entries in groups for item, _ in entries)
-        cells = {row[self.time] for entries in groups for _, row in entries}
-        moments = read_moments(cells, f"{self.name}, column {self.header[self.time]}")
-        timelines: list[dict[float, list[Hashable]]] = []
-        for entries in groups:
-            timelines.append({})
-            for moment, item in sorted((moments[row[self.time]], item) for item, row in entries):
-                timelines[-1].setdefault(moment, []).append(item)
-        return [list(timeline.values()) for timeline in timelines], [list(timeline) for timeline in timelines]
+            return [[items.keep([item]) for item in basket] for basket in self.baskets()], None
+        groups, item, time = self._groups(), self.item or 0, self.time
+        self._warn_of_lookalikes(row[item] for rows in groups for row in rows)
+        moments = read_times({row[time] for rows in groups for row in rows}, f"{self.name}, column {self.header[time]}")
+        sequences, times = [], []
+        for rows in groups:
+            timeline: dict[float, list[Hashable]] = {}
+            for moment, name in sorted((moments[row[time]], row[item]) for row in rows):
+                timeline.setdefault(moment, []).append(name)
+            sequences.append(list(timeline.values()))
+            times.append(list(timeline))
+        return sequences, times
 
     def _items(self, column: int, cell: str) -> list[str]:
         if not cell or column == self.id:
@@ -87,14 +94,14 @@ class Table:
             return [self.header[column]] if _flag(cell) else []
         return [f"{self.header[column]}={cell}"]
 
-    def _entries(self) -> list[list[tuple[str, Row]]]:
-        """For each id, its items with their rows."""
+    def _groups(self) -> list[list[Row]]:
+        """The rows of each id."""
         if self.id is None or self.item is None:
             raise UsageError(f"name the columns of {self.name} with --columns ID,ITEM; it has {', '.join(self.header)}")
-        groups: dict[str, list[tuple[str, Row]]] = {}
+        groups: dict[str, list[Row]] = {}
         for row in self.rows:
             if row[self.id] and row[self.item]:
-                groups.setdefault(row[self.id], []).append((row[self.item], row))
+                groups.setdefault(row[self.id], []).append(row)
         if partial := len(self.rows) - sum(map(len, groups.values())):
             warn(
                 f"Left out {partial:,} rows of {self.name} with no {self.header[self.id]} or {self.header[self.item]}."
@@ -110,7 +117,7 @@ class Table:
         return None
 
     def _find_columns(self, columns: tuple[str, ...]) -> list[int | None]:
-        found = [csv_rows.find_column(self.header, names) for names in (ID_NAMES, ITEM_NAMES, TIME_NAMES)]
+        found = [headers.find_column(self.header, names) for names in (ID_NAMES, ITEM_NAMES, TIME_NAMES)]
         if self.header[:1] == [""] and found[0] is None:  # a data frame's index
             found[0] = 0
         if len(columns) not in (0, 2, 3):
@@ -142,7 +149,7 @@ class Table:
 
     @staticmethod
     def _has_item_columns(names: Row) -> bool:
-        return csv_rows.are_numbered(names) or (len(names) == 1 and csv_rows.find_column(names, ITEM_NAMES) is not None)
+        return headers.are_numbered(names) or (len(names) == 1 and headers.find_column(names, ITEM_NAMES) is not None)
 
 
 def _is_bare_long(rows: list[Row]) -> bool:

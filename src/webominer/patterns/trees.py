@@ -34,6 +34,9 @@ class Schema:
     def tree(self) -> Tree:
         return assemble(self._grafts)
 
+    def _cells(self) -> tuple[int, str]:
+        return self.k, str(self)
+
     def __str__(self) -> str:
         return tree_text(self.tree)
 

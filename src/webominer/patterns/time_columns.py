@@ -13,7 +13,7 @@ _DATES = ["%d %m %Y", "%m %d %Y", "%Y %m %d", "%d %m %y", "%m %d %y", "%d %b %Y"
 _CLOCKS = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
 
 
-def read_moments(cells: Collection[str], where: str) -> dict[str, float]:
+def read_times(cells: Collection[str], where: str) -> dict[str, float]:
     """One spelling must fit the whole column: 01/02/2024 is read only if another date settles the order."""
     if all(map(_NUMBER.fullmatch, cells)):
         if all(len(cell) == 8 for cell in cells):

@@ -1,13 +1,12 @@
 """The header and rows of a CSV file as people save it."""
 
-import csv
-import io
 import re
 from collections import Counter
-from itertools import islice
 
-from webominer.errors import WebominerError
-from webominer.patterns.textfiles import warn
+from webominer.errors import LimitError, WebominerError
+from webominer.formats.delimited import csv_rows
+from webominer.output.text import unguarded
+from webominer.patterns.data_files import DataFile, Items, warn
 
 Row = list[str]
 
@@ -22,27 +21,18 @@ _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[].*[)\]]|-?")
 
 
-def read_rows(text: str, name: str) -> list[Row]:
-    """The rows that hold anything, without their trailing empty cells."""
-    if declared := re.match(r"sep=(.)\n", text):
-        text = text[declared.end() :]
-    text = re.sub(r"\A(?:#[ \t].*\n|\n)++|^```\w*$", "", text, flags=re.MULTILINE)
+def read_rows(file: DataFile) -> list[Row]:
+    """The rows that hold anything, without comments above them and without their trailing empty cells."""
+    text, items = re.sub(r"\A(?:#[ \t].*\n|\n)++|^```\w*$", "", file.text(), flags=re.MULTILINE), Items(file.name)
     try:
-        delimiter = declared[1] if declared else max("\t;|,", key=lambda mark: _rows_split_by(mark, text[:50_000]))
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        rows = [[" ".join(cell.split()) for cell in row] for row in reader]
-    except (csv.Error, ValueError) as error:
-        raise WebominerError(f"{name} is not readable as CSV: {error}") from error
-    for row in rows:
-        while row and not row[-1]:
-            row.pop()
-    if not any(rows):
-        raise WebominerError(f"{name} is empty")
-    return [row for row in rows if row]
-
-
-def _rows_split_by(delimiter: str, sample: str) -> int:
-    return sum(len(row) > 1 for row in islice(csv.reader(io.StringIO(sample), delimiter=delimiter), 200))
+        rows = [items.keep([" ".join(unguarded(cell).split()) for cell in row.texts()]) for row in csv_rows(text)]
+    except LimitError:
+        raise
+    except WebominerError as error:
+        raise WebominerError(f"{file.name}: {error}") from None
+    if not rows:
+        raise WebominerError(f"{file.name} is empty")
+    return rows
 
 
 def split_header(rows: list[Row], name: str, is_certain: bool) -> tuple[Row, list[Row]]:
@@ -59,7 +49,10 @@ def split_header(rows: list[Row], name: str, is_certain: bool) -> tuple[Row, lis
     if body and _TOTAL.fullmatch(body[-1][0]) and all(row[0] != body[-1][0] for row in body[:-1]):
         warn(f"Left out the last row of {name}, which is a total.")
         body.pop()
-    return header, [row + [""] * (len(header) - len(row)) for row in body]
+    Items(name).take(len(header) * len(body))
+    for row in body:
+        row += [""] * (len(header) - len(row))
+    return header, body
 
 
 def _is_header(row: Row, body: list[Row]) -> bool:
@@ -75,7 +68,7 @@ def _is_header(row: Row, body: list[Row]) -> bool:
     if has_item_column or are_numbered(row[1:]):
         return True
     # Baskets differ in size, have no gaps, and put one item now here, now there.
-    places = {(cell, column) for other in body for column, cell in enumerate(other) if len(cell) > 1}
+    places = {(cell, column) for other in body[:10_000] for column, cell in enumerate(other) if len(cell) > 1}
     wanders = len({cell for cell, _ in places}) * 1.3 < len(places)
     is_ragged = sum(len(other) < len(row) for other in body) * 2 > len(body) and all(map(all, body))
     return len(names) > 1 and not (wanders and is_ragged)
