@@ -77,7 +77,10 @@ CASES = {
     ),
     "baskets.dat": (baskets, BASKETS),
     "sales.csv": (sales, [*BASKETS, GUIDE]),
-    "budget.dat": (same(22), [f"mine {kind} {{}} --min-support 2 --top 1" for kind in ("itemsets", "rules", "schemas")]),
+    "budget.dat": (
+        same(22),
+        [f"mine {kind} {{}} --min-support 2 --top 1" for kind in ("itemsets", "rules", "schemas")],
+    ),
 }
 
 

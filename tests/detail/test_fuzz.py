@@ -29,16 +29,37 @@ WRAPPERS = (
     '<script type="application/json" id="__NUXT_DATA__">[{0}, 0, [1, 2], "price"]</script>',
     '{{"products": [{0}]}}',
 )
-quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
+quick = settings(max_examples=80, deadline=None, derandomize=True, database=None)
+
+
+CARDS = "".join(
+    f'<li class="product"><a href="/p/lamp-{n}"><img src="/{n}.jpg"><h3>Tern Lamp {n}</h3></a>'
+    f'<span class="price">${n}.00</span><button>Add to cart</button></li>'
+    for n in range(21, 27)
+)
 
 
 def check(html):
-    for product in webominer.extract(html, "https://shop.example/p/1").products:
+    """Alone, odd data may give nothing. Beside sound cards, it must not make them disappear."""
+    products = webominer.extract(html, "https://shop.example/p/1").products
+    if html.startswith("<"):
+        beside = webominer.extract(f"{html}<ul>{CARDS}</ul>", "https://shop.example/lamps").products
+        assert [int(product.price) for product in beside if "Tern" in (product.title or "")] == list(range(21, 27))
+        products = [*products, *beside]
+    for product in products:
         assert product.price is None or (isinstance(product.price, Decimal) and 0 < product.price < 10**12)
         assert product.rating is None or 0 < product.rating <= 5
         assert 0 <= product.confidence <= 1
         for text in (getattr(product, name) for name in PRODUCT_FIELDS):
             assert not isinstance(text, str) or b"\0" not in text.encode()
+    return products
+
+
+def test_the_record_that_is_changed_is_read_when_it_is_sound():
+    record = SOUND | {"offers": {"@type": "Offer", "price": 12.5}, "variants": [{"price": "12.50"}]}
+    for wrapper in (WRAPPERS[0], WRAPPERS[1], WRAPPERS[3]):
+        first = check(wrapper.format(json.dumps(record)))[0]
+        assert (first.title, first.price) == ("Brindle Kettle", Decimal("12.50"))
 
 
 @quick

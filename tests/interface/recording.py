@@ -1,4 +1,4 @@
-"""The record of what has been promised. To add what is new: python -m tests.interface.recording"""
+"""The record of the public surface. To add what is new: python -m tests.interface.recording"""
 
 import json
 import sys
@@ -47,7 +47,7 @@ def _is_compatible(fact, before, after):
 def main():
     surface = {part: read() for part, read in PARTS.items()}
     if broken := [each for part, now in surface.items() for each in breaks(recorded(part), now)]:
-        sys.exit("\n".join(["Nothing was recorded, because these would break callers:", *broken]))
+        sys.exit("\n".join(["Nothing was recorded. See 'What stays the same' in docs/python-api.md about:", *broken]))
     for part, now in surface.items():
         lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(facts)}" for key, facts in sorted(now.items()))
         (FOLDER / f"{part}.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")

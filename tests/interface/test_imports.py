@@ -54,8 +54,8 @@ QUESTIONS += ["sql 'SELECT 1'", "export", "oem list", "match", "compare"]
     ("lines", "used"),
     [
         (["extract page.html --format csv", "explain page.html", "nfa"], "turbohtml"),
-        (["oem show data.json", "oem guide data.json --format csv"], ""),
-        (["mine itemsets data.json --format csv", "mine schemas data.json --format csv"], "numpy"),
+        (["oem show data.json", "oem guide data.json --format csv"], "turbohtml"),
+        (["mine itemsets data.json --format csv", "mine schemas data.json --format csv"], "numpy turbohtml"),
         ([f"{line} --format csv" for line in QUESTIONS], "sqlalchemy"),
         (["mirror --format csv"], "sqlalchemy warcio"),
         (["load page.html --at 2025-01-01", "schema --format csv"], "sqlalchemy turbohtml"),

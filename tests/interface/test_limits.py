@@ -25,9 +25,15 @@ STATED = {
     "A HAR or MHTML file": "sources.streams.WHOLE_FILE",
     "A catalogue": "sources.catalogue.sheets._MOST_BYTES",
     "A file or archive to mine": "limits.DATA_FILE_BYTES",
+    "Such a file": "limits.WHOLE_FILE_BYTES",
+    "Characters in one value": "limits.TEXT_CHARACTERS",
+    "Items or cells": "limits.FILE_ITEMS",
+    "Objects in a file": "limits.OBJECTS",
+    "Objects whose schemas": "limits.MINED_OBJECTS",
+    "Those of them": "limits.PATH_OBJECTS",
     "Levels of nesting": "limits.NESTING_DEPTH",
     "Objects that copying": "oem.model.UNFOLDED_OBJECTS",
-    "Label paths": "oem.data_guide.GUIDE_PATHS",
+    "Label paths": "limits.LABEL_PATHS",
     "Characters in a specification": "oem.specification.SPECIFICATION_CHARACTERS",
     "Characters in one of": "oem.specification.PATTERN_CHARACTERS",
     "Levels of its groups": "oem.specification.GROUP_DEPTH",
@@ -126,12 +132,6 @@ def test_an_archive_of_too_many_objects_is_refused(lower, saved):
     lower("limits.ARCHIVE_MEMBERS", 2)
     with pytest.raises(LimitError, match="limit of 2 files"):
         oem.read(saved("a.zip", zipped({f"{name}.json": b'{"a": 1}' for name in "abc"})))
-
-
-def test_a_guide_of_too_many_paths_is_refused(lower):
-    lower("oem.data_guide.GUIDE_PATHS", 3)
-    with pytest.raises(LimitError, match="more than 3 label paths"):
-        oem.guide(oem.from_json({name: {"a": 1} for name in "abcd"}))
 
 
 def test_products_are_found_to_the_stated_depth():

@@ -1,4 +1,4 @@
-"""Whatever a release made public stays: Python names, commands and flags, and web routes."""
+"""A program that follows the released docs keeps working: its Python names, commands and flags, and web routes."""
 
 from functools import cache
 
@@ -18,14 +18,18 @@ def current(part):
 @pytest.mark.parametrize("part", PARTS)
 def test_nothing_recorded_is_removed_or_changed_incompatibly(part):
     assert recorded(part)
-    assert not breaks(recorded(part), current(part)), "Keep the old form working beside the new one."
+    assert not breaks(recorded(part), current(part)), (
+        "If the released docs or the OpenAPI description mention these, redesign around them. Break one only where "
+        "users gain, with an upgrade step in CHANGELOG.md. Then, or if no document mentions it, edit its entry in "
+        "tests/interface/record by hand. Add no code that only keeps an old form working."
+    )
 
 
 @pytest.mark.parametrize("part", PARTS)
 def test_everything_public_is_recorded(part):
     record = recorded(part)
     assert not [key for key, facts in current(part).items() if record.get(key) != facts], (
-        "If these are to be supported for ever, document them and run `python -m tests.interface.recording`. "
+        "If users are meant to call these, document them and run `python -m tests.interface.recording`. "
         "If not, make them private."
     )
 

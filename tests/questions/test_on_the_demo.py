@@ -92,7 +92,9 @@ def test_products_sales_and_reviews_of_four_shops_over_a_year(run):
 
 @pytest.mark.parametrize("page", ["questions.md", "attributes.md"])
 def test_the_documented_commands_give_rows(run, page):
-    for line in "".join(examples(page, "sh")).splitlines():
+    lines = "".join(examples(page, "sh")).splitlines()
+    assert lines
+    for line in lines:
         result = run(line)
         assert len(result.stdout.splitlines()) > 2 or re.match("Wrote [1-9]", result.stderr) or "--forget" in line, line
 
