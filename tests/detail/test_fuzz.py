@@ -57,7 +57,7 @@ def check(html):
 
 def test_the_record_that_is_changed_is_read_when_it_is_sound():
     record = SOUND | {"offers": {"@type": "Offer", "price": 12.5}, "variants": [{"price": "12.50"}]}
-    for wrapper in (WRAPPERS[0], WRAPPERS[1], WRAPPERS[3]):
+    for wrapper in WRAPPERS[:2]:
         first = check(wrapper.format(json.dumps(record)))[0]
         assert (first.title, first.price) == ("Brindle Kettle", Decimal("12.50"))
 

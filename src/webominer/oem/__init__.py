@@ -3,17 +3,17 @@
 from typing import TYPE_CHECKING
 
 from webominer import lazy
-from webominer.oem.data_guide import guide
-from webominer.oem.model import Graph, Object, from_json
-from webominer.oem.notation import parse
-from webominer.oem.reading import read, read_transactions
-from webominer.oem.storage import collections, load, remove, save
-from webominer.oem.views import from_page, from_warehouse
-from webominer.oem.writing import to_dot, to_json, to_rows, to_text
 
 if TYPE_CHECKING:
+    from webominer.oem.data_guide import guide
     from webominer.oem.extraction import Extraction, extract
+    from webominer.oem.model import Graph, Object, from_json
+    from webominer.oem.notation import parse
+    from webominer.oem.reading import read, read_transactions
     from webominer.oem.specification import Specification
+    from webominer.oem.storage import collections, load, remove, save
+    from webominer.oem.views import from_page, from_warehouse
+    from webominer.oem.writing import to_dot, to_json, to_rows, to_text
 
 __all__ = [
     "Extraction",
@@ -38,8 +38,20 @@ __all__ = [
     "to_text",
 ]
 
-# These bring in the fetcher and the HTML parser, which reading a file does not need.
-__getattr__ = lazy.exports(__name__, {"extraction": "Extraction extract", "specification": "Specification"})
+__getattr__ = lazy.exports(
+    __name__,
+    {
+        "data_guide": "guide",
+        "extraction": "Extraction extract",
+        "model": "Graph Object from_json",
+        "notation": "parse",
+        "reading": "read read_transactions",
+        "specification": "Specification",
+        "storage": "collections load remove save",
+        "views": "from_page from_warehouse",
+        "writing": "to_dot to_json to_rows to_text",
+    },
+)
 
 
 def __dir__() -> list[str]:

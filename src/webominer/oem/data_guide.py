@@ -12,8 +12,8 @@ from webominer.oem.model import COMPLEX, Graph, Object, type_of
 from webominer.oem.queries import path_text
 from webominer.oem.reading import content_of
 from webominer.output.rows import Row, Rows
-from webominer.patterns.data_files import FilePath, Room
-from webominer.patterns.documents import check_depth, edges, is_complex
+from webominer.patterns.data_files import FilePath
+from webominer.patterns.documents import Room, check_depth, edges, is_complex
 from webominer.patterns.values import ValueStore
 
 COLUMNS = ("path", "count", "share", "fewest", "most", "types", "distinct", "example")

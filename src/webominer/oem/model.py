@@ -12,8 +12,7 @@ from webominer import limits
 from webominer.errors import LimitError
 from webominer.limits import NESTING_DEPTH
 from webominer.oem.queries import select
-from webominer.patterns.data_files import Room
-from webominer.patterns.documents import check_depth, edges, is_complex
+from webominer.patterns.documents import Room, check_depth, edges, is_complex
 
 Atom = str | int | float | Decimal | bool
 

@@ -20,13 +20,16 @@ _SMALLEST = Decimal(1).scaleb(-_PLACES)
 # A name means one thing throughout the product. It gives the type where the values cannot: they are all missing.
 _NAMES: dict[type, str] = {
     Decimal: "price old_price unit_price shipping previous_price converted_price total_price price_per "
-    "converted_price_per cheapest_price spread low high mean cost lowest median suggested prior_lowest",
-    datetime: "at first_seen last_seen valid_from valid_to",
+    "converted_price_per cheapest_price spread low high mean cost lowest median suggested prior_lowest change floor "
+    "min_advertised_price rival_price rival_shipping difference converted_low converted_mean converted_high",
+    datetime: "at first_seen last_seen valid_from valid_to began since rival_last_seen stored_at",
     date: "date",
-    bool: "price_is_from gone cheapest on_sale drifted set_by_user",
-    int: "id review_count review_growth offers shops depth position reviews rivals rank support k count",
+    bool: "price_is_from gone cheapest on_sale drifted set_by_user competes needs_check",
+    int: "id review_count review_growth offers shops depth position reviews rivals rank support k count "
+    "products cheaper same dearer moves followed confirmed cuts objects pages",
     float: "rating confidence distance_km spread_percent sale_share days days_listed days_on_sale number latitude "
-    "longitude quantity index share lift score",
+    "longitude quantity index share lift score level margin suggested_margin claimed_discount real_discount "
+    "rival_age_days median_days",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 

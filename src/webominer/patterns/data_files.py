@@ -10,9 +10,10 @@ from pathlib import PurePath
 from typing import TypeVar
 
 from webominer import limits
-from webominer.errors import LimitError, WebominerError
+from webominer.errors import WebominerError
 from webominer.formats.compression import read_file, too_large
 from webominer.formats.text import decode
+from webominer.patterns.documents import Room
 
 FilePath = str | os.PathLike[str]
 Item = TypeVar("Item", bound=Hashable)
@@ -67,18 +68,6 @@ class DataFile:
 def composed(text: str) -> str:
     """One spelling for each accented letter."""
     return unicodedata.normalize("NFC", text)
-
-
-class Room:
-    """Counts what is kept in memory, and refuses what is past a limit."""
-
-    def __init__(self, limit: int, refusal: str) -> None:
-        self._left, self._refusal = limit, refusal.replace("{limit}", f"{limit:,}")
-
-    def take(self, count: int = 1) -> None:
-        self._left -= count
-        if self._left < 0:
-            raise LimitError(self._refusal)
 
 
 class Items(Room):

@@ -10,7 +10,6 @@ from typing import Any
 
 from webominer import limits
 from webominer.errors import LimitError
-from webominer.patterns.data_files import Room
 
 ITEM = "item"
 """The label of an array's members, where no key gives them one."""
@@ -26,6 +25,18 @@ class Pairs:
 
     def items(self) -> Iterator[tuple[str, Any]]:
         return self._pairs
+
+
+class Room:
+    """Counts what is kept in memory, and refuses what is past a limit."""
+
+    def __init__(self, limit: int, refusal: str) -> None:
+        self._left, self._refusal = limit, refusal.replace("{limit}", f"{limit:,}")
+
+    def take(self, count: int = 1) -> None:
+        self._left -= count
+        if self._left < 0:
+            raise LimitError(self._refusal)
 
 
 _ARRAYS = (list, tuple, Iterator)

@@ -12,8 +12,7 @@ import numpy as np
 from webominer import limits
 from webominer.errors import LimitError
 from webominer.patterns.arrays import Array
-from webominer.patterns.data_files import Room
-from webominer.patterns.documents import ATOMS, edges, is_complex
+from webominer.patterns.documents import ATOMS, Room, edges, is_complex
 from webominer.patterns.results import MinSupport, support_count
 from webominer.patterns.values import ValueStore
 

@@ -13,6 +13,9 @@ from webominer.patterns.results import DEFAULT_BUDGET, MinSupport, Patterns, in_
 _Items = tuple[Hashable, ...]
 _Known = dict[_Items, Itemset]
 
+_SPARE_ITEMSETS = 2_000_000
+"""So many fit in memory beside a budget's worth of rules. Each further one takes the place of a rule."""
+
 
 class Rule(NamedTuple):
     antecedent: tuple[Any, ...]
@@ -56,14 +59,15 @@ def association_rules(
     for place, (items, support) in enumerate(itemsets):
         items = tuple(sorted(items, key=rank.__getitem__))
         itemsets[place] = known[items] = Itemset(items, support)
+    room = budget - max(0, len(itemsets) - _SPARE_ITEMSETS)
     for both in itemsets:
         for given, then in _confident_splits(both, known, min_confidence, 1 if concise else len(both.items)):
             lift = both.support * total / (given.support * then.support)
             if lift >= min_lift and (not concise or _improves(both, given, then.items[0], known)):
                 rules.append(Rule(given.items, then.items, both.support, both.support / given.support, lift))
-        if len(rules) > budget:
+        if len(rules) > room:
             break
-    is_cut = itemsets.cut or len(rules) > budget
+    is_cut = itemsets.cut or len(rules) > room
     rules.sort(key=lambda rule: len(rule.antecedent))
     for measure in ("confidence", "support", "lift"):
         rules.sort(key=attrgetter(measure), reverse=True)
