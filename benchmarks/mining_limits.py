@@ -72,7 +72,7 @@ CASES = {
     "books.xml": (books, [GUIDE, SCHEMAS]),
     "small-objects.jsonl": (small_objects, [SCHEMAS]),
     "graph.json": (
-        lambda: orders(limits.WHOLE_FILE_BYTES, limits.OBJECTS // 39),
+        lambda: orders(limits.WHOLE_FILE_BYTES, limits.OBJECTS // 41),
         [f"oem show {{}} --format {format}" for format in ("oem", "json", "csv", "dot")],
     ),
     "baskets.dat": (baskets, BASKETS),

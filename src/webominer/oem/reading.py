@@ -12,6 +12,7 @@ from webominer import limits
 from webominer.errors import LimitError, WebominerError
 from webominer.formats.compression import DAMAGE, decompress, read_at_most, read_file, too_large
 from webominer.formats.text import decode
+from webominer.garbage import collector_paused
 from webominer.limits import NESTING_DEPTH
 from webominer.oem.model import Graph, Object, object_of, room_for_objects
 from webominer.oem.notation import parse
@@ -29,6 +30,7 @@ _HTML = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
 _NOTATION = re.compile(r"\A.{0,2000}?\s(?:complex\s*\{|string\s+[\"“])", re.IGNORECASE | re.DOTALL)
 
 
+@collector_paused()
 def read(path: FilePath, *, encoding: str | None = None) -> Graph:
     """JSON, JSON Lines, XML, the OEM notation, CSV or a page; or a folder, tar or zip with one object a file."""
     content = content_of(path, encoding, limits.WHOLE_FILE_BYTES)
