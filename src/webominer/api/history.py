@@ -10,6 +10,7 @@ from webominer.errors import UsageError
 from webominer.output.rows import Rows
 
 if TYPE_CHECKING:
+    import pyarrow
     from sqlalchemy import Connection
 
     from webominer.warehouse.history.period_queries import Scope
@@ -65,15 +66,32 @@ class History(Questions):
         `currency` converts each row at the rate of its day.
         """
         from webominer.warehouse.health import missing_changes
-        from webominer.warehouse.history.change_queries import CHANGE_COLUMNS, changes
+        from webominer.warehouse.history.change_queries import CHANGE_COLUMNS, changes, conditions
 
         scope = self._history_scope(words, since, until, limit, offset, filters)
         with self._read() as connection:
-            found = changes(
-                connection, scope, [kind] if isinstance(kind, str) else list(kind or ()), direction, newest_first
-            )
+            found = changes(connection, scope, conditions(scope, kind, direction), newest_first)
             warnings = _convert(connection, found, filters.get("currency"))
             return Rows(found, CHANGE_COLUMNS, warnings=warnings + missing_changes(connection, scope.company_ids))
+
+    def change_batches(
+        self,
+        words: str | None = None,
+        *,
+        since: When | None = None,
+        until: When | None = None,
+        kind: str | Iterable[str] | None = None,
+        direction: str | None = None,
+        **filters: Any,
+    ) -> pyarrow.RecordBatchReader:
+        """The rows of `changes` as a stream of Arrow batches, oldest first, each amount in its own currency."""
+        from webominer.warehouse.history.change_batches import change_reader
+        from webominer.warehouse.history.change_queries import conditions
+
+        if filters.get("currency"):
+            raise UsageError("change_batches does not convert currencies; changes does")
+        scope = self._history_scope(words, since, until, None, 0, filters)
+        return change_reader(self._read, conditions(scope, kind, direction))
 
     def change_counts(
         self, words: str | None = None, *, since: When | None = None, until: When | None = None, **filters: Any
@@ -105,7 +123,7 @@ class History(Questions):
             raise UsageError("the period ends before it starts")
         filters = {name: value for name, value in filters.items() if value is not None and name != "include_gone"}
         names, ids = filters.pop("shop", None), filters.pop("offer_ids", None)
-        offer_ids: list[Any] = [] if ids is None else [[one for one in map(int, ids) if 0 < one < 2**31]]
+        offer_ids: list[Any] = [] if ids is None else [[one for one in map(int, ids) if 0 < one < 2**63]]
         if words or filters.keys() - {"currency"}:
             offer_ids.append(self._offer_ids(words, **filters))
         with self._read() as connection:

@@ -37,4 +37,7 @@ def clean_product(product: Product) -> Product:
     for name in ("price", "old_price", "unit_price", "shipping"):
         if isinstance(amount := getattr(product, name), int | float | str):
             fields[name] = storable(Decimal(str(amount)))
+    for name in ("currency", "availability"):
+        if name in fields:
+            fields[name] = " ".join(fields[name].split()) or None
     return Product(**fields)

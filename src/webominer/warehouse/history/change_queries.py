@@ -1,10 +1,10 @@
 """Reading the change table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, case, func, select
+from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from webominer.errors import UsageError
 from webominer.garbage import collector_paused
@@ -19,26 +19,29 @@ KINDS = ("new", "gone", "back", "price", "stock")
 _CHANGED = ("previous_price", "price", "currency", "previous_availability", "availability")
 CHANGE_COLUMNS = ("at", "kind", "shop", "title", *_CHANGED, "offer_id", "url", "image")
 
-_MANY_OFFERS = 30_000  # past which reading them all is quicker than picking
+_MANY_OFFERS = 1000  # past which reading a dense range of them is quicker than picking
 _MOST_SORTED = 50_000  # in a longer answer, the changes of one instant stay in the order of storing
 
 
-def changes(
-    connection: Connection, scope: Scope, kinds: list[str], direction: str | None, newest_first: bool
-) -> list[Row]:
+def conditions(scope: Scope, kind: str | Iterable[str] | None, direction: str | None) -> list[ColumnElement[bool]]:
+    kinds = [kind] if isinstance(kind, str) else list(kind or ())
     if unknown := set(kinds) - set(KINDS):
         raise UsageError(f"there is no kind of change {unknown.pop()!r}; the kinds are {', '.join(KINDS)}")
     if direction not in (None, "down", "up"):
         raise UsageError('the direction is "down" or "up"')
     of = change.c
-    query = select(*of["at", "kind", *_CHANGED, "offer_id"])
-    query = query.where(*scope.offers(of.offer_id, of.company_id), *scope.times(of.at))
-    if kinds:
-        query = query.where(of.kind.in_(kinds))
+    found = [*scope.offers(of.offer_id, of.company_id), *scope.times(of.at), *([of.kind.in_(kinds)] if kinds else [])]
     if direction:
-        query = query.where(
-            of.kind == "price", of.price < of.previous_price if direction == "down" else of.price > of.previous_price
-        )
+        found += [
+            of.kind == "price",
+            of.price < of.previous_price if direction == "down" else of.price > of.previous_price,
+        ]
+    return found
+
+
+def changes(connection: Connection, scope: Scope, chosen: list[ColumnElement[bool]], newest_first: bool) -> list[Row]:
+    of = change.c
+    query = select(*of["at", "kind", *_CHANGED, "offer_id"]).where(*chosen)
     query = query.order_by(*(column.desc() if newest_first else column for column in (of.at, of.id)))
     with collector_paused():
         found = _named(connection, _raw(connection, query.limit(scope.limit).offset(scope.offset or None)))
@@ -53,7 +56,7 @@ def changes(
 def change_counts(connection: Connection, scope: Scope) -> dict[str, int]:
     of = change.c
     kind = case((of.kind != "price", of.kind), (of.price < of.previous_price, "drop"), else_="rise").label("counted")
-    query = select(kind, func.count()).where(*scope.offers(of.offer_id, of.company_id), *scope.times(of.at))
+    query = select(kind, func.count()).where(*conditions(scope, None, None))
     counts = dict.fromkeys(("drop", "rise", "new", "gone", "back", "stock"), 0)
     return counts | dict(connection.execute(query.group_by("counted")).all())
 
@@ -64,11 +67,16 @@ def _raw(connection: Connection, query: rows.AnyQuery) -> Sequence[Any]:
         return result.cursor.fetchall()
 
 
-def _named(connection: Connection, found: Sequence[Any]) -> list[Row]:
-    ids = {row[-1] for row in found}
+def offers_named(connection: Connection, ids: Collection[int]) -> list[Any]:
+    """The shop, title, address, picture and id of these offers, and perhaps of others."""
     query = select(company.c.name, *offer.c["title", "url", "image", "id"]).join_from(offer, company)
-    parts = [query] if len(ids) > _MANY_OFFERS else [query.where(offer.c.id.in_(chunk)) for chunk in rows.chunks(ids)]
-    offers = {row[-1]: row for part in parts for row in _raw(connection, part)}
+    is_most = 4 * len(ids) > max(ids, default=0) - min(ids, default=0) > _MANY_OFFERS
+    among = [offer.c.id.between(min(ids), max(ids))] if is_most else map(offer.c.id.in_, rows.chunks(ids))
+    return [row for condition in among for row in _raw(connection, query.where(condition))]
+
+
+def _named(connection: Connection, found: Sequence[Any]) -> list[Row]:
+    offers = {row[-1]: row for row in offers_named(connection, {row[-1] for row in found})}
     time, amount = cache(from_stored_time), cache(from_stored.__wrapped__)
     return [
         {
