@@ -1,4 +1,5 @@
 import os
+import shutil
 import socket
 import zipfile
 from datetime import UTC, datetime
@@ -15,6 +16,7 @@ from webominer.cluster import client, load, pieces
 from webominer.errors import WebominerError
 from webominer.fetch import Response
 from webominer.fetch.warc_records import response_record
+from webominer.ingest import loader
 
 OBSERVATIONS = """
     SELECT c.name AS shop, p.url AS page_url, o.at, o.position, f.title, o.price
@@ -133,3 +135,20 @@ def test_a_missing_scheduler_is_named(sqlite_db, archives, monkeypatch):
         unheard.bind(("127.0.0.1", 0))
         with pytest.raises(WebominerError, match="no Dask scheduler answers"):
             load(sqlite_db, archives, f"tcp://127.0.0.1:{unheard.getsockname()[1]}")
+
+
+def test_on_postgresql_the_workers_store_the_pages(cluster, archives, alone, postgres_db, monkeypatch):
+    by_the_caller, store_pages = [], loader.store_pages
+    monkeypatch.setattr(loader, "store_pages", lambda *given: by_the_caller.extend(given[1]) or store_pages(*given))
+    report = load(postgres_db, archives, cluster.address)
+    assert contents(postgres_db) == alone
+    assert (report.products, sum(report.changes.values())) == (len(alone[1]), len(alone[0]))
+    # It is left with the files that may be copies, and the pages of one product, which need the others' wrapper.
+    assert all(page.shop == "loose.example" or len(page.products) < 3 for page in by_the_caller)
+
+
+def test_a_copied_file_is_skipped(cluster, archives, sqlite_db):
+    os.utime(archives / "page0.html", (0, 10**9))
+    load(sqlite_db, archives / "page0.html", cluster.address)
+    report = load(sqlite_db, shutil.copy(archives / "page0.html", archives / "copy.html"), cluster.address)
+    assert (report.pages, "--at" in report.warnings[0]) == (0, True)

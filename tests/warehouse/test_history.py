@@ -2,7 +2,9 @@ import itertools
 import json
 import os
 import random
+import re
 from decimal import Decimal
+from operator import itemgetter
 
 import pytest
 
@@ -10,6 +12,8 @@ from tests.support.listings import PARTS, STOCK, day, facts, listing, snapshot, 
 from webominer import Warehouse
 from webominer.ingest import looks
 from webominer.sources.snapshot import Snapshot
+from webominer.warehouse.history import change_batches
+from webominer.warehouse.history.timeline import Timeline
 
 SALE = "https://parts.example/sale"
 CAP = "Tern Fuel Cap"
@@ -192,3 +196,38 @@ def test_any_order_of_loading_gives_the_same_history(new_sqlite_db, seen, item, 
                 warehouse._store_all(load)
             results.append(facts(warehouse))
     assert results[0] == results[1] == results[2]
+
+
+def test_changes_come_as_arrow_batches_too(warehouse, monkeypatch):
+    monkeypatch.setattr(change_batches, "_ROWS", 3)
+    for number, prices in enumerate([STOCK, without(CAP), STOCK | {CAP: "9.995"}], 1):
+        warehouse.load(snapshot(number, prices))
+    batches = list(warehouse.change_batches())
+    rows = [row for batch in batches for row in batch.to_pylist()]
+    assert len(batches) > 1
+    assert sorted(rows, key=itemgetter("at", "title", "kind")) == warehouse.changes()
+    assert warehouse.change_batches("disc", kind="gone").read_all().num_rows == 0
+
+
+def test_an_old_page_replays_only_the_beginning_of_a_history(sqlite_warehouse, seen, item, monkeypatch):
+    pages = [seen(number, [item("Cap", str(10 + number // 4))]) for number in range(1, 60)]
+    sqlite_warehouse._store_all(pages[1:])
+    played, play = [], Timeline.play
+    monkeypatch.setattr(Timeline, "play", lambda self, seen, looks: played.extend(seen) or play(self, seen, looks))
+    sqlite_warehouse._store_all(pages[:1])
+    assert len(played) < 10
+    assert [(row["at"], row["price"]) for row in sqlite_warehouse.history()] == [
+        (day(max(1, 4 * step)), 10 + step) for step in range(15)
+    ]
+
+
+def test_a_shop_s_canonical_links_show_which_parameters_choose_nothing(sqlite_warehouse):
+    def linking(track, url):
+        return Snapshot(re.sub(rb'(/p/[a-z-]+)"', rb'\1?track_id=%d"' % track, listing()), url, day(1, track))
+
+    sqlite_warehouse.load(linking(1, PARTS), linking(2, SALE))
+    assert len(sqlite_warehouse.search()) == 8
+    own = "https://parts.example/p/tern-fuel-cap"
+    body = f'<link rel="canonical" href="{own}"><h1>{CAP}</h1><p class="price">$9.50</p><button>Add to cart</button>'
+    sqlite_warehouse.load(Snapshot(body.encode(), f"{own}?track_id=1", day(1, 5)))
+    assert (len(sqlite_warehouse.search()), len(sqlite_warehouse.changes())) == (4, 4)

@@ -225,3 +225,19 @@ def test_a_shop_s_pages_are_kept_as_differences_and_come_back_whole(warehouse):
     warehouse.load(pages)
     assert [warehouse.snapshot(row["page_id"]) for row in warehouse.pages()] == pages[::-1]
     assert column(warehouse, "SELECT sum(length(deflated)) FROM page_body")[0] < 1000
+
+
+def test_a_shop_stays_one_under_all_its_names_and_hosts(warehouse):
+    warehouse.load(snapshot(1), shop="Tern")
+    warehouse.load(snapshot(1, url="https://tern.example/parts"), shop="Tern")
+    for old, new in [("Tern", "Tern Parts"), ("Tern Parts", "Tern Spares")]:
+        warehouse.rename_shop(old, new)
+    warehouse.load(snapshot(2), snapshot(2, url="https://www.tern.example/oils"))
+    warehouse.load(snapshot(3), shop="Tern Parts")
+    assert [(row["shop"], row["pages"]) for row in warehouse.shops()] == [("Tern Spares", 5)]
+
+
+def test_a_new_warehouse_is_for_its_owner_alone(tmp_path):
+    with Warehouse(tmp_path / "new.db") as warehouse:
+        warehouse.load(snapshot(1))
+        assert {path.stat().st_mode & 0o777 for path in tmp_path.iterdir()} == {0o600}

@@ -12,6 +12,9 @@ from sqlalchemy import event
 from tests.support.listings import facts, shop_history, snapshot, warc
 from webominer import Warehouse, WebominerError
 from webominer.ingest import loader
+from webominer.ingest.extraction import Extractor
+from webominer.ingest.storing import store_pages
+from webominer.warehouse import shops
 from webominer.warehouse.database import WarehouseBusyError
 
 PAGES = list(shop_history(shops=1, days=4, pages=3, cards=6))
@@ -179,3 +182,15 @@ def test_a_foreign_or_newer_file_is_left_untouched(tmp_path, content):
     with pytest.raises(WebominerError, match="left untouched"):
         Warehouse(path)
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+
+
+def test_on_postgresql_a_writer_holds_up_only_its_own_shop(postgres_db):
+    with Warehouse(postgres_db) as warehouse:
+        warehouse.load(snapshot(1))
+        database, record = warehouse._database, Extractor()(snapshot(1, url="https://other.example/"))
+        with database.write(shared=True) as connection:
+            shops.lock(connection, [1])
+            with database.write(wait=5, shared=True) as other:
+                assert store_pages(other, [record]).changes == {"new": 4}
+            with pytest.raises(WarehouseBusyError), database.write(wait=0.01, shared=True) as other:
+                store_pages(other, [Extractor()(snapshot(2))])

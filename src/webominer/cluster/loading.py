@@ -1,12 +1,13 @@
-"""Loading on a cluster. The workers read and extract; the warehouse has one writer, which is the caller."""
+"""Loading on a cluster. On PostgreSQL the workers store their own pages; a SQLite file is written by the caller."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from itertools import chain, tee
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from distributed import Client
 
@@ -16,16 +17,23 @@ from webominer.cluster.parquet import Dataset
 from webominer.cluster.pieces import Span
 from webominer.crawl.opening import WarehouseLike, opened
 from webominer.errors import UsageError
-from webominer.ingest.extraction import Extractor
+from webominer.ingest.copies import Copies
+from webominer.ingest.extraction import Extractor, Ready
 from webominer.ingest.inputs import read_pattern_files
+from webominer.ingest.loader import Loader, Written
 from webominer.ingest.report import LoadReport
-from webominer.sources.snapshot import Snapshot, Unreadable
+from webominer.sources.revisits import with_revisits
+from webominer.sources.snapshot import Saved, Snapshot, Unreadable
+from webominer.warehouse import engines
+from webominer.warehouse.database import Database
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.shops import checked_name, shop_settings
 from webominer.warehouse.times import When, moment
 
 Result = TypeVar("Result")
 Progress = Callable[[LoadReport, float | None], object]
+
+_IDENTITY = "SELECT current_database() || ' ' || pg_postmaster_start_time()"
 
 
 def load(
@@ -66,10 +74,22 @@ def load(
     with opened(warehouse) as store, connected(cluster) as client:
         with store._read() as connection:
             reader = replace(reader, extractor=replace(extractor, settings=shop_settings(connection)))
-        job = _Job(client, names)
-        pages = chain(job.unreadable, chain.from_iterable(job.run(reader.read, _lost)))
+        job, database, again = _Job(client, names), store._database, again or bool(patterns)
+        work = partial(_store_piece, reader, database.location, again) if _reaches(client, database) else reader.read
         shown = (lambda report: progress(report, job.share_done)) if progress else None
-        return store._store_all(pages, again or bool(patterns), shown, extractor.patterns)
+        loader = Loader(database, Extractor(patterns=extractor.patterns), again=again, progress=shown)
+        copies = Copies(database, extractor.shop, url)
+        found = with_revisits(chain(job.unreadable, chain.from_iterable(job.run(work, _lost))), job.originals)
+        report = loader.store(_settled(found, reader, copies))
+        report.warnings += copies.warnings()
+        store._catch_up()
+        return report
+
+
+class _Undated(NamedTuple):
+    """A page whose only date is its file's time. It may be a copy, which only the caller can tell."""
+
+    record: PageRecord
 
 
 @dataclass(frozen=True)
@@ -78,13 +98,62 @@ class _Reader:
     at: datetime | None
     keep_pages: bool
 
-    def read(self, piece: list[Span]) -> list[PageRecord | Unreadable]:
-        return [self._prepare(found) for span in piece for found in pieces.snapshots(span)]
+    def read(self, piece: list[Span]) -> list[Any]:
+        return list(self.each(piece))
 
-    def _prepare(self, found: Snapshot | Unreadable) -> PageRecord | Unreadable:
+    def each(self, piece: list[Span]) -> Iterator[PageRecord | Unreadable | _Undated]:
+        for span in piece:
+            for found in pieces.snapshots(span):
+                page = self.record(found)
+                is_undated = isinstance(found, Saved) and not found.is_dated and not self.at and found.body.strip()
+                yield _Undated(page) if is_undated and isinstance(page, PageRecord) else page
+
+    def record(self, found: Snapshot | Unreadable) -> PageRecord | Unreadable:
         page = self.extractor(replace(found, at=self.at) if self.at and isinstance(found, Snapshot) else found)
         assert isinstance(page, PageRecord | Unreadable)
         return page if self.keep_pages or isinstance(page, Unreadable) else replace(page, deflated=None)
+
+
+def _settled(found: Iterable[Any], reader: _Reader, copies: Copies) -> Iterator[Ready | Written]:
+    shops = [reader.extractor.shop] if reader.extractor.shop else []
+    for one in found:
+        if not isinstance(one, _Undated):
+            yield reader.record(one) if isinstance(one, Snapshot) else one
+        elif not copies.is_copy(one.record.source, one.record.at, [one.record.digest], shops):
+            yield one.record
+
+
+def _reaches(client: Client, database: Database) -> bool:
+    """Whether every worker finds this same PostgreSQL database at its address, which `localhost` may not give."""
+    if database.path:
+        return False
+    with database.read() as connection:
+        ours = connection.exec_driver_sql(_IDENTITY).scalar()
+    return all(theirs == ours for theirs in client.run(_identity, database.location, on_error="return").values())
+
+
+def _identity(location: str) -> object:
+    engine = engines.connect(engines.locate(location))
+    try:
+        with engine.connect() as connection:
+            return connection.exec_driver_sql(_IDENTITY).scalar()
+    finally:
+        engine.dispose()
+
+
+def _store_piece(reader: _Reader, location: str, again: bool, piece: list[Span]) -> list[Any]:
+    """Dask runs this again if its worker dies. The pages that were stored by then count as known."""
+    for_the_caller: list[Any] = []
+
+    def storable() -> Iterator[PageRecord]:
+        for one in reader.each(piece):
+            if isinstance(one, PageRecord):
+                yield one
+            else:
+                for_the_caller.append(one)
+
+    with closing(Database(location)) as database:
+        return [*Loader(database, reader.extractor, again=again).store_part(storable()), *for_the_caller]
 
 
 class _Job:
@@ -92,7 +161,7 @@ class _Job:
         self._client = client
         found = list(pieces.find(paths))
         self.unreadable = [each for each in found if isinstance(each, Unreadable)]
-        files = list({each.path: each for each in found if isinstance(each, Span)}.values())
+        self._files = files = list({each.path: each for each in found if isinstance(each, Span)}.values())
         cuts = in_order(client, pieces.cut, filter(pieces.needs_cutting, files), lambda span: [span])
         self.spans: Iterable[Span] = (
             span for file in files for span in (next(cuts) if pieces.needs_cutting(file) else [file])
@@ -104,6 +173,10 @@ class _Job:
     def share_done(self) -> float | None:
         return self._bytes_done / self._bytes if self._bytes else None
 
+    def originals(self, _: object) -> Iterator[Snapshot | Unreadable]:
+        """The pages again, for the revisit records that refer to them."""
+        return (found for file in self._files for found in pieces.snapshots(file))
+
     def run(self, work: Callable[[list[Span]], Result], lost: Callable[[list[Span]], Result]) -> Iterator[Result]:
         handed_out, counted = tee(pieces.gather(self.spans))
         for result, piece in zip(in_order(self._client, work, handed_out, lost), counted, strict=True):
@@ -111,7 +184,7 @@ class _Job:
             yield result
 
 
-def _lost(piece: list[Span]) -> list[PageRecord | Unreadable]:
+def _lost(piece: list[Span]) -> list[Any]:
     return [Unreadable(span.path, "it killed one worker after another, perhaps for lack of memory") for span in piece]
 
 
@@ -137,7 +210,7 @@ def _into_parquet(job: _Job, reader: _Reader, dataset: Dataset, progress: Progre
 
 
 def _write_piece(reader: _Reader, dataset: Dataset, piece: list[Span]) -> LoadReport:
-    found = {span: reader.read([span]) for span in piece}
+    found = {span: list(map(reader.record, pieces.snapshots(span))) for span in piece}
     by_span = {span: [each for each in of_span if isinstance(each, PageRecord)] for span, of_span in found.items()}
     # A file that gave nothing is tried again by the next load.
     dataset.write({span: pages for span, pages in by_span.items() if pages})

@@ -4,7 +4,7 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from sqlalchemy import bindparam, func, select
@@ -26,6 +26,16 @@ from webominer.warehouse.schema.core import company, page
 _BATCH_ROWS = 1500
 _BATCH_SECONDS = 1.0
 _MOST_WARNINGS = 200
+
+
+@dataclass(slots=True)
+class Written:
+    """What a loader has stored so far. One that runs on a cluster's worker hands this to the caller's."""
+
+    report: LoadReport = field(default_factory=LoadReport)
+    pages: defaultdict[int, dict[int, bool]] = field(default_factory=lambda: defaultdict(dict))
+    """By shop and page id, whether the page's address is loose."""
+    changes: Counter[str] = field(default_factory=Counter)
 
 
 class Loader:
@@ -50,18 +60,17 @@ class Loader:
         self._keep_pages = keep_pages
         self._judges_looks = judges_looks
         self._progress = progress
-        self._report = LoadReport()
-        self._pages: defaultdict[int, dict[int, bool]] = defaultdict(dict)
-        self._changes: Counter[str] = Counter()
+        self._written = written = Written()
+        self._report, self._pages, self._changes = written.report, written.pages, written.changes
         self._unlisted_warnings = 0
 
     def extract(self, items: Iterable[Snapshot | Unreadable]) -> Iterator[Ready]:
         return self._extractor.map(items if self._again else self._unless_known(items), self._workers)
 
-    def store(self, items: Iterable[Ready]) -> LoadReport:
+    def store(self, items: Iterable[Ready | Written]) -> LoadReport:
         with tempfile.SpooledTemporaryFile(1 << 20) as waiting:
             self._store_in_batches(sparse_pages.setting_aside(items, waiting), self._again)
-            settings = self._read_empty_pages_again()
+            settings = self._read_empty_pages_again(is_waiting=waiting.tell() > 0)
             taught = {name for name, of_shop in settings.items() if of_shop.wrapper}
             reread = partial(replace(self._extractor, settings=settings).map, workers=self._workers)
             untaught = (one for one in sparse_pages.set_aside(waiting) if one.shop not in taught)
@@ -72,13 +81,21 @@ class Loader:
         self._finish()
         return self._report
 
+    def store_part(self, items: Iterable[Ready]) -> Iterator[Ready | Written]:
+        """Store one piece of a larger load. Gives what the whole load's `store` needs of it."""
+        with tempfile.SpooledTemporaryFile(1 << 20) as waiting:
+            self._store_in_batches(sparse_pages.setting_aside(items, waiting), self._again)
+            yield self._written
+            yield from sparse_pages.set_aside(waiting)
+
     def finish_shop(self, company_id: int) -> LoadReport:
         self._pages[company_id] = {}
         return self.store(())
 
-    def _read_empty_pages_again(self) -> dict[str, ShopSettings]:
+    def _read_empty_pages_again(self, is_waiting: bool) -> dict[str, ShopSettings]:
+        """Gives the shops' settings as they are now: all of them, if sparse pages are waiting."""
         with self._database.read() as connection:
-            settings = shops.shop_settings(connection, proposed=True)
+            settings = shops.shop_settings(connection, None if is_waiting else self._pages, proposed=True)
         empty = sparse_pages.stored_before(self._database, list(self._pages))
         older = replace(self._extractor, settings=settings).map(empty, self._workers)
         self._store_in_batches((one for one in older if isinstance(one, PageRecord) and one.products), again=True)
@@ -104,12 +121,14 @@ class Loader:
             copies = [one for one in copies if company_id in (None, one.company_id)]
             yield Known(copies[0].id, copies[0].company_id, item.url is None) if copies else item
 
-    def _store_in_batches(self, items: Iterable[Ready], again: bool) -> None:
+    def _store_in_batches(self, items: Iterable[Ready | Written], again: bool) -> None:
         batch: list[PageRecord] = []
         size, deadline = 0, time.monotonic() + _BATCH_SECONDS
         for item in items:
             if isinstance(item, Unreadable):
                 self._report.failures.append(str(item))
+            elif isinstance(item, Written):
+                self._add(item)
             elif isinstance(item, Known):
                 self._report.known += 1
                 self._pages[item.company_id][item.page_id] = item.is_loose
@@ -123,8 +142,22 @@ class Loader:
                 batch, size, deadline = [], 0, time.monotonic() + _BATCH_SECONDS
         self._store_batch(batch, again)
 
-    def _store_batch(self, batch: list[PageRecord], again: bool) -> None:
-        if batch:
+    def _add(self, part: Written) -> None:
+        report = self._report
+        for name in ("pages", "known", "products", "failures"):
+            setattr(report, name, getattr(report, name) + getattr(part.report, name))
+        report.tuples |= {name: report.tuples.get(name, 0) + count for name, count in part.report.tuples.items()}
+        self._warn(part.report.warnings)
+        self._changes.update(part.changes)
+        for company_id, page_ids in part.pages.items():
+            self._pages[company_id].update(page_ids)
+
+    def _store_batch(self, records: list[PageRecord], again: bool) -> None:
+        # On PostgreSQL each shop gets a transaction, so that a writer holds up no other shop.
+        batches: defaultdict[str, list[PageRecord]] = defaultdict(list)
+        for one in records:
+            batches["" if self._database.path else one.shop].append(one)
+        for batch in batches.values():
             # A user's own tuple type may need new tables, which only one writer may make.
             with self._database.write(shared=not any(one.tuple_types for one in batch)) as connection:
                 stored = store_pages(connection, batch, again)
@@ -137,17 +170,17 @@ class Loader:
                 if is_new:
                     self._report.pages += 1
                     self._report.products += len(one.products)
-                    self._warn_of(one)
+                    self._warn(f"{one.name}: {warning}" for warning in one.warnings)
                     found = Counter(it.type.removeprefix("tuple_") for it in one.blocks if it.type in one.tuple_types)
                     for name in (name.removeprefix("tuple_") for name in one.tuple_types):
                         self._report.tuples[name] = self._report.tuples.get(name, 0) + found[name]
         if self._progress:
             self._progress(self._report)
 
-    def _warn_of(self, one: PageRecord) -> None:
-        for warning in one.warnings:
+    def _warn(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
             if len(self._report.warnings) < _MOST_WARNINGS:
-                self._report.warnings.append(f"{one.name}: {warning}")
+                self._report.warnings.append(warning)
             else:
                 self._unlisted_warnings += 1
 

@@ -3,20 +3,21 @@
 import os
 import pickle
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from sqlalchemy import select
 
-from webominer.ingest.extraction import Ready
 from webominer.ingest.kept_pages import kept_pages
 from webominer.warehouse.database import Database
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import company, page
 
+Item = TypeVar("Item")
+
 _ENOUGH = 3
 
 
-def setting_aside(items: Iterable[Ready], file: IO[bytes]) -> Iterator[Ready]:
+def setting_aside(items: Iterable[Item], file: IO[bytes]) -> Iterator[Item]:
     """Pass on all but the sparse pages, which go to the file so that memory stays flat."""
     for item in items:
         if isinstance(item, PageRecord) and _is_sparse(item):
