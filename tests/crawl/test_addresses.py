@@ -3,11 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from webominer.crawl.address_files import read_addresses
-from webominer.crawl.link_priority import Priority
-from webominer.crawl.links import describe, read_links
-from webominer.crawl.sitemaps import read_sitemap
-from webominer.errors import UsageError
+from webominer.crawl.discovery.link_priority import Priority
+from webominer.crawl.discovery.links import describe, read_links
+from webominer.crawl.discovery.sitemaps import read_sitemap
 from webominer.fetch import Response
 from webominer.page.dom import parse
 
@@ -27,6 +25,15 @@ SHOP = "https://shop.example"
         ("/shoes?color=red&size=9", Priority.NONE),
         ("/de/warenkorb.html", Priority.NONE),
         ("/index.php?route=account/logout", Priority.NONE),
+        ("/index.php?main_page=product_info&products_id=4&action=notify", Priority.NONE),
+        ("/index.php?main_page=product_reviews_write&products_id=4", Priority.NONE),
+        ("/index.php?main_page=ask_a_question&pID=4", Priority.NONE),
+        ("/index.php?main_page=redirect&action=banner&goto=3", Priority.NONE),
+        ("/list.php?action=frobnicate", Priority.NONE),
+        ("/lamp/write-a-review", Priority.NONE),
+        ("/list.php?action=show_category&cat=4", Priority.GOOD),
+        ("/index.php?main_page=address_labels", Priority.PLAIN),
+        ("/banners/garden", Priority.PLAIN),
         ("/manual.PDF", Priority.NONE),
         ("/a/a/a/a", Priority.NONE),
     ],
@@ -38,28 +45,6 @@ def test_priorities(path, priority):
 def test_spellings_of_one_address_share_a_key():
     spellings = ["/c/é/?b=2&a=1", "/c/%C3%A9?a=1&b=2#top", "/c/é/index.html?a=1&utm_source=x&b=2&sort=name"]
     assert len({describe(host + path).key for host in (SHOP, "http://www.shop.example") for path in spellings}) == 1
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        b"https://a.example/\nhttps://b.example/x,y?z=1\n",
-        b"\xef\xbb\xbf# shops\r\n  a.example  # the first\r\n\r\nHTTPS://B.example/x,y?z=1\r\n",
-        'Name\tURL\rCafé\thttps://a.example\rB\t"https://b.example/x,y?z=1"'.encode("utf-16"),
-        "Shops 2025;;\n\nname;url;note\nCafé;https://a.example/;cheap\nB;https://b.example/x,y?z=1;\n;;\n".encode(
-            "cp1252"
-        ),
-        b'url,name\nhttps://a.example/,A\n"https://b.example/x,y?z=1",B\n',
-    ],
-    ids=range(5),
-)
-def test_files_of_addresses_as_people_save_them(content):
-    assert read_addresses(content, "shops") == ["https://a.example/", "https://b.example/x,y?z=1"]
-
-
-def test_a_line_with_no_address_is_named():
-    with pytest.raises(UsageError, match="shops, line 2"):
-        read_addresses(b"a.example\nhtps//b\n", "shops")
 
 
 def test_no_link_or_sitemap_entry_can_crash_a_crawl():
@@ -81,7 +66,8 @@ def test_no_link_or_sitemap_entry_can_crash_a_crawl():
     anchors = parse("".join(f'<a href="{href}">link</a>' for href in hrefs))
     sitemap = "".join(f"<loc>http://{href}</loc>" for href in hrefs).encode()
     found = (
-        read_links(anchors, f"{SHOP}/c/", set()) + read_sitemap(Response(SHOP, 200, {}, sitemap, datetime.now(UTC)))[0]
+        read_links(anchors, f"{SHOP}/c/", set())
+        + read_sitemap(Response(SHOP, 200, {}, sitemap, datetime.now(UTC))).links
     )
     assert len(found) > 500
     assert all(link.url.startswith(("http://", "https://")) for link in found)

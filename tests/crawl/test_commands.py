@@ -52,15 +52,14 @@ def test_a_wrong_call_exits_with_2(site, cli, arguments):
     assert site.log == []
 
 
-def test_refresh_keeps_the_options_and_asks_again_for_a_password(site, store, cli):
+def test_refresh_keeps_the_options(site, store, cli):
     site.pages = {"/": listing(range(6))}
     options = ["--delay", 0, "--cookie", "a=1", "--header", "From: me", "--header", "Authorization: hush"]
     assert cli("crawl", site.url, "--shop", "Tinker", *options).exit_code == 0
     assert "hush" not in str(store.sql("SELECT options FROM crawl_target"))
     store.rename_shop("Tinker", "Thimble")
-    assert "give --header 'Authorization: ...' again" in cli("refresh").stderr
     site.log.clear()
-    result = cli("refresh", "Thimble", "--header", "Authorization: hush", "--format", "json")
+    result = cli("refresh", "Thimble", "--format", "json")
     assert [(row["shop"], row["status"]) for row in json.loads(result.stdout)] == [("Thimble", "done")]
     assert [site.log[1].headers[name] for name in ("cookie", "from", "authorization")] == ["a=1", "me", "hush"]
     assert [file["shop"] for file in mirror_files(store)] == ["Thimble"] * 2

@@ -29,7 +29,7 @@ def test_a_shop_is_found_from_its_home_page(shop, warehouse):
     (report,) = crawl(warehouse, shop.url, delay=0, workers=1)
     assert offers(warehouse) == expected(SMALL_SHOP)
     assert (report.status, report.pages, report.products, report.changes, report.warnings) == ("done", 6, 26, 26, ())
-    assert report.requests == len(shop.paths) == 8  # with robots.txt and a sitemap
+    assert report.requests == len(shop.paths) == 11  # with robots.txt, a sitemap and an audit
 
 
 def test_the_books_mirror_is_stored_whole_in_few_requests(shared, store, run):
@@ -67,7 +67,7 @@ def test_sitemaps_reveal_lists_that_nothing_links_to(shop, store, run):
         ),
         "/list?a=1&b=2": listing(range(40, 46)),
     }
-    assert run(shop.url).ok
+    assert run(shop.url, audit=False).ok
     assert offers(store) == expected([*SMALL_SHOP, *range(40, 46)])
     assert not [path for path in shop.paths if path.startswith(("/item", "/blog"))]
 
@@ -88,7 +88,7 @@ def test_little_is_spent_on_blogs_carts_sort_orders_and_facets(shop, store, run)
     shop.pages["/c/kitchen"] = listing(
         range(6), "/c/kitchen?page=2", links(*(f"?{name}={n}" for name in ("color", "wood", "sort") for n in range(9)))
     )
-    run(shop.url)
+    run(shop.url, audit=False)
     assert offers(store) == expected(SMALL_SHOP)
     assert len(shop.paths) < 20
     assert not [path for path in shop.paths if any(word in path for word in ("cart", "login", "sort", "currency"))]
@@ -104,7 +104,7 @@ def test_an_endless_calendar_is_left(shop, store, run, path, sidebar):
 
     shop.fallback = month
     shop.pages["/"] = page(links(path.format(1)), MENU)
-    run(shop.url)
+    run(shop.url, audit=False)
     assert offers(store) == expected(SMALL_SHOP)
     assert len(shop.paths) < 45
 
@@ -130,7 +130,7 @@ def test_other_editions_and_other_sites_are_left_alone(shop, store, run):
 def test_a_category_keeps_to_itself_and_its_subcategories(shop, store, run):
     shop.pages |= paged("/c/garden", range(20, 30), menu=MENU, extra=links("/c/garden/tools", "/c/garden-party"))
     shop.pages |= {"/c/garden/tools": listing(range(30, 36), menu=MENU), "/c/garden-party": listing(range(40, 46))}
-    assert run(f"{shop.url}/c/garden").ok
+    assert run(f"{shop.url}/c/garden", audit=False).ok
     assert offers(store) == expected(range(20, 36))
     assert sorted(shop.paths) == ["/c/garden", "/c/garden/tools", "/c/garden?page=2", "/robots.txt"]
 
@@ -138,7 +138,7 @@ def test_a_category_keeps_to_itself_and_its_subcategories(shop, store, run):
 def test_a_category_named_in_the_query_keeps_to_itself(site, store, run):
     menu = ["/index.php?cPath=3_7", "/index.php?cPath=31", "/index.php"]
     site.pages = {"/index.php?cPath=3": listing(range(6), menu=menu), menu[0]: listing(range(6, 12))}
-    run(f"{site.url}/index.php?cPath=3")
+    run(f"{site.url}/index.php?cPath=3", audit=False)
     assert offers(store) == expected(range(12))
     assert len(site.paths) == 3
 
@@ -272,3 +272,41 @@ def test_a_listing_that_has_vanished_is_named_once(shop, store, run):
     warnings = [run(shop.url).warnings for _ in range(3)]
     assert [["/c/garden no longer exists" in each for each in said] for said in warnings] == [[], [True], []]
     assert offers(store) == expected(SMALL_SHOP)
+
+
+def test_wordpress_names_its_products_posts(site, store, run):
+    items = {f"/item/{number}": detail(number) for number in range(4)}
+    maps = ["/wp-sitemap-posts-post-1.xml", "/wp-sitemap-posts-product-1.xml"]
+    site.pages = items | {"/": page("<p>Welcome.</p>"), "/sitemap.xml": sitemap(site, maps, "sitemapindex")}
+    site.pages[maps[1]] = sitemap(site, items)
+    run(site.url)
+    assert (offers(store), maps[0] in site.paths) == (expected(range(4)), False)
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["<rss><channel><item><link>{}</link></item></channel></rss>", '<feed><entry><link href="{}"/></entry></feed>'],
+)
+def test_rss_and_atom_serve_as_sitemaps(site, store, run, form):
+    site.pages = {"/news.xml": form.format(f"{site.url}/all"), "/all": listing(range(6))}
+    run(f"{site.url}/news.xml")
+    assert offers(store) == expected(range(6))
+
+
+def test_links_are_fetched_as_written_in_their_shortest_spelling(site, store, run):
+    menu = ["/a?sort=name&f1=x%2Cy", "/b?utm_source=menu", "/b", "/item.php?ref=7"]
+    site.pages = {"/": page("<p>Welcome.</p>", menu), menu[0]: listing(range(6)), "/b": listing(range(6, 12))}
+    run(site.url, audit=False)
+    assert sorted(site.paths) == ["/", menu[0], "/b", menu[3], "/robots.txt", "/sitemap.xml"]
+
+
+def test_each_bound_that_is_reached_is_named(site, store, run, monkeypatch):
+    site.pages = {"/": listing(range(8), menu=MENU)}
+    run(site.url)
+    monkeypatch.setattr("webominer.crawl.discovery.links.MOST_LINKS", 10)
+    monkeypatch.setattr("webominer.crawl.discovery.sitemaps.MOST_ADDRESSES", 60)
+    site.pages = {"/": listing(range(7), menu=MENU), "/item/7": detail(7), "/robots.txt": "#\n" * 2**20}
+    site.pages["/sitemap.xml"] = sitemap(site, [f"/map-{number}.xml" for number in range(61)], "sitemapindex")
+    said = " ".join(run(site.url).warnings)
+    assert all(bound in said for bound in ("links were read", "addresses of", "shop's sitemaps", "robots.txt"))
+    assert offers(store) == expected(range(8))

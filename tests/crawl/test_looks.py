@@ -137,7 +137,7 @@ def test_a_pager_that_never_ends_is_left_at_the_first_repeat(site, store, run):
 
 def test_a_loop_of_next_links_ends(site, store, run):
     site.pages = {"/all": listing(range(6), "/all?page=2"), "/all?page=2": listing(range(6, 12), "/all")}
-    assert "repeats an earlier page" in run(f"{site.url}/all").warnings[0]
+    assert "repeats an earlier page" in run(f"{site.url}/all", audit=False).warnings[0]
     assert (offers(store), len(site.paths)) == (expected(range(12)), 3)
 
 
@@ -178,10 +178,7 @@ def test_a_hundredfold_jump_is_a_warning_and_no_change(site, store, run):
     run(site.url)
     site.pages = {"/": listing(range(12), prices=dict.fromkeys(range(12), "1200.00"))}
     report = again(store)
-    assert (report.changes, report.warnings) == (
-        0,
-        ("12 prices jumped about a hundredfold: flagged, and not counted as changes",),
-    )
+    assert report.changes == 0 and "12 of its prices jumped about a hundredfold" in report.warnings[0]
 
 
 def test_unchanged_pages_are_not_sent_again_and_still_count_as_seen(shop, store, run):
@@ -230,3 +227,29 @@ def test_links_after_the_first_page_are_no_listings_of_their_own(site, store, ru
     site.pages |= paged("/all", range(11, -1, -1))
     again(store)
     assert changes(store) == []
+
+
+def test_a_listing_may_be_paged_by_its_link_header(site, store, run):
+    def pages(numbers):
+        following = {"Link": '</all?c=1>; rel="prev", </all?c=x%2Cy>; rel="next"'}
+        return {"/all": Reply(listing(numbers[:6]), headers=following), "/all?c=x%2Cy": listing(numbers[6:])}
+
+    site.pages = pages(range(12))
+    run(f"{site.url}/all")
+    site.pages = pages(range(1, 12))
+    assert (again(store).warnings, changes(store)) == ((), [("gone", title(0))])
+
+
+@pytest.mark.parametrize("is_chunked", [False, True])
+def test_html_may_leave_out_its_closing_tags(site, store, run, is_chunked):
+    def reply(numbers):
+        body = listing(numbers).removesuffix("</body></html>").encode()
+        chunked = (
+            b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%b\r\n0\r\n\r\n"
+        )
+        return (lambda request: request.wfile.write(chunked % (len(body), body)) and None) if is_chunked else body
+
+    site.pages = {"/all": reply(range(7))}
+    run(f"{site.url}/all")
+    site.pages = {"/all": reply(range(6))}
+    assert (again(store).warnings, changes(store)) == ((), [("gone", title(6))])

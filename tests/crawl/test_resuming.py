@@ -10,7 +10,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.crawl.site import SMALL_SHOP, Reply, changes, expected, offers, paged, title
+from tests.crawl.site import SMALL_SHOP, Reply, changes, expected, listing, offers, paged, title
 from webominer.crawl import crawl, crawl_state, crawls, extract_mirror, mirror_files, refresh, refresh_every, shop_crawl
 from webominer.errors import WebominerError
 
@@ -39,6 +39,7 @@ def test_a_stopped_crawl_goes_on_and_still_sees_what_is_gone(shop, warehouse):
     shop.log.clear()
     (resumed,) = refresh(warehouse, workers=1)
     assert shop.paths == ["/robots.txt", LAST, "/sitemap.xml"]
+    assert resumed.kept_pages == 5 and "kept the prices of the 5 pages" in resumed.warnings[0]
     assert (resumed.status, resumed.pages, resumed.products) == ("done", 6, 25)
     assert changes(warehouse) == [("gone", title(20))]
 
@@ -146,3 +147,35 @@ def test_the_schedule_refreshes_until_it_is_stopped(shop, store, run):
 
     refresh_every(store, "0.1s", stop=stop, on_round=on_round, workers=1)
     assert rounds == [0, 1]
+
+
+def test_a_shop_is_one_thing_through_renames_and_addresses(shop, store, run):
+    def rename(request, body=shop.pages[LAST]):
+        for old, new in (("Tinker", "Thimble"), ("Thimble", "Tack")):
+            store.rename_shop(old, new)
+        shop.pages[LAST] = body
+        return body
+
+    shop.pages[LAST] = rename
+    assert run(f"{shop.url}/c/garden", shop="Tinker").shop == "Tack"
+    run(f"{shop.url}/c/kitchen")
+    assert [(row["shop"], row["offers"]) for row in store.shops()] == [("Tack", 26)]
+    assert [report.ok for report in refresh(store, "tack", workers=1)] == [True, True]
+
+
+def test_a_shop_that_hangs_or_is_removed_does_not_hold_up_the_others(shop, site, store):
+    def hang_until_the_other_is_done(request):
+        assert other_is_done.wait(60)
+        store.remove_shop(site.name)
+        return listing(range(6))
+
+    other_is_done = threading.Event()
+    site.pages = {"/": hang_until_the_other_is_done}
+    reports = crawl(
+        store, [site.url, shop.url], delay=0, workers=1, progress=lambda each: each.ok and other_is_done.set()
+    )
+    assert [(report.status, "removed" in str(report.warnings)) for report in reports] == [
+        ("failed", True),
+        ("done", False),
+    ]
+    assert offers(store) == expected(SMALL_SHOP)

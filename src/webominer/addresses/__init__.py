@@ -14,7 +14,7 @@ from webominer.addresses.parts import (
     shop_name,
     without_parameters,
 )
-from webominer.addresses.paths import LOCALE_PARAMETERS, locale, own_segments, segments, shape, without_extension
+from webominer.addresses.paths import LOCALE_PARAMETERS, locale, own_segments, route, segments, shape, without_extension
 from webominer.addresses.products import (
     are_variants,
     choices,
@@ -45,6 +45,7 @@ __all__ = [
     "plain_view",
     "product_address",
     "product_slug",
+    "route",
     "same_page",
     "same_product_page",
     "segments",

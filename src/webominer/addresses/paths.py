@@ -21,6 +21,12 @@ def segments(url: str) -> list[str]:
     return names[:-1] if names and without_extension(names[-1]) in ("index", "default") else names
 
 
+def route(url: str) -> list[str]:
+    """The parts of the page name that a shop's one script takes as a parameter, such as `route=product/category`."""
+    query = parameters(url)
+    return [part for name in _ROUTE_PARAMETERS for part in query.get(name, "").lower().split("/") if part]
+
+
 def without_extension(name: str) -> str:
     return _EXTENSION.sub("", name)
 

@@ -36,12 +36,15 @@ class Shops(References):
             shops.rename(connection, shops.require(connection, shop), name)
 
     def remove_shop(self, shop: str) -> None:
-        """Delete a shop with its offers, pages and history. Its mirror files stay on disk."""
+        """Delete a shop with its offers, pages, history, mirror and secrets."""
         from webominer.warehouse import shops
+        from webominer.warehouse.crawl_files import removing_crawl_files
         from webominer.warehouse.schema.core import company
 
-        with self._write() as connection:
-            connection.execute(company.delete().where(company.c.id == shops.require(connection, shop, whole=True)))
+        with self._read() as connection:
+            company_id = shops.require(connection, shop, whole=True)
+        with removing_crawl_files(self._database, company_id), self._write() as connection:
+            connection.execute(company.delete().where(company.c.id == company_id))
 
     def correct_shop(self, shop: str, corrections: str | None) -> LoadReport:
         """Read a shop's pages with the text of a corrections file from now on, or with None without one.

@@ -106,6 +106,8 @@ def summarise(reports: list[CrawlReport], format: str, output: Path | None) -> b
     for report in reports:
         for warning in report.warnings:
             note(f"{report.shop}: {warning}")
+    if linked := sum(len(report.linked) for report in reports):
+        note(f"Linked {linked:,} of your rivals' offers to your own.")
     if any(report.status == "stopped" for report in reports):
         note("Stopped. What was read is stored, and the same command goes on from there.")
     return all(report.ok for report in reports)

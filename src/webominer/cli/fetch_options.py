@@ -10,8 +10,8 @@ _OPTIONS = [
     click.option("--delay", type=float, metavar="S", help="Seconds between requests to a host. [default: 1]"),
     click.option("--timeout", type=float, metavar="S", help="Seconds for one whole response. [default: 30]"),
     click.option("--retries", type=int, metavar="N", help="Further tries after a passing fault. [default: 3]"),
-    click.option("--header", multiple=True, metavar="'NAME: VALUE'", help="Send this header to the site."),
-    click.option("--cookie", multiple=True, metavar="NAME=VALUE", help="Send this cookie to the site."),
+    click.option("--header", multiple=True, metavar="'NAME: VALUE'", help="Send this header to the site's own origin."),
+    click.option("--cookie", multiple=True, metavar="NAME=VALUE", help="Send this cookie to the site's own origin."),
     click.option("--proxy", envvar="WEBOMINER_PROXY", metavar="URL", help="An HTTP proxy. [default: $WEBOMINER_PROXY]"),
 ]
 

@@ -24,6 +24,7 @@ SECTIONS = {
         "load": "Store saved pages, archives or a catalogue.",
         "crawl": "Store live shops' catalogues.",
         "refresh": "Look again at every crawled shop.",
+        "audit": "Check a shop's cards against its product pages.",
         "mirror": "List, prune or extract again the fetched pages.",
         "shops": "List shops with their health; change or remove one.",
         "doubts": "List, accept or reject the prices that wait for confirmation.",

@@ -13,10 +13,12 @@ import distributed
 
 from webominer.api.warehouse import Warehouse
 from webominer.cluster.client import connected, threads
-from webominer.crawl.api import crawls, jobs_for, run_jobs, with_alerts
+from webominer.crawl.api import crawls, follow_up, run_jobs
+from webominer.crawl.jobs import Job, new_jobs, with_stored_options
 from webominer.crawl.opening import WarehouseLike, opened
 from webominer.crawl.report import CrawlReport
-from webominer.crawl.runner import HOSTS_AT_ONCE, Job, Progress, by_host
+from webominer.crawl.runner import HOSTS_AT_ONCE, Progress, by_host
+from webominer.crawl.sku_links import with_skus
 
 _POLL_SECONDS = 0.5
 
@@ -27,16 +29,23 @@ def crawl(
     cluster: str | distributed.Client,
     *,
     shop: str | None = None,
+    skus: Iterable[tuple[str, str]] = (),
+    own_shop: str | None = None,
     restart: bool = False,
     progress: Progress | None = None,
     stop: threading.Event | None = None,
     **options: Any,
 ) -> list[CrawlReport]:
     """As `webominer.crawl.crawl`. The workers write to the warehouse, so each must be able to reach it."""
-    jobs = jobs_for(urls, shop, restart, options)
-    hosts, began = by_host(jobs), datetime.now(UTC)
+    jobs = new_jobs(urls, shop, restart, options)
+    began = datetime.now(UTC)
     order = {job.url: position for position, job in enumerate(jobs)}
-    with opened(warehouse) as store, connected(cluster) as client:
+    with (
+        opened(warehouse) as store,
+        connected(cluster) as client,
+        with_stored_options(store._database, with_skus(store, jobs, skus, own_shop)) as ready,
+    ):
+        hosts = by_host(ready)
         count = min(len(hosts), max(threads(client), math.ceil(len(hosts) / HOSTS_AT_ONCE)))
         shares = [[job for host in hosts[first::count] for job in host] for first in range(count)]
         halt = distributed.Event(f"webominer-stop-{uuid4()}", client)
@@ -54,7 +63,7 @@ def crawl(
             if not all(future.done() for future in futures):
                 halt.set()
         reports = [report for share in client.gather(futures) for report in share]
-        return with_alerts(store, sorted(reports, key=lambda report: order[report.url]))
+        return follow_up(store, sorted(reports, key=lambda report: order[report.url]))
 
 
 def _crawl_share(location: str, jobs: list[Job], began: datetime, halt_name: str) -> list[CrawlReport]:

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 from webominer import lazy
 
 if TYPE_CHECKING:
+    from webominer.crawl.address_files import AddressFile, read_addresses
     from webominer.crawl.api import crawl, crawls, failures, refresh
+    from webominer.crawl.auditing.api import audit, audits
     from webominer.crawl.mirror import extract_mirror, mirror_files, prune_mirror
     from webominer.crawl.report import CrawlReport
     from webominer.crawl.schedule import refresh_every
@@ -14,10 +16,13 @@ if TYPE_CHECKING:
     from webominer.fetch.settings import FetchSettings
 
 __all__ = [
+    "AddressFile",
     "CrawlReport",
     "FetchError",
     "FetchSettings",
     "Response",
+    "audit",
+    "audits",
     "crawl",
     "crawls",
     "extract_mirror",
@@ -25,6 +30,7 @@ __all__ = [
     "fetch",
     "mirror_files",
     "prune_mirror",
+    "read_addresses",
     "refresh",
     "refresh_every",
 ]
@@ -32,6 +38,8 @@ __all__ = [
 __getattr__ = lazy.exports(
     __name__,
     {
+        "address_files": "AddressFile read_addresses",
+        "auditing.api": "audit audits",
         "api": "crawl crawls failures refresh",
         ".fetch": "FetchError FetchSettings Response fetch",
         "mirror": "extract_mirror mirror_files prune_mirror",

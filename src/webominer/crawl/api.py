@@ -6,22 +6,22 @@ from datetime import UTC, datetime, timedelta
 from threading import Event
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from webominer.api.warehouse import Warehouse
-from webominer.crawl.entries import State, address_key
+from webominer.crawl.entries import State
+from webominer.crawl.jobs import Job, job_again, new_jobs, overrides_for, with_stored_options
 from webominer.crawl.opening import WarehouseLike, opened
-from webominer.crawl.options import CrawlOptions
 from webominer.crawl.page_reading import Extractors
 from webominer.crawl.report import CrawlReport
-from webominer.crawl.runner import Job, Progress, Run
-from webominer.crawl.target import Target, stored_targets
-from webominer.errors import UsageError, WebominerError
+from webominer.crawl.runner import Progress, Run
+from webominer.crawl.sku_links import link_waiting, with_skus
+from webominer.crawl.target import Target, find_target, stored_targets
+from webominer.errors import WebominerError
 from webominer.fetch.event_loop import run_blocking
-from webominer.fetch.rendering import require_browser
-from webominer.fetch.sites import start_address
-from webominer.warehouse.schema.crawl import crawl_page
-from webominer.warehouse.shops import checked_name
+from webominer.output.rows import Rows
+from webominer.warehouse.schema.crawl import crawl_page, crawl_target
+from webominer.warehouse.shops import require
 
 _SILENCE = timedelta(minutes=20)
 """A crawl that has stored nothing for this long was killed."""
@@ -32,6 +32,8 @@ def crawl(
     urls: str | Iterable[str],
     *,
     shop: str | None = None,
+    skus: Iterable[tuple[str, str]] = (),
+    own_shop: str | None = None,
     restart: bool = False,
     workers: int | None = None,
     progress: Progress | None = None,
@@ -40,12 +42,16 @@ def crawl(
 ) -> list[CrawlReport]:
     """Store the catalogue, the category or the product at each address, and check the alerts.
 
-    `options` are max_pages, details, include, exclude, render, images, mirror, and the fields of `FetchSettings`.
+    `options` are max_pages, details, include, exclude, render, images, mirror, audit, and the fields of
+    `FetchSettings`. `skus` are pairs of a SKU of `own_shop` and one of the addresses, whose offers are then linked.
     An unfinished crawl is resumed unless `restart` is true. A shop that fails does not raise: see its report.
     """
-    jobs = jobs_for(urls, shop, restart, options)
-    with opened(warehouse) as store:
-        return with_alerts(store, run_jobs(store, jobs, workers, progress, stop))
+    jobs = new_jobs(urls, shop, restart, options)
+    with (
+        opened(warehouse) as store,
+        with_stored_options(store._database, with_skus(store, jobs, skus, own_shop)) as ready,
+    ):
+        return follow_up(store, run_jobs(store, ready, workers, progress, stop))
 
 
 def refresh(
@@ -60,20 +66,21 @@ def refresh(
 ) -> list[CrawlReport]:
     """Crawl again every address of these shops (by default of all), with its stored options.
 
-    Those given here replace them for this once.
+    Those given here replace them for this once. A private header or a cookie goes to one site only.
     """
-    CrawlOptions.of(**options)
     jobs, refused = [], []
     with opened(warehouse, create=False) as store:
-        for target in _targets(store, shops):
-            try:
-                restored = CrawlOptions.restore(target.options, options)
-                if restored.render:
-                    require_browser()
-                jobs.append(Job(target.url, target.shop, restored, restart, keeps_options=not options))
-            except WebominerError as error:
-                refused.append(CrawlReport(shop=target.shop, url=target.url, status="failed", warnings=(str(error),)))
-        return with_alerts(store, [*run_jobs(store, jobs, workers, progress, stop), *refused])
+        targets = _targets(store, shops)
+        with store._read() as connection:
+            for target, overrides in zip(targets, overrides_for(targets, options, bool(shops)), strict=True):
+                try:
+                    jobs.append(job_again(connection, target, overrides, restart))
+                except WebominerError as error:
+                    refused.append(
+                        CrawlReport(shop=target.shop, url=target.url, status="failed", warnings=(str(error),))
+                    )
+        _record_refusals(store, refused)
+        return follow_up(store, [*run_jobs(store, jobs, workers, progress, stop), *refused])
 
 
 def crawls(warehouse: WarehouseLike) -> list[CrawlReport]:
@@ -86,29 +93,18 @@ def crawls(warehouse: WarehouseLike) -> list[CrawlReport]:
     return [target.report() for target in targets]
 
 
-def failures(warehouse: WarehouseLike, shop: str | None = None) -> list[dict[str, Any]]:
+def failures(warehouse: WarehouseLike, shop: str | None = None) -> Rows:
     """The pages that the latest crawls could not read, dead links last: shop, url, kind, reason and at."""
     page = crawl_page.c
     query = select(page.target_id, page.url, page.outcome, page.reason, page.at).order_by(page.state.desc(), page.at)
-    with opened(warehouse, create=False) as store:
-        shops = {target.id: target.shop for target in _targets(store, ()) if shop in (None, target.shop)}
-        with store._read() as connection:
-            rows = connection.execute(query.where(page.state.in_([State.FAILED.value, State.DEAD.value]))).all()
-    return [
-        {"shop": shops[target_id], "url": url, "kind": kind, "reason": reason, "at": at}
-        for target_id, url, kind, reason, at in rows
-        if target_id in shops
-    ]
-
-
-def jobs_for(urls: str | Iterable[str], shop: str | None, restart: bool, given: dict[str, Any]) -> list[Job]:
-    options = CrawlOptions.of(**given)
-    starts = {address_key(url): url for url in map(start_address, [urls] if isinstance(urls, str) else urls)}
-    if not starts:
-        raise UsageError("name a shop's address, such as https://shop.example/")
-    if options.render:
-        require_browser()
-    return [Job(url, None if shop is None else checked_name(shop), options, restart) for url in starts.values()]
+    with opened(warehouse, create=False) as store, store._read() as connection:
+        chosen = [] if shop is None else [crawl_target.c.company_id == require(connection, shop)]
+        shops = {target.id: target.shop for target in stored_targets(connection, *chosen)}
+        rows = connection.execute(query.where(page.state.in_([State.FAILED.value, State.DEAD.value]))).all()
+    columns = ("shop", "url", "kind", "reason", "at")
+    return Rows(
+        [dict(zip(columns, (shops[row[0]], *row[1:]), strict=True)) for row in rows if row[0] in shops], columns
+    )
 
 
 def run_jobs(
@@ -118,8 +114,9 @@ def run_jobs(
         return run_blocking(Run(store._database, extractors, progress).all(jobs, stop))
 
 
-def with_alerts(store: Warehouse, reports: list[CrawlReport]) -> list[CrawlReport]:
-    """Check the alerts. Messages that could not be sent are named in the last report."""
+def follow_up(store: Warehouse, reports: list[CrawlReport]) -> list[CrawlReport]:
+    """Link the user's SKUs and check the alerts. Messages that could not be sent are named in the last report."""
+    reports = link_waiting(store, reports)
     errors = store.check_alerts().errors
     if errors and reports:
         reports[-1] = replace(reports[-1], warnings=(*reports[-1].warnings, *errors))
@@ -127,9 +124,20 @@ def with_alerts(store: Warehouse, reports: list[CrawlReport]) -> list[CrawlRepor
 
 
 def _targets(store: Warehouse, shops: str | Iterable[str]) -> list[Target]:
-    names = {shops} if isinstance(shops, str) else set(shops)
+    names = [shops] if isinstance(shops, str) else list(shops)
     with store._read() as connection:
-        targets = stored_targets(connection)
-    if unknown := names - {target.shop for target in targets}:
-        raise WebominerError(f"no shop named {min(unknown)!r} has been crawled; `webominer shops` lists the shops")
-    return [target for target in targets if target.shop in names or not names]
+        ids = {require(connection, name): name for name in names}
+        targets = stored_targets(connection, *[crawl_target.c.company_id.in_(ids)] * bool(ids))
+    if uncrawled := ids.keys() - {target.company_id for target in targets}:
+        raise WebominerError(f"{ids[min(uncrawled)]} has not been crawled; start with `webominer crawl URL`")
+    return targets
+
+
+def _record_refusals(store: Warehouse, reports: list[CrawlReport]) -> None:
+    """So that the shop's health shows an address that is no longer refreshed."""
+    for report in reports:
+        with store._write() as connection:
+            if target := find_target(connection, report.url, report.shop):
+                state = {"status": "failed", "message": report.warnings[0], "active_at": datetime.now(UTC)}
+                row = (crawl_target.c.id == target.id, crawl_target.c.finished_at.is_not(None))
+                connection.execute(update(crawl_target).where(*row).values(**state, warnings=list(report.warnings)))

@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Select, Table, case, delete, func, select, update
-from sqlalchemy.dialects import postgresql, sqlite
 
+from webominer.crawl import own_pages
+from webominer.crawl.discovery.scope import PRODUCT
 from webominer.crawl.entries import Entry, Role, State
-from webominer.crawl.options import CrawlOptions
-from webominer.crawl.target import Target, add_target, find_target
+from webominer.crawl.jobs import Job
+from webominer.crawl.stored_options import reads_same_pages
+from webominer.crawl.target import Target, add_target, find_target, stored_targets, upsert
+from webominer.errors import WebominerError
 from webominer.fetch.responses import Response
 from webominer.fetch.warc_records import read_response
 from webominer.ingest import storing
@@ -19,7 +22,7 @@ from webominer.warehouse.crawl_files import append, file_name, mirror_folder
 from webominer.warehouse.database import Database
 from webominer.warehouse.records import PageRecord, ShopSettings
 from webominer.warehouse.schema.core import company, observation
-from webominer.warehouse.schema.crawl import COUNTS, crawl_copy, crawl_page, crawl_target
+from webominer.warehouse.schema.crawl import COUNTS, crawl_copy, crawl_offer, crawl_page, crawl_target
 
 RESUMABLE_FOR = timedelta(hours=12)
 """After that, the pages that it had read are too old to count as today's."""
@@ -43,38 +46,60 @@ class Batch:
         changed.clear()
 
 
+class RemovedShopError(WebominerError):
+    def __init__(self) -> None:
+        super().__init__("the shop was removed while it was being crawled")
+
+
 class CrawlState:
-    def __init__(self, database: Database, url: str, shop: str | None) -> None:
-        """Find the address's target, or add it."""
+    def __init__(self, database: Database, job: Job) -> None:
+        """Find the job's target, or add it."""
         self.database = database
+        self.tracked: own_pages.KnownOffer | None = None
         with database.write() as connection:
-            self.target = find_target(connection, url, shop) or add_target(connection, url, shop)
+            if job.target_id is None:
+                self.target = find_target(connection, job.url, job.shop) or add_target(connection, job.url, job.shop)
+            else:
+                self.target = self._stored_target(connection, job.target_id)
             own = connection.execute(select(company).where(company.c.id == self.target.company_id)).one()
             self._folder = own.first_name or own.name
             self.settings = ShopSettings(own.next_wrapper or own.wrapper, own.corrections)
             self._has_copies = connection.scalar(self._own(crawl_copy).limit(1)) is not None
 
-    def begin(self, options: CrawlOptions, restart: bool, keeps_options: bool) -> None:
+    def begin(self, job: Job) -> None:
         """Go on with an unfinished crawl, or start a new one from the known listings."""
         now = datetime.now(UTC)
         with self.database.write() as connection:
             # Read again: another process may have held the target until now.
-            row = connection.execute(select(crawl_target).where(crawl_target.c.id == self.target.id)).mappings().one()
-            target = self.target = Target(**row, shop=self.target.shop)
+            target = self.target = self._stored_target(connection, self.target.id)
             if target.mirror_file and target.finished_at is None:
                 target.mirror_size = append(self._mirror_path(), target.mirror_size, b"")
+            options = job.stored or target.options
             is_recent = target.finished_at is None and now - target.active_at < RESUMABLE_FOR
-            resumes = is_recent and not restart and options.reads_as(target.options)
-            if not resumes:
+            if job.restart or not is_recent or not reads_same_pages(options, target.options):
+                own_pages.remember_offers(connection, target)
+                if any(options[name] != target.options.get(name) for name in ("include", "exclude")):
+                    connection.execute(delete(crawl_offer).where(crawl_offer.c.target_id == target.id))
                 self._requeue_listings(connection)
-                target.started_at, target.mirror_file, target.mirror_size = now, None, 0
+                target.started_at, target.mirror_file, target.mirror_size, target.warnings = now, None, 0, []
                 for name in COUNTS:
                     setattr(target, name, 0)
-            target.options = options.storable() if keeps_options else target.options
-            target.scope = None if restart else target.scope
-            target.finished_at, target.status = None, "running"
-            target.message, target.warnings = None, []
+            target.scope = None if job.restart and job.stored else target.scope
+            if target.scope == PRODUCT:
+                self.tracked = own_pages.tracked_offer(connection, target)
+            target.url, target.options, target.links = job.url, options, job.links or target.links
+            target.finished_at, target.status, target.message = None, "running", None
             self.save_target(connection, target)
+
+    def check_not_removed(self) -> None:
+        with self.database.read() as connection:
+            self._stored_target(connection, self.target.id)
+
+    @staticmethod
+    def _stored_target(connection: Connection, target_id: int) -> Target:
+        for target in stored_targets(connection, crawl_target.c.id == target_id):
+            return target
+        raise RemovedShopError
 
     def entries(self, *conditions: Any) -> Iterator[Entry]:
         with self.database.read() as connection:
@@ -95,9 +120,10 @@ class CrawlState:
 
     def save(self, batch: Batch, target: Target) -> int:
         """Store a batch with the target's counts as they stood then. Returns the number of changes."""
+        self.check_not_removed()
         copies = self._mirror(batch)
         target.mirror_file, target.mirror_size = self.target.mirror_file, self.target.mirror_size
-        with self.database.write() as connection:
+        with self.database.write(shared=True) as connection:
             for record in batch.pages.values():
                 record.company_id = target.company_id
             stored = storing.store_pages(connection, list(batch.pages.values()))
@@ -113,6 +139,7 @@ class CrawlState:
 
     def save_target(self, connection: Connection, target: Target) -> None:
         target.active_at = datetime.now(UTC)
+        target.shop = connection.scalar(select(company.c.name).where(company.c.id == target.company_id)) or target.shop
         connection.execute(update(crawl_target).where(crawl_target.c.id == target.id).values(target.row()))
 
     def mark_stopped(self) -> None:
@@ -148,7 +175,7 @@ class CrawlState:
         # A page is given up only when it is missing twice in a row.
         cleared["outcome"] = case((crawl_page.c.outcome == "missing", "missing"))
         connection.execute(update(crawl_page).where(own).values(**cleared, state=State.QUEUED.value, products=b""))
-        later = crawl_page.c.role != Role.START.value
+        later = crawl_page.c.role.not_in([Role.START.value, Role.FEED.value])
         connection.execute(update(crawl_page).where(own, later).values(role=Role.LISTING.value))
 
     def _own(self, table: Table) -> Select[Any]:
@@ -159,7 +186,5 @@ class CrawlState:
 
     def _upsert(self, connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
         if rows:
-            statement = sqlite.insert(table) if self.database.path else postgresql.insert(table)
-            newer = {name: statement.excluded[name] for name in rows[0] if name != "key"}
-            upsert = statement.on_conflict_do_update(index_elements=["target_id", "key"], set_=newer)
-            connection.execute(upsert, [row | {"target_id": self.target.id} for row in rows])
+            owned = [row | {"target_id": self.target.id} for row in rows]
+            upsert(connection, table, list(owned[0]), owned)

@@ -18,6 +18,8 @@ class Role(StrEnum):
     """The page after one that failed, by its number."""
     LINK = "link"
     PRODUCT = "product"
+    FEED = "feed"
+    """The first page of a platform's product feed, which the shop may not offer."""
     SITEMAP = "sitemap"
     IMAGE = "image"
 
@@ -43,6 +45,8 @@ class Outcome(StrEnum):
     UNLISTED = "unlisted"
     """The page of a product that no list had shown, in a crawl without details."""
     SET_ASIDE = "set_aside"
+    END = "end"
+    """The empty page after a feed's last."""
     ALIAS = "alias"
     """The page was read under another address, which redirects here."""
 

@@ -105,7 +105,7 @@ def _snapshots(path: Path, size: int) -> Iterator[Snapshot | Unreadable]:
                 break
             if held and record.response:
                 yield snapshot_of(held)
-            held = record.response if record.response and record.response.is_html else None
+            held = record.response if record.response and (record.response.is_html or record.response.is_json) else None
             end = record.end
     if held:
         yield snapshot_of(held)

@@ -1,16 +1,15 @@
-"""What a crawl is asked to do. It is stored with the address, so that `refresh` does the same."""
+"""What a crawl is asked to do."""
 
 import re
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from typing import Any
+from urllib.parse import unquote
 
-from yarl import URL
-
-from webominer.errors import UsageError, WebominerError
+from webominer.errors import UsageError
 from webominer.fetch.settings import FetchSettings
 
 _REGULAR_EXPRESSION = re.compile(r"[\^$|\\()\[\]]|\.[*+]")
-_SECRET_HEADERS = ("authorization", "proxy-authorization")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +21,7 @@ class CrawlOptions:
     render: bool = False
     images: bool = False
     mirror: bool = True
+    audit: bool = True
     fetching: FetchSettings = field(default_factory=FetchSettings)
 
     def __post_init__(self) -> None:
@@ -30,7 +30,13 @@ class CrawlOptions:
         if self.images and not self.mirror:
             raise UsageError("images are kept in the mirror, so they need it")
         for pattern in (*self.include, *self.exclude):
-            address_pattern(pattern)
+            _address_pattern(pattern)
+
+    def includes(self, url: str) -> bool:
+        return not self.include or _matches(self.include, url)
+
+    def excludes(self, url: str) -> bool:
+        return _matches(self.exclude, url)
 
     @classmethod
     def of(cls, **given: Any) -> "CrawlOptions":
@@ -42,37 +48,13 @@ class CrawlOptions:
             given[name] = (given[name],) if isinstance(given[name], str) else tuple(given[name])
         return cls(**given, fetching=FetchSettings(**fetching))
 
-    @classmethod
-    def restore(cls, stored: dict[str, Any], overrides: dict[str, Any]) -> "CrawlOptions":
-        merged = stored | overrides
-        for name in ("headers", "cookies"):
-            merged[name] = stored.get(name, {}) | dict(overrides.get(name, {}))
-        given = {*map(str.lower, merged["headers"]), *(["proxy"] if merged.get("proxy") else [])}
-        for secret in merged.pop("withheld", ()):
-            if secret not in given:
-                option = "--proxy" if secret == "proxy" else f"--header '{secret.title()}: ...'"
-                raise WebominerError(f"it was crawled with a password, which is not stored: give {option} again")
-        return cls.of(**merged)
 
-    def storable(self) -> dict[str, Any]:
-        """As JSON, without passwords: anyone who may query the warehouse can read it."""
-        flat = asdict(self)
-        flat |= flat.pop("fetching")
-        flat["withheld"] = [name.lower() for name in flat["headers"] if name.lower() in _SECRET_HEADERS]
-        flat["headers"] = {name: text for name, text in flat["headers"].items() if name.lower() not in _SECRET_HEADERS}
-        if flat["proxy"] and URL(flat["proxy"]).password:
-            flat["withheld"].append("proxy")
-            flat["proxy"] = None
-        return flat
-
-    def reads_as(self, stored: dict[str, Any]) -> bool:
-        """Whether a crawl with the stored options reads the same pages, so that this one can continue it."""
-        same = all(stored.get(name) == getattr(self, name) for name in ("details", "render"))
-        same_patterns = all(tuple(stored.get(name, ())) == getattr(self, name) for name in ("include", "exclude"))
-        return same and same_patterns and stored.get("cookies") == dict(self.fetching.cookies)
+def _matches(patterns: tuple[str, ...], url: str) -> bool:
+    return any(found.search(url) or found.search(unquote(url)) for found in map(_address_pattern, patterns))
 
 
-def address_pattern(pattern: str) -> re.Pattern[str]:
+@lru_cache(maxsize=256)
+def _address_pattern(pattern: str) -> re.Pattern[str]:
     """Text to find in an address, with * for anything; or a regular expression, if it has that syntax."""
     if not _REGULAR_EXPRESSION.search(pattern):
         return re.compile(".*".join(map(re.escape, pattern.strip("*").split("*"))))

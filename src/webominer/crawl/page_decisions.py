@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 
 from webominer import addresses
-from webominer.crawl.entries import Entry, Outcome, Role, State, address_key, text_key
-from webominer.crawl.frontier import is_doubtful, is_from_home
-from webominer.crawl.key_set import KeySet
+from webominer.crawl.discovery.frontier import is_doubtful, is_from_home
+from webominer.crawl.discovery.key_set import KeySet
+from webominer.crawl.discovery.outlinks import Outlinks
+from webominer.crawl.discovery.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
+from webominer.crawl.entries import Entry, Outcome, Role, State, text_key
 from webominer.crawl.options import CrawlOptions
-from webominer.crawl.outlinks import Outlinks
+from webominer.crawl.own_pages import NOT_FOUND, KnownOffer, absence
 from webominer.crawl.page_reading import Reading
-from webominer.crawl.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
 from webominer.crawl.target import Target
 from webominer.fetch.responses import BOT_CHECK, FetchError
 
@@ -20,19 +21,21 @@ _PAGE_FAILURES = {
     "needs_browser": "it is drawn by JavaScript",
     "maintenance": "the shop is closed for maintenance",
 }
+_MOST_WARNINGS = 10
 _NOT_FAILURES = ("robots", "off_site", "private_address")
 
 
 class PageDecisions:
-    def __init__(self, target: Target, options: CrawlOptions) -> None:
+    def __init__(self, target: Target, options: CrawlOptions, tracked: KnownOffer | None) -> None:
+        self.tracked = tracked
+        self._currency: str | None = None
         self.target = target
         self.options = options
         self.outcomes = Counter[str | None]()
         self.start: Entry | None = None
         self._seen = KeySet()
-        self.outlinks = Outlinks(
-            Scope(target.scope or SHOP, target.landed_url or target.url, options), options, self._seen
-        )
+        scope = Scope(target.scope or SHOP, target.landed_url or target.url, options)
+        self.outlinks = Outlinks(scope, options, self._seen, self.warn)
         self.frontier = self.outlinks.frontier
 
     def close(self) -> None:
@@ -56,20 +59,29 @@ class PageDecisions:
     def take(self) -> Entry | None:
         return self.frontier.take(self.outlinks.is_wanted)
 
+    def warn(self, warning: str) -> None:
+        if warning not in self.target.warnings and len(self.target.warnings) < _MOST_WARNINGS:
+            self.target.warnings = [*self.target.warnings, warning]
+
     def read(self, entry: Entry, reading: Reading) -> bool:
         """Take in a fetched page, and say whether it is to be stored."""
         page = reading.record
+        if sign := self._sign_of_absence(entry, reading):
+            self.failed(entry, FetchError("missing", entry.url, sign))
+            return False
+        if entry.role == Role.FEED and not (reading.is_json and reading.products):
+            self.failed(entry, FetchError("status", entry.url, "it is no product feed"))
+            return False
         is_drawn = page and page.failure == "needs_browser" and self.options.render
         if page and page.failure and not page.products and not is_drawn:
             self._not_a_real_page(entry, reading, page.failure)
             return True
         entry.state, entry.reason, entry.products = State.DONE, reading.trouble, reading.products
-        if entry.role == Role.SITEMAP:
-            self.outlinks.follow_sitemap(reading)
-        elif page is None and (reading.links or reading.sitemaps):
-            entry.outcome = Outcome.SET_ASIDE
-            self._set_scope(SHOP, reading.url)
-            self.outlinks.follow_sitemap(reading)
+        if reading.sitemap:
+            if entry.role == Role.START:
+                entry.outcome = Outcome.SET_ASIDE
+                self.set_scope(SHOP, reading.url)
+            self.outlinks.follow_sitemap(reading.url, reading.sitemap)
         elif page is None:
             entry.outcome = Outcome.BARREN if entry.role == Role.IMAGE else Outcome.SET_ASIDE
         elif problem := self._settle_scope(reading) if entry.role == Role.START else None:
@@ -78,6 +90,9 @@ class PageDecisions:
         else:
             entry.outcome = self._judge(entry, reading)
             page.failure = entry.reason or page.failure
+            self._fill_currency(reading)
+            if reading.trouble and page.kind != "list":
+                self.warn(f"{reading.url}: {reading.trouble}")
             self.outlinks.follow(entry, reading)
         is_stored = entry.outcome in (Outcome.NEW, Outcome.KNOWN, Outcome.BARREN) and page is not None
         if not is_stored:
@@ -88,10 +103,24 @@ class PageDecisions:
         self._finish(entry)
         return is_stored
 
+    def _sign_of_absence(self, entry: Entry, reading: Reading) -> str | None:
+        if entry.role == Role.START and self.tracked:
+            return absence(self.tracked._replace(url=self.target.landed_url or self.tracked.url), reading)
+        return NOT_FOUND if reading.record and reading.record.not_found else None
+
+    def _fill_currency(self, reading: Reading) -> None:
+        """A feed that names no currency has that of the shop's pages."""
+        products = reading.record.products if reading.record else []
+        if not reading.is_json:
+            self._currency = self._currency or reading.currency or next((one.currency for one in products), None)
+        elif self._currency:
+            for product in products:
+                product.currency = product.currency or self._currency
+
     def failed(self, entry: Entry, error: FetchError) -> None:
         was_missing = entry.outcome == "missing"
         entry.outcome, entry.reason, entry.products = error.kind, error.reason, b""
-        is_optional = entry.role in (Role.SITEMAP, Role.GUESS, Role.IMAGE) or (
+        is_optional = entry.role in (Role.SITEMAP, Role.FEED, Role.GUESS, Role.IMAGE) or (
             entry.role == Role.LINK and error.kind != "busy" and is_doubtful(entry.family)
         )
         if entry.role == Role.START:
@@ -107,10 +136,12 @@ class PageDecisions:
         self._finish(entry)
 
     def _not_a_real_page(self, entry: Entry, reading: Reading, failure: str) -> None:
-        if failure == "needs_browser" and kind_of_start(self.target.url, "other") == SHOP and entry.role == Role.START:
-            # The lists may be served whole even if the home page is not.
+        if failure == "needs_browser" and entry.role == Role.START and not self.tracked:
+            # The lists or a feed may be served whole even if this page is not.
             self._settle_scope(reading)
-            self.outlinks.follow(entry, reading)
+            self._fill_currency(reading)
+            if self.target.scope == SHOP:
+                self.outlinks.follow(entry, reading)
         if failure != "bot_check" and entry.role == Role.LINK:
             entry.state, entry.outcome = State.SKIPPED, failure
             self._finish(entry)
@@ -127,22 +158,23 @@ class PageDecisions:
             return f"it outlinks to the home page; crawl {reading.url} for the whole shop"
         if target.scope == PRODUCT and scope != PRODUCT:
             return "it no longer shows the product"
-        self._set_scope(scope, reading.url)
+        self.set_scope(scope, reading.url)
+        self.outlinks.add_feeds(reading.url, reading.feeds)
         return None
 
-    def _set_scope(self, scope: str, landed: str) -> None:
+    def set_scope(self, scope: str, landed: str) -> None:
         self.target.scope, self.target.landed_url = scope, landed
         self.outlinks.scope = Scope(scope, landed, self.options)
 
     def _judge(self, entry: Entry, reading: Reading) -> Outcome:
         assert reading.record
         kind, scope = reading.record.kind, self.outlinks.scope
-        if address_key(reading.url) != entry.key and (stray := self._judge_redirect(entry, reading.url)):
+        if reading.is_redirected and (stray := self._judge_redirect(entry, reading.url)):
             return stray
         if entry.role == Role.PRODUCT:
             return Outcome.KNOWN if kind == "detail" else Outcome.SET_ASIDE
         if not entry.products:
-            return Outcome.BARREN
+            return Outcome.END if reading.is_empty_feed else Outcome.BARREN
         is_unwanted_home = entry.role == Role.START and scope.kind == SHOP and not scope.includes(reading.url)
         if is_unwanted_home or self._is_other_edition(entry, reading):
             return Outcome.SET_ASIDE
@@ -202,7 +234,8 @@ class PageDecisions:
         self.frontier.finish(entry)
 
     def _count(self, entry: Entry, step: int) -> None:
-        if entry.role not in (Role.SITEMAP, Role.IMAGE) and entry.outcome != "robots":
+        is_probe = entry.role == Role.FEED and entry.state == State.SKIPPED
+        if entry.role not in (Role.SITEMAP, Role.IMAGE) and entry.outcome != "robots" and not is_probe:
             self.target.pages += step
         self.target.failures += step * (entry.state == State.FAILED)
         self.target.dead_links += step * (entry.state == State.DEAD)

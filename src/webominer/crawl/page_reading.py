@@ -6,14 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from webominer.crawl.discovery import feeds
+from webominer.crawl.discovery.links import MOST_LINKS, Link, has_too_many_links, read_links
+from webominer.crawl.discovery.pagination import numbered_next
+from webominer.crawl.discovery.sitemaps import Sitemap
 from webominer.crawl.entries import address_key, text_key
-from webominer.crawl.links import Link, read_links
 from webominer.errors import UsageError
 from webominer.fetch.responses import FetchError, Response, snapshot_of
 from webominer.fetch.warc_records import response_record
 from webominer.ingest.extraction import Extractor
 from webominer.ingest.workers import Pool, cores
-from webominer.sources.snapshot import Unreadable
+from webominer.sources.snapshot import Snapshot, Unreadable
 from webominer.tuples import Product
 from webominer.warehouse.records import PageRecord, ShopSettings
 
@@ -28,7 +31,16 @@ class Reading:
     record: PageRecord | None = None
     """None for a sitemap, an image or anything else that is no page."""
     links: list[Link] = field(default_factory=list)
-    sitemaps: list[str] = field(default_factory=list)
+    sitemap: Sitemap | None = None
+    catalogue: Snapshot | None = None
+    """A feed or a table of products, which is stored as `load` stores such a file."""
+    is_redirected: bool = False
+    is_json: bool = False
+    is_empty_feed: bool = False
+    feeds: list[str] = field(default_factory=list)
+    """Those of the page's platform."""
+    currency: str | None = None
+    """The one that its platform says it is showing."""
     products: bytes = b""
     """As in `Entry.products`."""
     trouble: str | None = None
@@ -52,12 +64,21 @@ def read_page(task: Task) -> Reading | FetchError:
     record, document = result
     own = record.products[:1] if record.kind == "detail" else record.products
     cards = {product.url for product in own if product.url}
+    links = read_links(document, response.url, cards if record.kind == "list" else set())
+    if record.kind == "list" and not record.next_url and (following := numbered_next(response.url, links)):
+        record.set_next(following)
+        record.failure = None if record.failure == "loads_more" else record.failure
+    too_many = f"only its first {MOST_LINKS:,} links were read" if has_too_many_links(document) else None
     return Reading(
         response.url,
         record,
-        read_links(document, response.url, cards if record.kind == "list" else set()),
+        links,
+        is_json=response.is_json,
+        is_empty_feed=feeds.is_empty(response),
+        feeds=feeds.platform_feeds(response),
+        currency=feeds.shown_currency(response),
         products=array("q", [key for product in own for key in _keys(product)]).tobytes(),
-        trouble=response.trouble or ("it ends before its closing tags" if record.failure == "cut_short" else None),
+        trouble=response.trouble or too_many,
         warc=response_record(response) if task.is_mirrored else b"",
     )
 

@@ -13,13 +13,17 @@ class CrawlReport:
     pages: int = 0
     queued: int = 0
     requests: int = 0
-    """With robots.txt, sitemaps, redirects and retries."""
+    """With robots.txt, sitemaps, audits, redirects and retries."""
     products: int = 0
     changes: int = 0
     """New, gone, back, repriced and restocked offers."""
     failures: int = 0
     dead_links: int = 0
     """Pages that the shop links to and does not have. They are not failures."""
+    kept_pages: int = 0
+    """Of `pages`, those that a stopped crawl had read, and that were not fetched again."""
+    linked: tuple[str, ...] = ()
+    """The user's own offers, as SHOP:SKU, that this run has linked to the address's product."""
     warnings: tuple[str, ...] = ()
     started_at: datetime | None = None
     finished_at: datetime | None = None

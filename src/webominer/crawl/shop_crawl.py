@@ -7,15 +7,17 @@ from datetime import UTC, datetime
 from time import monotonic
 
 from webominer.crawl.crawl_state import Batch, CrawlState
+from webominer.crawl.discovery.scope import FEED, SHOP
 from webominer.crawl.entries import Entry, Outcome, Role, State, address_key
 from webominer.crawl.page_decisions import PageDecisions
 from webominer.crawl.page_reading import Reading
 from webominer.crawl.report import CrawlReport
-from webominer.crawl.scope import SHOP
 from webominer.crawl.visitor import Visitor
 from webominer.fetch.pacing import REQUESTS_AT_ONCE
 from webominer.fetch.responses import FetchError
 from webominer.fetch.warc_records import set_aside_record
+from webominer.ingest.catalogues import store_feed
+from webominer.sources.snapshot import Snapshot
 
 _BATCH_SECONDS = 0.5
 _BATCH_PAGES = 50
@@ -45,7 +47,7 @@ class ShopCrawl:
         """Until the frontier or the page limit is spent. If cancelled, it stores what it has read."""
         try:
             await self._start()
-            while self._launch():
+            while self._launch() or self._try_feeds():
                 done, _ = await asyncio.wait(self._visits, timeout=_BATCH_SECONDS, return_when=asyncio.FIRST_COMPLETED)
                 for visit in [each for each in self._visits if each in done]:
                     self._take_in(self._visits.pop(visit), visit.result())
@@ -67,13 +69,35 @@ class ShopCrawl:
             decisions.frontier.add(decisions.start)
         decisions.start.url = self._target.url
         if decisions.start.state == State.QUEUED and (start := decisions.take()):
-            self._take_in(start, await self._visitor.visit(start))
+            result = await self._visitor.visit(start)
+            if isinstance(result, Reading) and result.catalogue:
+                result = await asyncio.to_thread(self._store_catalogue, result.catalogue)
+            self._take_in(start, result)
         self._target.public = fetcher.site.public
         if self._target.scope == SHOP and self._target.landed_url and not self.gave_up:
             robots = await fetcher.robots(self._target.landed_url)
             origin = "/".join(self._target.landed_url.split("/")[:3])
             named = robots.sitemaps or ["/sitemap.xml"]
             decisions.outlinks.add_sitemaps(origin + url if url.startswith("/") else url for url in named)
+
+    def _store_catalogue(self, snapshot: Snapshot) -> Reading | FetchError:
+        report = store_feed(self._state.database, snapshot, self._target.company_id)
+        for warning in report.warnings:
+            self._decisions.warn(warning)
+        if not report.products:
+            return FetchError("unreadable", self._target.url, next(iter(report.failures), "it holds no products"))
+        for failure in report.failures:
+            self._decisions.warn(failure)
+        self._target.products, self._target.changes = report.products, sum(report.changes.values())
+        self._target.failures += len(report.failures)
+        self._decisions.set_scope(FEED, snapshot.url or self._target.url)
+        return Reading(snapshot.url or self._target.url)
+
+    def _try_feeds(self) -> bool:
+        """A shop whose pages show no products may have a platform's feed, although nothing names it."""
+        if self._target.scope == SHOP and self._target.landed_url and not self._target.products:
+            self._decisions.outlinks.add_feeds(self._target.landed_url, None)
+        return self._launch()
 
     def _launch(self) -> bool:
         """Start as many visits as may be open, and say whether any is."""

@@ -4,7 +4,8 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, Select, Table, insert, select
+from sqlalchemy.dialects import postgresql, sqlite
 
 from webominer.addresses import host, same_page, shop_name
 from webominer.crawl.report import CrawlReport
@@ -27,7 +28,8 @@ class Target:
     public: bool | None = None
     edition: str | None = None
     """The locale folder, language and currency of the first list that was found."""
-    misses: int = 0
+    links: dict[str, Any] | None = None
+    """The `skus` of the user's own shop, `company_id`, that still wait to be linked to the address's product."""
     started_at: datetime
     active_at: datetime
     finished_at: datetime | None = None
@@ -40,6 +42,7 @@ class Target:
     changes: int = 0
     failures: int = 0
     dead_links: int = 0
+    kept_pages: int = 0
     mirror_file: str | None = None
     mirror_size: int = 0
 
@@ -65,13 +68,13 @@ def stored_targets(connection: Connection, *conditions: Any) -> list[Target]:
 
 
 def find_target(connection: Connection, url: str, shop: str | None) -> Target | None:
-    """The one at this address, however it is spelled. It takes on this spelling."""
-    same_host = crawl_target.c.url.contains(host(url).partition(":")[0])
+    """The one at this address, however it is spelled."""
+    known = select(crawl_target.c.id, crawl_target.c.url).where(
+        crawl_target.c.url.contains(host(url).partition(":")[0])
+    )
+    ids = [row.id for row in connection.execute(known) if same_page(row.url, url)]
     conditions = [crawl_target.c.company_id == shops.find(connection, shop)] if shop else []
-    target = next((one for one in stored_targets(connection, same_host, *conditions) if same_page(one.url, url)), None)
-    if target and target.url != url:
-        connection.execute(update(crawl_target).where(crawl_target.c.id == target.id).values(url=url))
-    return target
+    return next(iter(stored_targets(connection, crawl_target.c.id.in_(ids), *conditions)), None)
 
 
 def add_target(connection: Connection, url: str, shop: str | None) -> Target:
@@ -81,3 +84,14 @@ def add_target(connection: Connection, url: str, shop: str | None) -> Target:
     target = Target(company_id=company_id, shop=name, url=url, options={}, started_at=now, active_at=now)
     target.id = connection.execute(insert(crawl_target).values(target.row()).returning(crawl_target.c.id)).scalar_one()
     return target
+
+
+def upsert(connection: Connection, table: Table, names: list[str], rows: Select[Any] | list[dict[str, Any]]) -> None:
+    """Write these columns of a crawl's rows, in place of any with the same primary key."""
+    statement = sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+    keys = [column.name for column in table.primary_key]
+    newer = {name: statement.excluded[name] for name in names if name not in keys}
+    if isinstance(rows, list):
+        connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=newer), rows)
+    else:
+        connection.execute(statement.from_select(names, rows).on_conflict_do_update(index_elements=keys, set_=newer))

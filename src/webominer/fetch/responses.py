@@ -8,6 +8,7 @@ from email.message import Message
 from email.utils import parsedate_to_datetime
 
 from webominer.errors import LimitError, WebominerError
+from webominer.sources.kinds import next_link
 from webominer.sources.snapshot import Snapshot
 
 BOT_CHECK = "the site answered with a bot check; ask its owner for access or a product feed"
@@ -67,8 +68,6 @@ class Response:
     at: datetime
     trouble: str | None = None
     """Why the body may not be the whole page."""
-    next_url: str | None = None
-    """From a `Link: rel=next` header."""
 
     @property
     def media_type(self) -> str:
@@ -105,4 +104,11 @@ class Response:
 def snapshot_of(response: Response) -> Snapshot:
     header = Message()
     header["content-type"] = response.headers.get("content-type", "")
-    return Snapshot(response.body, response.url, response.at, charset=header.get_content_charset())
+    return Snapshot(
+        response.body,
+        response.url,
+        response.at,
+        charset=header.get_content_charset(),
+        next_url=next_link(response.headers.get("link", ""), response.url),
+        is_whole=response.trouble is None,
+    )

@@ -68,7 +68,8 @@ class Tab:
         else:
             self._trouble = f"it was still growing after {_ROUNDS} rounds of scrolling"
         body = (await self._call("htmlWithShadows") or await page.content()).encode(errors="replace")
-        return replace(self._response, body=body, headers={"content-type": _UTF8_HTML}, trouble=self._trouble)
+        headers = {"content-type": _UTF8_HTML, "link": self._response.headers.get("link", "")}
+        return replace(self._response, body=body, headers=headers, trouble=self._trouble)
 
     async def _call(self, name: str, argument: str | None = None) -> Any:
         return await self._page.evaluate(f"argument => ({_SCRIPTS}).{name}(argument)", argument)

@@ -1,7 +1,6 @@
 """One HTTP exchange, bounded in time and size. No redirect is followed and nothing is retried."""
 
 import asyncio
-import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from yarl import URL
 from webominer.fetch.credentials import PROXY_HEADER, cookies_in, private_headers, public_headers, same_origin
 from webominer.fetch.responses import FetchError, Response, as_fetch_error
 from webominer.fetch.settings import USER_AGENT, FetchSettings
-from webominer.fetch.sites import PrivateAddressError, Site, parse_address, resolve
+from webominer.fetch.sites import PrivateAddressError, Site
 from webominer.formats.compression import CONTENT_ENCODINGS, decode_content, too_large
 
 _HEADERS = {
@@ -93,7 +92,7 @@ class Transport:
             )
         is_delimited = is_packed or "content-length" in received or "chunked" in received.get("transfer-encoding", "")
         trouble = None if is_delimited else _broken_off(url, received, content)
-        return Response(url, reply.status, received, content, datetime.now(UTC), trouble, _next_url(reply, url))
+        return Response(url, reply.status, received, content, datetime.now(UTC), trouble)
 
     async def _send(self, request: Request) -> aiohttp.ClientResponse:
         url, is_own = request.url, same_origin(self._origin, request.url)
@@ -119,14 +118,6 @@ class Transport:
         for name in reply.cookies if is_own else ():
             self._cookies.pop(name, None)  # the server's later value replaces the user's
         return reply
-
-
-def _next_url(reply: aiohttp.ClientResponse, url: str) -> str | None:
-    """From the Link header, as it was written."""
-    links = re.finditer(r"<([^<>]*)>([^<]*)", ", ".join(reply.headers.getall("link", ())))
-    following = (link[1] for link in links if re.search(r"""\brel\s*=\s*(?:"[^"]*)?\bnext\b""", link[2], re.I))
-    address = next((parse_address(resolve(url, each) or "") for each in following), None)
-    return str(address) if address else None
 
 
 def _broken_off(url: str, headers: Mapping[str, str], content: bytes) -> str | None:

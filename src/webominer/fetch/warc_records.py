@@ -16,7 +16,7 @@ from warcio.warcwriter import WARCWriter
 from webominer.fetch.responses import Response
 
 # Cookies stay out, since mirrors get passed around.
-_KEPT_HEADERS = ("content-type", "content-language", "etag", "last-modified")
+_KEPT_HEADERS = ("content-type", "content-language", "etag", "last-modified", "link")
 _SET_ASIDE = b"webominer-use: set aside\r\n"
 
 
@@ -27,8 +27,9 @@ class Record(NamedTuple):
 
 
 def response_record(response: Response) -> bytes:
-    kept = [(name, text) for name, text in response.headers.items() if name in _KEPT_HEADERS and text.isascii()]
-    kept += [("link", f'<{response.next_url}>; rel="next"')] * bool(response.next_url)
+    kept = [
+        (name, text) for name, text in response.headers.items() if name in _KEPT_HEADERS and text and text.isascii()
+    ]
     http = StatusAndHeaders("200 OK", [*kept, ("content-length", str(len(response.body)))], protocol="HTTP/1.1")
     headers = {"WARC-Date": response.at.strftime("%Y-%m-%dT%H:%M:%S.%fZ")}
     if response.trouble:
@@ -62,8 +63,7 @@ def read_records(file: BinaryIO) -> Iterator[Record]:
                 http = {name.lower(): text for name, text in record.http_headers.headers}
                 at = datetime.fromisoformat(headers["WARC-Date"])
                 trouble = "it was not received whole" if headers["WARC-Truncated"] else None
-                next_url = http.get("link", "")[1:].rpartition(">")[0] or None
-                response = Response(headers["WARC-Target-URI"], 200, http, body, at, trouble, next_url)
+                response = Response(headers["WARC-Target-URI"], 200, http, body, at, trouble)
             yield Record(response, records.get_record_offset() + records.get_record_length())
 
 

@@ -56,9 +56,11 @@ def record_load(connection: Connection, company_id: int, page_ids: Mapping[int, 
     return replay(connection, company_id, missed)
 
 
-def record_missing(connection: Connection, company_id: int, url: str, at: datetime) -> Counter[str]:
-    """A product's own page no longer shows it."""
-    return _record_own(connection, company_id, {key(addresses.product_address(url)): url}, at)
+def record_missing(
+    connection: Connection, company_id: int, url: str, at: datetime, since: datetime | None = None
+) -> Counter[str]:
+    """A product's own page no longer shows it. `since` is the time of an earlier sign that it was missing."""
+    return _record_own(connection, company_id, {key(addresses.product_address(url)): url}, at, since)
 
 
 def record_gone(connection: Connection, offer_ids: Iterable[int], at: datetime) -> Counter[str]:
@@ -74,11 +76,13 @@ def record_gone(connection: Connection, offer_ids: Iterable[int], at: datetime) 
     return counts
 
 
-def _record_own(connection: Connection, company_id: int, urls: Mapping[int, str | None], at: datetime) -> Counter[str]:
+def _record_own(
+    connection: Connection, company_id: int, urls: Mapping[int, str | None], at: datetime, since: datetime | None = None
+) -> Counter[str]:
     shops.lock(connection, [company_id])
     missed: dict[int, datetime] = {}
     for own_key, url in urls.items():
-        missed |= looks.add(connection, company_id, Look(at, at, own_key, version=0), url, is_own_page=True)
+        missed |= looks.add(connection, company_id, Look(at, since or at, own_key, version=0), url, is_own_page=True)
     return replay(connection, company_id, missed)
 
 

@@ -85,6 +85,7 @@ def _own_later_page(document: Document, given: str) -> str | None:
 def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> PageRecord:
     url = clean(snapshot.url or page.url)
     of_body = digest(snapshot.body)
+    next_url = snapshot.next_url if page.kind == "list" else None
     named = [
         (one, how) for one, how in zip(page.products, page.provenances, strict=True) if one.title or one.url or one.sku
     ]
@@ -99,7 +100,8 @@ def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> PageRecord:
         title=clean(page.title),
         language=clean(page.language),
         stated_total=clean(page.stated_total),
-        failure=page.failure or ("over_limit" if page.cut_short else "loads_more" if _may_load_more(page) else None),
+        failure=page.failure
+        or ("over_limit" if page.cut_short else "loads_more" if not next_url and _may_load_more(page) else None),
         not_found=page.not_found,
         reader=f"{EXTRACTOR_VERSION}|",
         provenances=[how for _, how in named],
@@ -113,8 +115,8 @@ def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> PageRecord:
         charset=snapshot.charset,
         deflated=zstd.compress(snapshot.body),
     )
-    prepared.set_next(clean(page.next_url))
-    if page.kind == "list" and _is_cut(snapshot.body):
+    prepared.set_next(clean(next_url or page.next_url))
+    if page.kind == "list" and (_is_cut(snapshot.body) if snapshot.is_whole is None else not snapshot.is_whole):
         prepared.failure = "cut_short"
         prepared.warnings.append(CUT_SHORT)
     if url:

@@ -1,12 +1,19 @@
-"""Where the mirror lies: a folder for each shop, and in it one WARC file for each crawl."""
+"""What crawls keep outside the warehouse. The mirror has a folder for each shop, with a WARC file for each crawl."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import quote
 
+from sqlalchemy import select
+
 from webominer.errors import WebominerError
 from webominer.warehouse.database import Database
+from webominer.warehouse.schema.core import company
+from webominer.warehouse.schema.crawl import crawl_target
+from webominer.warehouse.secrets import SecretStore
 
 TIME_FORMAT = "%Y%m%dT%H%M%S.%fZ"
 
@@ -39,3 +46,23 @@ def append(path: Path, size: int, content: bytes) -> int:
     except OSError as error:
         again = "What was stored is whole; the same command will go on from there."
         raise WebominerError(f"cannot write to the mirror at {path}: {error.strerror}. {again}") from error
+
+
+@contextmanager
+def removing_crawl_files(database: Database, company_id: int) -> Iterator[None]:
+    """Around the transaction that removes a shop. Once that has committed, its mirror and its secrets are deleted."""
+    with database.read() as connection:
+        shop = connection.execute(select(company.c.name, company.c.first_name).where(company.c.id == company_id)).one()
+        targets = connection.execute(select(crawl_target).where(crawl_target.c.company_id == company_id)).all()
+        secrets = SecretStore(connection)
+    yield
+    secrets.delete(*(target.options["secret"] for target in targets if "secret" in target.options))
+    folder = mirror_folder(database) / folder_name(shop.first_name or shop.name)
+    try:
+        # By the addresses' ids, since another shop's name may differ only in case.
+        for path in (path for target in targets for path in folder.glob(f"*Z-{target.id}.warc.gz")):
+            path.unlink()
+    except OSError as error:
+        raise WebominerError(f"the shop is removed, but not its mirror in {folder}: {error.strerror}") from error
+    with suppress(OSError):
+        folder.rmdir()

@@ -32,8 +32,8 @@ def is_elsewhere(state: State, look: Look, last: Observation, observations: Sequ
         if other.at >= look.started:
             return True
         if is_own_page:
-            # A missing product page outweighs any listing but one of the same visit.
-            if is_recent and other.role != "detail":
+            # A missing product page outweighs any listing but one of the same visit. Two signs outweigh that too.
+            if is_recent and other.role != "detail" and look.started == look.ended:
                 return True
         elif (other.role == "list" and other.listing_key is not None) or (
             is_recent and other.at - last.at > SAME_VISIT

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from webominer import addresses
+from webominer.crawl.discovery.links import Link
 from webominer.crawl.entries import Entry, Outcome, State
-from webominer.crawl.links import Link
 from webominer.ingest.looks import Ending
 
 MOST_PAGES = 5_000
@@ -34,6 +34,8 @@ def walk(first: Entry, entry_of: Callable[[int], Entry | None]) -> tuple[list[En
         page = entry_of(page.next_key)
     if page is None or page.state in (State.QUEUED, State.SKIPPED):
         return pages, Ending.NOT_FOLLOWED
+    if page.outcome == Outcome.END:
+        return pages, Ending.LAST_PAGE
     if page.key in visited or page.outcome == Outcome.REPEAT:
         return pages, Ending.LOOP
     if page.state == State.DEAD:

@@ -37,7 +37,8 @@ _READING = _any_of(r"""
     blogs? news articles? posts? press forums? community magazine? magazin ratgeber actualites noticias stories
     recipes? guides? events? calendar archives? authors? tags? help faqs? support service about\S* contact\S* kontakt
     careers? jobs terms\S* privacy\S* policies policy cookies?-\S+ legal\S* imprint impressum agb datenschutz\S* cgv
-    mentions-legales shipping delivery returns? newsletter reviews? store-?(?:locator|finder) stores feed
+    mentions-legales shipping(?:info)? conditions accessibility information product_reviews\S* \w+_faq
+    delivery returns? newsletter reviews? store-?(?:locator|finder) stores feed
     (?:catalog)?search suche recherche buscar
 """)
 _LISTS = _any_of(r"""
@@ -46,7 +47,7 @@ _LISTS = _any_of(r"""
 """)
 _ACTION_KEYS = _any_of(r"""
     \w*add[-_]?to[-_]?\w+ add remove\w* delete buy\w* (?:set_?|id_|submit)?currency curr wmc-currency ___\w+ redirect\w*
-    return_?(?:url|to) replytocom share print form_key _wpnonce token
+    layout_?type return_?(?:url|to) replytocom share print form_key _wpnonce token
 """)
 _FILTER_KEYS = _any_of(r"""
     \w*filter\S* facet\S* f f\[.* pref[nv]\d+ refine\S* attr\S* colou?r\S* size\S* brand\S* material rating\S*
@@ -54,17 +55,35 @@ _FILTER_KEYS = _any_of(r"""
     (?:min|max|from|to)[-_]?price price\S*
 """)
 _CATEGORY_KEYS = _any_of(r"(?:id_|product_)?cat(?:egor(?:y|ies|ia|ie))?_?(?:id)? c c?path cid cgid collection dept\w*")
-_ACTIONS = re.compile(r"(?:^|[/_-])(?:add|buy|remove|delete|cart|checkout|account|log(?:in|out|off)|wishlist|compare)")
+_ACTION_WORDS = _any_of(r"""
+    add buy remove delete cart checkout account log(?:in|out|off) wishlist compare notify (?:un)?subscribe redirect
+    banners? write ask tell popup password register download vote rate
+""")
+_ACTION_NAMES = _any_of(r"""
+    (?:write|add|new|post)[-_]?(?:a[-_])?review ask[-_]?(?:a[-_])?question
+    (?:tell|e?mail|send)[-_]?(?:to[-_]?)?(?:a[-_]?)?friend
+    notify(?:[-_]?me)? (?:product|stock|price)[-_]?alerts? redirect banner[-_]?click
+""")
+_VERB_KEYS = ("action", "do", "task", "act")
+_SHOWING = re.compile(
+    r"show|view|list|browse|display|index|detail|categor|catalog|search|^(?:product|item|cat|shop|page)s?$"
+)
 
 
 def is_off_limits(url: str) -> bool:
-    """Whether it is a file or an account page, or would do something, such as fill a cart or switch the currency."""
+    """Whether it is a file or an account page, or may do something, such as fill a cart or ask for a notification."""
     names, query = addresses.segments(url), addresses.parameters(url)
+    verbs = [verb.lower() for name in _VERB_KEYS if (verb := query.get(name))]
+    words = re.findall("[a-z]+", " ".join([*addresses.route(url), *verbs]))
     return bool(
         (names and _FILES.search(names[-1]))
-        or any(_NEVER.fullmatch(addresses.without_extension(name)) for name in names)
+        or any(
+            _NEVER.fullmatch(name) or _ACTION_NAMES.fullmatch(name) for name in map(addresses.without_extension, names)
+        )
         or any(map(_ACTION_KEYS.fullmatch, query))
-        or any(_ACTIONS.search(query.get(name, "")) for name in ("action", "route", "controller", "main_page", "do"))
+        or any(map(_ACTION_WORDS.fullmatch, words))
+        # No list of the verbs that change something can be complete, so only those that show something pass.
+        or not all(map(_SHOWING.search, verbs))
     )
 
 
@@ -77,7 +96,7 @@ def priority(url: str) -> Priority:
     if filters:
         return Priority.FILTER if filters == 1 else Priority.NONE
     # "/collections/magazine" is a list, and "/blog/category/shoes" is not: the first telling word decides.
-    for name in names:
+    for name in (*names, *addresses.route(url)):
         if _READING.fullmatch(name):
             return Priority.POOR
         if _LISTS.fullmatch(name):

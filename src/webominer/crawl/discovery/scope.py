@@ -1,12 +1,10 @@
 """Which pages a crawl may visit: a whole shop, one category, or one product."""
 
-from urllib.parse import unquote
-
 from webominer import addresses
-from webominer.crawl.links import Link
-from webominer.crawl.options import CrawlOptions, address_pattern
+from webominer.crawl.discovery.links import Link
+from webominer.crawl.options import CrawlOptions
 
-SHOP, CATEGORY, PRODUCT = "shop", "category", "product"
+SHOP, CATEGORY, PRODUCT, FEED = "shop", "category", "product", "feed"
 
 
 def kind_of_start(url: str, page_kind: str) -> str:
@@ -27,8 +25,7 @@ class Scope:
         root = addresses.plain_view(addresses.without_page_number(landed))
         self._folders = _folders(root)
         self._parameters = addresses.parameters(root)
-        self._include = [address_pattern(pattern) for pattern in options.include]
-        self._exclude = [address_pattern(pattern) for pattern in options.exclude]
+        self.includes, self.excludes = options.includes, options.excludes
 
     def admits(self, link: Link) -> bool:
         return self.is_near(link) and self.is_inside(link.url) and self.includes(link.url)
@@ -50,12 +47,6 @@ class Scope:
         """Whether the address is a parent of the category, as in its breadcrumb."""
         folders = _folders(url)
         return folders == self._folders[: len(folders)] and not addresses.parameters(url)
-
-    def includes(self, url: str) -> bool:
-        return not self._include or any(found.search(url) or found.search(unquote(url)) for found in self._include)
-
-    def excludes(self, url: str) -> bool:
-        return any(found.search(url) or found.search(unquote(url)) for found in self._exclude)
 
 
 def _within(value: str | None, wanted: str) -> bool:

@@ -1,18 +1,18 @@
 """Where a page outlinks: its next page, its products, and the links that may be further lists."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from webominer import addresses
-from webominer.crawl import pagination
+from webominer.crawl.discovery import feeds, pagination
+from webominer.crawl.discovery.frontier import Frontier, family_of, is_doubtful
+from webominer.crawl.discovery.key_set import KeySet
+from webominer.crawl.discovery.link_priority import Priority, is_off_limits, narrows
+from webominer.crawl.discovery.links import Link, describe
+from webominer.crawl.discovery.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
+from webominer.crawl.discovery.sitemaps import MOST_ADDRESSES, Sitemap, subject
 from webominer.crawl.entries import Entry, Outcome, Role, address_key, text_key
-from webominer.crawl.frontier import Frontier, family_of, is_doubtful
-from webominer.crawl.key_set import KeySet
-from webominer.crawl.link_priority import Priority, is_off_limits, narrows
-from webominer.crawl.links import Link, describe
 from webominer.crawl.options import CrawlOptions
 from webominer.crawl.page_reading import Reading
-from webominer.crawl.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
-from webominer.crawl.sitemaps import subject
 from webominer.fetch.sites import parse_address
 from webominer.tuples import Product
 
@@ -22,7 +22,8 @@ _SITEMAPS = 50
 
 
 class Outlinks:
-    def __init__(self, scope: Scope, options: CrawlOptions, seen: KeySet) -> None:
+    def __init__(self, scope: Scope, options: CrawlOptions, seen: KeySet, warn: Callable[[str], None]) -> None:
+        self._warn = warn
         self.scope = scope
         self.frontier = Frontier()
         self.has_lists = False
@@ -44,7 +45,7 @@ class Outlinks:
         assert page
         if entry.outcome in (Outcome.NEW, Outcome.KNOWN):
             if page.kind == "list":
-                self._follow_next(entry, page.next_url or pagination.numbered_next(reading.url, reading.links))
+                self._follow_next(entry, page.next_url)
                 self.note_list(entry)
                 self._follow_products(page.products)
             if self._options.images:
@@ -66,17 +67,28 @@ class Outlinks:
             guess.barren = failed.barren + 1
             self.frontier.add(guess)
 
+    def add_feeds(self, landed: str, platforms: list[str] | None) -> None:
+        # A feed cannot be narrowed to the lists that the user chose.
+        if self.scope.kind != PRODUCT and not self._options.include and not self._options.exclude:
+            self._queue(Role.FEED, feeds.feed_addresses(landed, platforms, self.scope.kind == SHOP))
+
     def add_sitemaps(self, urls: Iterable[str]) -> None:
         most = _SITEMAPS * (10 if self._options.details else 1)
         # Those of products come last: once a list is found, they are not needed.
         for url in sorted(urls, key=lambda url: subject(url) == "products"):
-            if self._sitemaps < most and subject(url) != "reading":
+            if subject(url) == "reading" or address_key(url) in self.frontier:
+                continue
+            if self._sitemaps < most:
                 self._sitemaps += 1
                 self._queue(Role.SITEMAP, [url])
+            elif self.is_wanted(Entry(0, url, Role.SITEMAP)):
+                self._warn(f"only the first {most} of the shop's sitemaps were read, so products may be missing")
 
-    def follow_sitemap(self, reading: Reading) -> None:
-        self.add_sitemaps(reading.sitemaps)
-        for link in reading.links:
+    def follow_sitemap(self, url: str, sitemap: Sitemap) -> None:
+        if sitemap.is_cut:
+            self._warn(f"only the first {MOST_ADDRESSES:,} addresses of {url} were read, so products may be missing")
+        self.add_sitemaps(sitemap.sitemaps)
+        for link in sitemap.links:
             key = text_key(link.key)
             if self._is_lead(link, key) and self.scope.admits(link):
                 self.frontier.add(Entry(key, link.url, Role.LINK, family=family_of(link, "sitemap"), barren=2))
@@ -122,7 +134,7 @@ class Outlinks:
         if not admitted and self._is_landing_page(entry):
             admitted = [(link, key) for link, key in fresh if self._is_tile(link)]
         for link, key in admitted:
-            if is_list and narrows(link.url, addresses.without_page_number(reading.url)):
+            if is_list and narrows(*map(addresses.plain_view, (link.url, addresses.without_page_number(reading.url)))):
                 link = link._replace(priority=min(link.priority, Priority.FILTER))
             family = family_of(link, found_on)
             self.frontier.add(Entry(key, link.url, Role.LINK, family=family, parent_family=entry.family, barren=barren))
@@ -130,6 +142,7 @@ class Outlinks:
     def _is_lead(self, link: Link, key: int) -> bool:
         # Later pages are reached through their listing, which keeps them in order.
         is_later_page = (link.place == "pager" and not link.is_in_body) or (link.page_number or 0) > 1
+        self.frontier.offer_spelling(key, link.url)
         return key not in self.frontier and not is_later_page and (self._options.details or key not in self._seen)
 
     def _is_landing_page(self, entry: Entry) -> bool:

@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from webominer.crawl.discovery.link_priority import Priority
+from webominer.crawl.discovery.links import Link
 from webominer.crawl.entries import Entry, Outcome, Role, State, address_key
-from webominer.crawl.link_priority import Priority
-from webominer.crawl.links import Link
 
 _GOLDEN_SECTION = 0.618
 _DOUBTFUL_MISSES = 25
@@ -83,6 +83,13 @@ class Frontier:
         self.restore(entry)
         self.changed[entry.key] = entry
 
+    def offer_spelling(self, key: int, url: str) -> None:
+        """Of the ways in which the shop writes a waiting link, the shortest has the least tracking and sorting."""
+        entry = self._waiting.get(key)
+        if entry and entry.role in (Role.LINK, Role.LISTING) and len(url) < len(entry.url):
+            entry.url = url
+            self.changed[key] = entry
+
     def restore(self, entry: Entry) -> None:
         self._keys.add(entry.key)
         if entry.state != State.QUEUED:
@@ -149,7 +156,7 @@ class Frontier:
         # What follows is judged by whether it adds to the lists, so those must be in first.
         if any(entry.role not in (Role.PRODUCT, Role.IMAGE) for entry in self._open.values()):
             return None
-        for role in (Role.SITEMAP, Role.PRODUCT):
+        for role in (Role.FEED, Role.SITEMAP, Role.PRODUCT):
             if self._queues[role]:
                 return self._queues[role].popleft()
         if family:

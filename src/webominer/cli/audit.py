@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from webominer.cli.fetch_options import fetch_options
+from webominer.cli.options import db_option, output_options
+from webominer.cli.output import note, write_rows
+
+_TABLE = ("shop", "template", "verdict", "cards", "checked", "agreed", "corrected")
+
+
+@click.command()
+@click.argument("shops", nargs=-1, metavar="[SHOP]...")
+@click.option("--list", "is_listing", is_flag=True, help="Fetch nothing, and show each template's latest audit.")
+@db_option
+@output_options
+@fetch_options
+def command(
+    shops: tuple[str, ...], is_listing: bool, db: str, format: str, output: Path | None, fetching: dict[str, Any]
+) -> None:
+    """Check a sample of a shop's cards against its product pages.
+
+    For each card template, three to six product pages are fetched. If they show that another amount on the cards is
+    the price, the offers and their history are corrected. If they contradict the cards, those prices stop competing.
+    A crawl does this by itself for each new template.
+
+    \b
+    Examples:
+      webominer audit shop.example
+      webominer audit --list
+    """
+    from webominer.crawl import audit, audits
+
+    answers = [audits(db, shop) for shop in shops or [None]] if is_listing else [audit(db, shops, **fetching)]
+    rows = [row for answer in answers for row in answer]
+    write_rows(rows, format, output, columns=answers[0].columns, table_columns=_TABLE)
+    for row in rows:
+        if row["note"]:
+            note(f"{row['shop']}, template {row['template']} on {row['url']}: {row['note']}")
+        for check in row["checks"]:
+            if not check["agrees"] and not check["problem"]:
+                note(f"  {check['title']}: {check['card_price']} on the card, {check['page_price']} on {check['url']}")
+    for warning in answers[0].warnings:
+        note(warning)

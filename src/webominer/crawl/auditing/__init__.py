@@ -1,0 +1,1 @@
+"""Checking the cards of each template against a few product pages."""

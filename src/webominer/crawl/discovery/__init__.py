@@ -1,0 +1,1 @@
+"""Finding the lists of a shop: its links, sitemaps and feeds, and the order in which to fetch them."""

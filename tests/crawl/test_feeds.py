@@ -1,0 +1,95 @@
+"""Platforms' product feeds, and a catalogue's address."""
+
+import gzip
+import json
+from urllib.parse import parse_qsl
+
+import pytest
+
+from tests.crawl.site import Reply, changes, expected, listing, offers, page, price, title
+from webominer.crawl import refresh
+
+SHOPIFY = '<script src="/cdn/shop/t/1/theme.js"></script><script>Shopify.currency = {"active":"GBP"};</script>'
+WOOCOMMERCE = '<link rel="stylesheet" href="/wp-content/plugins/woocommerce/a.css">'
+PATHS = {SHOPIFY: "/products.json", WOOCOMMERCE: "/wp-json/wc/store/v1/products"}
+
+
+def serve(site, platform, numbers):
+    def reply(request):
+        path, _, query = request.path.partition("?")
+        if path != PATHS[platform]:
+            return Reply(status=404)
+        asked = {name: int(value) for name, value in parse_qsl(query)}
+        size = asked.get("limit") or asked["per_page"]
+        shown = numbers[size * (asked.get("page", 1) - 1) :][:size]
+        if platform == SHOPIFY:
+            body = {
+                "products": [
+                    {
+                        "id": n,
+                        "handle": str(n),
+                        "title": title(n),
+                        "variants": [{"id": n, "price": price(n), "available": True}],
+                    }
+                    for n in shown
+                ]
+            }
+        else:
+            prices = {"currency_code": "GBP", "currency_minor_unit": 2}
+            body = [
+                {
+                    "id": n,
+                    "name": title(n),
+                    "permalink": f"{site.url}/products/{n}",
+                    "prices": prices | {"price": price(n).replace(".", "")},
+                }
+                for n in shown
+            ]
+        return Reply(json.dumps(body), headers={"Content-Type": "application/json"})
+
+    site.fallback = reply
+
+
+@pytest.mark.parametrize(("platform", "count"), [(SHOPIFY, 251), (WOOCOMMERCE, 101)], ids=["shopify", "woocommerce"])
+def test_a_platforms_feed_completes_the_shop(site, store, run, platform, count):
+    site.pages = {"/": listing(range(1, 7), head=platform).replace("/item/", "/products/")}
+    serve(site, platform, range(1, count + 1))
+    assert run(site.url).ok
+    assert offers(store) == expected(range(1, count + 1))
+    assert {row["currency"] for row in store.sql("SELECT currency FROM product")} == {"GBP"}
+    serve(site, platform, range(1, count))  # its last page is now full
+    assert (run(site.url).warnings, changes(store)) == ((), [("gone", title(count))])
+
+
+def test_feeds_are_tried_where_no_page_shows_products_and_robots_txt_allows(site, store, run):
+    site.pages = {"/": page("<p>Welcome to the shop.</p>"), "/robots.txt": "User-agent: *\nDisallow: /products.json"}
+    serve(site, SHOPIFY, range(5))
+    assert run(site.url).status == "failed"
+    del site.pages["/robots.txt"]
+    assert (run(site.url).status, offers(store)) == ("done", expected(range(5)))
+
+
+def merchant_feed(numbers, prices):
+    items = "".join(
+        f"<item><g:id>S{n}</g:id><title>{title(n)}</title><g:price>{prices.get(n) or price(n)} GBP</g:price></item>"
+        for n in numbers
+    )
+    return f'<?xml version="1.0"?><rss xmlns:g="http://base.google.com/ns/1.0"><channel>{items}</channel></rss>'
+
+
+def table(numbers, prices):
+    return "id\ttitle\tprice\n" + "".join(f"S{n}\t{title(n)}\t{prices.get(n) or price(n)} GBP\n" for n in numbers)
+
+
+@pytest.mark.parametrize("written", [merchant_feed, table, lambda *given: gzip.compress(table(*given).encode())])
+def test_a_catalogues_address_is_crawled_and_refreshed(site, store, run, written):
+    def publish(*given):
+        site.pages["/feed"] = Reply(written(*given), headers={"Content-Type": "application/octet-stream"})
+
+    publish(range(6), {})
+    assert (run(f"{site.url}/feed").products, offers(store)) == (6, expected(range(6)))
+    publish(range(5), {1: "15.00"})
+    assert refresh(store, workers=1)[0].ok
+    assert changes(store) == [("gone", title(5)), ("price", title(1))]
+    site.pages["/feed"] = page("<p>Something went wrong.</p>")
+    assert (refresh(store, workers=1)[0].status, len(offers(store))) == ("failed", 5)

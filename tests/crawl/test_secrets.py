@@ -1,0 +1,92 @@
+"""Secrets reach one site, and no row, export, mirror or other user."""
+
+import gzip
+import json
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.crawl.site import Site, listing
+from tests.warehouse.released_answers import RELEASED
+from webominer import Warehouse
+from webominer.crawl import crawl, mirror_files, refresh
+from webominer.errors import UsageError
+
+SECRETS = {"headers": {"Authorization": "Bearer hush1", "X-Key": "hush2", "From": "me"}, "cookies": {"s": "hush3"}}
+QUICK = {"delay": 0, "workers": 1, "audit": False}
+
+
+@pytest.fixture
+def sites(site):
+    site.pages = {"/": listing(range(6))}
+    with Site({"/": listing(range(6, 12))}) as other:
+        yield site, other
+
+
+def secret_files(db):
+    return list(Path(os.environ.get("WEBOMINER_SECRETS", f"{db}.secrets")).glob("*"))
+
+
+def test_refresh_sends_each_secret_to_its_own_shop_and_removal_takes_it(sites, warehouse, db):
+    own, other = sites
+    for _ in range(2):
+        crawl(warehouse, own.url, **QUICK, **SECRETS)
+    crawl(warehouse, other.url, **QUICK)
+    own.log.clear()
+    assert all(report.ok for report in refresh(warehouse, workers=1))
+    assert {(asked.headers["authorization"], asked.headers["cookie"]) for asked in own.log} == {
+        ("Bearer hush1", "s=hush3")
+    }
+    refresh(warehouse, workers=1, headers={"Authorization": "hush4", "From": "you"})
+    assert (own.log[-1].headers["authorization"], other.log[-1].headers["from"]) == ("hush4", "you")
+    with pytest.raises(UsageError, match="one site only"):
+        refresh(warehouse, cookies={"new": "hush5"})
+    assert "hush" not in str(other.log) + str(warehouse.sql("SELECT * FROM crawl_target"))
+    mirrored = [Path(file["path"]) for file in mirror_files(warehouse, own.name)]
+    assert mirrored and not any(b"hush" in gzip.decompress(path.read_bytes()) for path in mirrored)
+    (kept,) = secret_files(db)
+    assert (kept.stat().st_mode & 0o777, b"hush1" in kept.read_bytes()) == (0o600, True)
+    warehouse.remove_shop(own.name)
+    assert (secret_files(db), {file["shop"] for file in mirror_files(warehouse)}) == ([], {other.name})
+
+
+def test_a_lost_secret_is_asked_for_and_shows_in_the_shops_health(sites, store, sqlite_db):
+    own, _ = sites
+    crawl(store, own.url, **QUICK, headers={"X-Key": "hush"})
+    secret_files(sqlite_db)[0].unlink()
+    own.log.clear()
+    assert "give --header 'X-Key: ...' again" in refresh(store)[0].warnings[0]
+    assert (own.log, store.shops()[0]["health"]) == ([], "failing")
+    assert refresh(store, workers=1, headers={"X-Key": "hush"})[0].ok
+
+
+def test_an_edited_address_does_not_take_the_secret_along(sites, store, sqlite_db):
+    own, other = sites
+    crawl(store, own.url, **QUICK, **SECRETS)
+    with closing(sqlite3.connect(sqlite_db)) as connection, connection:
+        connection.execute("UPDATE crawl_target SET url = ?", (other.url,))
+    assert (refresh(store)[0].status, other.log) == ("failed", [])
+
+
+def test_a_released_warehouses_secrets_move_out_and_leave_no_trace(site, tmp_path):
+    (path := tmp_path / "old.db").write_bytes(gzip.decompress((RELEASED / "0.1.0.db.gz").read_bytes()))
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("PRAGMA secure_delete = OFF")
+        ((options,),) = connection.execute("SELECT options FROM crawl_target")
+        for cookie in ("hush0" * 5000, "hush1"):
+            given = {"cookies": {"s": cookie}, "headers": {"X-Key": "hush2"}, "proxy": f"http://hush3@{site.name}"}
+            connection.execute(
+                "UPDATE crawl_target SET url = ?, options = ?", (site.url, json.dumps(json.loads(options) | given))
+            )
+        connection.execute("DELETE FROM crawl_page")
+        connection.execute("DELETE FROM crawl_copy")
+        connection.execute("DELETE FROM watch")
+        connection.execute("UPDATE crawl_target SET landed_url = NULL, scope = NULL")
+    with Warehouse(path) as warehouse:
+        assert not [file for file in tmp_path.glob("old.db*") if file.is_file() and b"hush" in file.read_bytes()]
+        refresh(warehouse, workers=1, max_pages=1)
+    sent = site.log[0].headers
+    assert (sent["cookie"], sent["x-key"], "proxy-authorization" in sent) == ("s=hush1", "hush2", True)
