@@ -18,7 +18,7 @@ lint: .venv/.development
 	$(BIN)/lint-imports
 
 # Accuracy on the labelled pages and catalogues in ../shared. Each floor is just under the measured figure.
-gates: gate-open-pages gate-sealed-pages gate-cases gate-matching
+gates: gate-open-pages gate-sealed-pages gate-cases gate-files gate-matching
 
 gate-open-pages: .venv/.development
 	$(SCORE)/score.py --need list.f1=0.975 list.clean_negatives=0.95 list.next=0.98 list.currency=0.99 \
@@ -34,6 +34,9 @@ gate-sealed-pages: .venv/.development
 gate-cases: .venv/.development
 	$(SCORE)/score.py --pages ../shared/cases --need list.f1=0.985 list.next=1 list.currency=1 list.url=1 \
 		list.old_price=1 list.unit_price=1 list.price_is_from=1 detail.price=0.73 detail.sku=1 detail.title=1
+
+gate-files: .venv/.development
+	$(SCORE)/score_files.py
 
 gate-matching: .venv/.development
 	$(SCORE)/score_matching.py abt-buy=0.93 amazon-google=0.76 walmart-amazon=0.86

@@ -33,10 +33,14 @@ PAGE_ELEMENTS = 2_000_000
 
 ARCHIVE_MEMBERS = 1_000_000
 
-WORKBOOK_BYTES = 512 * MB
+WORKBOOK_BYTES = 256 * MB
 """The files inside a workbook, after decompression."""
 
-CATALOGUE_BYTES = 256 * MB
+CATALOGUE_BYTES = 200 * MB
 """A catalogue or a feed, after any decompression."""
 
 CATALOGUE_ROWS = 500_000
+
+CATALOGUE_COLUMNS = 2_000
+
+SHEETS = 400

@@ -11,7 +11,7 @@ TODAY = datetime(2025, 12, 21, tzinfo=UTC)
 
 def reading(content, **options):
     content = content.encode() if isinstance(content, str) else content
-    catalogue = catalogues.read(content, "catalogue", Options.checked(**options), TODAY)
+    catalogue = catalogues.read(lambda: content, "catalogue", Options.checked(**options), TODAY)
     if catalogue.failure:
         raise catalogue.failure
     return catalogue

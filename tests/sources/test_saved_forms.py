@@ -110,7 +110,7 @@ def test_a_sale_price_is_the_price():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "no line names a title column"),
+        ("", "it is empty"),
         ("1,Kettle,9.00\n", "no line names a title column"),
         ("title;price\nA;1.299\nB;5\n", "line 2: '1.299' may be 1299 or 1.299"),
         ("title,price\nA,10-20\n", "line 2: '10-20' is not one amount"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from webominer.api.shops import Shops
@@ -59,6 +60,7 @@ class Loading(Shops):
         from webominer.ingest.inputs import Inputs, read_pattern_files
         from webominer.ingest.loader import Loader
         from webominer.ingest.report import LoadReport
+        from webominer.ingest.revisited_pages import kept_originals
         from webominer.sources.catalogue import Options
         from webominer.sources.snapshot import Unreadable
         from webominer.warehouse.shops import checked_name, shop_settings
@@ -71,7 +73,7 @@ class Loading(Shops):
         options, tables = Options.checked(columns, sheet, currency, date_order), read_pattern_files(patterns)
         with closing(Inputs(sources, at, date_order)) as inputs:
             copies = Copies(self._database, shop, url)
-            pages = copies.left_out(inputs.snapshots())
+            pages = copies.left_out(inputs.snapshots(partial(kept_originals, self._database)))
             if dry_run:
                 report = LoadReport(failures=[str(one) for one in pages if isinstance(one, Unreadable)])
                 report.pages = inputs.page_count - copies.count

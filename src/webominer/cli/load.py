@@ -169,6 +169,7 @@ def _show_readings(catalogues: list[CatalogueReport], is_dry: bool) -> None:
         if is_dry and first.sample:
             filled = [name for name in _SAMPLE_COLUMNS if any(row[name] is not None for row in first.sample)]
             write_rows(first.sample, "table", None, columns=filled)
+            sys.stdout.flush()
 
 
 def _reading(catalogue: CatalogueReport) -> Iterator[str]:

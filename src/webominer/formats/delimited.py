@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from webominer import limits
-from webominer.errors import WebominerError
+from webominer.errors import LimitError, WebominerError
 from webominer.formats.rows import Row, trimmed
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.I)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_MOST_CELLS = 1_000_000
 _SAMPLE = 100_000
 
 
@@ -31,6 +32,8 @@ def csv_rows(text: str, delimiter: str | None = None) -> Iterator[Row]:
         nonlocal position
         for line in _LINE.finditer(text, start, end):
             position = line.end()
+            if position - line.start() > _MOST_CELLS and text.count(delimiter, line.start(), position) > _MOST_CELLS:
+                raise LimitError(f"a line has more than the limit of {_MOST_CELLS:,} cells")
             yield line[0]
 
     while start < end:

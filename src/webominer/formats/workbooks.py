@@ -11,11 +11,13 @@ from functools import lru_cache
 from typing import Any
 
 from webominer import limits
-from webominer.errors import WebominerError
+from webominer.errors import LimitError, WebominerError
 from webominer.formats.compression import too_large
 from webominer.formats.rows import Cell, Row, Table, trimmed
 
-_CURRENCY_IN_FORMAT = re.compile(r'\[\$([^\]-]+)|"\s*([A-Z]{3}|zł|Kč|Ft|lei|R\$)\s*"|([€£₹₽₺₩₴₪฿₫])')
+_LAST_ROW = 1_048_576
+_PARTS_READ_WHOLE = {"xl/sharedStrings.xml": 64 * limits.MB, "xl/styles.xml": 16 * limits.MB}
+_CURRENCY_IN_FORMAT = re.compile(r'\[\$([^\]-]+)|"\s*([A-Z]{3}|zł|Kč|Ft|lei|kr\.?|R?\$)\s*"|([€£₹₽₺₩₴₪฿₫])')
 
 
 def is_workbook(data: bytes) -> bool:
@@ -29,6 +31,9 @@ def sheets(data: bytes) -> Iterator[Table]:
         members = zipfile.ZipFile(io.BytesIO(data)).infolist() if data.startswith(b"PK") else []
         if sum(member.file_size for member in members) > limits.WORKBOOK_BYTES:
             raise too_large("the workbook, unpacked,", limits.WORKBOOK_BYTES)
+        for member in members:
+            if member.file_size > (most := _PARTS_READ_WHOLE.get(member.filename, limits.WORKBOOK_BYTES)):
+                raise too_large(f"its part {member.filename}", most)
         # Calamine reads every kind, but not the number formats, which hold currencies and leading zeros.
         yield from (_xlsx if any(member.filename == "xl/workbook.xml" for member in members) else _other)(data)
 
@@ -59,6 +64,8 @@ def _xlsx(data: bytes) -> Iterator[Table]:
 def _xlsx_rows(sheet: Any) -> Iterator[Row]:
     with _explained():
         for number, row in enumerate(sheet.iter_rows(), 1):
+            if number > _LAST_ROW:
+                raise LimitError(f"a sheet has more than the limit of {_LAST_ROW:,} rows")
             if not row:
                 continue
             cells: list[Cell] = []
@@ -66,7 +73,8 @@ def _xlsx_rows(sheet: Any) -> Iterator[Row]:
             for position, cell in enumerate(row):
                 value = cell.value
                 if type(value) in (int, float):
-                    digits, sign = _number_format(cell.number_format)
+                    digits, places, sign = _number_format(cell.number_format)
+                    value = round(value, places) if places else value
                     value = str(int(value)).zfill(digits) if digits and value == int(value) else value
                     if sign:
                         signs[position] = sign
@@ -76,10 +84,12 @@ def _xlsx_rows(sheet: Any) -> Iterator[Row]:
 
 
 @lru_cache(maxsize=256)
-def _number_format(format: str) -> tuple[int, str]:
-    """To how many digits the format pads a number with zeros, and the currency that it shows."""
+def _number_format(format: str) -> tuple[int, int, str]:
+    """To how many digits the format pads a number with zeros, the decimals that it shows, and its currency."""
     shown = _CURRENCY_IN_FORMAT.search(format)
-    return len(format) if re.fullmatch("00+", format) else 0, "".join(shown.groups("")) if shown else ""
+    decimals = re.search(r"0\.(00+)(?![#?0Ee,]| ?%)", format)
+    digits = len(format) if re.fullmatch("00+", format) else 0
+    return digits, len(decimals[1]) if decimals else 0, "".join(shown.groups("")) if shown else ""
 
 
 def _other(data: bytes) -> Iterator[Table]:

@@ -96,9 +96,8 @@ class CatalogueLoader:
         with self.database.read() as connection:
             options = replace(self.options, remembered=catalogue_shops.remembered(connection, shop))
         name = table.source or "the rows"
-        content = table.content() if table.is_file else table.content
-        catalogue = content if isinstance(content, Catalogue) else read(content, name, options, table.at)
-        del content
+        is_read = isinstance(table.content, Catalogue)
+        catalogue = table.content if is_read else read(table.content, name, options, table.at)
         if isinstance(catalogue.failure, NoCatalogueError) and not table.is_named and not catalogue.has_headings:
             self.report.warnings.append(f"{name} was passed over: it has no headings of products and prices")
             return

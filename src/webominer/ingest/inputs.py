@@ -1,7 +1,6 @@
 """Sorting out what `load` was given: pages, catalogues and data frames."""
 
 import os
-import pickle
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from webominer.errors import UsageError
 from webominer.sources import reading
 from webominer.sources.file_names import time_in_name
 from webominer.sources.kinds import is_catalogue
-from webominer.sources.revisits import with_revisits
+from webominer.sources.revisits import Originals, with_revisits
 from webominer.sources.snapshot import NamedFile, Saved, Snapshot, Unreadable
 from webominer.warehouse.times import When, moment
 
@@ -52,8 +51,9 @@ class Inputs:
     def share_read(self) -> float | None:
         return self._size_read / self._size if self._size else None
 
-    def snapshots(self) -> Iterator[Snapshot | Unreadable]:
-        for one in self._found():
+    def snapshots(self, stored: Originals = lambda _: ()) -> Iterator[Snapshot | Unreadable]:
+        """`stored` gives the pages from earlier loads to which revisit records may refer."""
+        for one in self._found(stored):
             one = one if isinstance(one, Unreadable) else self._dated(one)
             if isinstance(one, Unreadable):
                 yield one
@@ -63,7 +63,7 @@ class Inputs:
                 self.page_count += 1
                 yield one
 
-    def _found(self) -> Iterator[Snapshot | Unreadable]:
+    def _found(self, stored: Originals) -> Iterator[Snapshot | Unreadable]:
         paths: list[str | NamedFile] = []
         for source in self._sources:
             is_single = isinstance(source, str | bytes | os.PathLike | Snapshot | NamedFile) or is_frame(source)
@@ -81,7 +81,9 @@ class Inputs:
                 else:
                     raise UsageError(f"load takes paths, Snapshots, data frames and dicts, not {type(one).__name__}")
         files: list[reading.File] = []
-        yield from with_revisits(self._read(paths, files), lambda _: reading.read_again(files))
+        yield from with_revisits(
+            self._read(paths, files), lambda wanted: chain(reading.read_again(files), stored(wanted))
+        )
 
     def _read(self, paths: list[str | NamedFile], files: list[reading.File]) -> Iterator[Snapshot | Unreadable]:
         given = {reading.File(os.fspath(one.path), True, one.name): "" for one in paths if isinstance(one, NamedFile)}
@@ -123,12 +125,11 @@ class Inputs:
 
     def _set_aside(self, snapshot: Snapshot) -> None:
         """Catalogues are read after the pages, oldest first, and many need not fit in memory together."""
-        position = self._spool.seek(0, os.SEEK_END)
-        pickle.dump(snapshot.body, self._spool)
+        position, size = self._spool.seek(0, os.SEEK_END), self._spool.write(snapshot.body)
 
-        def body() -> Any:
+        def body() -> bytes:
             self._spool.seek(position)
-            return pickle.load(self._spool)
+            return self._spool.read(size)
 
         table = Table(snapshot.source or snapshot.url or "", snapshot.at, body, url=snapshot.url)
         if isinstance(snapshot, Saved):

@@ -13,6 +13,7 @@ from webominer.errors import WebominerError
 from webominer.sources.snapshot import file_time
 from webominer.sources.streams import check_inflation, check_members
 
+_LARGE_COUNT = re.compile(rb"PK\x06\x06.{28}(.{8}).{16}PK\x06\x07", re.S)
 _UNIX_TIME = re.compile(rb"UT[\x05\x09\x0d]\x00[\x01\x03\x07](.{4})", re.S)
 
 
@@ -23,6 +24,10 @@ class Member(NamedTuple):
 
 
 def zip_members(file: IO[bytes]) -> Iterator[Member]:
+    # `zipfile` lists every member before it can be asked how many there are.
+    file.seek(max(0, file.seek(0, 2) - 70_000))
+    if counted := _LARGE_COUNT.search(file.read()):
+        check_members(int.from_bytes(counted[1], "little"))
     try:
         archive = zipfile.ZipFile(file)
     except (NotImplementedError, ValueError) as error:

@@ -79,7 +79,9 @@ def is_catalogue(head: bytes, name: str, is_named: bool = True) -> bool:
     if kind != "text":
         return kind == "feed" or (kind == "table" and is_named)
     if is_named:
-        return ending == "xml" or bool(head.strip() and "htm" not in ending and not _MARKUP.search(head[:4096]))
+        return ending in ("xml", "json", "jsonl") or bool(
+            head.strip() and "htm" not in ending and not _MARKUP.search(head[:4096])
+        )
     return ending in ("txt", "json", "jsonl", "ndjson") and bool(_ROWS_WITH_PRICES.match(head))
 
 

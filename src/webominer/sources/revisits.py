@@ -20,6 +20,9 @@ class Revisit:
     """False where the record does not say what kind of content it is."""
 
 
+Originals = Callable[[list[Revisit]], Found]
+
+
 @dataclass(frozen=True, slots=True)
 class Revisits(Unreadable):
     """A file's revisit records. They are a failure unless `with_revisits` finds their content."""
@@ -38,7 +41,7 @@ def address_key(url: str, at: datetime) -> str:
     return f"{url} {at:%Y%m%d%H%M%S}"
 
 
-def with_revisits(found: Found, originals: Callable[[list[Revisit]], Found]) -> Iterator[Snapshot | Unreadable]:
+def with_revisits(found: Found, originals: Originals) -> Iterator[Snapshot | Unreadable]:
     """Pass the pages on, then give each revisit the content of the page among `originals` that it refers to."""
     waiting: dict[Revisit, str] = {}
     for one in found:

@@ -12,7 +12,7 @@ INFLATION = 200
 
 FREE_INFLATION = 256 * limits.MB
 
-WHOLE_FILE = 256 * limits.MB
+WHOLE_FILE = 200 * limits.MB
 """A HAR or MHTML file, or a zip file that comes through a pipe. These are read whole."""
 
 HEAD = 4096

@@ -12,9 +12,10 @@ from webominer.sources.catalogue.currencies import currencies_named
 
 _PARTS = re.compile(r"([^\d+-]*?)\s*([+-]?[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][+-]?\d\d?)?)(?:[.,:][-–—]+|[.,])?\s*(\D*)")
 _CENTS_AFTER_SIGN = re.compile(r"(\d+) ?€ ?(\d\d)")
+_EXPONENT = r"[eE][+-]?0?\d"
 _SPELLINGS = {
-    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:[eE][+-]?0?\d)?"),
-    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d*)?(?:[eE][+-]?0?\d)?"),
+    ".": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[, ']\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?|\d+\.?\d*" + _EXPONENT),
+    ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d*)?|\d+,?\d*" + _EXPONENT),
 }
 _DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬’−", "01234567890123456789.,'-")
 _THREE_DECIMALS = frozenset("BHD IQD JOD KWD LYD OMR TND".split())

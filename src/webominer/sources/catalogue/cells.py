@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from functools import lru_cache
 
 from webominer.formats.rows import Cell, as_text
@@ -32,6 +33,10 @@ _EMPTY = {
 _INVISIBLE = dict.fromkeys([0, 0x200B, 0x200E, 0x200F, 0xFEFF])
 # Both forms are how exports keep a spreadsheet from reading text as a number or a formula.
 _GUARD = re.compile(r'^="(.*)"$|^\'(?=\d+$)')
+_TAG = re.compile(
+    r"</?(?:[abipu]|br|div|em|font|h\d|img|li|meta|ol|span|strong|su[bp]|t[dhr]|table|tbody|ul)\b[^<>]*>|\\n"
+)
+_ENTITY = re.compile(r"&#?\w{2,8};")
 _COUNT = re.compile(
     r"(?:[<>≥≤]=? ?|ca\.? ?|~)?([+-]?\d[\d.,' ]*)\+?(?: ?(?:pcs?|pieces|units?|st|stk|stück|ks|szt|шт|uds?)\.?)?"
 )
@@ -52,6 +57,7 @@ def tidy(cell: Cell) -> Cell | None:
     """None for a cell that says nothing."""
     if isinstance(cell, str):
         text = " ".join((cell if cell.isprintable() else cell.translate(_INVISIBLE)).split())
+        text = text if text.isascii() else unicodedata.normalize("NFC", text)
         if text[:1] in ("=", "'"):
             text = unguarded(_GUARD.sub(r"\1", text))
         return None if len(text) < 5 and text.lower() in _EMPTY else text
@@ -94,7 +100,7 @@ def condition(text: str) -> str | None:
 
 def gtin(text: str) -> str:
     """The first code, without what a spreadsheet adds when it takes it for a number."""
-    whole = re.sub(r"[.,]00?$", "", text)
+    whole = re.sub(r"[.,]00?$", "", unicodedata.normalize("NFKC", text))
     if re.fullmatch(r"\d{1,3}(?:[,.' ]\d{3})+|\d+(?:[ -]\d{1,7})+", whole):
         whole = re.sub(r"\D", "", whole)
     first = re.match(r"(\d{8,14})\s*[,;|/ ]\s*\d{8}", whole)
@@ -109,6 +115,7 @@ def first_address(text: str) -> str | None:
 
 
 def without_markup(text: str) -> str:
-    if "<" in text or "&" in text:
-        text = html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>|\\n", " ", text))
+    if "<" not in text and "&" not in text:
+        return text
+    text = _ENTITY.sub(lambda found: html.unescape(found[0]), _TAG.sub(" ", text))
     return " ".join(text.split())

@@ -1,6 +1,7 @@
 """Currencies as cells and headings name them: by code, sign or word."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from webominer.page import currency_names
@@ -29,8 +30,8 @@ _IN_HEADING = re.compile(r"(?:\b(?:in|en)\s+)?((?<![^\W_])[^\W\d_]{2,6}(?![^\W_]
 @lru_cache(maxsize=1024)
 def currencies_named(text: str) -> tuple[str, ...]:
     """The codes that a text may mean: one for "Euro", many for "$", and none if it is not understood."""
-    text = text.strip()
-    if found := _by_sign(text):
+    text = unicodedata.normalize("NFKC", text).strip()
+    if found := _by_sign(text) or _by_sign(text.rstrip(".")):
         return found
     parts = [_by_sign(part) for part in re.split(r"[\s()/–-]+", text) if part]
     if len(parts) > 1 and all(parts):  # as in "EUR (€)" or "$ CAD"

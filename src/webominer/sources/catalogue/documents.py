@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
+from webominer import limits
 from webominer.errors import LimitError, UsageError, WebominerError
+from webominer.formats.compression import too_large
 from webominer.formats.delimited import csv_rows
 from webominer.formats.rows import Cell, Row, Table, trimmed
 from webominer.formats.text import decode
 from webominer.formats.workbooks import as_cell, is_workbook, sheets
 from webominer.sources.catalogue import xml_feeds
-
-MOST_COLUMNS = 16_384
 
 _LIST_OF_ROWS = re.compile(r'\s*\[|\s*\{[^\[]{0,4000}"(?:products|items|offers|rows|data|results|records)"\s*:\s*\[')
 _BETWEEN_ROWS = re.compile(r"[\s,]*")
@@ -80,8 +80,8 @@ def _rows_of_records(records: Callable[[], Iterable[Mapping[str, Any]]]) -> Iter
     headings: dict[str, None] = {}
     for record in records():
         headings |= dict.fromkeys(_flat(record))
-        if len(headings) > MOST_COLUMNS:
-            raise LimitError(f"it has more than the limit of {MOST_COLUMNS:,} fields")
+        if len(headings) > limits.CATALOGUE_COLUMNS:
+            raise LimitError(f"it has more than the limit of {limits.CATALOGUE_COLUMNS:,} fields")
     yield from _numbered(headings, (map(_flat(record).get, headings) for record in records()))
 
 
@@ -119,6 +119,9 @@ def _parquet_rows(data: bytes) -> Iterator[Row]:
 
     try:
         file = ParquetFile(io.BytesIO(data))
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        if sum(group.total_byte_size for group in groups) > limits.CATALOGUE_BYTES:
+            raise too_large("the catalogue, unpacked,", limits.CATALOGUE_BYTES)
         yield from _numbered(file.schema_arrow.names, _arrow_values(file.iter_batches(1000)))
     except (pyarrow.ArrowException, OSError) as error:
         raise WebominerError(f"it is not a readable Parquet file ({error})") from None

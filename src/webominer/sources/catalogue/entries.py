@@ -23,7 +23,7 @@ from webominer.tuples import Product
 
 _PRICES = ("price", "sale_price")
 _AMOUNTS = (*_PRICES, "regular_price", "old_price", "unit_price", "shipping", "cost", "min_advertised_price")
-_TEXTS = ("title", "sku", "brand", "mpn", "seller", "unit", "url")
+_TEXTS = ("title", "sku", "brand", "mpn", "seller", "unit", "url", "description")
 _DELIVERY = re.compile(
     r"(?:^|,)\s*([A-Z]{2})?:(?:[^:]*:){0,6}?\s*(\d[\d.,]*? ?[A-Z]{3}|[A-Z]{3} ?\d[\d.]*|\d+\.\d\d)(?=[:,]|$)"
 )
@@ -140,15 +140,20 @@ class EntryReader:
                 setattr(product, name, as_text(record[name]))
         if product.mpn and not product.title and "title" not in record["has"]:
             product.title = " ".join(filter(None, (product.brand, product.mpn)))
-        if "description" in record:
-            text = as_text(record["description"])
-            product.description = text if self._layout.format == OWN else cells.without_markup(text) or None
+        if self._layout.format != OWN:
+            product.title = product.title and cells.without_markup(product.title)
+            product.description = cells.without_markup(product.description or "") or None
         if "image" in record:
             product.image = cells.first_address(as_text(record["image"]))
         if "gtin" in record:
             product.gtin = cells.gtin(as_text(record["gtin"]))
             if re.search(r"\d[eE]\+\d", product.gtin):
                 self._tell(record, "gtin", "is a GTIN that a spreadsheet cut short; format that column as text")
+                product.gtin = None
+            elif not re.fullmatch(r"\d+[Xx]?", product.gtin) and self._layout.format != OWN:
+                self._tell(record, "gtin", "is not a GTIN, and was left out")
+                product.gtin = None
+            elif not product.gtin.strip("0"):
                 product.gtin = None
         if "condition" in record:
             product.condition = cells.condition(as_text(record["condition"]))

@@ -5,10 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from decimal import Decimal
+from itertools import islice
+from types import FunctionType
 from typing import Any
 
 from webominer import limits
-from webominer.errors import WebominerError
+from webominer.errors import LimitError, WebominerError
 from webominer.formats.compression import read_file
 from webominer.formats.rows import Table
 from webominer.garbage import collector_paused
@@ -45,14 +48,14 @@ class Catalogue:
 
 
 def read(content: Any, source: str, options: Options, at: datetime, *, is_for_matching: bool = False) -> Catalogue:
-    """`content` is a file's bytes, a data frame or dicts. Sales are judged at `at` where rows have no date.
+    """`content` is a data frame, dicts, or a function that gives a file's bytes. `at` is the time of undated rows.
 
     A file that cannot be trusted gives no entries and a `failure`.
     """
     catalogue = Catalogue(CatalogueReport(source=source), [])
     try:
         with collector_paused():
-            format, tables = tables_in(content) if isinstance(content, bytes) else (None, [table_of(content)])
+            format, tables = _tables(content)
             sheets = _chosen_sheets(tables, format, options, catalogue.report, is_for_matching)
             catalogue.has_prices, catalogue.is_xml = sheets[0].has_prices, format is not None
             catalogue.entries = _entries(sheets, at, catalogue.report, not is_for_matching)
@@ -71,7 +74,7 @@ def read(content: Any, source: str, options: Options, at: datetime, *, is_for_ma
 def read_catalogue(path: str | os.PathLike[str], *, warn: Callable[[str], None] | None = None) -> list[Product]:
     """A file's products, for matching. There a price is only a hint, so an unclear one is left out with a warning."""
     data = read_file(path, limits.CATALOGUE_BYTES)
-    catalogue = read(data, os.fspath(path), Options(), datetime.now(UTC), is_for_matching=True)
+    catalogue = read(lambda: data, os.fspath(path), Options(), datetime.now(UTC), is_for_matching=True)
     if catalogue.failure:
         raise type(catalogue.failure)(f"{path}: {catalogue.failure}")
     for problem in shortened(catalogue.report.problems) if warn else ():
@@ -83,10 +86,17 @@ def shortened(problems: list[str]) -> list[str]:
     return problems[:10] + [f"and {len(problems) - 10:,} more such lines"] * (len(problems) > 10)
 
 
+def _tables(content: Any) -> tuple[str | None, Iterable[Table]]:
+    """Nothing keeps a file's bytes once they are text."""
+    return tables_in(content()) if isinstance(content, FunctionType) else (None, [table_of(content)])
+
+
 def _chosen_sheets(
     tables: Iterable[Table], format: str | None, options: Options, report: CatalogueReport, is_for_matching: bool
 ) -> list[Sheet]:
-    tables = list(tables)
+    tables = list(islice(tables, limits.SHEETS + 1))
+    if len(tables) > limits.SHEETS:
+        raise LimitError(f"it has more than the limit of {limits.SHEETS} sheets")
     wanted = _wanted_names([table.name for table in tables], options, report)
     found: list[Sheet] = []
     ignored: dict[str, str] = {}
@@ -211,4 +221,5 @@ def _keep(entry: Entry, sheet: Sheet, kept: dict[object, tuple[Entry, Sheet]]) -
 def _as_row(entry: Entry) -> dict[str, Any]:
     row = {"line": entry.line, "shop": entry.shop, "date": entry.at}
     row |= {name: getattr(entry.product, name) for name in PRODUCT_FIELDS if name != "confidence"}
-    return row | {name: (entry.private or {}).get(name) for name in ("cost", "min_advertised_price")}
+    row |= {name: (entry.private or {}).get(name) for name in ("cost", "min_advertised_price")}
+    return {name: value + Decimal("0.00") if isinstance(value, Decimal) else value for name, value in row.items()}

@@ -42,7 +42,7 @@ def _is_aside(row: Row, record: Record, layout: Layout) -> bool:
     """A comment, a total, or a note or section title in a single cell."""
     first = next(cell for cell in row.cells if cell != "")
     if isinstance(first, str):
-        is_named = len(record.keys() & {"title", "sku", "gtin"}) > 1
+        is_named = "title" in record and ("sku" in record or record["title"] != first)
         if first.startswith("# ") or (not is_named and meaning(first) == "total"):
             return True
     is_alone = len(row.cells) - row.cells.count("") == 1

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from webominer import limits
 from webominer.errors import LimitError, WebominerError
-from webominer.formats.rows import Table, as_text
+from webominer.formats.rows import Row, Table, as_text
 from webominer.sources.catalogue import shop_systems
 from webominer.sources.catalogue.amounts import written
 from webominer.sources.catalogue.entries import Entry, EntryReader
@@ -19,7 +19,7 @@ from webominer.sources.catalogue.report import ColumnReport, SheetReport
 from webominer.sources.catalogue.shop_systems import Record
 from webominer.sources.catalogue.wide_tables import find_price_columns
 
-_SAMPLE_ROWS = 1000
+_SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 100_000
 _WEAK_FIELDS = (("valid_from", "date"), ("seller", "shop"), ("source", "shop"))
 
 
@@ -33,7 +33,7 @@ class Sheet:
         self.notes: list[str] = []
         self.left_out: Counter[str] = Counter()
         self._rows, self._options = table.rows, options
-        self.layout = find_headings(list(islice(table.rows, _SAMPLE_ROWS)), options)
+        self.layout = find_headings(_top(table.rows), options)
         self._format = format
 
     @property
@@ -42,6 +42,8 @@ class Sheet:
 
     def choose_columns(self, is_for_matching: bool) -> None:
         layout = self.layout
+        if not layout.headings:
+            raise NoCatalogueError("it is empty")
         if self._format:
             layout.format = self._format
         else:
@@ -117,6 +119,17 @@ class Sheet:
             if heading
         ]
         return SheetReport(self.name, columns, ignored)
+
+
+def _top(rows: Iterator[Row]) -> list[Row]:
+    top, size = [], 0
+    for row in islice(rows, _SAMPLE_ROWS):
+        if len(row.cells) > limits.CATALOGUE_COLUMNS:
+            raise LimitError(f"line {row.number} has more than the limit of {limits.CATALOGUE_COLUMNS:,} columns")
+        top.append(row)
+        if (size := size + len(row.cells)) > _SAMPLE_CELLS:
+            break
+    return top
 
 
 def _examples(sheet: Sheet, position: int) -> Iterator[str]:
