@@ -4,6 +4,7 @@ import io
 import lzma
 import zlib
 from datetime import datetime
+from pathlib import Path
 
 import brotli
 import openpyxl
@@ -87,3 +88,8 @@ def test_a_workbook_gives_only_the_rows_that_hold_something():
     book.save(file := io.BytesIO())
     [table] = read_tables(file.getvalue())
     assert list(table.rows) == [(1, ["00042", 9.5, datetime(2026, 1, 2)], {1: "€"})]
+
+
+def test_an_old_workbook_is_read_with_its_number_formats():
+    [table] = read_tables(Path(__file__).with_name("prices.xls").read_bytes())
+    assert list(table.rows)[1] == (2, ["007", "Käsemesser", datetime(2025, 12, 7), 9.5], {3: "€"})

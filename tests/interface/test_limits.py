@@ -23,7 +23,11 @@ STATED = {
     "Times its own size": "sources.streams.INFLATION",
     "What an archive may unpack": "sources.streams.FREE_INFLATION",
     "A HAR or MHTML file": "sources.streams.WHOLE_FILE",
-    "A catalogue": "sources.catalogue.sheets._MOST_BYTES",
+    "A catalogue": "limits.CATALOGUE_BYTES",
+    "The files inside a workbook": "limits.WORKBOOK_BYTES",
+    "Rows of a catalogue": "limits.CATALOGUE_ROWS",
+    "Columns of a catalogue": "limits.CATALOGUE_COLUMNS",
+    "Sheets of a workbook": "limits.SHEETS",
     "A file or archive to mine": "limits.DATA_FILE_BYTES",
     "Such a file": "limits.WHOLE_FILE_BYTES",
     "Characters in one value": "limits.TEXT_CHARACTERS",
@@ -110,7 +114,8 @@ def test_a_file_that_is_read_whole_is_refused(lower, saved):
 
 
 def test_a_large_catalogue_is_refused(lower, saved):
-    lower("sources.catalogue.sheets._MOST_BYTES", limits.MB)
+    lower("limits.CATALOGUE_BYTES", limits.MB)
+    lower("limits.WORKBOOK_BYTES", limits.MB)
     rows = [("id", "title"), *((str(number), f"{number} lamp " * 3000) for number in range(60))]
     workbook = openpyxl.Workbook()
     for row in rows:
@@ -118,8 +123,16 @@ def test_a_large_catalogue_is_refused(lower, saved):
     workbook.save(sheet := io.BytesIO())
     text = "\n".join(map(",".join, rows)).encode()
     for name, data in {"a.csv": text, "a.csv.gz": gzip.compress(text), "a.xlsx": sheet.getvalue()}.items():
-        with pytest.raises(LimitError, match="may hold 1 MB"):
+        with pytest.raises(LimitError, match="limit of 1 MB"):
             match_catalogues(saved(name, data), saved(name, data))
+
+
+@pytest.mark.parametrize("what", ["rows", "columns"])
+def test_a_long_or_wide_catalogue_is_refused(lower, saved, what):
+    lower(f"limits.CATALOGUE_{what.upper()}", 2)
+    path = saved("a.csv", b"id,title,price\n1,A,1\n2,B,1\n3,C,1\n")
+    with pytest.raises(LimitError, match=f"limit of 2 {what}"):
+        match_catalogues(path, path)
 
 
 def test_a_large_file_of_rates_is_refused(lower, sqlite_warehouse):

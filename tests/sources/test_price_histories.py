@@ -62,6 +62,12 @@ def test_a_column_for_each_rival(headings):
         ),
         ("SKU,Price,Shop 1,Price 1,Shop 2,Price 2\nK1,4,A,5,B,6", ["- 4 - -", "A 5 - -", "B 6 - -"]),
         ("SKU;EK;VK;VK Gastro;VK Club\nK1;2;10;9;8\nK2;2;10;8;9", ["- 10 - 2", "- 10 - 2"]),
+        ("SKU,URL,Price\nK1,https://a.example/1,4\nK1,https://b.example/1,5", ["a.example 4 - -", "b.example 5 - -"]),
+        (
+            "SKU,Price,Cost,Voltora,Kitchenbay\nK1,5,2,4.5,6\nK2,20,9,21,19",
+            ["- 5 - 2", "Voltora 4.5 - -", "Kitchenbay 6 - -", "- 20 - 9", "Voltora 21 - -", "Kitchenbay 19 - -"],
+        ),
+        ("SKU,Competitor,Competitor price,Competitor stock,Our stock,Cost\nK1,Bolt,5,no,4,2", ["Bolt 5 OutOfStock -"]),
         ("SKU,Price,Zone\nK1,40,44", ["- 40 - -"]),
     ],
 )

@@ -1,10 +1,10 @@
-"""The sheets of a workbook: xlsx, xls, xlsb or ods."""
+"""The sheets of a workbook: xlsx or xls."""
 
 import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time
 from functools import lru_cache
@@ -34,8 +34,11 @@ def sheets(data: bytes) -> Iterator[Table]:
         for member in members:
             if member.file_size > (most := _PARTS_READ_WHOLE.get(member.filename, limits.WORKBOOK_BYTES)):
                 raise too_large(f"its part {member.filename}", most)
-        # Calamine reads every kind, but not the number formats, which hold currencies and leading zeros.
-        yield from (_xlsx if any(member.filename == "xl/workbook.xml" for member in members) else _other)(data)
+        if members and not any(
+            member.filename.startswith("xl/workbook") and ".xml" in member.filename for member in members
+        ):
+            raise WebominerError("it is not an .xlsx or .xls workbook; save it as .xlsx or CSV")
+        yield from (_xlsx if members else _xls)(data)
 
 
 @contextmanager
@@ -66,21 +69,27 @@ def _xlsx_rows(sheet: Any) -> Iterator[Row]:
         for number, row in enumerate(sheet.iter_rows(), 1):
             if number > _LAST_ROW:
                 raise LimitError(f"a sheet has more than the limit of {_LAST_ROW:,} rows")
-            if not row:
-                continue
-            cells: list[Cell] = []
-            signs = {}
-            for position, cell in enumerate(row):
-                value = cell.value
-                if type(value) in (int, float):
-                    digits, places, sign = _number_format(cell.number_format)
-                    value = round(value, places) if places else value
-                    value = str(int(value)).zfill(digits) if digits and value == int(value) else value
-                    if sign:
-                        signs[position] = sign
-                cells.append(as_cell(value))
-            if trimmed(cells):
-                yield Row(number, cells, signs)
+            if row and (found := _row(number, map(_value_and_format, row))).cells:
+                yield found
+
+
+def _value_and_format(cell: Any) -> tuple[Any, str]:
+    return cell.value, cell.number_format if type(cell.value) in (int, float) else ""
+
+
+def _row(number: int, formatted: Iterable[tuple[Any, str]]) -> Row:
+    """A number is taken as its format shows it."""
+    cells: list[Cell] = []
+    signs = {}
+    for position, (value, format) in enumerate(formatted):
+        if type(value) in (int, float):
+            digits, places, sign = _number_format(format)
+            value = round(value, places) if places else value
+            value = str(int(value)).zfill(digits) if digits and value == int(value) else value
+            if sign:
+                signs[position] = sign
+        cells.append(as_cell(value))
+    return Row(number, trimmed(cells), signs)
 
 
 @lru_cache(maxsize=256)
@@ -92,21 +101,25 @@ def _number_format(format: str) -> tuple[int, int, str]:
     return digits, len(decimals[1]) if decimals else 0, "".join(shown.groups("")) if shown else ""
 
 
-def _other(data: bytes) -> Iterator[Table]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+def _xls(data: bytes) -> Iterator[Table]:
+    import xlrd
 
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    for about in book.sheets_metadata:
-        if about.typ == SheetTypeEnum.WorkSheet:
-            yield Table(about.name, _other_rows(book, about.name), about.visible != SheetVisibleEnum.Visible)
+    book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
 
+    def formatted(cell: Any) -> tuple[Any, str]:
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            at = xlrd.xldate_as_datetime(cell.value, book.datemode)
+            return at if cell.value >= 1 else at.time(), ""
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code[cell.value], ""
+        return cell.value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
 
-def _other_rows(book: Any, name: str) -> Iterator[Row]:
-    with _explained():
-        sheet = book.get_sheet_by_name(name)
-        for number, values in enumerate(sheet.iter_rows() if sheet.height else (), 1):
-            if cells := trimmed([as_cell(value) for value in values]):
-                yield Row(number, cells)
+    def rows(sheet: Any) -> Iterator[Row]:
+        with _explained():
+            found = (_row(number, map(formatted, row)) for number, row in enumerate(sheet.get_rows(), 1))
+            yield from (row for row in found if row.cells)
+
+    yield from (Table(sheet.name, rows(sheet), bool(sheet.visibility)) for sheet in book.sheets())
 
 
 def as_cell(value: object) -> Cell:

@@ -27,6 +27,7 @@ _TEXTS = ("title", "sku", "brand", "mpn", "seller", "unit", "url", "description"
 _DELIVERY = re.compile(
     r"(?:^|,)\s*([A-Z]{2})?:(?:[^:]*:){0,6}?\s*(\d[\d.,]*? ?[A-Z]{3}|[A-Z]{3} ?\d[\d.]*|\d+\.\d\d)(?=[:,]|$)"
 )
+_ODD_TAX_RATES = frozenset(map(Decimal, ("2.1", "2.6", "3.8", "4.8", "7.7", "8.1")))
 _MOST_PROBLEMS = 1000
 
 
@@ -65,6 +66,7 @@ class EntryReader:
         for column in self._amounts.values():
             column.marks = column.marks or marks
         self._headings = {name: layout.heading(position) for name, position in layout.places.items()}
+        self._has_rivals_prices = "price" in self._headings and "rival" in self._headings["price"].marks
         self._dearer_sales = self._sales = 0
         self._told: set[tuple[str, object]] = set()
 
@@ -116,6 +118,8 @@ class EntryReader:
         product = self._product(record)
         self._price(record, product, at or self._at)
         entry = Entry(product, record["line"], at=at, private=self._private(record, product))
+        if entry.private and "shop" in record and self._has_rivals_prices:
+            entry.private = None  # the user's own cost, beside a rival's price
         entry.is_rivals = "column" in record and "shop" in record and not record["has"]
         if "shop" in record:
             shop = as_text(record["shop"])[:200]
@@ -213,10 +217,12 @@ class EntryReader:
             return None
         if "vat" in record["has"]:
             rate = self._number(record, "vat")
-            if rate is None or rate > 30 or rate in (1, 2):  # small whole numbers are keys into a table of rates
+            rate = rate * 100 if rate and rate < 1 else rate
+            # The column may hold the tax as an amount, or a key such as 1 or 2 into a table of rates.
+            if rate is None or rate > 30 or rate in (1, 2) or (rate * 2 % 1 and rate not in _ODD_TAX_RATES):
                 self._tell(record, "vat", "is not a tax rate; to store net prices, use --column vat=", is_fatal=True)
                 return None
-            return rounded(amount * (1 + (rate if rate < 1 else rate / 100)), currency)
+            return rounded(amount * (1 + rate / 100), currency)
         # A formula's result, such as 39.8983.
         return (
             rounded(amount, currency)

@@ -9,6 +9,9 @@ from webominer.sources.catalogue.vocabulary import bare, bare_words, section, wo
 
 _NOTE = re.compile(r"\(.*?\)|\[.*?\]")
 _PREFIX = re.compile(r"^(?:g:|(?:product|item|variant|article|artikel|produkt)[ _.-]+)", re.I)
+_WHOSE = re.compile(
+    r"(?:(competitor|rival|their|wettbewerber|konkurrent)(?:'?s)?|our|my|own|unsere?|eigene[rs]?)[ _-]+", re.I
+)
 _NUMBER = re.compile(r"(?<!\d)\d(?!\d)")
 _NAME_OF = re.compile("^(?:nameof(?:the)?|namedes|nomd[ue]|nombre(?:del?)?|nazwa)|s?(?:name|naam)$")
 _AMOUNT_FIELDS = {
@@ -52,6 +55,11 @@ def read_heading(text: str) -> Heading:
         return Heading(*named, int(number[0]))
     if (named := fields.get(_NAME_OF.sub("", rest))) and named[0] in ("shop", "source"):
         return Heading(*named, int(number[0]) if number else 0)
+    if (whose := _WHOSE.match(plain)) and (named := fields.get(bare(plain[whose.end() :]))):
+        return Heading(named[0], 100 + named[1], marks=frozenset(["rival" if whose[1] else "own"]))
+    for part in plain.split("/") if "/" in plain else ():  # as in "Product code / SKU"
+        if (named := fields.get(bare(part))) and named[0] in ("sku", "gtin", "title"):
+            return Heading(*named)
     if field := _sale_date(text):
         return Heading(field)
     if bare(plain) == "shipping":

@@ -122,6 +122,10 @@ def choose_columns(layout: Layout) -> None:
     for positions in by_field.values():
         positions.sort(key=lambda at: (not layout.cells(at), _rank(layout.heading(at))))
     _sort_out_by_cells(layout, by_field)
+    for name in by_field.keys() - {"price", "sku", "title"}:
+        # "Competitor URL" describes the row only if the row is that competitor's.
+        unwanted = "own" if by_field.get("shop") else "rival"
+        by_field[name] = [at for at in by_field[name] if name == "cost" or unwanted not in layout.heading(at).marks]
     _choose_title(layout, by_field)
     for name in ("cost", "min_advertised_price", "old_price", "sale_price", "shipping"):
         by_field[name] = [at for at in by_field[name] if name == "cost" or not layout.heading(at).rest]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import chain, islice
 
-from webominer import limits
+from webominer import addresses, limits
 from webominer.errors import LimitError, WebominerError
 from webominer.formats.rows import Row, Table, as_text
 from webominer.sources.catalogue import shop_systems
@@ -49,6 +49,8 @@ class Sheet:
         else:
             shop_systems.recognise(layout)
         apply_choices(layout, self._options, self.notes)
+        if is_for_matching and layout.format == "table" and (position := layout.position("id")) is not None:
+            layout.places["sku"] = position
         if layout.format != shop_systems.OWN:
             choose_columns(layout)
             if layout.format == "table" and not is_for_matching:
@@ -89,8 +91,12 @@ class Sheet:
             raise LimitError(f"it has more than the limit of {limits.CATALOGUE_ROWS:,} rows; split it")
         found = list(shop_systems.rewritten(self.layout.format, found))
         self._find_hidden_dimensions(found)
+        has_cells = any(record.keys() & {"price", "sale_price", "regular_price", "cost"} for record in found)
         reader = EntryReader(self.layout, found, self._options, at, strict)
         entries = list(reader.entries())
+        if strict and entries and self.layout.format == "table" and "price" in self.layout.places and not has_cells:
+            heading = self.layout.headings[self.layout.places["price"]]
+            raise WebominerError(f"the column {heading!r} is empty; if it holds formulas, open and save the workbook")
         self.notes += reader.problems
         self.left_out = reader.left_out
         return entries
@@ -98,6 +104,8 @@ class Sheet:
     def _find_hidden_dimensions(self, found: list[Record]) -> None:
         """If products repeat, "Seller" is the shop and "Valid from" the date. Otherwise they only describe a row."""
         places = self.layout.places
+        if self.layout.format == shop_systems.OWN:
+            self._shops_from_addresses(found)
         if self.layout.format != "table":
             return
         is_vendor = "brand" in places and self.layout.headings[places["brand"]].lower() == "vendor"
@@ -110,6 +118,16 @@ class Sheet:
                     record["has"] = record["has"] and places.keys()
         places.pop("valid_from", None)
         places.pop("source", None)
+        if "date" in places or _varies(found, "url"):
+            self._shops_from_addresses(found)
+
+    def _shops_from_addresses(self, found: list[Record]) -> None:
+        if "shop" in self.layout.places or "shop" in self.layout.chosen or self.layout.price_columns:
+            return
+        hosts = [addresses.shop_name(as_text(record.get("url", ""))) for record in found]
+        if all(hosts) and len(set(hosts)) > 1:
+            for record, host in zip(found, hosts, strict=True):
+                record["shop"] = host
 
     def report(self, ignored: str | None = None) -> SheetReport:
         used = {} if ignored else self.layout.used()

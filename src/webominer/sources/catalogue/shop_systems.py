@@ -59,6 +59,9 @@ def recognise(layout: Layout) -> None:
         _place(layout, SHOPIFY, _SHOPIFY)
     elif "sku" in has and has & {
         "storeviewcode",
+        "specialpricefromdate",
+        "specialfromdate",
+        "configurablevariations",
         "attributesetcode",
         "productonline",
         "attributeset",

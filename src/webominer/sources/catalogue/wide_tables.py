@@ -90,8 +90,9 @@ def _rivals(layout: Layout) -> dict[int, tuple[str | None, str | None]]:
         is_priced = heading.field == "price"
         bound = _FAR if is_priced or is_ours or (is_history and own is None) else _NEAR
         is_like = any(each and 1 / bound <= median(each) <= bound and not _is_formula(each) for each in ratios)
+        is_on_both_sides = any(each and min(each) < 1 < max(each) for each in ratios)
         is_sparse = is_history and own is None and len(named) > 1 and not any(ratios)
-        if _is_stated(layout, position) or (may_guess and (is_like or is_sparse)):
+        if _is_stated(layout, position) or (may_guess and (is_like or is_sparse)) or (is_like and is_on_both_sides):
             found[position] = name
     is_stated = any(_is_stated(layout, position) for position in found)
     is_enough = is_stated or len(found) > 1 or is_ours or (is_history and own is not None)
