@@ -7,3 +7,9 @@ from tests.support.web import receiving
 def receiver():
     with receiving() as opened:
         yield opened
+
+
+@pytest.fixture(autouse=True)
+def secrets(tmp_path, monkeypatch):
+    monkeypatch.setenv("WEBOMINER_SECRETS", str(tmp_path / "secrets"))
+    return tmp_path / "secrets"

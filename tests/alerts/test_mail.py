@@ -3,7 +3,8 @@ import email.policy
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.support.web import look, product
+from tests.alerts.looks import look
+from tests.support.web import product
 
 
 def receive_one_mail(listener):

@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
@@ -7,8 +8,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from tests.support.web import look, product, receiving
-from webominer import Warehouse, WebominerError, crawl
+from tests.alerts.looks import START, look
+from tests.support.web import product, receiving
+from webominer import Snapshot, Warehouse, WebominerError, crawl
 from webominer.analysis.alerts import outbox
 from webominer.cli.main import main
 from webominer.demo import server
@@ -113,18 +115,55 @@ def test_each_rival_is_told_of_once_whoever_is_the_cheapest(warehouse):
 
     sell("mine", 0, "200")
     warehouse.watch(undercuts="mine")
-    steps = [("north", "190"), ("south", "180"), ("south", "210"), ("south", "195"), ("mine", "21000")]
-    assert [sell(shop, day, price) for day, (shop, price) in enumerate(steps)] == [1, 1, 0, 1, 0]
+    steps = [("north", "190"), ("south", "180"), ("south", "210"), ("south", "195"), ("north", "185"), ("mine", "186")]
+    assert [sell(shop, day, price) for day, (shop, price) in enumerate(steps)] == [1, 1, 0, 1, 1, 0]
 
 
-def test_a_watch_outlives_the_renaming_of_my_shop(sqlite_warehouse):
+def test_a_watch_outlives_any_renaming(warehouse):
     for shop in ("mine", "north"):
-        look(sqlite_warehouse, shop, 0, product(MONITOR, "200", gtin="4006381333931"))
-    sqlite_warehouse.watch(undercuts="mine")
-    sqlite_warehouse.rename_shop("mine", "ours")
-    look(sqlite_warehouse, "north", 1, product(MONITOR, "190", gtin="4006381333931"))
-    check = sqlite_warehouse.check_alerts()
+        look(warehouse, shop, 0, product(MONITOR, "200", gtin="4006381333931"))
+    warehouse.watch(undercuts="mine", shop="north")
+    for old, new in [("mine", "ours"), ("ours", "home"), ("north", "N"), ("N", "Nord")]:
+        warehouse.rename_shop(old, new)
+    look(warehouse, "Nord", 1, product(MONITOR, "190", gtin="4006381333931"))
+    check = warehouse.check_alerts()
     assert (check.events, check.errors) == (1, ())
+    assert [(row["search"], row["condition"]) for row in warehouse.watches()] == [
+        ({"shop": "Nord"}, "undercutting home")
+    ]
+
+
+def test_a_watched_product_outlives_one_of_its_shops(warehouse):
+    for shop in ("north", "south"):
+        look(warehouse, shop, 0, product(MONITOR, "200", gtin="4006381333931"))
+    warehouse.watch(down=5, product_id=1)
+    warehouse.remove_shop("north")
+    look(warehouse, "south", 1, product(MONITOR, "180", gtin="4006381333931"))
+    assert warehouse.check_alerts().events == 1
+    warehouse.remove_shop("south")
+    assert "has been removed" in warehouse.check_alerts().errors[0]
+
+
+def test_editing_and_pausing(warehouse, receiver):
+    def sell(day, price):
+        look(warehouse, "north", day, product(MONITOR, price), product(KETTLE, "30"))
+        return warehouse.check_alerts().events
+
+    sell(0, "250")
+    id = warehouse.watch("monitor", under=200, brand="Orvane", notify=receiver.address)
+    warehouse.edit_watch(id, under="260,00", brand=None)
+    assert [(row["name"], row["search"]) for row in warehouse.watches()] == [
+        ("monitor under 260.00", {"words": "monitor"})
+    ]
+    assert (sell(1, "250"), len(receiver.messages)) == (1, 1)
+    warehouse.edit_watch(id, name="Screens")
+    assert sell(2, "250") == 0
+    warehouse.edit_watch(id, down="10%")
+    warehouse.pause_watch(id)
+    assert (sell(3, "200"), warehouse.watches()[0]["paused"]) == (0, True)
+    warehouse.pause_watch(id, False)
+    assert [sell(4, "199"), sell(5, "170")] == [0, 1]
+    assert receiver.messages[-1]["title"] == "Screens: 1 offer"
 
 
 def test_an_unknown_product_cannot_be_watched(sqlite_warehouse):
@@ -133,11 +172,22 @@ def test_an_unknown_product_cannot_be_watched(sqlite_warehouse):
 
 
 def test_a_hundredfold_misreading_is_no_bargain(sqlite_warehouse):
-    look(sqlite_warehouse, "north", 0, *(product(f"Lamp {n}", 300 + n) for n in range(12)))
+    def load(day, price):
+        cards = "".join(
+            f'<li><a href="/p/{n}"><img src="/{n}.jpg" alt=""></a><h3><a href="/p/{n}">Garden torch {n}</a></h3>'
+            f'<span class="price">${price.format(n)}</span></li>'
+            for n in range(1, 6)
+        )
+        page = Snapshot(f"<ul>{cards}</ul>".encode(), "https://lamps.example/", START + timedelta(days=day))
+        sqlite_warehouse.load(page, workers=1)
+
+    load(0, "30{}.00")
     sqlite_warehouse.watch(under=200)
     sqlite_warehouse.watch(down=10)
-    look(sqlite_warehouse, "north", 1, *(product(f"Lamp {n}", f"3.{n:02}") for n in range(12)))
+    load(2, "3.0{}")
     assert sqlite_warehouse.check_alerts().events == 0
+    sqlite_warehouse.accept_doubts("lamps.example")
+    assert sqlite_warehouse.check_alerts().events == 10
 
 
 def test_a_converted_limit(sqlite_warehouse):
@@ -158,14 +208,14 @@ def test_many_events_make_one_message_in_which_titles_call_nobody(sqlite_warehou
 
 
 def test_a_broken_watch_does_not_stop_the_others(sqlite_warehouse):
-    look(sqlite_warehouse, "north", 0, product(MONITOR, "150"))
-    look(sqlite_warehouse, "south", 0, product(KETTLE, "30"))
-    sqlite_warehouse.watch(under=200, shop="north")
-    sqlite_warehouse.watch(under=200, shop="south")
-    sqlite_warehouse.remove_shop("north")
+    look(sqlite_warehouse, "Bolt", 0, product(MONITOR, "150"))
+    look(sqlite_warehouse, "Bolt Outlet", 0, product(KETTLE, "30"))
+    sqlite_warehouse.watch(under=200, shop="Bolt")
+    sqlite_warehouse.watch(under=200, shop=["Bolt", "Bolt Outlet"])
+    sqlite_warehouse.remove_shop("Bolt")
     check = sqlite_warehouse.check_alerts()
-    assert (check.events, check.failed) == (1, 1)
-    assert "no shop 'north'" in sqlite_warehouse.watches()[0]["problem"]
+    assert (check.events, check.failed, check.unchecked, check.checked) == (1, 1, (1,), (2,))
+    assert "has been removed" in sqlite_warehouse.watches()[0]["problem"]
 
 
 def test_secrets_are_not_listed_and_need_not_be_stored(sqlite_warehouse, receiver, monkeypatch):
@@ -183,7 +233,7 @@ def test_secrets_are_not_listed_and_need_not_be_stored(sqlite_warehouse, receive
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ({"notify": "https://hooks.example/sesame"}, "jsons://"),
+        ({"notify": "gopher://hooks.example/sesame"}, "this gopher:// address"),
         ({"notify": "nonsense"}, "no scheme"),
         ({"notify": "env:HOME"}, "WEBOMINER_NOTIFY"),
         ({"colour": "red"}, "no filter"),
@@ -231,6 +281,9 @@ def test_the_command(sqlite_db, receiver):
     assert len(receiver.messages) == 2
     assert [row["price"] for row in json.loads(watch("--alerts", "--format", "json").stdout)] == ["150.00"]
     assert "monitor under 200" in watch().stdout
+    assert "You already have watch 1" in watch("monitor", "--under", "200", "--notify", receiver.address).stderr
+    assert "under 99 USD" in watch("--edit", "1", "--under", "99").stderr
+    assert watch("--pause", "1").exit_code == 0 and "paused" in watch().stdout
     assert watch("--remove", "1").exit_code == 0
     assert json.loads(watch("--format", "json").stdout) == []
 
@@ -239,7 +292,11 @@ def test_the_manuals_examples_are_accepted(sqlite_db):
     with Warehouse(sqlite_db) as warehouse:
         look(warehouse, "my-catalogue", 0, product(MONITOR, "150"))
     manual = (Path(__file__).parents[2] / "docs" / "alerts.md").read_text(encoding="utf-8")
-    saving = [line for line in manual.splitlines() if line.startswith("webominer watch ") and "--check" not in line]
+    saving = [
+        line
+        for line in manual.splitlines()
+        if line.startswith("webominer watch ") and not re.search("--(check|edit|pause)", line)
+    ]
     assert len(saving) >= 4
     for line in saving:  # saving a watch sends nothing
         result = CliRunner().invoke(main, [*shlex.split(line, comments=True)[1:], "--db", sqlite_db])

@@ -19,6 +19,8 @@ from webominer.demo.market import MONTHS, offers, snapshot_time
 from webominer.demo.pictures import bundled
 from webominer.demo.shops import SHOPS
 
+NAMES = [shop.name for shop in SHOPS]
+
 
 def command(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
@@ -68,7 +70,7 @@ def test_every_observation_is_what_the_shop_showed_that_month(demo):
 
 
 def test_the_current_offers_are_todays_and_their_pictures_outlive_the_shops(demo):
-    rows = demo.warehouse.search()
+    rows = demo.warehouse.search(shop=NAMES)
     assert sorted((row["shop"], row["title"], row["rating"], row["review_count"]) for row in rows) == sorted(
         (shop.name, offer.title, offer.rating, offer.review_count) for shop in SHOPS for offer in offers(shop, MONTHS)
     )
@@ -86,7 +88,7 @@ def test_no_two_articles_are_merged_and_only_vague_titles_are_left_to_decide(dem
     truth = {
         (shop.name, each.title): (each.article, each.refurbished) for shop in SHOPS for each in offers(shop, MONTHS)
     }
-    found = {(row["product_id"], truth[row["shop"], row["title"]]) for row in demo.warehouse.compare()}
+    found = {(row["product_id"], truth[row["shop"], row["title"]]) for row in demo.warehouse.compare(shop=NAMES)}
     assert len(found) == len({product_id for product_id, _ in found})
     unlinked = [pair for pair in demo.warehouse.doubtful_matches() if not pair["linked"]]
     assert len(found) - len(set(truth.values())) == len(unlinked) <= 2
@@ -105,6 +107,14 @@ def test_it_ends_with_the_papers_question(demo):
     assert all(title in line and str(price) in line for (price, title), line in zip(expected, lines, strict=True))
 
 
+def test_it_suggests_prices_for_its_catalogue_and_has_a_false_sale(demo):
+    rows = demo.warehouse.position("my-shop", "monitor", below=1, min_margin="15%", endings=".99")
+    assert {row["action"] for row in rows} >= {"cut", "raise", None}
+    assert all(f"{row['suggested']}" in demo.printed for row in rows if row["suggested"])
+    assert {row["verdict"] for row in demo.warehouse.sales()} >= {"real", "false"}
+    assert demo.warehouse.under_minimum("my-shop")
+
+
 def test_its_comparison_is_in_one_currency(demo):
     lines = [line for line in demo.printed.splitlines() if "*" in line and ("Pocket" in line or "Rugged" in line)]
     assert len(lines) == 5
@@ -117,7 +127,7 @@ def test_the_commands_that_it_prints_work_and_its_tables_fit_80_columns(demo):
     lines = demo.printed.splitlines()
     shown = [shlex.split(line)[2:] for line in lines if line.startswith("$ ")]
     results = [json.loads(command(*each, "--db", demo.db, "--format", "json").stdout) for each in shown]
-    assert [len(rows) for rows in results] == [20, 4, 4]
+    assert [len(rows) for rows in results] == [20, 4, 7, 4]
     assert not any("…" in line for line in lines)
 
 
@@ -126,8 +136,12 @@ def test_a_second_run_clears_the_first_but_not_what_the_user_added(demo, tmp_pat
     with Warehouse(shutil.copy(demo.db, tmp_path)) as warehouse:
         warehouse.load_products([Product(title="Kettle")], shop="mine")
         warehouse.set_rate("EUR", "CAD", "1.25")
-        run.clear(warehouse)
-        assert [row["shop"] for row in warehouse.shops()] == ["mine"]
+        warehouse.watch(undercuts="my-shop")
+        with run.keeping_watches(warehouse):
+            run.clear(warehouse)
+            assert [row["shop"] for row in warehouse.shops()] == ["mine"]
+            run.load_catalogue(warehouse)
+        assert warehouse.check_alerts().checked == (1,)
         assert [row["rate"] for row in warehouse.rates() if row["quote"] == "CAD"] == [1.25]
 
 

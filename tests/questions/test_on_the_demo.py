@@ -16,7 +16,7 @@ from webominer import Warehouse
 from webominer.cli.main import main
 from webominer.demo.market import MONTHS, offers
 from webominer.demo.run import build
-from webominer.demo.shops import SHOPS
+from webominer.demo.shops import OWN_SHOP, SHOPS
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -74,6 +74,7 @@ def test_products_sales_and_reviews_of_four_shops_over_a_year(run):
             for offer in offers(shop, month):
                 truth.setdefault((shop.name, offer.title), []).append(offer)
     rows = list(csv.DictReader(io.StringIO(run(f"{question} --format csv").stdout)))
+    rows = [row for row in rows if row["shop"] != OWN_SHOP]
     assert sorted((row["shop"], row["title"]) for row in rows) == sorted(truth)
     assert len({row["shop"] for row in rows}) == 4
     articles = {}
@@ -90,7 +91,7 @@ def test_products_sales_and_reviews_of_four_shops_over_a_year(run):
     assert re.search("low +mean +high +on sale +rating +reviews", run(question).stdout)
 
 
-@pytest.mark.parametrize("page", ["questions.md", "attributes.md"])
+@pytest.mark.parametrize("page", ["questions.md", "attributes.md", "pricing.md"])
 def test_the_documented_commands_give_rows(run, page):
     lines = "".join(examples(page, "sh")).splitlines()
     assert lines
@@ -129,7 +130,7 @@ def test_the_comparison_view_agrees_with_compare(demo):
     with Warehouse(demo) as warehouse:
         viewed = warehouse.sql("SELECT * FROM product_comparison")
         by_product = {row["product_id"]: row for row in viewed if row["currency"] == "CAD" and row["shops"] > 1}
-        lines = warehouse.matrix(shop=[shop.name for shop in SHOPS if shop.currency == "CAD"])
+        lines = warehouse.matrix(shop=[OWN_SHOP, *(shop.name for shop in SHOPS if shop.currency == "CAD")])
     compared = [(line, by_product[line["product_id"]]) for line in lines if line["product_id"] in by_product]
     assert len(compared) > 10
     for line, row in compared:

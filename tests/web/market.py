@@ -49,6 +49,12 @@ def fill(warehouse):
     warehouse.load(Snapshot(SCRIPTED_PAGE, "https://lamps.example/", START), workers=1)
 
 
+def see_today(warehouse):
+    """Only a price that was seen lately causes an alert."""
+    warehouse.load_products([monitor("180"), kettle("45")], shop="north")
+    warehouse.load_products([product(MARKED_TITLE, "20")], shop=MARKED_SHOP)
+
+
 def offer_id(client, shop, words):
     return client.api("/search", shop=shop, q=words)["offers"][0]["offer_id"]
 

@@ -8,7 +8,18 @@ from pathlib import Path
 import pytest
 
 from tests.support.web import look, product, receiving, serving
-from tests.web.market import KETTLE, MARKED_TITLE, MONITOR, SCRIPTED_PAGE, addresses, fill, kettle, monitor, offer_id
+from tests.web.market import (
+    KETTLE,
+    MARKED_TITLE,
+    MONITOR,
+    SCRIPTED_PAGE,
+    addresses,
+    fill,
+    kettle,
+    monitor,
+    offer_id,
+    see_today,
+)
 from webominer.web import routing
 from webominer.web.app import SECTIONS
 from webominer.web.messages import sentence
@@ -21,6 +32,7 @@ SHAPES = {route.path: route.response_model for route in ROUTES if route.response
 
 def test_every_view_answers_as_a_page_and_as_its_description_says(warehouse):
     fill(warehouse)
+    see_today(warehouse)
     warehouse.watch(under=100)
     warehouse.check_alerts()
     with serving(warehouse) as client:
@@ -42,6 +54,7 @@ def test_the_api_has_every_field_of_a_row_that_a_page_shows(client, monkeypatch)
         return whole
 
     look(warehouse, "east", 20, monitor("100", currency="EUR", shipping="5", rating=4.5))
+    see_today(warehouse)
     warehouse.watch(under=100)
     warehouse.check_alerts()
     views = [("/", {}), ("/search", {"currency": "USD"}), *addresses(client)]
@@ -292,6 +305,7 @@ def test_an_upload_is_inspected_and_not_stored(reader):
 
 
 def test_watches(client):
+    see_today(client.site.warehouse)
     with receiving() as receiver:
         watch = {"q": "kettle", "condition": "under", "value": 48, "notify": [receiver.address]}
         assert client.post("/api/alerts/add", json=watch | {"name": "\ud800"}).status_code == 400

@@ -5,7 +5,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 from tests.support.web import look, serving
-from tests.web.market import MARKED_SHOP, MARKED_TITLE, addresses, monitor, offer_id
+from tests.web.market import MARKED_SHOP, MARKED_TITLE, addresses, monitor, offer_id, see_today
 from webominer.demo import market, server
 from webominer.demo.shops import SHOPS
 
@@ -90,6 +90,7 @@ def test_a_running_crawl_updates_its_shop_and_can_be_stopped_by_keyboard(page, e
 
 
 def test_markup_from_shops_stays_text_and_every_page_fits_a_phone(page, expect, client):
+    see_today(client.site.warehouse)
     client.site.warehouse.watch(under=100, name=MARKED_TITLE)
     client.site.warehouse.check_alerts()
     page.set_viewport_size({"width": 375, "height": 700})

@@ -136,6 +136,8 @@ class Pricing(Questions):
         from webominer.warehouse import shops
 
         self.match()
+        if all(filters.get(name) is None for name in ("currency", "min_price", "max_price")):
+            filters["currency"] = self._common_currency(words)
         with self._selection(words, filters | {"shop": rivals}) as selection:
             return missing_products(selection, shops.require(selection.connection, shop), limit, offset)
 

@@ -10,5 +10,5 @@ from webominer.api.pricing import Pricing
 from webominer.api.schemas import Schemas
 
 
-class Warehouse(Loading, History, Exports, Pricing, Matching, Alerts, Mining, Schemas):
+class Warehouse(Loading, History, Exports, Pricing, Alerts, Matching, Mining, Schemas):
     """Offers and their history, in a SQLite file or a PostgreSQL database. See docs/python-api.md."""

@@ -30,7 +30,8 @@ _FILE = "webominer-demo.db"
 def command(serve: bool, port: int, db: str | None) -> None:
     """Run the whole job on four invented shops, with no network.
 
-    It loads a year of their pages, crawls them on loopback, matches their products and asks some questions.
+    It loads a year of their pages, crawls them on loopback, matches their products, asks some questions and
+    suggests prices for a catalogue with costs.
 
     \b
     Examples:
@@ -40,13 +41,14 @@ def command(serve: bool, port: int, db: str | None) -> None:
     from rich.console import Console
 
     from webominer import Warehouse
-    from webominer.demo.run import served_shops
+    from webominer.demo.run import keeping_watches, served_shops
 
     db = db or (_FILE if os.access(".", os.W_OK) else os.path.join(tempfile.mkdtemp(), _FILE))
     console = Console(highlight=False)
     with served_shops() as servers:
         with Warehouse(db) as warehouse:
-            _fill(warehouse, servers, console)
+            with keeping_watches(warehouse):
+                _fill(warehouse, servers, console)
             _ask(warehouse, console)
             place = db if warehouse._database.path else warehouse._database.name
         if serve:
@@ -63,6 +65,7 @@ def _fill(warehouse: Warehouse, servers: Sequence[ShopServer], console: Console)
     from rich.console import Console
 
     from webominer.demo import run
+    from webominer.demo.shops import OWN_SHOP
 
     run.clear(warehouse)
     console.print("[bold]Four invented shops, each with its own markup, read with no selectors[/]")
@@ -72,11 +75,13 @@ def _fill(warehouse: Warehouse, servers: Sequence[ShopServer], console: Console)
     with Console(stderr=True).status("") as status:
         loaded = run.load_year(warehouse, servers, lambda shop: status.update(f"Loading a year of {shop}"))
         crawled = run.crawl_today(warehouse, servers, lambda shop: status.update(f"Crawling {shop}"))
+        own = run.load_catalogue(warehouse)
         status.update("Matching")
         offers = warehouse.compare()
     products = len({row["product_id"] for row in offers})
-    console.print(f"  [green]Loaded[/]   {loaded} list pages, from 12 monthly snapshots")
+    console.print(f"  [green]Loaded[/]   {loaded} list pages, saved over 12 months")
     console.print(f"  [green]Crawled[/]  {crawled} pages of today, over loopback")
+    console.print(f"  [green]Loaded[/]   your own catalogue: {own} offers with their costs, as the shop {OWN_SHOP}")
     console.print(f"  [green]Matched[/]  {len(offers)} offers into {products} products")
 
 

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from webominer.api.warehouse import Warehouse
-from webominer.demo.shops import SHOPS
+from webominer.demo.shops import OWN_SHOP, SHOPS
 
 _BARS = "▁▂▃▄▅▆▇█"
 _PLAIN_BARS = "_.-~^"
@@ -25,6 +25,7 @@ class Answer(NamedTuple):
 def answers(warehouse: Warehouse, *, ascii_only: bool = False) -> Iterator[Answer]:
     yield _cheapest(warehouse)
     yield _year(warehouse, _PLAIN_BARS if ascii_only else _BARS)
+    yield _new_prices(warehouse)
     yield _around_toronto(warehouse)
 
 
@@ -58,6 +59,20 @@ def _year(warehouse: Warehouse, bars: str) -> Answer:
             f"{row['review_growth']:+}",
         )
     return Answer("How did one laptop's price, sales and reviews go over the year?", "compare NF1412 --since 1y", table)
+
+
+def _new_prices(warehouse: Warehouse) -> Answer:
+    table = _table(["sku", "why"], ["cost", "price", "lowest", "suggested"])
+    for row in warehouse.position(OWN_SHOP, "monitor", below=1, min_margin="15%", endings=".99"):
+        amounts = [str(row[name] or "") for name in ("cost", "price", "lowest")]
+        why = row["reason"].partition(",")[0].partition(" (")[0].partition(";")[0].replace(" the ", " ")
+        table.add_row(row["sku"], why, *amounts, Text(str(row["suggested"] or ""), _BEST))
+    table.caption = "In CAD. The lowest rival's price includes its shipping."
+    return Answer(
+        "What should I charge for my monitors?",
+        f"position {OWN_SHOP} monitor --below 1 --min-margin 15% --ending .99",
+        table,
+    )
 
 
 def _around_toronto(warehouse: Warehouse) -> Answer:

@@ -41,6 +41,13 @@ def snapshot_time(shop: Shop, month: int, today: date) -> datetime:
     return datetime.combine(day, time(9), UTC)
 
 
+def snapshot_times(shop: Shop, today: date) -> list[tuple[int, datetime]]:
+    """Each past look with its month. The last months have two, which is often enough to judge a sale."""
+    times = [snapshot_time(shop, month, today) for month in range(MONTHS + 1)]
+    between = [(month, times[month] + (times[month + 1] - times[month]) * 0.45) for month in (MONTHS - 2, MONTHS - 1)]
+    return sorted([*enumerate(times[:MONTHS]), *between])
+
+
 @cache
 def offers(shop: Shop, month: int) -> list[Offer]:
     stocked = [

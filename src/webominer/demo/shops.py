@@ -7,6 +7,9 @@ from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
 
+OWN_SHOP, CATALOGUE = "my-shop", DATA / "demo-catalogue.csv"
+"""The shop that the demo's user runs, and its catalogue with costs."""
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Shop:

@@ -1,1 +1,1 @@
-"""Saved searches with a condition: finding their events, and delivering each once."""
+"""Saved searches with a condition: their events, which come from the warehouse's changes, and sending each once."""

@@ -1,115 +1,97 @@
-"""What a watch waits for.
+"""What a watch waits for, and whether an offer's new changes are an event."""
 
-A condition keeps one mark for each offer. An event is a change of that mark, which is why each is told once.
-"""
-
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
-from typing import Any
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Any, NamedTuple
 
+from webominer.analysis.amounts import Amount, Typed, money, read_price, read_share
 from webominer.errors import UsageError
 
-Offer = Mapping[str, Any]
-Step = tuple[str | None, str | None]
-"""The offer's next mark, and what happened if there was an event."""
+KINDS = ("under", "down", "up", "back_in_stock", "undercuts")
 
-AVAILABLE, UNAVAILABLE = "available", "unavailable"
+COOLDOWN = timedelta(hours=24)
+"""For this long after an event, the same offer's return to stock is no new event."""
+
+
+class Told(NamedTuple):
+    """An offer's last event."""
+
+    changed_at: datetime
+    price: Decimal | None
+    currency: str | None
 
 
 @dataclass(frozen=True)
 class Condition:
     kind: str
-    """One of "under", "down", "up", "back_in_stock" and "undercuts"."""
     value: str = ""
-    """A price, a percentage, or the user's own shop."""
+    """A price, a percentage, or the name of the user's own shop."""
+    currencies: tuple[str, ...] = ()
+    """What the sign of a typed price may mean."""
 
     @classmethod
-    def chosen(cls, **given: object) -> "Condition":
+    def chosen(cls, **given: Amount | bool) -> "Condition":
         kinds = [kind for kind, value in given.items() if value is not None and value is not False]
         if len(kinds) != 1:
             raise UsageError("a watch needs exactly one condition: under, down, up, back in stock or undercuts")
-        kind, text = kinds[0], str(given[kinds[0]]).strip()
+        kind, value = kinds[0], given[kinds[0]]
+        assert value is not None
         if kind == "under":
-            return cls(kind, f"{_positive(text, 'a price such as 199.99'):f}")
+            limit = read_price("the price", value)
+            if not limit or not limit.amount:
+                raise UsageError("the price must be above 0")
+            return cls(kind, f"{limit.amount:f}", limit.currencies)
         if kind in ("down", "up"):
-            return cls(kind, f"{_percentage(text, kind):f}")
-        return cls(kind, text if kind == "undercuts" else "")
+            share = read_share("the change", value)
+            if not share or (kind == "down" and share >= 1):
+                raise UsageError("the change must be above 0%, and a fall under 100%")
+            return cls(kind, f"{(share * 100).normalize():f}")
+        return cls(kind, str(value).strip() if kind == "undercuts" else "")
 
     @property
-    def is_about_change(self) -> bool:
-        """Whether it needs a mark to measure from. The others may be true from the start."""
-        return self.kind in ("down", "up", "back_in_stock")
+    def limits(self) -> list[Typed]:
+        return [Typed(Decimal(self.value), self.currencies)] if self.kind == "under" else []
+
+    @property
+    def is_a_state(self) -> bool:
+        """Whether it can be true from the start. The others need a change after the watch was saved."""
+        return self.kind in ("under", "undercuts")
 
     def describe(self, currency: str | None = None) -> str:
-        return {
-            "under": f"under {amount(self.value, currency)}",
-            "down": f"down by {self.value}%",
-            "up": f"up by {self.value}%",
+        if self.kind == "under":
+            return f"under {money(Decimal(self.value), currency)}"
+        phrases = {
+            "down": "down by {}%",
+            "up": "up by {}%",
             "back_in_stock": "back in stock",
-            "undercuts": f"undercutting {self.value}",
-        }[self.kind]
+            "undercuts": "undercutting {}",
+        }
+        return phrases[self.kind].format(self.value)
 
-    def step(self, mark: str | None, offer: Offer) -> Step:
-        if self.kind == "back_in_stock":
-            if offer["availability"] in ("OutOfStock", "PreOrder"):
-                return UNAVAILABLE, None
-            return AVAILABLE, "back in stock" if mark == UNAVAILABLE else None
-        if offer["price"] is None:
-            return mark, None
-        if self.kind == "undercuts":
-            own = amount(offer["own_price"], offer["currency"])
-            return "below", None if mark else f"below your {own} for {offer['own_title']}"
-        return self._under(mark, offer) if self.kind == "under" else self._moved(mark, offer)
-
-    def mark_when_absent(self, mark: str) -> str | None:
-        """The next mark of an offer that is no longer listed."""
-        if self.kind in ("down", "up"):
-            return mark
-        return UNAVAILABLE if self.kind == "back_in_stock" else None
-
-    def _under(self, mark: str | None, offer: Offer) -> Step:
-        price = offer.get("converted_price", offer["price"])
-        if price is None:
-            return mark, None
-        if price >= Decimal(self.value) or offer["availability"] == "OutOfStock":
-            return None, None
-        return "under", None if mark else self.describe(offer.get("converted_currency") or offer["currency"])
-
-    def _moved(self, mark: str | None, offer: Offer) -> Step:
-        """Measured from the highest (or lowest) price since the last event, so that small steps add up."""
-        price, currency = offer["price"], offer["currency"] or ""
-        if price <= 0 or offer["availability"] == "OutOfStock":
-            return mark, None
-        present = f"{price:f} {currency}"
-        marked_price, _, marked_currency = (mark or present).partition(" ")
-        if mark is None or marked_currency != currency:
-            return present, None
-        reference = Decimal(marked_price)
-        moved = (price - reference) / reference * (100 if self.kind == "up" else -100)
-        if moved >= Decimal(self.value):
-            return present, f"{self.kind} {round(moved, 1).normalize():f}% from {amount(reference, currency)}"
-        return present if moved < 0 else mark, None
+    def move(self, changes: Sequence[Any]) -> str | None:
+        """Of price changes, the latest first: how far the price has come, if that is enough. Small steps add up."""
+        latest, earlier_prices, expected = changes[0], [], changes[0].price
+        for each in changes:
+            if (each.price, each.currency) != (expected, latest.currency) or not each.previous_price:
+                break  # in between, the price moved with no change, as after a correction
+            earlier_prices.append(expected := each.previous_price)
+        if not earlier_prices:
+            return None
+        reference = (min if self.kind == "up" else max)(earlier_prices)
+        moved = (latest.price - reference) / reference * (100 if self.kind == "up" else -100)
+        if moved < Decimal(self.value):
+            return None
+        return f"{self.kind} {round(moved, 1).normalize():f}% from {money(reference, latest.currency)}"
 
 
-def amount(price: object, currency: str | None) -> str:
-    return f"{price} {currency or ''}".strip()
+def is_restock(change: Any) -> bool:
+    can_be_bought = change.availability in (None, "InStock")
+    return can_be_bought and (
+        change.kind == "back" or (change.kind == "stock" and change.previous_availability not in (None, "InStock"))
+    )
 
 
-def _positive(text: str, wanted: str) -> Decimal:
-    try:
-        value = Decimal(text)
-    except InvalidOperation:
-        value = Decimal(0)
-    if not value.is_finite() or not Decimal("1e-9") < value < Decimal("1e15"):
-        raise UsageError(f"{text!r} is not {wanted}")
-    return value
-
-
-def _percentage(text: str, kind: str) -> Decimal:
-    value = _positive(text.removesuffix("%").strip(), "a share such as 10%")
-    if not text.endswith("%") and value < 1:
-        value *= 100
-    if kind == "down" and value >= 100:
-        raise UsageError("a price cannot fall by 100% or more")
-    return value.normalize()
+def is_cooling_down(told: Told | None, change: Any) -> bool:
+    return told is not None and change.kind in ("stock", "back") and change.at - told.changed_at < COOLDOWN

@@ -1,94 +1,165 @@
-"""Turn what a watch sees now into events, and those into messages that wait to be sent."""
+"""Finding a watch's new events among the warehouse's changes, and storing them with their messages."""
 
-from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 
-from webominer.analysis.alerts.channels import inert
-from webominer.analysis.alerts.conditions import Condition, Offer, amount
-from webominer.analysis.alerts.watches import Watch
-from webominer.warehouse.schema.alerts import alert, unsent_message, watch, watch_address, watch_mark
-from webominer.warehouse.schema.core import offer
+from webominer.analysis.alerts.candidates import FRESH, Candidate, candidates
+from webominer.analysis.alerts.conditions import Told, is_cooling_down, is_restock
+from webominer.analysis.alerts.listing import is_standing
+from webominer.analysis.alerts.watches import Watch, note_product
+from webominer.analysis.descriptions import among
+from webominer.warehouse.competition import is_believed
+from webominer.warehouse.schema import alerts as tables
+from webominer.warehouse.schema.alerts import alert, unsent_message, watch_address, watch_mark
+from webominer.warehouse.schema.core import change, offer
 
-LISTED_IN_A_MESSAGE = 20
-
-Event = tuple[Offer, str]
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """What a watch sees now."""
-
-    followed: Sequence[Offer]
-    """The offers whose marks are kept."""
-    wanted: Set[int]
-    """The ids of those among them whose events are told."""
+_NEVER = datetime(1900, 1, 1, tzinfo=UTC)
 
 
-def record(connection: Connection, watched: Watch, sighting: Sighting) -> int:
-    """Store the new marks, the events and their messages together. Return the number of events."""
-    now = datetime.now(UTC).replace(microsecond=0)
-    unchanged = update(watch).where(watch.c.id == watched.id, watch.c.checks == watched.checks)
-    if not connection.execute(unchanged.values(checks=watched.checks + 1, checked_at=now, problem=None)).rowcount:
-        return 0  # another process checked it meanwhile, so this sighting may be the older one
-    of_watch = select(watch_mark.c.offer_id, watch_mark.c.mark).where(watch_mark.c.watch_id == watched.id)
-    before = {row.offer_id: row.mark for row in connection.execute(of_watch)}
-    trusted = set(connection.scalars(select(offer.c.id).where(offer.c.flag.is_distinct_from("hundredfold"))))
-    after, events = advance(watched.condition, before, sighting, trusted)
-    _store_marks(connection, watched.id, before, after)
-    if events:
-        _store_events(connection, watched, events, now)
-    return len(events)
+class Mark(NamedTuple):
+    """What a watch remembers of an offer."""
+
+    handled_until: datetime
+    """The time of the latest change that has been judged. Mending older history therefore causes no event."""
+    is_told: bool
+    """Whether the state that was last told of still holds."""
 
 
-def advance(
-    condition: Condition, before: Mapping[int, str], sighting: Sighting, trusted: Set[int]
-) -> tuple[dict[int, str | None], list[Event]]:
-    after = {id: condition.mark_when_absent(mark) if id in trusted else mark for id, mark in before.items()}
-    events = []
-    for seen in sighting.followed:
-        id = seen["offer_id"]
-        if id in trusted:
-            after[id], event = condition.step(before.get(id), seen)
-            if event and id in sighting.wanted:
-                events.append((seen, event))
-    return after, events
+class Event(NamedTuple):
+    candidate: Candidate
+    text: str
+    change: Any | None
+    """The row of `change` that caused it, and with which it is withdrawn."""
 
 
-def message(name: str, events: Sequence[Event], at: datetime) -> tuple[str, str]:
-    """The title and the body that tell of one check's events."""
-    parts = []
-    for seen, event in events[:LISTED_IN_A_MESSAGE]:
-        price = "No price" if seen["price"] is None else amount(seen["price"], seen["currency"])
-        lines = [inert((seen["title"] or "Untitled offer")[:200]), inert(f"{price} at {seen['shop']}: {event}")]
-        parts.append("\n".join([*lines, *([inert(seen["url"])] if seen["url"] else [])]))
-    if (more := len(events) - LISTED_IN_A_MESSAGE) > 0:
-        parts.append(f"And {more} more: see `webominer watch --alerts`.")
-    parts.append(f"Checked {at:%Y-%m-%d %H:%M} UTC.")
-    return inert(f"{name}: {len(events)} {'offer' if len(events) == 1 else 'offers'}"), "\n\n".join(parts)
+class Check:
+    """One watch's new events and marks, read at one moment."""
+
+    def __init__(self, connection: Connection, watch: Watch) -> None:
+        self.watch, self.found = watch, candidates(connection, watch)
+        self.events: list[Event] = []
+        stored = connection.execute(select(watch_mark).where(watch_mark.c.watch_id == watch.id))
+        self._before = {row.offer_id: Mark(row.handled_until, row.is_told) for row in stored}
+        self._told = _last_told(connection, watch.id)
+        self._marks = self._of_absent_offers(connection)
+        offers = self.found.offers
+        latest = _latest_times(connection, {id for it in offers for id in (it.offer_id, it.own_offer_id) if id})
+        news = {}
+        for each in offers:
+            mark = self._before.get(each.offer_id)
+            at = max(latest.get(each.offer_id, _NEVER), latest.get(each.own_offer_id or 0, _NEVER))
+            if mark is None or at > mark.handled_until:
+                news[each.offer_id] = each
+            is_told = bool(mark and mark.is_told and each.state)
+            self._marks[each.offer_id] = Mark(max(at, mark.handled_until) if mark else at, is_told)
+        changes = self._changes(
+            connection, [id for id, it in news.items() if it.state or not watch.condition.is_a_state]
+        )
+        for id, each in news.items():
+            self._judge(each, changes[id])
+
+    def _of_absent_offers(self, connection: Connection) -> dict[int, Mark]:
+        """A told state ends when its offer is no candidate, unless its price is merely unknown for now."""
+        told = [id for id, mark in self._before.items() if mark.is_told]
+        is_unknown = or_(~is_believed(offer), offer.c.price.is_(None), offer.c.last_seen < datetime.now(UTC) - FRESH)
+        ended = select(offer.c.id).where(among(offer.c.id, told), or_(offer.c.gone, ~is_unknown))
+        return {id: self._before[id]._replace(is_told=False) for id in connection.scalars(ended)}
+
+    def _changes(self, connection: Connection, offer_ids: list[int]) -> dict[int, list[Any]]:
+        """The latest first. Changes from before the watch, and old archives that were loaded later, are left out."""
+        query = select(change).where(among(change.c.offer_id, offer_ids), change.c.at >= self.watch.started_at - FRESH)
+        if not self.watch.condition.is_a_state:
+            query = query.where(change.c.id > self.watch.after_change_id)
+        found = defaultdict(list)
+        for row in connection.execute(query.order_by(change.c.at.desc(), (change.c.kind == "price").desc())):
+            found[row.offer_id].append(row)
+        return found
+
+    def _judge(self, candidate: Candidate, changes: list[Any]) -> None:
+        condition, mark = self.watch.condition, self._before.get(candidate.offer_id)
+        told = self._told.get(candidate.offer_id)
+        new = [each for each in changes if mark is None or each.at > mark.handled_until]
+        if condition.is_a_state:
+            self._judge_state(candidate, new[0] if new else None, mark, told)
+        elif condition.kind == "back_in_stock":
+            if (restock := next(filter(is_restock, new), None)) and not is_cooling_down(told, restock):
+                self.events.append(Event(candidate, "back in stock", restock))
+        else:
+            moves = [it for it in changes if it.kind == "price" and (told is None or it.at > told.changed_at)]
+            if moves and moves[0] in new and _is_its_price(moves[0], candidate) and (text := condition.move(moves)):
+                self.events.append(Event(candidate, text, moves[0]))
+
+    def _judge_state(self, candidate: Candidate, cause: Any | None, mark: Mark | None, told: Told | None) -> None:
+        if not candidate.state:
+            return
+        if cause and not _is_its_price(cause, candidate):
+            if mark:
+                return  # the price has moved since, with no change
+            cause = None
+        is_lower = bool(told and told.currency == candidate.currency and (candidate.price or 0) < (told.price or 0))
+        is_repeat = bool(told and mark and (mark.is_told or (cause and is_cooling_down(told, cause))))
+        if (is_lower and cause) or not is_repeat:
+            self.events.append(Event(candidate, candidate.state, cause))
+        self._marks[candidate.offer_id] = self._marks[candidate.offer_id]._replace(is_told=True)
+
+    def store(self, connection: Connection) -> int:
+        """Store the marks, the events and their messages together. Returns the number of events."""
+        watch, row, now = self.watch, tables.watch, datetime.now(UTC).replace(microsecond=0)
+        unchanged = update(row).where(row.c.id == watch.id, row.c.checks == watch.checks)
+        checked = unchanged.values(checks=watch.checks + 1, checked_at=now, problem=None, currency=self.found.currency)
+        if not connection.execute(checked).rowcount:
+            return 0  # another process has checked or edited it meanwhile
+        note_product(connection, watch.id, watch.search.get("product_id"))
+        marks = {id: mark for id, mark in self._marks.items() if mark != self._before.get(id)}
+        # An offer may have been merged or removed since it was read.
+        ids = {*marks, *(event.candidate.offer_id for event in self.events)}
+        existing = set(connection.scalars(select(offer.c.id).where(among(offer.c.id, ids))))
+        _store_marks(connection, watch.id, {id: mark for id, mark in marks.items() if id in existing})
+        if events := [event for event in self.events if event.candidate.offer_id in existing]:
+            _store_events(connection, watch.id, watch.checks + 1, events, now)
+        return len(events)
 
 
-def _store_marks(
-    connection: Connection, watch_id: int, before: Mapping[int, str], after: Mapping[int, str | None]
-) -> None:
-    changed = {id: mark for id, mark in after.items() if mark != before.get(id)}
-    if old := [{"old": id} for id in changed if id in before]:
-        outdated = delete(watch_mark).where(watch_mark.c.watch_id == watch_id)
-        connection.execute(outdated.where(watch_mark.c.offer_id == bindparam("old")), old)
-    if new := [{"watch_id": watch_id, "offer_id": id, "mark": mark} for id, mark in changed.items() if mark]:
-        connection.execute(insert(watch_mark), new)
+def _is_its_price(cause: Any, candidate: Candidate) -> bool:
+    return bool((cause.price, cause.currency) == (candidate.price, candidate.currency))
 
 
-def _store_events(connection: Connection, watched: Watch, events: Sequence[Event], now: datetime) -> None:
-    connection.execute(
-        insert(alert).values(watch_id=watched.id, at=now),
-        [
-            {"offer_id": seen["offer_id"], "price": seen["price"], "currency": seen["currency"], "event": event}
-            for seen, event in events
-        ],
-    )
-    title, body = message(watched.name, events, now)
-    for id in connection.scalars(select(watch_address.c.id).where(watch_address.c.watch_id == watched.id)).all():
-        connection.execute(insert(unsent_message).values(address_id=id, title=title, body=body, due_at=now))
+def _latest_times(connection: Connection, offer_ids: Collection[int]) -> dict[int, datetime]:
+    query = select(change.c.offer_id, func.max(change.c.at)).where(among(change.c.offer_id, offer_ids))
+    return dict(connection.execute(query.group_by(change.c.offer_id)).all())
+
+
+def _last_told(connection: Connection, watch_id: int) -> dict[int, Told]:
+    query = select(alert).where(alert.c.watch_id == watch_id, is_standing()).order_by(alert.c.id)
+    return {row.offer_id: Told(row.changed_at or row.at, row.price, row.currency) for row in connection.execute(query)}
+
+
+def _store_marks(connection: Connection, watch_id: int, marks: dict[int, Mark]) -> None:
+    if marks:
+        outdated = delete(watch_mark).where(
+            watch_mark.c.watch_id == watch_id, watch_mark.c.offer_id == bindparam("old")
+        )
+        connection.execute(outdated, [{"old": id} for id in marks])
+        rows = [{"watch_id": watch_id, "offer_id": id, **mark._asdict()} for id, mark in marks.items()]
+        connection.execute(insert(watch_mark), rows)
+
+
+def _store_events(connection: Connection, watch_id: int, number: int, events: Sequence[Event], now: datetime) -> None:
+    rows = [
+        {
+            **{name: getattr(candidate, name) for name in ("offer_id", "price", "currency", "own_sku")},
+            "event": text,
+            "changed_at": cause.at if cause else candidate.last_seen,
+            # A "new" change moves when older pages are loaded, which does not make its event false.
+            "change_kind": cause.kind if cause and cause.kind != "new" else None,
+            "previous_price": cause.previous_price if cause else None,
+        }
+        for candidate, text, cause in events
+    ]
+    connection.execute(insert(alert).values(watch_id=watch_id, at=now, check_number=number), rows)
+    for id in connection.scalars(select(watch_address.c.id).where(watch_address.c.watch_id == watch_id)).all():
+        connection.execute(insert(unsent_message).values(address_id=id, check_number=number, due_at=now))

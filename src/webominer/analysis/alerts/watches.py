@@ -1,7 +1,7 @@
-"""Saved searches, as they are stored and listed."""
+"""Storing watches. A watch names shops and products by id, so that renaming or removing others cannot move it."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+import json
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -9,57 +9,53 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from webominer.analysis.alerts.conditions import Condition
-from webominer.errors import WebominerError
-from webominer.warehouse.schema.alerts import alert, unsent_message, watch, watch_address
-from webominer.warehouse.schema.core import company, offer
+from webominer.analysis.filters import listed
+from webominer.analysis.matching.reports import product_of
+from webominer.errors import UsageError, WebominerError
+from webominer.warehouse import shops
+from webominer.warehouse.schema.alerts import watch, watch_mark, watch_offer
+from webominer.warehouse.schema.core import change, company
+from webominer.warehouse.schema.matching import offer_match
+
+REMOVED = "(removed)"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Watch:
-    id: int
+    """With today's names in place of the stored ids."""
+
     name: str
-    search: Mapping[str, Any]
+    search: dict[str, Any]
     condition: Condition
+    currency: str | None = None
+    """That of its price limits. It is settled once, so that loading other shops cannot change what a limit means."""
+    id: int = 0
+    started_at: datetime = datetime.max
+    after_change_id: int = 0
     checks: int = 0
+    checked_at: datetime | None = None
+    paused: bool = False
+    problem: str | None = None
+    missing: str | None = None
+    """Says so if what it watches has been removed."""
+
+    @property
+    def default_name(self) -> str:
+        return f"{describe_search(self.search)} {self.condition.describe(self.search.get('currency'))}"
 
 
-def add(
-    connection: Connection, name: str, search: Mapping[str, Any], condition: Condition, services: Mapping[str, str]
-) -> Watch:
-    now = datetime.now(UTC).replace(microsecond=0)
-    new = insert(watch).values(
-        name=name, search=search, condition=condition.kind, value=condition.value, created_at=now
-    )
-    id = connection.execute(new.returning(watch.c.id)).scalar_one()
-    for address, service in services.items():
-        connection.execute(insert(watch_address).values(watch_id=id, address=address, service=service))
-    return Watch(id, name, search, condition)
-
-
-def remove(connection: Connection, watch_id: int) -> None:
-    connection.execute(delete(watch).where(watch.c.id == find(connection, watch_id).id))
-
-
-def saved(connection: Connection) -> list[Watch]:
-    rows = connection.execute(select(watch).order_by(watch.c.id))
-    return [Watch(row.id, row.name, row.search, Condition(row.condition, row.value), row.checks) for row in rows]
-
-
-def find(connection: Connection, watch_id: int) -> Watch:
-    found = next((each for each in saved(connection) if each.id == watch_id), None)
-    if found is None:
-        raise WebominerError(f"there is no watch {watch_id}; `webominer watch` lists them")
-    return found
-
-
-def addresses(connection: Connection, watch_id: int) -> dict[str, str]:
-    """Each address of a watch, with the name that may be shown for it."""
-    rows = connection.execute(select(watch_address).where(watch_address.c.watch_id == watch_id))
-    return {row.address: row.service for row in rows}
-
-
-def note_problem(connection: Connection, watch_id: int, problem: str) -> None:
-    connection.execute(update(watch).where(watch.c.id == watch_id).values(problem=problem))
+def checked_search(search: Mapping[str, Any]) -> dict[str, Any]:
+    """The filters that are given, as JSON has them."""
+    given = {name: value for name, value in search.items() if value is not None and value not in ("", [], ())}
+    if wrong := sorted(given.keys() & {"as_of", "sort", "limit", "offset"}):
+        raise UsageError(f"a watch follows every present offer that fits, so it takes no {wrong[0]}")
+    for switch in ("on_sale", "include_gone"):
+        if given.get(switch) is False:
+            del given[switch]
+    if "include_gone" in given:
+        raise UsageError("a watch follows only offers that are still listed")
+    plain = json.dumps(given, default=lambda value: list(value) if isinstance(value, Iterable) else str(value))
+    return dict(json.loads(plain))
 
 
 def describe_search(search: Mapping[str, Any]) -> str:
@@ -74,42 +70,105 @@ def describe_search(search: Mapping[str, Any]) -> str:
     return ", ".join(parts) or "any offer"
 
 
-def listing(connection: Connection) -> list[dict[str, Any]]:
-    counts = dict(connection.execute(select(alert.c.watch_id, func.count()).group_by(alert.c.watch_id)).all())
-    services, unsent, errors = defaultdict(list), defaultdict[int, int](int), {}
-    waiting = select(watch_address, func.count(unsent_message.c.id).label("n"), func.max(unsent_message.c.error))
-    waiting = waiting.outerjoin(unsent_message).group_by(*watch_address.c).order_by(watch_address.c.id)
-    for row in connection.execute(waiting):
-        services[row.watch_id].append(row.service)
-        unsent[row.watch_id] += row.n
-        if row[-1]:
-            errors[row.watch_id] = f"{row.service}: {row[-1]}"
-    return [
-        {
-            "watch_id": row.id,
-            "name": row.name,
-            "search": row.search,
-            "condition": Condition(row.condition, row.value).describe(row.search.get("currency")),
-            "notify": services[row.id],
-            "alerts": counts.get(row.id, 0),
-            "unsent": unsent[row.id],
-            "checked_at": row.checked_at,
-            "problem": row.problem or errors.get(row.id),
-        }
-        for row in connection.execute(select(watch).order_by(watch.c.id))
-    ]
+def saved(connection: Connection) -> list[Watch]:
+    names = dict(connection.execute(select(company.c.id, company.c.name)).all())
+    members = select(*watch_offer.c["watch_id", "offer_id"]).order_by(
+        watch_offer.c.is_chosen, watch_offer.c.offer_id.desc()
+    )
+    products = dict(connection.execute(members).all())
+    return [_named(row, names, products.get(row.id)) for row in connection.execute(select(watch).order_by(watch.c.id))]
 
 
-def told(connection: Connection, watch_id: int | None, limit: int | None, offset: int) -> list[dict[str, Any]]:
-    rows = select(
-        *alert.c["at", "watch_id"],
-        watch.c.name.label("watch"),
-        company.c.name.label("shop"),
-        offer.c.title,
-        *alert.c["price", "currency", "event", "offer_id"],
-        *offer.c["url", "image"],
-    ).select_from(alert.join(watch).join(offer).join(company))
-    if watch_id is not None:
-        rows = rows.where(alert.c.watch_id == watch_id)
-    newest_first = rows.order_by(alert.c.id.desc()).limit(limit).offset(offset)
-    return [dict(row) for row in connection.execute(newest_first).mappings()]
+def find(connection: Connection, watch_id: int) -> Watch:
+    found = next((each for each in saved(connection) if each.id == watch_id), None)
+    if found is None:
+        raise WebominerError(f"there is no watch {watch_id}; see the list of watches (`webominer watch`)")
+    return found
+
+
+def alike(connection: Connection, new: Watch) -> list[Watch]:
+    """The saved watches that look for the same thing."""
+    wanted = _meaning(connection, new)
+    return [each for each in saved(connection) if not each.missing and _meaning(connection, each) == wanted]
+
+
+def add(connection: Connection, new: Watch) -> int:
+    values = _stored(connection, new) | _fresh_start(connection)
+    added = insert(watch).values(name=new.name, created_at=values["started_at"], **values)
+    id: int = connection.execute(added.returning(watch.c.id)).scalar_one()
+    note_product(connection, id, new.search.get("product_id"))
+    return id
+
+
+def edit(connection: Connection, old: Watch, new: Watch) -> None:
+    """A watch that now looks for something else starts anew. It keeps its past events."""
+    values: dict[str, Any] = {"name": new.name, "checks": watch.c.checks + 1}
+    if old.missing or _meaning(connection, old) != _meaning(connection, new):
+        values |= _stored(connection, new) | _fresh_start(connection) | {"problem": None}
+        connection.execute(delete(watch_mark).where(watch_mark.c.watch_id == old.id))
+        note_product(connection, old.id, new.search.get("product_id"))
+    connection.execute(update(watch).where(watch.c.id == old.id).values(values))
+
+
+def pause(connection: Connection, old: Watch, paused: bool) -> None:
+    if paused != old.paused:
+        values = {"paused": paused, "checks": watch.c.checks + 1, **({} if paused else _fresh_start(connection))}
+        connection.execute(update(watch).where(watch.c.id == old.id).values(values))
+
+
+def remove(connection: Connection, watch_id: int) -> None:
+    connection.execute(delete(watch).where(watch.c.id == find(connection, watch_id).id))
+
+
+def note_problem(connection: Connection, watch_id: int, problem: str) -> None:
+    connection.execute(update(watch).where(watch.c.id == watch_id).values(problem=problem))
+
+
+def note_product(connection: Connection, watch_id: int, offer_id: int | None) -> None:
+    """Keep all the offers of a watched product, so that the watch outlives the shop of the chosen one."""
+    connection.execute(delete(watch_offer).where(watch_offer.c.watch_id == watch_id))
+    if offer_id is not None:
+        mates = select(offer_match.c.offer_id).where(offer_match.c.product_id == product_of(connection, offer_id))
+        ids = {offer_id, *connection.scalars(mates)}
+        rows = [{"watch_id": watch_id, "offer_id": id, "is_chosen": id == offer_id} for id in ids]
+        connection.execute(insert(watch_offer), rows)
+
+
+def _fresh_start(connection: Connection) -> dict[str, Any]:
+    last = connection.scalar(select(func.max(change.c.id))) or 0
+    return {"started_at": datetime.now(UTC).replace(microsecond=0), "after_change_id": last}
+
+
+def _stored(connection: Connection, new: Watch) -> dict[str, Any]:
+    search, condition = dict(new.search), new.condition
+    if "shop" in search:
+        ids = [shops.require(connection, name) for name in listed(search["shop"])]
+        search["shop"] = ids[0] if ids and isinstance(search["shop"], str) else ids
+    value = str(shops.require(connection, condition.value)) if condition.kind == "undercuts" else condition.value
+    return {"search": search, "condition": condition.kind, "value": value, "currency": new.currency}
+
+
+def _meaning(connection: Connection, each: Watch) -> object:
+    stored = _stored(connection, each)
+    search = {name: value if isinstance(value, list) else [value] for name, value in stored["search"].items()}
+    if "product_id" in search:
+        search["product_id"] = [product_of(connection, *search["product_id"])]
+    filters = {name: sorted(str(value).casefold() for value in values) for name, values in search.items()}
+    return filters, stored["condition"], float(stored["value"] or 0), each.currency
+
+
+def _named(row: Any, names: Mapping[int, str], offer_id: int | None) -> Watch:
+    search, value, missing = dict(row.search), row.value, None
+    if (ids := search.get("shop")) not in (None, []):
+        left = [names[id] for id in (ids if isinstance(ids, list) else [ids]) if id in names]
+        search["shop"] = (left or [REMOVED]) if isinstance(ids, list) else next(iter(left), REMOVED)
+        missing = None if left else "the shop that it watches has been removed"
+    if row.condition == "undercuts":
+        value = names.get(int(value), REMOVED)
+        missing = missing if int(row.value) in names else "your own shop, with which it compares, has been removed"
+    if "product_id" in search:
+        search["product_id"] = offer_id or search["product_id"]
+        missing = missing if offer_id else "every offer of the product that it watches has been removed"
+    kept = ("id", "name", "currency", "started_at", "after_change_id", "checks", "checked_at", "paused", "problem")
+    stored = {name: getattr(row, name) for name in kept}
+    return Watch(search=search, condition=Condition(row.condition, value), missing=missing, **stored)

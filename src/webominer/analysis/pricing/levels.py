@@ -6,7 +6,6 @@ from math import exp
 from operator import itemgetter
 
 import numpy as np
-from sqlalchemy import select
 
 from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.categories.tree import Tree
@@ -45,7 +44,7 @@ def price_levels(selection: Selection, since: datetime | None) -> Rows:
             for id, count in enumerate(np.bincount(shops).tolist())
             if count
         ]
-    warnings = selection.warnings + ([] if rows else [_why_none(selection, grid)])
+    warnings = selection.warnings + _what_is_left_out(selection, grid, rows)
     return Rows(sorted(rows, key=itemgetter("shop")), ("shop", "at", "level", "products"), warnings=warnings)
 
 
@@ -73,7 +72,7 @@ def price_index(market: Market, by: Sequence[str], depth: int | None, since: dat
     rows.sort(key=lambda row: (row["rival"], row.get("category") or ""))
     columns = ["rival", *([] if categories is None else ["category"]), *filter(None, [grain]), "at"]
     columns += ["index", "products", "cheaper", "same", "dearer"]
-    return Rows(rows, columns, warnings=market.warnings + ([] if rows else [_why_none(rivals, grid)]))
+    return Rows(rows, columns, warnings=market.warnings + _what_is_left_out(rivals, grid, rows))
 
 
 def _against_each(prices: Prices, own_shop: int, categories: dict[int, str]) -> dict[tuple[int, str | None], Row]:
@@ -121,13 +120,15 @@ def _moments(first: datetime, last: datetime) -> list[datetime]:
     return [last - timedelta(days=round(step * n)) for n in range(int(days / step), -1, -1)]
 
 
-def _why_none(selection: Selection, grid: PriceGrid) -> str:
-    if not grid.span:
-        return "nothing can be compared: none of these products is matched across shops"
-    priced = select(offer.c.currency).where(offer.c.price.is_not(None)).distinct()
-    currencies = set(selection.connection.scalars(priced))
-    if None in currencies:
-        return f"nothing can be compared, and some prices have no currency; {NAME_A_CURRENCY}"
-    if len(currencies) > 1 and not selection.conversion:
-        return f"nothing can be compared, and the prices are in {named(currencies)}; {CONVERT}"
-    return "nothing can be compared: no two shops had competing prices for one product in this period"
+def _what_is_left_out(selection: Selection, grid: PriceGrid, rows: list[Row]) -> list[str]:
+    warnings = []
+    if None in grid.currencies:
+        warnings.append(f"prices with no currency are left out; {NAME_A_CURRENCY}")
+    if len(known := set(grid.currencies) - {None}) > 1 and not selection.conversion:
+        warnings.append(f"prices are compared only within each currency ({named(known)}); {CONVERT}")
+    if not rows:
+        cause = (
+            "no two shops had competing prices for one product" if grid.span else "no product is matched across shops"
+        )
+        warnings.append(f"nothing can be compared: {cause}")
+    return warnings

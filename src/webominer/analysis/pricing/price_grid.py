@@ -46,6 +46,8 @@ class PriceGrid:
         self._ids, self._products, self._shops, first, self._last_seen = np.array(found)[:, np.argsort(found[0])]
         self.span = (_time(first.min()), _time(self._last_seen.max())) if len(first) else None
         """From the first to the last observation of these offers."""
+        priced = self._members.with_only_columns(offer.c.currency).where(offer.c.price.is_not(None))
+        self.currencies: list[str | None] = list(connection.scalars(priced.distinct()))
 
     def at(self, moments: Sequence[datetime]) -> Iterator[Prices]:
         offers, starts, ends, amounts, codes, currencies = self._periods(moments[0])

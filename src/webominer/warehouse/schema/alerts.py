@@ -1,6 +1,6 @@
 """The tables of watches and their alerts."""
 
-from sqlalchemy import JSON, Column, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Integer, Table, Text, false
 
 from webominer.warehouse.schema.columns import Id, Instant, Money, metadata, reference
 
@@ -9,13 +9,17 @@ watch = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("name", Text, nullable=False),
-    Column("search", JSON, nullable=False),
+    Column("search", JSON, nullable=False),  # the filters, with ids for shops
     Column("condition", Text, nullable=False),
     Column("value", Text, nullable=False),
     Column("created_at", Instant, nullable=False),
     Column("checked_at", Instant),
     Column("checks", Integer, nullable=False, server_default="0"),
     Column("problem", Text),
+    Column("currency", Text),
+    Column("paused", Boolean, nullable=False, server_default=false()),
+    Column("started_at", Instant),  # when it was saved, edited or resumed
+    Column("after_change_id", Id, nullable=False, server_default="0"),  # the last change at that time
     sqlite_autoincrement=True,
 )
 
@@ -24,8 +28,8 @@ watch_address = Table(
     metadata,
     Column("id", Id, primary_key=True),
     reference("watch_id", "watch", index=True),
-    Column("address", Text, nullable=False),
-    Column("service", Text, nullable=False),  # safe to show, which the address is not
+    Column("address", Text, nullable=False),  # a reference to a secret, or env:NAME
+    Column("service", Text, nullable=False),  # a name that is safe to show
 )
 
 watch_mark = Table(
@@ -33,7 +37,16 @@ watch_mark = Table(
     metadata,
     reference("watch_id", "watch", primary_key=True),
     reference("offer_id", "offer", primary_key=True, index=True, follow=True),
-    Column("mark", Text, nullable=False),
+    Column("handled_until", Instant, nullable=False),
+    Column("is_told", Boolean, nullable=False),
+)
+
+watch_offer = Table(
+    "watch_offer",
+    metadata,
+    reference("watch_id", "watch", primary_key=True),
+    reference("offer_id", "offer", primary_key=True, index=True, follow=True),
+    Column("is_chosen", Boolean, nullable=False),
 )
 
 alert = Table(
@@ -46,6 +59,11 @@ alert = Table(
     Column("price", Money),
     Column("currency", Text),
     Column("event", Text, nullable=False),
+    Column("changed_at", Instant),  # with `change_kind` and the offer, the key of the change that caused it
+    Column("change_kind", Text),
+    Column("previous_price", Money),
+    Column("own_sku", Text),
+    Column("check_number", Integer),
     sqlite_autoincrement=True,
 )
 
@@ -54,8 +72,9 @@ unsent_message = Table(
     metadata,
     Column("id", Id, primary_key=True),
     reference("address_id", "watch_address", index=True),
-    Column("title", Text, nullable=False),
-    Column("body", Text, nullable=False),
+    Column("check_number", Integer),  # its text is made when it is sent, from that check's events
+    Column("title", Text),  # only a message that version 0.1.0 left unsent has a stored text
+    Column("body", Text),
     Column("attempts", Integer, nullable=False, server_default="0"),
     Column("due_at", Instant, nullable=False),
     Column("claimed_until", Instant),
