@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from webominer.api.questions import Questions
+from webominer.garbage import collector_paused
 
 if TYPE_CHECKING:
     from webominer.analysis.amounts import Amount
@@ -47,7 +48,7 @@ class Pricing(Questions):
 
         rules, age = Rules.read(follow, below, min_margin, tax, endings), duration(max_age)
         delivery = read_price("your shipping", None if own_shipping == "" else own_shipping)
-        with self._market(shop, words, rivals, filters) as market:
+        with self._market(shop, words, rivals, filters) as market, collector_paused():
             rows = position(market, rules, age, shipping, delivery.amount if delivery else None)
             return import_rows(market, rows, platform.lower()) if platform else rows
 

@@ -8,8 +8,8 @@ from alembic import op
 from webominer.warehouse.schema.columns import Id, Instant, Money, reference
 from webominer.warehouse.secrets import SecretStore
 
-revision = "0010"
-down_revision = "0009"
+revision = "0011"
+down_revision = "0010"
 
 _WATCH = sa.table("watch", sa.column("id"), sa.column("search", sa.JSON), sa.column("condition"), sa.column("value"))
 
