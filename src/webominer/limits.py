@@ -31,6 +31,9 @@ NESTING_DEPTH = 200
 
 PAGE_ELEMENTS = 2_000_000
 
+PAGE_AMOUNTS = 150_000
+"""Each may become a card, and a card needs far more memory than an element."""
+
 ARCHIVE_MEMBERS = 1_000_000
 
 WORKBOOK_BYTES = 256 * MB

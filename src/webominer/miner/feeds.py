@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit, urlunsplit
 import orjson
 
 from webominer import limits
+from webominer.formats.text import decode
 from webominer.page.dom import parse
 from webominer.page.embedded import values
 from webominer.tuples import Product, Variant
@@ -60,10 +61,9 @@ def _feed(kind: str, products: list[Product], next_url: str | None = None) -> Fe
 def _json_of(page: bytes | str) -> object:
     if len(page) > limits.PAGE_BYTES:
         return None
-    encoding = "utf-16" if page[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8"
-    opening = (page[:600] if isinstance(page, str) else page[:600].decode(encoding, "ignore")).lstrip("\ufeff")
+    opening = page[:600].lstrip("\ufeff") if isinstance(page, str) else decode(page[:600])
     if _OPENING.match(opening):
-        text = (page if isinstance(page, str) else page.decode(encoding, "replace")).lstrip("\ufeff")
+        text = page.lstrip("\ufeff") if isinstance(page, str) else decode(page)
     elif re.search(r"<body><pre[^>]*>\s*[\[{]", opening):  # As a browser saves JSON.
         text = "".join(pre.text for pre in parse(page).select("body > pre")[:1])
     else:

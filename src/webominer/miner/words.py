@@ -47,10 +47,15 @@ def meanings(text: str) -> frozenset[str]:
     """The meanings of the phrases in a text's first 300 characters. Where phrases overlap, the longest wins."""
     tokens = _tokens(text[:_LONGEST_TEXT])
     root = _phrases()
+    words, stems = root.words, root.stems
     found, start, negated_until = _NOTHING, 0, -1
     while start < len(tokens):
         token = tokens[start]
-        if token in root.words or token[:_SHORTEST_STEM] in root.stems:
+        if (node := words.get(token)) and not (node.anywhere or node.last or node.alone):
+            # Many words, and every number, open some phrase. The next word rules nearly all of those out.
+            following = tokens[start + 1] if start + 1 < len(tokens) else ""
+            node = node if following in node.words or following[:_SHORTEST_STEM] in node.stems else None
+        if node or token[:_SHORTEST_STEM] in stems:
             end, meant = _longest(root, tokens, start, start)
             if "negation" in meant:
                 negated_until = end + _NEGATION_REACH

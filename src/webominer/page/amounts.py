@@ -8,10 +8,12 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import accumulate
 
+from webominer import limits
+from webominer.errors import LimitError
 from webominer.page import objects as flag
 from webominer.page.content import Content, read_content
 from webominer.page.numbers import NUMBER, ambiguous_mark, decimal_mark, value_of
-from webominer.page.objects import Separator, TextObject
+from webominer.page.objects import Separator
 from webominer.page.sign_search import BREAK, PRODUCT_WORDS, SIGN_AFTER, SIGN_BEFORE, is_weak, listed_sign
 from webominer.page.signs import SIGNS, THREE_DECIMALS
 
@@ -28,6 +30,9 @@ _MULTIPLE = re.compile(r" ?(万|萬|만|lakhs?\b|crores?\b|(?:million|billion|tr
 _MULTIPLES = {"万": 10**4, "萬": 10**4, "만": 10**4, "lakh": 10**5, "crore": 10**7}
 _PRICE_CLASS = re.compile(r"pri[cjsx]|pre[iczç]|cena|fiyat|harga|amount|money|currency|cost", re.IGNORECASE)
 _CENTS_CLASS = re.compile(r"cent(?!er)|decimal|fraction|penn|sup", re.IGNORECASE)
+_PLAIN_SIGNS = "$€£"
+_PLAIN_ENDINGS = frozenset(f" {sign}{BREAK}" for sign in _PLAIN_SIGNS)
+_WITH_ITS_BREAK = (1).__add__
 _CONTEXT = 120
 
 
@@ -71,11 +76,10 @@ class _Scanner:
 
     def __init__(self, content: Content) -> None:
         self.objects = content.objects
-        texts = [leaf.text if type(leaf) is TextObject else "" for leaf in content.objects]
-        self.written = BREAK + BREAK.join(texts) + BREAK
+        self.written = content.all_text
         self.text = self.written.replace("İ", "i").lower()
         self.reversed = self.text[::-1]
-        self.offsets = list(accumulate((len(text) + 1 for text in texts), initial=1))
+        self.offsets = list(accumulate(map(_WITH_ITS_BREAK, map(len, self.written.split(BREAK)[:-1]))))
         self.has_pounds = "£" in self.text
         self.amounts: list[Amount] = []
         self.consumed = 0
@@ -86,6 +90,8 @@ class _Scanner:
             start, end = number.span()
             if start < self.consumed or end - start > 24:
                 continue
+            if text[end - 3] in ".," and end - start > 3 and self._read_plain(start, end):
+                continue
             prefix = SIGN_BEFORE.match(backwards, size - start)
             if prefix or text[end] in "\x1f,.:-–万*" or text[end : end + 2] == " ." or SIGN_AFTER.match(text, end):
                 self._read(start, end, prefix)
@@ -93,6 +99,20 @@ class _Scanner:
                 self._read(start, end, None)
         self._settle_marks()
         return self.amounts
+
+    def _read_plain(self, start: int, end: int) -> bool:
+        """Most prices are a whole text such as $12.50 or 12,50 €, which needs none of the care that others do."""
+        text, digits = self.text, self.text[start:end]
+        if text[start - 1] in _PLAIN_SIGNS and text[start - 2] == text[end] == BREAK:
+            sign, start, is_plain = text[start - 1], start - 1, not SIGN_AFTER.match(text, end)
+        elif text[start - 1] == BREAK and text[end : end + 3] in _PLAIN_ENDINGS:
+            sign, end, is_plain = text[end + 1], end + 2, not SIGN_BEFORE.match(self.reversed, len(text) - start)
+        else:
+            return False
+        if is_plain and start >= self.consumed and (value := value_of(digits)) is not None:
+            self._add(value, sign, digits, start, end)
+            return True
+        return False
 
     def _read(self, start: int, number_end: int, prefix: re.Match[str] | None) -> None:
         text, size = self.text, len(self.text)
@@ -285,6 +305,8 @@ class _Scanner:
         if (high := _BARE_HIGH_END.match(self.text, end)) and (value_of(high[1]) or 0) > value:
             amount.range_end = amount.range_end or -1
         self.amounts.append(amount)
+        if len(self.amounts) > limits.PAGE_AMOUNTS:
+            raise LimitError(f"the page has more than the limit of {limits.PAGE_AMOUNTS:,} amounts")
         self.consumed = end
 
     def _settle_marks(self) -> None:

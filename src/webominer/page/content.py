@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from operator import attrgetter
 from urllib.parse import urljoin, urlsplit
 
 from webominer.page.dom import Comment, Document, parse
@@ -120,7 +119,7 @@ def read_content(html: bytes | str, url: str | None = None) -> Content:
 
 
 def content_of(document: Document, url: str | None) -> Content:
-    objects, separators, notable = walk(document)
+    objects, separators, notable, depth = walk(document)
     url = url or address_of(document)
     title = document.select_one("title")
     content = Content(
@@ -133,7 +132,7 @@ def content_of(document: Document, url: str | None) -> Content:
         _language(document),
         " ".join(title.text.split()) or None if title is not None else None,
     )
-    if len(separators) > _DEEPEST and max(map(attrgetter("depth"), separators)) > _DEEPEST:
+    if depth > _DEEPEST:
         content.limit_reached(f"elements nested more than {_DEEPEST} deep, which the parser flattens")
     return content
 

@@ -8,16 +8,31 @@ from turbohtml import Comment, Document, Element, Node, Text
 from webominer import limits
 from webominer.errors import LimitError
 
-__all__ = ["Comment", "Document", "Element", "Node", "Text", "parse"]
+__all__ = ["Comment", "Document", "Element", "Node", "Text", "parse", "too_many_elements"]
+
+_SHORTEST_TAG = len("<p>")
 
 
 def parse(html: bytes | str) -> Document:
+    """The parser decodes bytes. A page past a limit is refused before any work is done on its elements."""
     if len(html) > limits.PAGE_BYTES:
         raise LimitError(f"the page is larger than the limit of {limits.PAGE_BYTES // limits.MB} MB")
-    if isinstance(html, bytes) and b"\0" not in html[:64] and b"\x1b$" not in html[:65536]:
-        # Valid UTF-8 beats a legacy <meta>, since pages are often saved again in it.
+    is_large = len(html) > _SHORTEST_TAG * limits.PAGE_ELEMENTS // 2
+    if is_large and _start_tags(html) > limits.PAGE_ELEMENTS:
+        raise too_many_elements()
+    if isinstance(html, bytes) and not html.isascii():
+        # Programs often save a page as UTF-8 and keep its old <meta charset>, which the parser would believe.
         with suppress(UnicodeDecodeError):
             html = html.decode("utf-8-sig")
-    if isinstance(html, str):
-        return turbohtml.parse(html, positions=False, allow_declarative_shadow_roots=False)
-    return turbohtml.parse(html, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False)
+    document = turbohtml.parse(html, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False)
+    if is_large and document.xpath(f"count(//*) > {limits.PAGE_ELEMENTS}"):
+        raise too_many_elements()
+    return document
+
+
+def too_many_elements() -> LimitError:
+    return LimitError(f"the page has more than the limit of {limits.PAGE_ELEMENTS:,} elements")
+
+
+def _start_tags(html: bytes | str) -> int:
+    return html.count("<") - html.count("</") if isinstance(html, str) else html.count(b"<") - html.count(b"</")

@@ -12,7 +12,7 @@ CODE_KINDS = ("gtin", "mpn", "sku")
 
 _CODE = re.compile(r"(?![a-z]+ |[A-Z][a-z]+ )[^\W_][\w./+-]{1,39}(?: [A-Z0-9][A-Z0-9./-]*){0,4}")
 _WITH_A_MARK = re.compile(r"([^\d:：#№]{2,36}?(?:-?1[03])?) ?[:：#№][ :#]*(.+)")
-_BEFORE_A_NUMBER = re.compile(r"(\D{2,36}[ .])(\S*\d.*)")
+_BEFORE_A_NUMBER = re.compile(r"(\D{2,36}[ .])([^\s\d]*+\d.*)")
 # A rating, a place in a row of products, a date and a measure.
 _NO_CODE = re.compile(
     r"\d(?:[.,]\d\d?)?(?:/\d\d?)?|\d\d?/\d{1,3}|\d\d?[./]\d\d?[./]\d{2,4}|[\d.]+ ?(?:[cm]m|kg|ml)|\d\d? \w"
@@ -39,10 +39,10 @@ def captioned(objects: Sequence[ContentObject], at: int, text: str) -> tuple[str
 @lru_cache(maxsize=20_000)
 def split_caption(text: str) -> tuple[str | None, str]:
     found = _WITH_A_MARK.fullmatch(text)
-    if found and (kind := _kind(found[1])):
+    if found and (kind := _kind(found[1]) or _numbered_kind(found[1])):
         return kind, found[2].strip(MARKS)
     found = _BEFORE_A_NUMBER.fullmatch(text)
-    if found and (kind := _kind(found[1])) in CODE_KINDS:
+    if found and is_code(found[2]) and (kind := _kind(found[1]) or _numbered_kind(found[1])) in CODE_KINDS:
         return kind, found[2].strip(MARKS)
     if len(text) > 2 * _LONGEST_CAPTION or not (kind := _kind(text)):
         return None, text.lstrip(MARKS)
@@ -63,8 +63,13 @@ def is_code(text: str) -> bool:
     return len(text) > 2 and has_form and bool(_CODE.fullmatch(text)) and not _NO_CODE.fullmatch(text)
 
 
+def _numbered_kind(caption: str) -> str | None:
+    """A word such as "Style" is a caption only before a number."""
+    return _kind(f"{caption} 1") if len(caption) < 9 else None
+
+
 def _kind(caption: str) -> str | None:
-    meant = meanings(caption) or meanings(f"{caption} 1") & {"sku", "mpn"}
+    meant = meanings(caption)
     if meant.isdisjoint(_KINDS):
         return None
     # Longer ones, such as "Manufacturer warranty", are about something else.

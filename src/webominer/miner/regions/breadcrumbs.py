@@ -2,10 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from html import unescape
-from typing import Any
-
-import orjson
 
 from webominer.miner.regions.menus import Entry, accept_list
 from webominer.miner.regions.survey import Survey
@@ -14,6 +10,7 @@ from webominer.miner.regions.tuples import List
 from webominer.miner.regions.words import words
 from webominer.page import objects as flag
 from webominer.page.content import Content
+from webominer.page.embedded.trails import stated_trail
 from webominer.page.objects import Separator, TextObject
 
 # "rumb" finds breadcrumb, BreadCrumb and crumbs with no folding of case, which is slow.
@@ -24,13 +21,12 @@ _BETWEEN = re.compile(r"\s(?:>|»|›|→|＞)\s")
 _MOST_STEPS = 12
 _MOST_BOXES = 200
 _LARGEST_TRAIL = 400
-_MOST_LEVELS = 30
 
 
 def find_breadcrumb(survey: Survey) -> List | None:
     content = survey.content
     shown = next((trail for trail in _shown_trails(survey) if _is_trail(trail)), [])
-    stated = max(_stated_trails(content), key=len, default=[])
+    stated = stated_trail(content)[:_MOST_STEPS]
     if stated and not _says_more(shown, [title for title, _ in stated]):
         start, end = (shown[0].start, shown[-1].end) if shown else (survey.zones.start, survey.zones.start)
         shown = [Entry(start, end, title, url) for title, url in stated]
@@ -125,40 +121,3 @@ def _list_depth(separator: Separator, box: Separator) -> int:
         depth += separator.tag in ("ul", "ol")
         separator = separator.parent
     return depth
-
-
-def _stated_trails(content: Content) -> Iterator[list[tuple[str, str | None]]]:
-    for script in content.document.select("script"):
-        if "ld+json" in (script.attr("type") or "").lower() and "BreadcrumbList" in (text := script.text):
-            try:
-                data = orjson.loads(re.sub(r"[\x00-\x1f]", " ", text))
-            except orjson.JSONDecodeError:
-                continue
-            for items in _item_lists(data, _MOST_LEVELS):
-                steps = (_stated_step(item, content) for item in sorted(items, key=_position))
-                yield [step for step in steps if step][:_MOST_STEPS]
-
-
-def _item_lists(data: object, levels: int) -> Iterator[list[dict[str, Any]]]:
-    if isinstance(data, dict) and "BreadcrumbList" in str(data.get("@type")):
-        items = data.get("itemListElement")
-        items = items if isinstance(items, list) else [items]
-        items = [item for each in items for item in (each if isinstance(each, list) else [each])]
-        yield [item for item in items if isinstance(item, dict)]
-    elif levels and isinstance(data, dict | list):
-        for inner in data.values() if isinstance(data, dict) else data:
-            yield from _item_lists(inner, levels - 1)
-
-
-def _position(item: dict[str, Any]) -> int:
-    position = str(item.get("position"))
-    return int(position) if position.isdecimal() and len(position) < 5 else 0
-
-
-def _stated_step(item: dict[str, Any], content: Content) -> tuple[str, str | None] | None:
-    target = item.get("item")
-    inner = target if isinstance(target, dict) else {"@id": target}
-    name, address = item.get("name") or inner.get("name"), inner.get("@id") or inner.get("url") or item.get("url")
-    if not isinstance(name, str) or not name.strip():
-        return None
-    return " ".join(unescape(name).split()), content.absolute(address) if isinstance(address, str) else None

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
+from heapq import heappop, heappush
+from itertools import pairwise
 
+from webominer.miner.regions.known_menus import mined_once
 from webominer.miner.regions.menus import Entry, accept_list
 from webominer.miner.regions.next_controls import clickables, sign_of_label
 from webominer.miner.regions.pagers import find_pagers, is_in_pager
@@ -49,8 +52,17 @@ def _pager_entries(content: Content, box: Separator) -> list[Entry]:
 
 
 def find_menus(survey: Survey) -> Iterator[List]:
+    every = [each for each in survey.content.separators if each.link is each or each.tag == "label"]
+    edges = 0, survey.zones.start, survey.zones.end, len(survey.content.objects)
+    for place, (start, end) in enumerate(pairwise(edges)):
+        anchors = [each for each in every if start <= each.start < end]
+        mine = partial(_menus, survey, anchors)
+        yield from mine() if place == 1 else mined_once(survey, range(start, end), anchors, mine)
+
+
+def _menus(survey: Survey, anchors: list[Separator]) -> Iterator[List]:
     content = survey.content
-    for box, members in _groups(survey):
+    for box, members in _groups(survey, anchors):
         entries = [entry for _, entry in members]
         is_pager = len(members) <= 4 and is_in_pager(box, 3) and any(sign_of_label(entry.title) for entry in entries)
         if not is_pager and (len(members) < survey.minimums["list"] or _is_prose(survey, box, entries)):
@@ -62,25 +74,30 @@ def find_menus(survey: Survey) -> Iterator[List]:
         if list_type == "navigation" and not any(anchor.tag == "a" for anchor, _ in members):
             continue  # Tick boxes that filter nothing are a form's.
         caption = None if is_pager else _caption(content, box, entries[0].start)
+        if caption and survey.zones.of(caption.start) != survey.zones.of(entries[0].start):
+            caption = None
         if found := accept_list(survey, list_type, entries, caption, 1 if is_pager else None):
             yield found
 
 
-def _groups(survey: Survey) -> list[tuple[Separator, list[tuple[Separator, Entry]]]]:
+def _groups(survey: Survey, anchors: list[Separator]) -> list[tuple[Separator, list[tuple[Separator, Entry]]]]:
     """Each anchor rises until it meets others. A submenu meets its own first, so it stays a list of its own."""
     waiting: dict[Separator, list[tuple[Separator, Entry]]] = {}
     claimed, end = survey.claimed, 0
-    for anchor in [each for each in survey.content.separators if each.link is each or each.tag == "label"]:
+    for anchor in anchors:
         if anchor.start >= end and not claimed[anchor.start] and (entry := _entry(survey.content, anchor)):
             waiting.setdefault(anchor.parent, []).append((anchor, entry))
             end = anchor.end
     groups = []
-    for box in filter(waiting.__contains__, reversed(survey.content.separators)):
-        members = waiting[box]
+    latest = sorted(-box.index for box in waiting)
+    while latest:
+        members = waiting[box := survey.content.separators[-heappop(latest)]]
         members.sort(key=lambda member: member[1].start)
         if len(members) >= max(survey.minimums["list"], 2) or box.depth == 0 or _ends_menu(box):
             groups.append((box, members))
         elif rising := [member for member in members if _may_rise(member[0], box)]:
+            if box.parent not in waiting:
+                heappush(latest, -box.parent.index)
             waiting.setdefault(box.parent, []).extend(rising)
     return sorted(groups, key=lambda group: group[1][0][1].start)
 
@@ -98,7 +115,11 @@ def _ends_menu(box: Separator) -> bool:
 
 
 def _entry(content: Content, anchor: Separator) -> Entry | None:
-    texts = [leaf for leaf in content.objects[anchor.start : anchor.end] if type(leaf) is TextObject]
+    leaves = content.objects[anchor.start : anchor.end]
+    if len(leaves) == 1 and anchor.link and type(leaves[0]) is TextObject and (title := leaves[0].text)[-1] not in ")]":
+        is_short = len(title) <= _LONGEST_TITLE  # Nearly all links are one plain text.
+        return Entry(anchor.start, anchor.end, title, link_address(content, anchor.link)) if is_short else None
+    texts = [leaf for leaf in leaves if type(leaf) is TextObject]
     if not texts or len(texts) > 5:
         return None
     title, count = texts[0].text if len(texts) == 1 else shown_text(content, anchor), None
@@ -136,12 +157,14 @@ def _add_counts(survey: Survey, entries: list[Entry], end: int) -> None:
 
 def _is_prose(survey: Survey, box: Separator, entries: list[Entry]) -> bool:
     """Links in running text, or one in each teaser, are no menu."""
+    if box.flags & flag.NAVIGATION or entries[-1].end - entries[0].start == len(entries):
+        return False
     between = sum(
         len(text.text)
         for index, text in texts_in(survey.content, entries[0].start, entries[-1].end)
         if not text.parent.link and not survey.claimed[index] and not text.flags & UNSEEN and len(text.text) > 20
     )
-    return between > sum(len(entry.title) for entry in entries) and not box.flags & flag.NAVIGATION
+    return between > sum(len(entry.title) for entry in entries)
 
 
 def _is_facet(survey: Survey, box: Separator, members: list[tuple[Separator, Entry]]) -> bool:
@@ -151,7 +174,7 @@ def _is_facet(survey: Survey, box: Separator, members: list[tuple[Separator, Ent
     zone = survey.zones.of(box.start)
     # A name that covers most of the page, such as "has-filters", says nothing of this menu.
     near = (outer for outer in upwards(box, 7) if outer.end - outer.start < 0.8 * len(survey.content.objects))
-    if any(_names_facet(names(outer)) for outer in near) and not box.flags & (flag.HEADER | flag.FOOT):
+    if not box.flags & (flag.HEADER | flag.FOOT) and any(_names_facet(names(outer)) for outer in near):
         return True
     here = (survey.content.url or "").partition("?")[0] + "?"
     return zone == "body" and all((entry.url or "").startswith(here) for _, entry in members)

@@ -1,7 +1,7 @@
 """Tables of data and specification lists, whether written as `<table>`, `<dl>` or rows of two cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,17 +27,28 @@ class Cell(NamedTuple):
 
 
 def find_structures(survey: Survey) -> Iterator[Structure]:
-    content, fewest = survey.content, max(survey.minimums["structure"], 2)
-    for box in content.separators:
-        rows = None
-        if type(box) is StructureObject:
-            if survey.is_free(box) and _holds_data(content, box):
-                rows = _table_rows(content, box) if box.tag == "table" else _definition_rows(content, box)
-        elif len(box.children) >= fewest and box.end - box.start <= 6 * len(box.children) and survey.is_free(box):
-            rows = None if box.flags & _AROUND else _paired_rows(content, box)
-            rows = rows if rows and _holds_data(content, box) else None
-        if rows and (found := _accept(survey, box, rows)):
+    for box, rows in data_rows(survey.content, survey.content.separators, survey.is_free):
+        if found := _accept(survey, box, rows):
             yield found
+
+
+def data_rows(
+    content: Content, boxes: list[Separator], is_free: Callable[[Separator], bool], captioned: Container[int] = ()
+) -> Iterator[tuple[Separator, list[list[Cell]]]]:
+    """The boxes that hold rows of data. `captioned` are the places that a heading calls specifications."""
+    every = content.separators
+    # Most elements are ruled out here: they hold fewer than two texts, have one child, or are a menu's.
+    for box in [each for each in boxes if each.end - each.start > 1 and each.index_end - each.index > 2]:
+        if type(box) is StructureObject:
+            read = _table_rows if box.tag == "table" else _definition_rows
+            rows = read(content, box) if is_free(box) and _holds_data(content, box) else []
+        elif not (box.flags & _AROUND or box.link or every[box.index + 1].index_end == box.index_end) and is_free(box):
+            rows = _paired_rows(content, box, box.start in captioned)
+            rows = rows if rows and _holds_data(content, box) else []
+        else:
+            continue
+        if rows:
+            yield box, _tidied([row for row in rows if len(row) > 1 and any(cell.text for cell in row)])
 
 
 def _holds_data(content: Content, box: Separator) -> bool:
@@ -76,14 +87,17 @@ def _definition_rows(content: Content, definitions: Separator) -> list[list[Cell
     return rows
 
 
-def _paired_rows(content: Content, box: Separator) -> list[list[Cell]]:
+def _paired_rows(content: Content, box: Separator, is_named: bool) -> list[list[Cell]]:
     """Rows that read "Name: value" or, where the page calls them specifications, that have two parts."""
-    first, last = box.children[0], box.children[-1]
-    if (first.path != last.path and box.children[1].path != last.path) or last.link or last.start == last.end:
+    children = box.children
+    first, last = children[0], children[-1]
+    if box.end - box.start > 6 * len(children):
         return []
-    is_named = any(_names_specification(outer.classes) for outer in upwards(last, 3))
+    if (first.path != last.path and children[1].path != last.path) or last.link or last.start == last.end:
+        return []
+    is_named = is_named or any(_names_specification(outer.classes) for outer in upwards(last, 3))
     rows, misses = [], 0
-    for row in box.children:
+    for row in children:
         if row.start < row.end:
             cells = _two_cells(content, row, is_named)
             rows += [cells] if cells else []
@@ -113,7 +127,6 @@ def _names_specification(classes: str) -> bool:
 
 
 def _accept(survey: Survey, box: Separator, rows: list[list[Cell]]) -> Structure | None:
-    rows = _tidied([row for row in rows if len(row) > 1 and any(cell.text for cell in row)])
     columns = rows.pop(0) if rows and all(cell.is_head or not cell.text for cell in rows[0]) else []
     fit = [
         row for row in rows if _is_name(row[0].text) and 0 < max(len(cell.text) for cell in row[1:]) <= _LONGEST_VALUE

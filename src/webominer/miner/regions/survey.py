@@ -20,6 +20,10 @@ class Accepted(NamedTuple):
     detail: str | None
     """A list's type."""
 
+    def moved(self, by: int) -> "Accepted":
+        path = self.path._replace(indexes=tuple([index + by for index in self.path.indexes])) if by else self.path
+        return Accepted(self.type, self.start + by, self.end + by, path, self.detail)
+
 
 class Survey:
     """A content object belongs to one tuple at most, so each finder claims its blocks."""

@@ -29,6 +29,7 @@ class Graph:
         self.types: set[str] = set()
         self.countries: set[str] = set()
         """Those of the postal addresses, as they are written."""
+        self.breadcrumbs: list[Thing] = []
         self.has_more_parts = False
         self._by_id: dict[str, Thing] = {}
         self._products: list[tuple[Thing, str]] = []
@@ -79,6 +80,8 @@ class Graph:
     def _note(self, thing: Thing, path: str) -> tuple[Thing, bool]:
         types = types_of(thing)
         self.types |= types
+        if "breadcrumblist" in types:
+            self.breadcrumbs.append(thing)
         if "addressCountry" in thing and "definedregion" not in types:
             self.countries.add(values.text(thing["addressCountry"]) or "")
         if isinstance(thing.get("@id"), str) and len(thing) > 2:
