@@ -18,6 +18,7 @@ from webominer.sources.reading import snapshots
 STATED = {
     "A page, a response": "limits.PAGE_BYTES",
     "Elements in a page": "limits.PAGE_ELEMENTS",
+    "Amounts of money": "limits.PAGE_AMOUNTS",
     "Members of an archive": "limits.ARCHIVE_MEMBERS",
     "Levels of archives": "sources.reading.DEEPEST",
     "Times its own size": "sources.streams.INFLATION",
@@ -53,6 +54,10 @@ STATED = {
     "Addresses in a sitemap": "crawl.sitemaps._MOST_ADDRESSES",
     "robots.txt": "crawl.robots._PARSED_BYTES",
     "Products in a script": "page.embedded.state.MOST_ITEMS",
+    "Characters in one script": "page.embedded.data.LONGEST_SCRIPT",
+    "Characters of a script's data": "page.embedded.scripts.LONGEST_LITERAL",
+    "Levels of elements": "page.content._DEEPEST",
+    "Offers or reviews": "page.embedded.schema_org.MOST_PARTS",
     "Variants of": "page.embedded.state.MOST_VARIANTS",
     "Rows of a product": "miner.fields.specifications._MOST_ROWS",
     "Reviews in": "miner.fields.reviews._MOST",
@@ -171,6 +176,8 @@ def test_a_pages_parts_are_read_up_to_their_limits(lower):
     for opening in ("Products in a script", "Variants of", "Rows of a product", "Reviews in"):
         lower(STATED[opening], 4)
     assert counts() == [4] * 4
+    assert len(extract(page(state)).warnings) == 2
+    assert len(extract(detail(1).replace("</main>", f"{parts}</main>")).warnings) == 2
 
 
 @pytest.fixture

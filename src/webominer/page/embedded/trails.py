@@ -4,7 +4,7 @@ from webominer.page.content import Content
 from webominer.page.embedded import values
 from webominer.page.embedded.offer_prices import Thing
 from webominer.page.embedded.schema_org import Graph
-from webominer.page.embedded.scripts import parse_json
+from webominer.page.embedded.scripts import LONGEST_LITERAL, parse_json
 
 
 def stated_trail(content: Content) -> list[tuple[str, str | None]]:
@@ -12,7 +12,7 @@ def stated_trail(content: Content) -> list[tuple[str, str | None]]:
     scripts = (
         each.text for each in content.document.select("script") if "ld+json" in (each.attr("type") or "").lower()
     )
-    graph = Graph([parse_json(text) for text in scripts if "BreadcrumbList" in text])
+    graph = Graph([parse_json(text) for text in scripts if len(text) < LONGEST_LITERAL and "BreadcrumbList" in text])
     trails = [[step for item in _items(each) if (step := _step(item, content))] for each in graph.breadcrumbs]
     return max(trails, key=len, default=[])
 
