@@ -16,7 +16,7 @@ from tests.support.listings import PARTS, day, listing
 from webominer import Product, Warehouse
 from webominer.cli.main import main
 from webominer.errors import UsageError
-from webominer.ingest import catalogue_records
+from webominer.ingest.catalogues import records
 from webominer.sources.file_names import series_name, time_in_name
 from webominer.sources.snapshot import NamedFile
 
@@ -148,7 +148,7 @@ def test_the_departments_of_a_shop_are_one_look(here):
 
 
 def test_a_long_catalogue_is_one_look(here, monkeypatch):
-    monkeypatch.setattr(catalogue_records, "PAGE_ROWS", 3)
+    monkeypatch.setattr(records, "PAGE_ROWS", 3)
     rows = [f"Mug {number % 4},{number + 1}" for number in range(8)]
     here.load(write("mine.csv", "\n".join(["title,price", *rows, "Jug,1"]), on=1))
     here.load(write("mine.csv", "\n".join(["title,price", *rows]), on=2))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from webominer.api.shops import Shops
@@ -13,7 +12,7 @@ from webominer.errors import UsageError
 
 if TYPE_CHECKING:
     from webominer.automata import PatternTable
-    from webominer.ingest.catalogues import Completeness
+    from webominer.ingest.catalogues.wholeness import Completeness
     from webominer.ingest.report import LoadReport
     from webominer.sources.catalogue.options import Columns
     from webominer.sources.snapshot import Snapshot, Unreadable
@@ -59,8 +58,7 @@ class Loading(Shops):
         from webominer.ingest.extraction import Extractor
         from webominer.ingest.inputs import Inputs, read_pattern_files
         from webominer.ingest.loader import Loader
-        from webominer.ingest.report import LoadReport
-        from webominer.ingest.revisited_pages import kept_originals
+        from webominer.ingest.report import LoadReport, with_short_paths
         from webominer.sources.catalogue import Options
         from webominer.sources.snapshot import Unreadable
         from webominer.warehouse.shops import checked_name, shop_settings
@@ -71,9 +69,9 @@ class Loading(Shops):
             raise UsageError("there must be at least one worker")
         shop = None if shop is None else checked_name(shop)
         options, tables = Options.checked(columns, sheet, currency, date_order), read_pattern_files(patterns)
-        with closing(Inputs(sources, at, date_order)) as inputs:
+        with closing(Inputs(self._database, sources, at, date_order)) as inputs:
             copies = Copies(self._database, shop, url)
-            pages = copies.left_out(inputs.snapshots(partial(kept_originals, self._database)))
+            pages = copies.left_out(inputs.snapshots())
             if dry_run:
                 report = LoadReport(failures=[str(one) for one in pages if isinstance(one, Unreadable)])
                 report.pages = inputs.page_count - copies.count
@@ -98,7 +96,7 @@ class Loading(Shops):
                 CatalogueLoader(self._database, report, *settings).load(inputs.tables)
         if not dry_run:
             self._catch_up()
-        return report.with_short_paths()
+        return with_short_paths(report)
 
     def load_products(
         self,

@@ -15,9 +15,9 @@ from webominer import limits
 from webominer.errors import LimitError, WebominerError
 
 if sys.version_info >= (3, 14):
-    from compression import zstd
+    from compression import zstd as zstd
 else:
-    from backports import zstd
+    from backports import zstd as zstd
 
 CONTENT_ENCODINGS = "gzip, deflate, br, zstd"
 """What `decode_content` can undo, in the form of an Accept-Encoding header."""

@@ -11,11 +11,14 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from webominer.errors import UsageError
+from webominer.ingest.revisited_pages import kept_originals
+from webominer.ingest.shop_names import shop_names
 from webominer.sources import reading
 from webominer.sources.file_names import time_in_name
 from webominer.sources.kinds import is_catalogue
-from webominer.sources.revisits import Originals, with_revisits
+from webominer.sources.revisits import with_revisits
 from webominer.sources.snapshot import NamedFile, Saved, Snapshot, Unreadable
+from webominer.warehouse.database import Database
 from webominer.warehouse.times import When, moment
 
 
@@ -36,11 +39,13 @@ class Table(NamedTuple):
 
 
 class Inputs:
-    def __init__(self, sources: Sequence[Any], at: When | None, date_order: str | None = None) -> None:
+    def __init__(
+        self, database: Database, sources: Sequence[Any], at: When | None, date_order: str | None = None
+    ) -> None:
         self.tables: list[Table] = []
         """Filled as `snapshots` passes over them."""
         self.page_count = 0
-        self._sources, self._date_order = sources, date_order
+        self._database, self._sources, self._date_order = database, sources, date_order
         self._at = None if at is None else moment(at)
         self._size = self._size_read = 0
         self._spool = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115
@@ -51,9 +56,8 @@ class Inputs:
     def share_read(self) -> float | None:
         return self._size_read / self._size if self._size else None
 
-    def snapshots(self, stored: Originals = lambda _: ()) -> Iterator[Snapshot | Unreadable]:
-        """`stored` gives the pages from earlier loads to which revisit records may refer."""
-        for one in self._found(stored):
+    def snapshots(self) -> Iterator[Snapshot | Unreadable]:
+        for one in self._found():
             one = one if isinstance(one, Unreadable) else self._dated(one)
             if isinstance(one, Unreadable):
                 yield one
@@ -63,7 +67,7 @@ class Inputs:
                 self.page_count += 1
                 yield one
 
-    def _found(self, stored: Originals) -> Iterator[Snapshot | Unreadable]:
+    def _found(self) -> Iterator[Snapshot | Unreadable]:
         paths: list[str | NamedFile] = []
         for source in self._sources:
             is_single = isinstance(source, str | bytes | os.PathLike | Snapshot | NamedFile) or is_frame(source)
@@ -82,7 +86,8 @@ class Inputs:
                     raise UsageError(f"load takes paths, Snapshots, data frames and dicts, not {type(one).__name__}")
         files: list[reading.File] = []
         yield from with_revisits(
-            self._read(paths, files), lambda wanted: chain(reading.read_again(files), stored(wanted))
+            self._read(paths, files),
+            lambda wanted: chain(reading.read_again(files), kept_originals(self._database, wanted)),
         )
 
     def _read(self, paths: list[str | NamedFile], files: list[reading.File]) -> Iterator[Snapshot | Unreadable]:
@@ -97,12 +102,14 @@ class Inputs:
                     given[file if file.path == "-" else file._replace(path=os.path.abspath(file.path))] = path
         sizes = _in_order(given)
         files += sizes
+        with self._database.read() as connection:
+            shops = shop_names(connection, [file.name or file.path for file in sizes], [])
         self._size, start = sum(sizes.values()), 0
         for file, size in sizes.items():
             for found, position in reading.read_with_positions(file, catalogues=True):
                 barren.pop(given[file], None)
                 self._size_read = start + position
-                yield found
+                yield replace(found, shop=shops.get(found.source)) if isinstance(found, Saved) else found
             start += size
         yield from (Unreadable(path, "it holds no pages, catalogues or archives") for path in barren)
 

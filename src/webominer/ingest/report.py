@@ -26,18 +26,10 @@ class LoadReport:
     """How many tuples of each of the user's own types were found."""
     costs: int = 0
     """Offers that got their cost from a file with no prices."""
+    without_currency: int = 0
+    """Prices in catalogues that have no currency, and so are compared with no other shop's."""
     catalogues: list[CatalogueReport] = field(default_factory=list)
     """How each catalogue was read."""
-
-    def with_short_paths(self) -> "LoadReport":
-        """The warehouse keeps whole paths. Messages are easier to read without the working folder."""
-        here = os.path.join(os.getcwd(), "")
-        if len(here) > 1:
-            self.warnings = [text.replace(here, "") for text in self.warnings]
-            self.failures = [text.replace(here, "") for text in self.failures]
-            for catalogue in self.catalogues:
-                catalogue.source = catalogue.source.removeprefix(here)
-        return self
 
     def summary(self) -> str:
         """A few sentences for the user."""
@@ -61,6 +53,8 @@ class LoadReport:
             parts.append(f"{_counted(self.known, noun)} had been stored before.")
         if changes := [f"{self.changes[kind]:,} {label}" for kind, label in _CHANGES.items() if kind in self.changes]:
             parts.append(f"Offers: {', '.join(changes)}.")
+        if self.without_currency:
+            parts.append(f"No currency is known for {_counted(self.without_currency, 'price')}; give --currency.")
         if self.failures:
             parts.append(f"{_counted(len(self.failures), 'source')} could not be read.")
         return " ".join(parts)
@@ -68,3 +62,14 @@ class LoadReport:
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def with_short_paths(report: LoadReport) -> LoadReport:
+    """The warehouse keeps whole paths. Messages are easier to read without the working folder."""
+    here = os.path.join(os.getcwd(), "")
+    if len(here) > 1:
+        report.warnings = [text.replace(here, "") for text in report.warnings]
+        report.failures = [text.replace(here, "") for text in report.failures]
+        for catalogue in report.catalogues:
+            catalogue.source = catalogue.source.removeprefix(here)
+    return report

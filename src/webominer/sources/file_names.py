@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -69,10 +70,10 @@ def _times(found: re.Match[str]) -> dict[str, datetime]:
     return {key: at + timedelta(hours=hours, minutes=minutes, seconds=seconds) for key, at in readings(day).items()}
 
 
-def series_name(name: str) -> str:
+def series_name(name: str, default: str = "catalogue") -> str:
     """The file's name without its ending, date or version: what it shares with next week's file."""
     stem = _ENDING.sub("", _parts(name)[-1], count=1)
-    return _without_edition(stem) or next(shop_folders(name), "catalogue")
+    return _without_edition(stem) or next(shop_folders(name), default)
 
 
 def shop_folders(name: str) -> Iterator[str]:
@@ -87,6 +88,7 @@ def is_generic(series: str) -> bool:
     return bool(_GENERIC.fullmatch(series))
 
 
+@lru_cache(maxsize=4096)
 def _without_edition(text: str) -> str:
     dateless = _DATE.sub(lambda found: "" if _times(found) else found[0], text)
     plain = _EDITION.sub("", dateless.strip("-_. "))

@@ -43,6 +43,8 @@ class Saved(Snapshot):
     is_catalogue: bool = False
     is_named: bool = True
     """Whether the user named this very file, and not a folder or an archive that holds it."""
+    shop: str | None = None
+    """What its path suggests, for a page that names no address."""
     record_keys: tuple[str, ...] = ()
     """The names by which a WARC revisit record may refer to it."""
 

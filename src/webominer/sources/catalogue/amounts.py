@@ -93,3 +93,9 @@ def rounded(amount: Decimal, currency: str | None) -> Decimal:
     """A computed price, as a shop would charge it."""
     places = 3 if currency in _THREE_DECIMALS else 0 if currency in ("JPY", "KRW", "CLP", "VND", "HUF") else 2
     return amount.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+
+
+def number(cell: Cell | None) -> Decimal | None:
+    """A count or a rate. "1.000" is a thousand, and "19.000" and "4.667" are not."""
+    values = () if cell is None else written(cell.rstrip("% ") if isinstance(cell, str) else cell).values.values()
+    return Decimal(1000) if 1000 in values else min(values, default=None)

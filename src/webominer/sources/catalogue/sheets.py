@@ -14,6 +14,7 @@ from webominer.sources.catalogue.entries import Entry, EntryReader
 from webominer.sources.catalogue.layout import NAMES, apply_choices, choose_columns, find_headings, listed
 from webominer.sources.catalogue.options import Options
 from webominer.sources.catalogue.price_column import choose_price
+from webominer.sources.catalogue.problems import Problems
 from webominer.sources.catalogue.records import records
 from webominer.sources.catalogue.report import ColumnReport, SheetReport
 from webominer.sources.catalogue.shop_systems import Record
@@ -92,12 +93,13 @@ class Sheet:
         found = list(shop_systems.rewritten(self.layout.format, found))
         self._find_hidden_dimensions(found)
         has_cells = any(record.keys() & {"price", "sale_price", "regular_price", "cost"} for record in found)
-        reader = EntryReader(self.layout, found, self._options, at, strict)
+        problems = Problems(strict)
+        reader = EntryReader(self.layout, found, self._options, at, problems)
         entries = list(reader.entries())
         if strict and entries and self.layout.format == "table" and "price" in self.layout.places and not has_cells:
             heading = self.layout.headings[self.layout.places["price"]]
             raise WebominerError(f"the column {heading!r} is empty; if it holds formulas, open and save the workbook")
-        self.notes += reader.problems
+        self.notes += problems.messages
         self.left_out = reader.left_out
         return entries
 

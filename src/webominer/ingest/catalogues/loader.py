@@ -1,7 +1,7 @@
 """Loading catalogues: their rows by shop and time, then what they show to be gone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -10,14 +10,14 @@ from sqlalchemy import select
 
 from webominer import addresses
 from webominer.errors import UsageError
-from webominer.ingest import catalogue_records as records
-from webominer.ingest import catalogue_shops, looks
-from webominer.ingest.catalogue_looks import Look, names_of
+from webominer.ingest.catalogues import memory, records
+from webominer.ingest.catalogues.storing import Ends, FileWriter, Groups
+from webominer.ingest.catalogues.wholeness import Completeness, Looks
 from webominer.ingest.copies import Copies
 from webominer.ingest.inputs import Table, is_frame
 from webominer.ingest.loader import conclude
 from webominer.ingest.report import LoadReport
-from webominer.ingest.storing import store_pages
+from webominer.ingest.shop_names import known_spellings, shop_names
 from webominer.sources.catalogue import Options
 from webominer.sources.catalogue.entries import Entry
 from webominer.sources.catalogue.reading import Catalogue, read, shortened
@@ -26,13 +26,9 @@ from webominer.sources.catalogue.sheets import NoCatalogueError
 from webominer.sources.file_names import series_name
 from webominer.sources.snapshot import Snapshot
 from webominer.tuples import Product
-from webominer.warehouse import rows, shops
+from webominer.warehouse import shops
 from webominer.warehouse.database import Database
 from webominer.warehouse.schema.core import company, offer
-
-Completeness = bool | Callable[[ShopReport], bool] | None
-Groups = dict[tuple[str, datetime], list[Entry]]
-Part = tuple[str, datetime, list[Entry]]
 
 
 def store_feed(database: Database, snapshot: Snapshot, company_id: int) -> LoadReport:
@@ -75,8 +71,7 @@ class CatalogueLoader:
 
     def __post_init__(self) -> None:
         self._copies = Copies(self.database)
-        self._looks: dict[str, Look] = {}
-        self._unread: list[tuple[str, Table]] = []
+        self._looks = Looks(self.database, self.complete, self.dry_run, self.report.warnings)
         self._changes: Counter[str] = Counter(self.report.changes)
         self._company_ids: set[int] = set()
         self._done = self._step = 0.0
@@ -86,15 +81,18 @@ class CatalogueLoader:
         if not self.shop:
             with self.database.read() as connection:
                 files = [table.source for table in tables if table.source and not table.url]
-                names = catalogue_shops.shop_names(connection, files, self.report.warnings)
+                names = shop_names(connection, files, self.report.warnings)
         for count, table in enumerate(sorted(tables, key=lambda table: table.at)):
             self._done, self._step = count / len(tables), 1 / len(tables)
             self._load_table(table, self.shop or names.get(table.source) or addresses.shop_name(table.url or ""))
-        return self._finish()
+        self._changes.update(self._looks.finish())
+        self.report.warnings += self._copies.warnings()
+        conclude(self.report, self.database, self._company_ids, self._changes)
+        return self.report
 
     def _load_table(self, table: Table, shop: str) -> None:
         with self.database.read() as connection:
-            options = replace(self.options, remembered=catalogue_shops.remembered(connection, shop))
+            options = replace(self.options, remembered=memory.remembered(connection, shop))
         name = table.source or "the rows"
         is_read = isinstance(table.content, Catalogue)
         catalogue = table.content if is_read else read(table.content, name, options, table.at)
@@ -105,20 +103,23 @@ class CatalogueLoader:
         self.report.warnings += [f"{name}: {problem}" for problem in shortened(catalogue.report.problems)]
         if catalogue.failure:
             self.report.failures.append(f"{name}: {catalogue.failure}")
-            self._unread.append((shop, table))
+            self._looks.mark_unread([shop], table)
             return
         shop = self._own_shop(catalogue, shop)
+        self.report.without_currency += sum(
+            bool(it.product.price and not it.product.currency) for it in catalogue.entries
+        )
         entries = catalogue.entries if catalogue.has_prices else self._store_costs(catalogue, shop, table.at)
         company_ids = self._load(entries, table, shop, catalogue.report.shops)
         if company_ids:
             with self.database.write() as connection:
-                catalogue_shops.remember(connection, shop, company_ids, options)
+                memory.remember(connection, shop, company_ids, options)
 
     def _own_shop(self, catalogue: Catalogue, shop: str) -> str:
         """Settle the names in the rows, and give the name for rows that have none."""
         entries = catalogue.entries
         with self.database.read() as connection:
-            spellings = catalogue_shops.known_spellings(connection)
+            spellings = known_spellings(connection)
         named = {entry.shop.casefold() for entry in entries if entry.shop}
         is_renamed = self.shop and len(named) == 1 and not any(entry.is_rivals for entry in entries)
         for entry in entries:
@@ -162,7 +163,7 @@ class CatalogueLoader:
                 groups[entry.shop or shop, entry.at or table.at].append(entry)
         is_history = any(entry.at for entry in entries)
         if groups and not table.is_dated and not is_history and self._is_copy(groups, table):
-            self._unread += [(name, table) for name, _ in groups]
+            self._looks.mark_unread([name for name, _ in groups], table)
             return set()
         if not groups:
             return set()
@@ -171,17 +172,27 @@ class CatalogueLoader:
             report = by_shop.setdefault(name, ShopReport(name=name, rows=0, first=at, last=at))
             report.rows, report.last = report.rows + len(group), at
         reports += by_shop.values()
-        self._borrow_titles(
-            [entry for entry in entries if entry.shop and entry.product.sku and not entry.product.title]
-        )
-        page_ids = {} if self.dry_run else self._store(groups, entries, table, shop)
+        records.borrow_titles(self.database, entries)
+        writer = FileWriter(self.database, table, self.again)
+        if not self.dry_run:
+            self._store(writer, groups, _ends(entries, shop))
         for (name, at), group in groups.items():
             # A log of checks lists what was looked at, and not all that the shop sold.
             if (self.complete is True and self.are_days_complete) or not (is_history or group[0].is_rivals):
-                look = self._look_for(name, at, table.is_dated or is_history, names_of(group))
-                look.reports.append((table.source or "the rows", by_shop[name]))
-                look.page_ids += page_ids.get((name, at), (0, []))[1]
-        return {company_id for company_id, _ in page_ids.values()}
+                dated = table._replace(at=at, is_dated=table.is_dated or is_history)
+                self._looks.add(by_shop[name], dated, group, writer.page_ids[name, at])
+        return set(writer.company_ids.values())
+
+    def _store(self, writer: FileWriter, groups: Groups, ends: Ends) -> None:
+        total, before = sum(map(len, groups.values())), self.report.products
+        for done in writer.store(groups, ends, replaces=bool(self.options.sheets or self.options.columns)):
+            self.report.products = before + writer.products
+            if self.progress:
+                self.progress(self.report, self._done + self._step * done / total)
+        self.report.pages += writer.is_new
+        self.report.known += not writer.is_new
+        self._changes.update(writer.changes)
+        self._company_ids.update(writer.company_ids.values())
 
     def _is_copy(self, groups: Groups, table: Table) -> bool:
         parts = (part for group in groups.values() for part in records.in_pages(group))
@@ -189,120 +200,11 @@ class CatalogueLoader:
         names = {name for name, _ in groups} | (set() if self.shop else {series_name(table.source)})
         return self._copies.is_copy(table.source, table.at, map(records.digest_of, parts), names)
 
-    def _borrow_titles(self, entries: list[Entry]) -> None:
-        """A log of rivals' prices may name each product only by the user's own SKU."""
-        if not entries:
-            return
-        with self.database.read() as connection:
-            query = select(*offer.c["sku", "title", "brand", "gtin"]).where(offer.c.title.is_not(None))
-            query = query.where(offer.c.id.in_(records.listed_offers()))
-            found = defaultdict(set)
-            for row in rows.where_in(connection, query, offer.c.sku, {entry.product.sku for entry in entries}):
-                found[row.sku].add(row[1:])
-        for product in (entry.product for entry in entries):
-            if len(found[product.sku]) == 1:
-                product.title, brand, gtin = min(found[product.sku])
-                product.brand, product.gtin = product.brand or brand, product.gtin or gtin
 
-    def _store(
-        self, groups: Groups, entries: list[Entry], table: Table, shop: str
-    ) -> dict[tuple[str, datetime], tuple[int, list[int]]]:
-        """Gives each group's shop and pages."""
-        pages: dict[tuple[str, datetime], tuple[int, list[int]]] = {}
-        places: dict[tuple[str, str | None], tuple[int, int]] = {}
-        has_ends = any(entry.gone_at for entry in entries)
-        done, is_changed = 0, False
-        for batch in _batches(groups):
-            with self.database.write() as connection:
-                stored = store_pages(
-                    connection, [records.as_page(part, name, at, table.source) for name, at, part in batch], self.again
-                )
-                for (name, at, part), page_id, company_id, is_new in zip(
-                    batch, stored.page_ids, stored.company_ids, stored.is_new, strict=True
-                ):
-                    pages.setdefault((name, at), (company_id, []))[1].append(page_id)
-                    self.report.products += len(part) * is_new
-                    done += len(part)
-                    if any(entry.private for entry in part):
-                        ids = zip(records.offer_ids(connection, page_id), part, strict=True)
-                        records.store_private(
-                            connection, at, {key: entry.private for key, entry in ids if entry.private}
-                        )
-                    if has_ends:
-                        places |= {(name, entry.id): (page_id, position) for position, entry in enumerate(part)}
-            self._changes.update(stored.changes)
-            self._company_ids.update(stored.company_ids)
-            is_changed |= any(stored.is_new)
-            if self.progress:
-                self.progress(self.report, self._done + self._step * done / len(entries))
-        self.report.pages += is_changed
-        self.report.known += not is_changed
-        with self.database.write() as connection:
-            if is_changed and table.source and table.is_file:
-                kept = {(company_id, at): ids for (_, at), (company_id, ids) in pages.items()}
-                self._changes.update(records.drop_other_readings(connection, table.source, kept))
-            for at, ended in _ends(entries, shop).items() if has_ends else ():
-                gone = records.offers_at(connection, [places[one] for one in ended if one in places])
-                self._changes.update(looks.record_gone(connection, gone, at))
-        return pages
-
-    def _look_for(self, shop: str, at: datetime, is_dated: bool, names: set[str]) -> Look:
-        look = self._looks.get(shop)
-        if look and look.takes(at, is_dated, names):
-            look.names |= names
-            return look
-        if look:
-            self._judge(look)
-        self._looks[shop] = Look(shop, at, is_dated, names)
-        return self._looks[shop]
-
-    def _judge(self, look: Look) -> None:
-        with self.database.read() as connection:
-            current, missing = look.count_missing(connection)
-        source, first = look.reports[0]
-        first.current, first.missing = current, missing
-        # A file that was refused or skipped may hold the missing offers.
-        may_be_whole = not any(name == look.shop and look.is_near(one.at, one.is_dated) for name, one in self._unread)
-        is_suspect = may_be_whole and 2 * missing > current and not isinstance(self.complete, bool)
-        is_complete = may_be_whole and self.complete is not False and not is_suspect
-        if is_suspect and callable(self.complete) and not self.dry_run:
-            is_complete, is_suspect = self.complete(first), False
-        for _, report in look.reports:
-            report.current, report.missing = current, missing
-            report.is_complete, report.is_doubtful = is_complete, is_suspect
-        if is_suspect:
-            self.report.warnings.append(
-                f"{source} lacks {missing:,} of the {current:,} offers of {look.shop}, so it is taken for a part of "
-                "the catalogue, and none is gone. If it is the whole catalogue, load it with --whole."
-            )
-        if look.page_ids and is_complete:
-            with self.database.write() as connection:
-                self._changes.update(looks.record_look(connection, look.page_ids, looks.Ending.LAST_PAGE).changes)
-
-    def _finish(self) -> LoadReport:
-        for look in self._looks.values():
-            self._judge(look)
-        report = self.report
-        report.warnings += self._copies.warnings()
-        conclude(report, self.database, self._company_ids, self._changes)
-        return report
-
-
-def _batches(groups: Groups) -> Iterator[list[Part]]:
-    batch: list[Part] = []
-    size = 0
-    for (shop, at), group in groups.items():
-        for part in records.in_pages(group):
-            batch.append((shop, at, part))
-            if (size := size + 5 + len(part)) >= records.PAGE_ROWS:
-                yield batch
-                batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _ends(entries: Iterable[Entry], shop: str) -> dict[datetime, list[tuple[str, str | None]]]:
+def _ends(entries: list[Entry], shop: str) -> Ends:
     """When offers went away. A period that ends as the next one begins is only a change."""
+    if not any(entry.gone_at for entry in entries):
+        return {}
     starts = {(entry.shop, entry.id, entry.at) for entry in entries if entry.is_seen}
     ends = defaultdict(list)
     for entry in entries:

@@ -1,22 +1,21 @@
 """A catalogue's rows as page records, and what is stored beside them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, select
 
 from webominer.ingest.cleaning import clean, clean_product
-from webominer.ingest.storing import store_pages
 from webominer.sources.catalogue.entries import Entry
 from webominer.warehouse import rows
+from webominer.warehouse.database import Database
 from webominer.warehouse.identity.cards import showings
 from webominer.warehouse.keys import CATALOGUE, digest
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.catalogues import own_offer
-from webominer.warehouse.schema.core import observation, page
+from webominer.warehouse.schema.core import observation, offer
 from webominer.warehouse.schema.identity import card
 
 PAGE_ROWS = 5000
@@ -101,17 +100,18 @@ def store_private(
     rows.insert(connection, own_offer, new)
 
 
-def drop_other_readings(
-    connection: Connection, source: str, kept: Mapping[tuple[int, datetime], Sequence[int]]
-) -> Counter[str]:
-    """A file that is corrected, or read with other columns, replaces what it said of the same shop and time."""
-    query = select(*page.c["id", "company_id", "at", "digest"]).where(page.c.source == source)
-    query = query.where(page.c.address_key == CATALOGUE)
-    found = rows.where_in(connection, query, page.c.company_id, {company_id for company_id, _ in kept})
-    old = [row for row in found if row.id not in kept.get((row.company_id, row.at), [row.id])]
-    if not old:
-        return Counter()
-    emptied = [replace(as_page([], "", row.at, source), company_id=row.company_id, digest=row.digest) for row in old]
-    changes = store_pages(connection, emptied, again=True).changes
-    rows.delete_in(connection, page.c.id, [row.id for row in old])
-    return changes
+def borrow_titles(database: Database, entries: list[Entry]) -> None:
+    """A log of rivals' prices may name each product only by the user's own SKU."""
+    entries = [entry for entry in entries if entry.shop and entry.product.sku and not entry.product.title]
+    if not entries:
+        return
+    with database.read() as connection:
+        query = select(*offer.c["sku", "title", "brand", "gtin"]).where(offer.c.title.is_not(None))
+        query = query.where(offer.c.id.in_(listed_offers()))
+        found = defaultdict(set)
+        for row in rows.where_in(connection, query, offer.c.sku, {entry.product.sku for entry in entries}):
+            found[row.sku].add(row[1:])
+    for product in (entry.product for entry in entries):
+        if len(found[product.sku]) == 1:
+            product.title, brand, gtin = min(found[product.sku])
+            product.brand, product.gtin = product.brand or brand, product.gtin or gtin

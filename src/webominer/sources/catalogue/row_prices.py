@@ -1,0 +1,124 @@
+"""A row's price, old price, shipping and cost."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from webominer.errors import WebominerError
+from webominer.formats.rows import as_text
+from webominer.miner.words import meanings
+from webominer.sources.catalogue import cells, google_shipping
+from webominer.sources.catalogue.amounts import AmountColumn, UnclearError, has_figure, number, rounded
+from webominer.sources.catalogue.currencies import currencies_named
+from webominer.sources.catalogue.date_columns import DateColumns
+from webominer.sources.catalogue.headings import Heading
+from webominer.sources.catalogue.layout import Layout
+from webominer.sources.catalogue.options import Options
+from webominer.sources.catalogue.problems import Problems
+from webominer.sources.catalogue.row_currencies import RowCurrencies
+from webominer.sources.catalogue.shop_systems import OWN, Record
+from webominer.tuples import Product
+
+_PRICES = ("price", "sale_price")
+_AMOUNTS = (*_PRICES, "regular_price", "old_price", "unit_price", "shipping", "cost", "min_advertised_price")
+_ODD_TAX_RATES = frozenset(map(Decimal, ("2.1", "2.6", "3.8", "4.8", "7.7", "8.1")))
+
+
+class RowPrices:
+    def __init__(
+        self, layout: Layout, records: list[Record], options: Options, dates: DateColumns, problems: Problems
+    ) -> None:
+        self._layout, self._dates, self._tell = layout, dates, problems.tell
+        self._currencies = RowCurrencies(layout, options, problems)
+        self._headings = {name: layout.heading(position) for name, position in layout.places.items()}
+        self._amounts = {name: AmountColumn(it[name] for it in records if name in it) for name in _AMOUNTS}
+        marks = {mark for column in self._amounts.values() for mark in column.marks}
+        for column in self._amounts.values():
+            column.marks = column.marks or marks or ({"."} if layout.format == OWN else set())
+        self._dearer_sales = self._sales = 0
+
+    def check_sales(self) -> None:
+        """Some lists call the cost "Price" and the selling price "Sale price"."""
+        if self._layout.format == "table" and 2 * self._dearer_sales > self._sales:
+            price, sale = (self._layout.headings[self._layout.places.get(name, 0)] for name in _PRICES)
+            raise WebominerError(f"{sale!r} is mostly above {price!r}; choose the price with --column 'price={sale}'")
+
+    def fill(self, record: Record, product: Product, at: datetime) -> None:
+        currency = product.currency = self._currencies.of_price(record)
+        price, sale, regular, old = (self._selling_amount(record, name, currency) for name in _AMOUNTS[:4])
+        price = price or regular
+        if sale and price:
+            self._sales += 1
+            self._dearer_sales += sale > price
+        if sale and (not price or sale < price) and self._dates.is_sale_on(record, at):
+            is_recommended = "list" in self._headings["price"].marks and self._layout.format == "table"
+            price, regular = sale, regular if is_recommended else price
+        product.price = price
+        product.old_price = next((one for one in (regular, old) if one and (not price or one > price)), None)
+        product.unit_price = self._amount(record, "unit_price", currency)
+        if "shipping" in record:
+            product.shipping = self._shipping(record, product)
+
+    def private(self, record: Record, product: Product) -> dict[str, Any] | None:
+        """The row's part of the `own_offer` table. An empty cell clears what an earlier file said."""
+        if "shop" in record and "rival" in self._headings.get("price", Heading()).marks:
+            return None  # the user's own cost, beside a rival's price
+        private: dict[str, Any] = {"import_keys": record["import_keys"]} if "import_keys" in record else {}
+        if "cost" in record or "cost" in record["has"]:
+            other = self._currencies.other(record, "cost", product.currency)
+            private |= {"cost": self._amount(record, "cost", product.currency) or None, "cost_currency": other}
+            if other and len(currencies_named(other)) != 1:
+                self._tell(record, "cost", f"is in {other}, which may be several currencies, so it was left out")
+                private |= {"cost": None, "cost_currency": None}
+        if "min_advertised_price" in record["has"]:
+            private["min_advertised_price"] = self._amount(record, "min_advertised_price", product.currency) or None
+        return private or None
+
+    def _selling_amount(self, record: Record, name: str, currency: str | None) -> Decimal | None:
+        if not (amount := self._amount(record, name, currency)):
+            return None
+        if name != "price" and (other := self._currencies.other(record, name, currency)):
+            self._tell(record, name, f"is in {other} and the price in {currency}", is_fatal=name in _PRICES)
+            return None
+        if "vat" in record["has"]:
+            rate = number(record.get("vat"))
+            rate = rate * 100 if rate and rate < 1 else rate
+            # The column may hold the tax as an amount, or a key such as 1 or 2 into a table of rates.
+            if rate is None or rate > 30 or rate in (1, 2) or (rate * 2 % 1 and rate not in _ODD_TAX_RATES):
+                self._tell(record, "vat", "is not a tax rate; to store net prices, use --column vat=", is_fatal=True)
+                return None
+            return rounded(amount * (1 + rate / 100), currency)
+        # A formula's result, such as 39.8983.
+        is_computed = isinstance(record[name], float) and amount > 1 and amount * 1000 % 1
+        return rounded(amount, currency) if is_computed else amount
+
+    def _amount(self, record: Record, name: str, currency: str | None) -> Decimal | None:
+        if name not in record:
+            return None
+        cell = record[name]
+        if not has_figure(cell):
+            if name != "price" or cells.availability(cell) != "OutOfStock":
+                self._tell(record, name, f"is no amount, so such rows have no {name.replace('_', ' ')}")
+            return None
+        try:
+            amount = self._amounts[name].read(cell, currency)
+        except UnclearError as error:
+            self._tell(record, name, str(error), is_fatal=name in _PRICES)
+            return None
+        heading = self._layout.heading(record["column"]) if "column" in record else self._headings.get(name)
+        if heading and "cents" in heading.marks:
+            amount = amount.scaleb(-2)
+        if name != "shipping" and (pieces := number(record.get("price_per"))) and pieces in (10, 100, 1000):
+            amount /= pieces
+        return amount
+
+    def _shipping(self, record: Record, product: Product) -> Decimal | None:
+        text = as_text(record["shipping"])
+        if not has_figure(text) and "free" in meanings(text):
+            return Decimal(0)
+        if services := google_shipping.services(text):
+            return google_shipping.cheapest(services, product)
+        if other := self._currencies.other(record, "shipping", product.currency):
+            self._tell(record, "shipping", f"is in {other} and the price in {product.currency}, so it was left out")
+            return None
+        return self._amount(record, "shipping", product.currency)
