@@ -19,7 +19,10 @@ from webominer import Warehouse
 
 PAPER = {"brand": "Samsung", "attributes": ["screen_size=17in", "panel=LCD"], "max_price": 200, "near": "Toronto"}
 MODULES = [
-    *(f"analysis.{name}" for name in ("comparison", "facets", "indexing", "matching.linking", "summary")),
+    *(
+        f"analysis.{name}"
+        for name in ("questions.comparison", "questions.facets", "indexing", "matching.linking", "questions.summary")
+    ),
     "warehouse.history_queries",
 ]
 SCAN = "a plain SQL scan of the observations"

@@ -38,7 +38,7 @@ PARTS_OF_PAGES = {"/picture", "/inspect/outline"}
 
 
 def python():
-    from webominer.analysis.filters import Filters
+    from webominer.analysis.questions.filters import Filters
     from webominer.crawl.options import CrawlOptions
 
     found = {}

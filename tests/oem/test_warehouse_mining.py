@@ -6,7 +6,7 @@ import pytest
 
 from webominer import Product, Warehouse, oem
 from webominer.analysis.baskets import price_band
-from webominer.analysis.price_cuts import Cut, Round, leaders
+from webominer.analysis.pricing.price_moves import Cut, Round, leaders
 from webominer.sources.snapshot import Snapshot
 
 START = datetime(2025, 3, 1, 9, tzinfo=UTC)

@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Table, select
 
-from webominer.analysis.rows import Row
-from webominer.analysis.search import offer_rows
-from webominer.analysis.selection import Selection
+from webominer.analysis.questions.search import offer_rows
+from webominer.analysis.questions.selection import Selection
+from webominer.output.rows import Row
 from webominer.tuples import PRODUCT_FIELDS
 from webominer.warehouse.schema.core import offer, review, specification, variant
 from webominer.warehouse.schema.questions import offer_attribute

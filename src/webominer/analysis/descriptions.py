@@ -11,7 +11,7 @@ from webominer.analysis import fulltext, settings
 from webominer.analysis.attributes import Definitions
 from webominer.analysis.categories.taxonomy import taxonomy
 from webominer.analysis.categories.tree import Tree
-from webominer.analysis.filters import COMPARISONS, Condition, Filters, listed, read_conditions
+from webominer.analysis.questions.filters import COMPARISONS, Condition, Filters, listed, read_conditions
 from webominer.analysis.words import key, tokens
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.matching import offer_match

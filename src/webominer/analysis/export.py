@@ -9,12 +9,12 @@ from typing import Any
 
 from sqlalchemy import Boolean, ColumnElement, Date, column, inspect, select, table, type_coerce
 
-from webominer.analysis import comparison, search
-from webominer.analysis.filters import Filters
-from webominer.analysis.rows import Row
-from webominer.analysis.selection import Query, Selection
+from webominer.analysis.questions import comparison, search
+from webominer.analysis.questions.filters import Filters
+from webominer.analysis.questions.selection import Query, Selection
 from webominer.errors import UsageError
 from webominer.output.columns import Columns, kind_of_name
+from webominer.output.rows import Row
 from webominer.warehouse.fields import TERMS
 from webominer.warehouse.schema.columns import Instant, Money
 from webominer.warehouse.schema.core import change, company, observation, offer, period

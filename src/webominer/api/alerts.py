@@ -198,6 +198,6 @@ class Alerts(Questions):
 
 def _services(notify: str | Iterable[str]) -> dict[str, str]:
     from webominer.analysis.alerts.channels import service_of
-    from webominer.analysis.filters import listed
+    from webominer.analysis.questions.filters import listed
 
     return {address: service_of(address) for address in map(str.strip, listed(notify))}

@@ -13,7 +13,7 @@ from webominer.api.questions import Questions
 from webominer.errors import UsageError
 
 if TYPE_CHECKING:
-    from webominer.analysis.selection import Selection
+    from webominer.analysis.questions.selection import Selection
     from webominer.output.rows import Row, Rows
     from webominer.warehouse.read_only import Cursor, Result
 

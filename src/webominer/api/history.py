@@ -139,7 +139,7 @@ def _convert(connection: Connection, rows: list[dict[str, Any]], currency: str |
     """A row with no rate stays in its own currency. Gives the warnings."""
     if not currency:
         return []
-    from webominer.analysis.conversion import Conversion
+    from webominer.analysis.rates.conversion import Conversion
 
     conversion = Conversion(connection, currency)
     for row in rows:

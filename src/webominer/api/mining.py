@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from webominer.api.base import WarehouseBase
 
 if TYPE_CHECKING:
-    from webominer.analysis.price_cuts import Round
+    from webominer.analysis.pricing.price_moves import Round
     from webominer.api.questions import Questions
     from webominer.output.rows import Rows
     from webominer.patterns import Itemset, Patterns, Rule, Schema, SequentialPattern
@@ -84,7 +84,7 @@ class Mining(WarehouseBase):
         **filters: Any,
     ) -> Patterns[SequentialPattern]:
         """The orders in which shops cut one product's price. A transaction is a round of cuts of one product."""
-        from webominer.analysis.price_cuts import events
+        from webominer.analysis.pricing.price_moves import events
         from webominer.patterns import frequent_sequences
 
         rounds, notes = self._rounds(within_days, since, filters)
@@ -98,7 +98,7 @@ class Mining(WarehouseBase):
         self, min_support: MinSupport = 2, *, within_days: int = 7, since: When | None = None, **filters: Any
     ) -> Rows:
         """For each pair of shops, how often the `follower` cut a price within so many days of the `leader`."""
-        from webominer.analysis.price_cuts import leaders
+        from webominer.analysis.pricing.price_moves import leaders
         from webominer.output.rows import Rows
         from webominer.patterns.results import support_count
 
@@ -159,7 +159,7 @@ class Mining(WarehouseBase):
             return baskets(selection, level), selection.warnings
 
     def _rounds(self, within_days: int, since: When | None, filters: dict[str, Any]) -> tuple[list[Round], list[str]]:
-        from webominer.analysis.price_cuts import rounds
+        from webominer.analysis.pricing.price_moves import rounds
         from webominer.patterns.results import require_positive
 
         require_positive(within_days=within_days)

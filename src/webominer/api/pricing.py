@@ -13,7 +13,7 @@ from webominer.garbage import collector_paused
 if TYPE_CHECKING:
     from webominer.analysis.amounts import Amount
     from webominer.analysis.pricing.market import Market
-    from webominer.analysis.rows import Row, Rows
+    from webominer.output.rows import Row, Rows
     from webominer.warehouse.times import When
 
 
@@ -71,8 +71,8 @@ class Pricing(Questions):
 
     def sales(self, words: str | None = None, *, verdict: str | Iterable[str] | None = None, **filters: Any) -> Rows:
         """Each offer with an old price, its `prior_lowest` and a `verdict`: real, overstated, false or unknown."""
-        from webominer.analysis.filters import listed
         from webominer.analysis.pricing.sales import sales
+        from webominer.analysis.questions.filters import listed
 
         with self._selection(words, filters) as selection:
             return sales(selection, listed(verdict))
@@ -106,8 +106,8 @@ class Pricing(Questions):
 
         `by` takes "category", and one of day, week, month, quarter and year.
         """
-        from webominer.analysis.filters import split
         from webominer.analysis.pricing.levels import price_index
+        from webominer.analysis.questions.filters import split
         from webominer.warehouse.times import moment
 
         with self._market(shop, words, rivals, filters | {"include_gone": True}) as market:
@@ -152,7 +152,7 @@ class Pricing(Questions):
         **filters: Any,
     ) -> Rows:
         """For cuts and for rises, how often each `follower` moved a price within so many days after a `leader`."""
-        from webominer.analysis.price_cuts import first_movers
+        from webominer.analysis.pricing.price_moves import first_movers
 
         self.match()
         with self._selection(words, filters | {"include_gone": True}, since) as selection:
@@ -186,8 +186,8 @@ class Pricing(Questions):
     def _market(
         self, shop: str, words: str | None, rivals: str | Iterable[str] | None, filters: Row
     ) -> Iterator[Market]:
-        from webominer.analysis.filters import Filters
         from webominer.analysis.pricing.market import Market
+        from webominer.analysis.questions.filters import Filters
 
         chosen = Filters.of(words, filters | {"shop": rivals})
         self.match()

@@ -13,8 +13,8 @@ from webominer.errors import UsageError
 if TYPE_CHECKING:
     from sqlalchemy import Select
 
-    from webominer.analysis.rows import Row, Rows
-    from webominer.analysis.selection import Selection
+    from webominer.analysis.questions.selection import Selection
+    from webominer.output.rows import Row, Rows
     from webominer.warehouse.times import When
 
 
@@ -29,14 +29,14 @@ class Questions(References, Matching):
         **filters: Any,
     ) -> Rows:
         """The current offers that pass the filters: `offer_id`, `shop`, the `Product` fields and `category`."""
-        from webominer.analysis.search import search
+        from webominer.analysis.questions.search import search
 
         with self._selection(words, filters) as selection:
             return search(selection, sort, limit, offset)
 
     def facets(self, words: str | None = None, *, size: int = 12, **filters: Any) -> dict[str, list[Row]]:
         """The commonest values of category, brand, shop, availability, currency and each attribute, with counts."""
-        from webominer.analysis.facets import facets
+        from webominer.analysis.questions.facets import facets
 
         with self._selection(words, filters) as selection:
             return facets(selection, size)
@@ -56,7 +56,7 @@ class Questions(References, Matching):
 
         `limit`, `offset` and the result's `total` count products.
         """
-        from webominer.analysis.comparison import compare
+        from webominer.analysis.questions.comparison import compare
 
         self.match()
         with self._selection(words, filters, since, until) as selection:
@@ -74,7 +74,7 @@ class Questions(References, Matching):
         **filters: Any,
     ) -> Rows:
         """`compare` with one row a product. Its `offers` maps each shop to its best offer."""
-        from webominer.analysis.comparison import matrix
+        from webominer.analysis.questions.comparison import matrix
 
         self.match()
         with self._selection(words, filters, since, until) as selection:
@@ -97,8 +97,8 @@ class Questions(References, Matching):
         A row has the low, mean and high price, the share of time on sale, the rating and the growth of reviews.
         `limit`, `offset` and `min_shops` choose products.
         """
-        from webominer.analysis.comparison import compare
-        from webominer.analysis.period_totals import COLUMNS, totals
+        from webominer.analysis.questions.comparison import compare
+        from webominer.analysis.questions.period_totals import COLUMNS, totals
 
         if by not in COLUMNS:
             raise UsageError(f"totals go by shop or by product, not by {by!r}")
@@ -120,9 +120,9 @@ class Questions(References, Matching):
 
         `depth` rolls categories up to that level.
         """
-        from webominer.analysis.filters import split
-        from webominer.analysis.grains import GRAINS
-        from webominer.analysis.summary import summary
+        from webominer.analysis.questions.calendar_units import GRAINS
+        from webominer.analysis.questions.filters import split
+        from webominer.analysis.questions.summary import summary
 
         names = split(by)
         if not since and set(names) & set(GRAINS):
@@ -148,8 +148,8 @@ class Questions(References, Matching):
     def _selection(
         self, words: str | None, filters: Row, since: When | None = None, until: When | None = None
     ) -> Iterator[Selection]:
-        from webominer.analysis.filters import Filters
-        from webominer.analysis.selection import Selection
+        from webominer.analysis.questions.filters import Filters
+        from webominer.analysis.questions.selection import Selection
 
         if until and filters.get("as_of"):
             raise UsageError("the end of a period is the day as of which it is seen: give only one of them")

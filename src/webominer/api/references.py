@@ -11,7 +11,7 @@ from webominer.api.base import WarehouseBase
 from webominer.errors import WebominerError
 
 if TYPE_CHECKING:
-    from webominer.analysis.rows import Rows
+    from webominer.output.rows import Rows
     from webominer.warehouse.times import When
 
 _LOCK_WAIT = 2.0
@@ -91,21 +91,21 @@ class References(WarehouseBase):
 
     def rates(self, on: When | None = None, *, base: str = "EUR") -> Rows:
         """What one `base` buys of each currency on a day (by default today), with the rate's own day and source."""
-        from webominer.analysis.rates.book import rate_rows
+        from webominer.analysis.rates.lookup import rate_rows
 
         with self._read() as connection:
             return rate_rows(connection, base, on)
 
     def set_rate(self, base: str, quote: str, rate: Decimal | float | str | None, on: When | None = None) -> None:
         """One `base` is `rate` of `quote`, from the day `on` or else always. `None` forgets the pair's rates."""
-        from webominer.analysis.rates.book import set_rate
+        from webominer.analysis.rates.lookup import set_rate
 
         with self._write() as connection:
             set_rate(connection, base, quote, rate, on)
 
     def load_rates(self, ecb_file: bytes) -> int:
         """Store the contents of one of the ECB's CSV or zip files of rates. Returns the number of days in it."""
-        from webominer.analysis.rates.book import store_published
+        from webominer.analysis.rates.lookup import store_published
 
         with self._write() as connection:
             return store_published(connection, ecb_file)
@@ -115,12 +115,12 @@ class References(WarehouseBase):
         from webominer.analysis.rates.ecb import ADDRESS
         from webominer.fetch import FetchSettings, fetch
 
-        settings = FetchSettings(**{"delay": 0, "proxy": os.environ.get("WEBOMINER_PROXY") or None} | fetching)
-        return self.load_rates(fetch(url or ADDRESS, settings).body)
+        defaults: dict[str, Any] = {"delay": 0, "proxy": os.environ.get("WEBOMINER_PROXY") or None}
+        return self.load_rates(fetch(url or ADDRESS, FetchSettings(**defaults | fetching)).body)
 
     def own_rates(self) -> Rows:
         """The rates that you have set: `base`, `quote`, `rate`, and the `day` from which each holds."""
-        from webominer.analysis.rates.book import own_rows
+        from webominer.analysis.rates.lookup import own_rows
 
         with self._read() as connection:
             return own_rows(connection)

@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from webominer.cli.filter_options import TABLE_ROWS, filled, filter_options, money, period_options
+from webominer.analysis.amounts import money
+from webominer.cli.filter_options import TABLE_ROWS, filled, filter_options, period_options
 from webominer.cli.options import db_option, output_options
 from webominer.cli.output import note, write_rows
 

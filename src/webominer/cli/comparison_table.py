@@ -14,7 +14,7 @@ from webominer.cli.output import note, printable, write_rows, write_text
 from webominer.cli.search import remarks
 
 if TYPE_CHECKING:
-    from webominer.analysis.rows import Row, Rows
+    from webominer.output.rows import Row, Rows
 
 _MOST_SHOP_COLUMNS = 6
 _NARROWEST_TITLE = 18

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from webominer.cli.filter_options import money
+from webominer.analysis.amounts import money
 from webominer.cli.options import db_option, output_options
 from webominer.cli.output import counted, note, write_rows
 from webominer.errors import UsageError

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from webominer.analysis.amounts import money as money
 from webominer.cli.options import Command
 from webominer.cli.output import note, write_rows
 
 if TYPE_CHECKING:
-    from webominer.analysis.rows import Rows
+    from webominer.output.rows import Rows
 
 TABLE_ROWS = 200
 """How many rows a table shows, unless --limit says otherwise."""

@@ -13,7 +13,7 @@ from webominer.cli.options import db_option, output_options
 from webominer.cli.output import write_rows
 
 if TYPE_CHECKING:
-    from webominer.analysis.rows import Row, Rows
+    from webominer.output.rows import Row, Rows
 
 _STOCK = {"OutOfStock": "out of stock", "PreOrder": "pre-order"}
 

@@ -9,9 +9,9 @@ from sqlalchemy import Connection, func
 
 from webominer.analysis.alerts.watches import Watch
 from webominer.analysis.amounts import money, read_price
-from webominer.analysis.filters import Filters
 from webominer.analysis.pricing.market import Market
-from webominer.analysis.selection import Selection
+from webominer.analysis.questions.filters import Filters
+from webominer.analysis.questions.selection import Selection
 from webominer.warehouse.competition import Exclusion, is_in_stock
 from webominer.warehouse.schema.core import offer
 

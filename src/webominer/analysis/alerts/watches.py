@@ -9,8 +9,8 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from webominer.analysis.alerts.conditions import Condition
-from webominer.analysis.filters import listed
 from webominer.analysis.matching.reports import product_of
+from webominer.analysis.questions.filters import listed
 from webominer.errors import UsageError, WebominerError
 from webominer.warehouse import shops
 from webominer.warehouse.schema.alerts import watch, watch_mark, watch_offer
@@ -75,7 +75,7 @@ def saved(connection: Connection) -> list[Watch]:
     members = select(*watch_offer.c["watch_id", "offer_id"]).order_by(
         watch_offer.c.is_chosen, watch_offer.c.offer_id.desc()
     )
-    products = dict(connection.execute(members).all())
+    products: dict[int, int] = dict(connection.execute(members).all())
     return [_named(row, names, products.get(row.id)) for row in connection.execute(select(watch).order_by(watch.c.id))]
 
 

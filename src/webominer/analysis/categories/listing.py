@@ -3,8 +3,8 @@
 from sqlalchemy import distinct, func
 
 from webominer.analysis.categories.taxonomy import SEPARATOR
-from webominer.analysis.rows import Rows
-from webominer.analysis.selection import Selection
+from webominer.analysis.questions.selection import Selection
+from webominer.output.rows import Rows
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.questions import category, offer_category
 

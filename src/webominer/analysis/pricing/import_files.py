@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import select
 
 from webominer.analysis.pricing.market import Market
-from webominer.analysis.rows import Row, Rows
 from webominer.errors import UsageError
+from webominer.output.rows import Row, Rows
 from webominer.warehouse.schema.catalogues import own_offer
 from webominer.warehouse.schema.core import offer
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.categories.tree import Tree
-from webominer.analysis.filters import Filters
-from webominer.analysis.grains import GRAINS, buckets
 from webominer.analysis.pricing.market import Market
 from webominer.analysis.pricing.price_grid import PriceGrid, Prices
+from webominer.analysis.questions.calendar_units import GRAINS, buckets
+from webominer.analysis.questions.filters import Filters
+from webominer.analysis.questions.selection import Selection
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY, named
-from webominer.analysis.rows import Row, Rows
-from webominer.analysis.selection import Selection
 from webominer.errors import UsageError
+from webominer.output.rows import Row, Rows
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.matching import offer_match
 from webominer.warehouse.schema.questions import offer_profile
@@ -58,7 +58,7 @@ def price_index(market: Market, by: Sequence[str], depth: int | None, since: dat
     span = _span(grid, since, own.at)
     if span and grain:
         stretches = buckets(grain, span[0], span[1] + timedelta(seconds=1), span[1])
-        times = [{grain: label, "at": end - timedelta(seconds=1)} for label, _, end in stretches]
+        times: list[Row] = [{grain: label, "at": end - timedelta(seconds=1)} for label, _, end in stretches]
     else:
         times = [{"at": at} for at in (_moments(*span) if since else [span[1]])] if span else []
     categories = _categories(own, depth) if "category" in by else None

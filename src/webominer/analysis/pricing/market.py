@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
-from webominer.analysis.conversion import Conversion, rounded
-from webominer.analysis.filters import Filters
+from webominer.analysis.questions.filters import Filters
+from webominer.analysis.questions.selection import Query, Selection
+from webominer.analysis.rates.conversion import Conversion, rounded
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY
-from webominer.analysis.selection import Query, Selection
 from webominer.warehouse import shops
 from webominer.warehouse.competition import Exclusion, is_believed, total_price
 from webominer.warehouse.schema.catalogues import own_offer

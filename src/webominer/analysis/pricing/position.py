@@ -8,7 +8,7 @@ from statistics import median
 from webominer.analysis.amounts import money, percent
 from webominer.analysis.pricing.market import Market, Rival, Standing, counts, match_score
 from webominer.analysis.pricing.suggestions import Rules, as_price, rounded_up
-from webominer.analysis.rows import Row, Rows
+from webominer.output.rows import Row, Rows
 
 COLUMNS = (
     *("sku", "title", "price", "currency", "cost", "rivals", "rank", "lowest", "median", "index", "lowest_shop"),

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import BigInteger, ColumnElement, Connection, Text, case, cast, func, select
 
-from webominer.analysis.conversion import Conversion
-from webominer.analysis.selection import Query
+from webominer.analysis.questions.selection import Query
+from webominer.analysis.rates.conversion import Conversion
 from webominer.warehouse.competition import STALE_AFTER, competed
 from webominer.warehouse.money import PLACES
 from webominer.warehouse.schema.core import company, offer, page, period

@@ -10,9 +10,9 @@ from typing import Any
 
 from sqlalchemy import select
 
-from webominer.analysis.comparison import compare
-from webominer.analysis.rows import Row
-from webominer.analysis.selection import Selection
+from webominer.analysis.questions.comparison import compare
+from webominer.analysis.questions.selection import Selection
+from webominer.output.rows import Row
 from webominer.warehouse.competition import competed, is_believed
 from webominer.warehouse.schema.core import offer, period
 

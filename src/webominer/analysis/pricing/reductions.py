@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from sqlalchemy import Subquery, and_, case, func, or_, select, type_coerce
 
-from webominer.analysis.selection import Selection
+from webominer.analysis.questions.selection import Selection
 from webominer.warehouse.competition import is_believed
 from webominer.warehouse.schema.columns import Money
 from webominer.warehouse.schema.core import offer, period

@@ -9,9 +9,9 @@ from typing import Any
 from sqlalchemy import Subquery, func, select
 
 from webominer.analysis.pricing.reductions import PRIOR_DAYS, reductions
-from webominer.analysis.rows import Row, Rows
-from webominer.analysis.selection import Selection
+from webominer.analysis.questions.selection import Selection
 from webominer.errors import UsageError
+from webominer.output.rows import Row, Rows
 from webominer.warehouse.competition import STALE_AFTER, is_believed
 from webominer.warehouse.schema.core import observation, offer
 from webominer.warehouse.sql_times import shifted

@@ -23,7 +23,12 @@ def upgrade() -> None:
         """UPDATE watch SET started_at = created_at,
         after_change_id = COALESCE((SELECT MAX(id) FROM change WHERE at <= watch.created_at), 0)"""
     )
-    added = {"changed_at": Instant(), "change_kind": sa.Text(), "previous_price": Money(), "own_sku": sa.Text()}
+    added: dict[str, Any] = {
+        "changed_at": Instant(),
+        "change_kind": sa.Text(),
+        "previous_price": Money(),
+        "own_sku": sa.Text(),
+    }
     for name, kind in (added | {"check_number": sa.Integer()}).items():
         op.add_column("alert", sa.Column(name, kind))
     with op.batch_alter_table("unsent_message", table_kwargs={"sqlite_autoincrement": True}) as message:

@@ -9,10 +9,10 @@ from sqlalchemy import ColumnElement, Double, case, cast, func
 from webominer.analysis import fulltext
 from webominer.analysis.descriptions import among
 from webominer.analysis.pricing.reductions import reductions
+from webominer.analysis.questions.selection import Query, Selection
 from webominer.analysis.rates.currencies import CONVERT, named
-from webominer.analysis.rows import Row, Rows
-from webominer.analysis.selection import Query, Selection
 from webominer.errors import UsageError
+from webominer.output.rows import Row, Rows
 from webominer.tuples import PRODUCT_FIELDS
 from webominer.warehouse.competition import is_believed
 from webominer.warehouse.fields import TERMS

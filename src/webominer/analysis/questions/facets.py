@@ -7,8 +7,8 @@ from sqlalchemy import func, type_coerce
 
 from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.categories.tree import Tree
-from webominer.analysis.rows import Row
-from webominer.analysis.selection import Selection
+from webominer.analysis.questions.selection import Selection
+from webominer.output.rows import Row
 from webominer.warehouse.schema.columns import Money
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.questions import FACET_SEPARATOR, offer_profile

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import distinct, func, select
 
-from webominer.analysis import periods
 from webominer.analysis.attributes import Definitions
 from webominer.analysis.attributes.quantities import plain
 from webominer.analysis.attributes.reading import readings
-from webominer.analysis.conversion import Conversion, rounded
 from webominer.analysis.descriptions import among
+from webominer.analysis.questions import period_figures
+from webominer.analysis.questions.search import check_page, column_names, distrust, offer_rows
+from webominer.analysis.questions.selection import Selection
+from webominer.analysis.rates.conversion import Conversion, rounded
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY, named
-from webominer.analysis.rows import Row, Rows
-from webominer.analysis.search import check_page, column_names, distrust, offer_rows
-from webominer.analysis.selection import Selection
+from webominer.output.rows import Row, Rows
 from webominer.warehouse.competition import total_price
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.matching import offer_match
@@ -41,9 +41,11 @@ def compare(
     """The rows of `search`, product by product. Each is judged against all of its product's offers."""
     products, selected, total = _products(selection, min_shops, limit, offset)
     rows = [row for rows in products for row in rows if whole_products or row["offer_id"] in selected]
-    columns = [*column_names(selection), *_COLUMNS, *(periods.COLUMNS if selection.since else ())]
+    columns = [*column_names(selection), *_COLUMNS, *(period_figures.COLUMNS if selection.since else ())]
     columns += ["converted_total", "converted_price_per"] if selection.conversion else []
-    columns += [f"converted_{name}" for name in periods.PRICES] if selection.conversion and selection.since else []
+    columns += (
+        [f"converted_{name}" for name in period_figures.PRICES] if selection.conversion and selection.since else []
+    )
     return Rows(rows, columns, total=total, warnings=selection.warnings + distrust(rows))
 
 
@@ -84,7 +86,7 @@ def _products(
     )
     _add_unit_prices(selection, rows)
     if selection.since:
-        periods.add_period_figures(connection, rows, selection.since, selection.at)
+        period_figures.add_period_figures(connection, rows, selection.since, selection.at)
         if selection.conversion:
             _convert_period_figures(selection, selection.conversion, rows)
     grouped = defaultdict(list)
@@ -115,7 +117,7 @@ def _page(selection: Selection, min_shops: int, limit: int | None, offset: int) 
 def _convert_period_figures(selection: Selection, conversion: Conversion, rows: Sequence[Row]) -> None:
     """At the rate of the offer's price, so that a price that never moved has one low, mean and high."""
     for row in rows:
-        for name in periods.PRICES:
+        for name in period_figures.PRICES:
             row[f"converted_{name}"] = conversion.convert(
                 row[name], row["currency"], selection.day_of(row["last_seen"])
             )

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from operator import itemgetter
 
-from webominer.analysis.conversion import rounded
+from webominer.analysis.rates.conversion import rounded
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY
-from webominer.analysis.rows import Row, Rows
+from webominer.output.rows import Row, Rows
 
 _FIGURES = ("currency", "offers", "low", "mean", "high", "sale_share", "rating", "reviews", "review_growth")
 COLUMNS = {
@@ -47,7 +47,7 @@ def _converted(row: Row) -> Row:
 def _figures(offers: Sequence[Row]) -> Row:
     """The mean and the time on sale weigh each offer by its days listed; the rating weighs it by its reviews."""
     days = [max(row["days_listed"], _LEAST_DAYS) for row in offers]
-    amount = sum(row["mean"] * Decimal(str(weight)) for row, weight in zip(offers, days, strict=True))
+    amount: Decimal = sum(row["mean"] * Decimal(str(weight)) for row, weight in zip(offers, days, strict=True))
     rated = [(row["rating"], row["review_count"] or 1) for row in offers if row["rating"] is not None]
     return {
         "currency": offers[0]["currency"],

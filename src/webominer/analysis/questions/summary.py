@@ -22,13 +22,13 @@ from sqlalchemy import (
 
 from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.categories.tree import Tree
-from webominer.analysis.conversion import rounded
-from webominer.analysis.filters import attribute_named
-from webominer.analysis.grains import GRAINS, buckets
+from webominer.analysis.questions.calendar_units import GRAINS, buckets
+from webominer.analysis.questions.filters import attribute_named
+from webominer.analysis.questions.selection import Query, Selection
+from webominer.analysis.rates.conversion import rounded
 from webominer.analysis.rates.currencies import NAME_A_CURRENCY
-from webominer.analysis.rows import Row, Rows
-from webominer.analysis.selection import Query, Selection
 from webominer.errors import UsageError
+from webominer.output.rows import Row, Rows
 from webominer.warehouse.competition import LAST_PRICE_HOLDS, Exclusion, competed
 from webominer.warehouse.schema.columns import Money
 from webominer.warehouse.schema.core import offer, period

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
-from webominer.analysis.rows import Row, Rows
-from webominer.analysis.selection import Selection
+from webominer.analysis.questions.selection import Selection
 from webominer.errors import UsageError
+from webominer.output.rows import Row, Rows
 from webominer.warehouse import shops
 from webominer.warehouse.schema.core import change, observation, offer
 from webominer.warehouse.schema.matching import offer_match

@@ -9,8 +9,8 @@ from sqlalchemy import Connection, delete, insert, select
 
 from webominer.analysis.amounts import Amount, read_number
 from webominer.analysis.rates import ecb
-from webominer.analysis.rows import Rows
 from webominer.errors import UsageError
+from webominer.output.rows import Rows
 from webominer.warehouse.schema.questions import exchange_rate
 from webominer.warehouse.times import When, moment
 

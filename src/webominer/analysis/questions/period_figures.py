@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Connection, or_, select
 
-from webominer.analysis.conversion import rounded
 from webominer.analysis.descriptions import among
-from webominer.analysis.rows import Row
+from webominer.analysis.rates.conversion import rounded
+from webominer.output.rows import Row
 from webominer.warehouse.competition import LAST_PRICE_HOLDS, is_believed
 from webominer.warehouse.schema.core import observation, offer, period
 

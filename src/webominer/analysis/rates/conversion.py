@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Numeric, case, cast, func, literal, null
 
-from webominer.analysis.rates.book import ECB, STALE_DAYS, Rate, Rates, currency_code, stale_warning
 from webominer.analysis.rates.currencies import NAME_A_CURRENCY, named
+from webominer.analysis.rates.lookup import ECB, STALE_DAYS, Rate, Rates, currency_code, stale_warning
 
 CENT = Decimal("0.01")
 

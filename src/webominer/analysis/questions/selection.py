@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Date, Select, case, func, or_, select
 
 from webominer.analysis.amounts import Typed, read_price
-from webominer.analysis.conversion import Conversion
 from webominer.analysis.descriptions import Description, Test
-from webominer.analysis.filters import Filters, listed
 from webominer.analysis.places.nearby import shops_near
+from webominer.analysis.questions.filters import Filters, listed
+from webominer.analysis.rates.conversion import Conversion
 from webominer.analysis.rates.currencies import limit_currency
 from webominer.errors import UsageError
 from webominer.warehouse import shops

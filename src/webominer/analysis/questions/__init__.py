@@ -1,0 +1,1 @@
+"""Filters, and the questions that take them: search, compare and summary."""
