@@ -31,6 +31,9 @@ NESTING_DEPTH = 200
 
 PAGE_ELEMENTS = 2_000_000
 
+PAGE_CHARACTERS = 30_000_000
+"""Of text, without scripts and style sheets."""
+
 PAGE_AMOUNTS = 150_000
 """Each may become a card, and a card needs far more memory than an element."""
 

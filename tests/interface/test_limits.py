@@ -18,6 +18,7 @@ from webominer.sources.reading import snapshots
 STATED = {
     "A page, a response": "limits.PAGE_BYTES",
     "Elements in a page": "limits.PAGE_ELEMENTS",
+    "Characters of text": "limits.PAGE_CHARACTERS",
     "Amounts of money": "limits.PAGE_AMOUNTS",
     "Members of an archive": "limits.ARCHIVE_MEMBERS",
     "Levels of archives": "sources.reading.DEEPEST",
@@ -54,7 +55,7 @@ STATED = {
     "Addresses in a sitemap": "crawl.sitemaps._MOST_ADDRESSES",
     "robots.txt": "crawl.robots._PARSED_BYTES",
     "Products in a script": "page.embedded.state.MOST_ITEMS",
-    "Characters in one script": "page.embedded.data.LONGEST_SCRIPT",
+    "Characters in a page's scripts": "page.embedded.data.SCRIPT_CHARACTERS",
     "Characters of a script's data": "page.embedded.scripts.LONGEST_LITERAL",
     "Levels of elements": "page.content._DEEPEST",
     "Offers or reviews": "page.embedded.schema_org.MOST_PARTS",

@@ -30,9 +30,8 @@ _MULTIPLE = re.compile(r" ?(万|萬|만|lakhs?\b|crores?\b|(?:million|billion|tr
 _MULTIPLES = {"万": 10**4, "萬": 10**4, "만": 10**4, "lakh": 10**5, "crore": 10**7}
 _PRICE_CLASS = re.compile(r"pri[cjsx]|pre[iczç]|cena|fiyat|harga|amount|money|currency|cost", re.IGNORECASE)
 _CENTS_CLASS = re.compile(r"cent(?!er)|decimal|fraction|penn|sup", re.IGNORECASE)
-_PLAIN_SIGNS = "$€£"
-_PLAIN_ENDINGS = frozenset(f" {sign}{BREAK}" for sign in _PLAIN_SIGNS)
 _WITH_ITS_BREAK = (1).__add__
+_GOES_ON = re.compile(f"{_RANGE_DASH.pattern}|[ {BREAK}]?(?:[\\d万p¢]|[.,:][ {BREAK}]{{0,2}}[-–—\\d{BREAK}])")
 _CONTEXT = 120
 
 
@@ -90,29 +89,16 @@ class _Scanner:
             start, end = number.span()
             if start < self.consumed or end - start > 24:
                 continue
-            if text[end - 3] in ".," and end - start > 3 and self._read_plain(start, end):
-                continue
             prefix = SIGN_BEFORE.match(backwards, size - start)
-            if prefix or text[end] in "\x1f,.:-–万*" or text[end : end + 2] == " ." or SIGN_AFTER.match(text, end):
+            if prefix or SIGN_AFTER.match(text, end) or (end - start > 3 and text[end - 3] in ".,"):
                 self._read(start, end, prefix)
-            elif text[end] in "p¢" or (end - start > 3 and text[end - 3] in ".,"):
-                self._read(start, end, None)
+            elif text[end] in "\x1f.,:-–万*p¢" or text[end : end + 2] == " .":
+                # With no sign beside it, a number needs pieces that follow it, or the place of a price.
+                is_apart = text[end] == BREAK and (end - start > 3 or self.offsets[self._leaf(start)] >= start - 1)
+                if _GOES_ON.match(text, end) or ((is_apart or text[end] == "*") and self._in_price_element(start)):
+                    self._read(start, end, None)
         self._settle_marks()
         return self.amounts
-
-    def _read_plain(self, start: int, end: int) -> bool:
-        """Most prices are a whole text such as $12.50 or 12,50 €, which needs none of the care that others do."""
-        text, digits = self.text, self.text[start:end]
-        if text[start - 1] in _PLAIN_SIGNS and text[start - 2] == text[end] == BREAK:
-            sign, start, is_plain = text[start - 1], start - 1, not SIGN_AFTER.match(text, end)
-        elif text[start - 1] == BREAK and text[end : end + 3] in _PLAIN_ENDINGS:
-            sign, end, is_plain = text[end + 1], end + 2, not SIGN_BEFORE.match(self.reversed, len(text) - start)
-        else:
-            return False
-        if is_plain and start >= self.consumed and (value := value_of(digits)) is not None:
-            self._add(value, sign, digits, start, end)
-            return True
-        return False
 
     def _read(self, start: int, number_end: int, prefix: re.Match[str] | None) -> None:
         text, size = self.text, len(self.text)

@@ -27,11 +27,17 @@ def parse(html: bytes | str) -> Document:
     document = turbohtml.parse(html, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False)
     if is_large and document.xpath(f"count(//*) > {limits.PAGE_ELEMENTS}"):
         raise too_many_elements()
+    if len(html) > limits.PAGE_CHARACTERS and _characters(document) > limits.PAGE_CHARACTERS:
+        raise LimitError(f"the page has more than the limit of {limits.PAGE_CHARACTERS:,} characters of text")
     return document
 
 
 def too_many_elements() -> LimitError:
     return LimitError(f"the page has more than the limit of {limits.PAGE_ELEMENTS:,} elements")
+
+
+def _characters(document: Document) -> int:
+    return len(document.text) - sum(len(each.text) for each in document.select("script, style"))
 
 
 def _start_tags(html: bytes | str) -> int:

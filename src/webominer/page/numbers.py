@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 # The first digit stands outside the alternatives, so that a search skips straight to it.
 NUMBER = re.compile(r"\d(?:\d{0,2}(?: \d{3}(?![\d%]))+(?:[.,]\d+)?|\d*(?:[.,'’٫٬，．]\d+)*)")
@@ -25,6 +26,7 @@ def decimal_mark(digits: str) -> str | None:
     return digits[-2] if len(digits) > 2 and digits[-2] in ".," else None
 
 
+@lru_cache(maxsize=4096)
 def value_of(digits: str, three_decimals: bool = False) -> Decimal | None:
     """None for what no one writes as a number, such as a date."""
     if len(digits) > _LONGEST:

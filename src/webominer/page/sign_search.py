@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from webominer.page.signs import SIGNS
 
@@ -33,6 +34,7 @@ SIGN_BEFORE = re.compile(f"{_GAP}({BREAK}?){_GAP}:?\\.?({_alternatives(sign[::-1
 """Matches the page's text reversed, since a regex cannot look back for a varying length."""
 
 
+@lru_cache(maxsize=1000)
 def listed_sign(written: str) -> str | None:
     """The spelling under which `SIGNS` has it. A currency's code in lower case is mostly another word."""
     if written in SIGNS:
@@ -48,6 +50,7 @@ def listed_sign(written: str) -> str | None:
     )
 
 
+@lru_cache(maxsize=1000)
 def is_weak(sign: str) -> bool:
     """Whether the sign is as often a unit, a model or a word: 5 L, R5, TOP 10."""
     bare = sign.rstrip(".").lower()

@@ -1,39 +1,62 @@
 """The fields of a list's cards besides the title, the prices, the address and the picture."""
 
 from collections.abc import Sequence
+from operator import attrgetter
+from typing import NamedTuple
 
 from webominer.miner.candidates.card import Card
 from webominer.miner.candidates.slots import mark
 from webominer.miner.fields.identifiers import id_attributes
 from webominer.miner.fields.ratings import add_rating
-from webominer.miner.fields.scope import card_scope
+from webominer.miner.fields.scope import Scope, card_scope
 from webominer.miner.fields.stock import list_features, read_stock, stock_place
 from webominer.miner.fields.terms import add_terms
 from webominer.miner.words import meanings
 from webominer.page.objects import TextObject
 from webominer.tuples import Product
 
+_PATH = attrgetter("path")
+
+
+class _Places(NamedTuple):
+    """Cards with the same tags are built alike, so the first of them shows where the others need to be searched."""
+
+    has_id: bool
+    rated: Sequence[int] | None
+    """Which of the card's elements tell its rating; None if it has no sign of one."""
+
 
 def add_card_fields(products: Sequence[Product], cards: Sequence[Card]) -> None:
     """The products must have their titles, prices and addresses."""
     scopes = [card_scope(card) for card in cards]
     context = list_features(scopes)
-    unrated = set()
+    shapes: dict[tuple[int, ...], _Places] = {}
     for product, card, scope in zip(products, cards, scopes, strict=True):
         chosen = card.chosen
         product.brand = chosen["brand"].text if "brand" in chosen else None
         for number in (chosen["number"], *card.candidates["number"]) if "number" in chosen else ():
             name = "mpn" if "a maker's number" in number.features else "sku"
             setattr(product, name, getattr(product, name) or number.text)
-        if not product.sku and not card.block.is_run:
-            product.sku = next(iter(id_attributes(scope.elements[:3])), None)
-        product.description = _description(card)
         product.availability = read_stock(scope, context if "out_of_stock" in scope.said else {})
         add_terms(product, scope)
-        # Cards of one size are built alike, so where one has no place for a rating, none has.
-        size = (len(scope.span), len(scope.elements))
-        if (size not in unrated or "reviews" in scope.said or "stars" in scope.said) and not add_rating(product, scope):
-            unrated.add(size)
+        product.description = _description(card)
+        shape = (len(scope.span), "reviews" in scope.said or "stars" in scope.said, *map(_PATH, scope.elements))
+        if shape in shapes:
+            _add_from_places(product, card, scope, shapes[shape])
+        else:
+            shapes[shape] = _add_from_places(product, card, scope, _Places(True, range(len(scope.elements))))
+
+
+def _add_from_places(product: Product, card: Card, scope: Scope, places: _Places) -> _Places:
+    """Returns the places that held something."""
+    ids = id_attributes(scope.elements[:3]) if places.has_id and not card.block.is_run else []
+    product.sku = product.sku or next(iter(ids), None)
+    if places.rated is None:
+        return places
+    scope.elements = [scope.elements[at] for at in places.rated]
+    used = add_rating(product, scope)
+    rated = None if used is None else [at for at, each in enumerate(scope.elements) if each in used]
+    return _Places(bool(ids), rated)
 
 
 def stock_slots(card: Card, availability: str | None) -> tuple[str | None, frozenset[str]]:

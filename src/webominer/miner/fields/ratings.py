@@ -33,13 +33,14 @@ _DECIMAL = re.compile(r"[0-5][.,]\d")
 _LARGEST_STARS = 15
 
 
-def add_rating(product: Product, scope: Scope) -> bool:
-    """Returns whether the scope has any place for a rating. A rating of zero means that there is none yet."""
+def add_rating(product: Product, scope: Scope) -> list[Separator] | None:
+    """Returns the elements that it was read from; None if there is no sign of a rating. Zero means none yet."""
     title = scope.title.start
     marked = [each for each in scope.elements if each.classes and "rating" in hints_of(each.classes)]
     marked = [each for each in marked if each.end - each.start <= _LARGEST_STARS and not each.start <= title < each.end]
     rating = count = None
-    for text, start, end in _phrases(scope):
+    labels = _labels(scope)
+    for text, start, end in (*_phrases(scope), *((text, box.start, box.end) for box, text in labels.items())):
         score, stated = _read_phrase(text)
         if rating is None and score is not None:
             rating, count = score, _count_beside(scope, start, end) if count is None else count
@@ -51,7 +52,7 @@ def add_rating(product: Product, scope: Scope) -> bool:
         count = None  # An item number beside the stars.
     product.rating = round(rating, 2) if rating and rating <= 5 and count != 0 else None
     product.review_count = product.review_count or count
-    return bool(marked) or rating is not None or count is not None
+    return [*marked, *labels] if marked or labels or rating is not None or count is not None else None
 
 
 def _phrases(scope: Scope) -> Iterator[tuple[str, int, int]]:
@@ -70,12 +71,18 @@ def _phrases(scope: Scope) -> Iterator[tuple[str, int, int]]:
                 elif text.isdecimal() and place and _is_caption(texts[place - 1][1], before):
                     text = f"{texts[place - 1][1] if texts[place - 1][1] != '(' else before}: {text}"
             yield text, at, at + 1
-    name = scope.phrase(min(scope.title.start, len(objects) - 1))[:20] or "\0"
+
+
+def _labels(scope: Scope) -> dict[Separator, str]:
+    """The labels for screen readers that speak of a rating."""
+    name, labels = scope.phrase(scope.title.start)[:20] if scope.title else "", {}
     for box in scope.elements:
-        element = box.element
-        label = element.attr("aria-label") or element.attr("title") or (box.tag == "img" and element.attr("alt"))
-        if label and len(label) < 120 and name not in label and _DIGITS.search(label):
-            yield " ".join(label.split()), box.start, box.end
+        label = box.element.attr("aria-label") or box.element.attr("title") or box.element.attr("alt")
+        if label and len(label) < 120 and not (name and name in label):
+            label = " ".join(label.split())
+            if _is_about_reviews(label) or (_DIGITS.search(label) and _read_phrase(label) != (None, None)):
+                labels[box] = label
+    return labels
 
 
 def _is_a_count(text: str) -> bool:

@@ -7,7 +7,7 @@ from webominer.addresses import PageNumber, has_cursor, listing_path, page_numbe
 from webominer.miner.regions.next_controls import address_behind, clickables, find_controls
 from webominer.miner.regions.pagers import Pager, find_pagers, is_in_pager
 from webominer.page.content import Content
-from webominer.page.objects import Separator
+from webominer.page.objects import HEADER, Separator
 
 VOTES = {
     "rel": 3.0,
@@ -35,7 +35,9 @@ def next_link(content: Content, cards: Sequence[tuple[int, int]] = ()) -> str | 
     in_card = bytearray(len(content.objects) + 1)
     for start, end in cards:
         in_card[start + 1 : end] = b"\1" * (end - start - 1)
-    small = [each for each in clickables(content) if not in_card[each.start]]
+    # Most of a page's links are in its header's menus.
+    header = HEADER & ~content.objects[cards[0][0]].flags if cards else 0
+    small = [each for each in clickables(content) if not each.flags & header and not in_card[each.start]]
     pagers = find_pagers(content, small)[:_MOST_PAGERS]
     signs: dict[str, set[str]] = {}
     for href, found in [*_candidates(content, small, pagers), (declared, {"rel"})]:

@@ -20,8 +20,8 @@ _CURRENCY_KEY = re.compile(
     r"""urrency(?:_?[cC]ode|_?[iI](?:so|SO|d)\w*|\.active)?\\?["']?\s*[:=,]\s*"""
     r"""(?:\{[^{}]{0,60}?(?:active|[cC]ode)\\?"?:\s*)?\\?["']([A-Z]{3})\b"""
 )
-LONGEST_SCRIPT = 30_000_000
-"""Parsed, it can take 30 times its size."""
+SCRIPT_CHARACTERS = 30_000_000
+"""Parsed, they can take 30 times their size."""
 _MOST_VOTES = 200
 _NO_STATE = re.compile(r"ld\+json|template|html")
 _JSON_ATTRIBUTES = "//@*[contains(., 'rice') and (starts-with(., '{') or starts-with(., '['))]"
@@ -89,11 +89,12 @@ class EmbeddedData:
     @cached_property
     def scripts(self) -> list[tuple[str, str, str]]:
         """The type, id and text of each script in the page."""
-        scripts = []
+        scripts, room = [], SCRIPT_CHARACTERS
         for script in self.content.document.select("script"):
-            if len(text := script.text) > LONGEST_SCRIPT:
-                self.content.limit_reached(f"a script of more than {LONGEST_SCRIPT:,} characters")
+            if len(text := script.text) > room:
+                self.content.limit_reached(f"more than {SCRIPT_CHARACTERS:,} characters in its scripts")
             elif text:
+                room -= len(text)
                 scripts.append(((script.attr("type") or "").lower(), script.attr("id") or "", text))
         return scripts
 

@@ -37,7 +37,7 @@ class Graph:
         while stack:
             value, path = stack.pop()
             if isinstance(value, list):
-                stack += [(each, path) for each in reversed(value)]
+                stack += [(each, path) for each in reversed(value) if each and isinstance(each, dict | list)]
             elif isinstance(value, dict):
                 thing, is_product = self._note(value, path)
                 stack += [

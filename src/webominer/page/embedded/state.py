@@ -32,7 +32,7 @@ def state_items(root: object, source: str, *, with_variants: bool = True) -> lis
         seen[id(value)] = value
         if type(value) is list:
             for each in value:
-                if type(each) in _CONTAINERS:
+                if type(each) in _CONTAINERS and each:
                     visit(each, path, depth + 1)
             return
         plan = plan_of(tuple(value))
