@@ -81,3 +81,31 @@ def test_addresses_are_absolute_and_follow_base():
 
 def test_a_script_is_no_address():
     assert products(grid(card=CARD.replace("/p/{slug}", "javascript:open({n})")))[0].url is None
+
+
+@pytest.mark.parametrize(
+    ("markup", "availability"),
+    [
+        ("<p>Back in March</p><button>Add to cart</button>", "OutOfStock"),
+        ("<p>Available from 3 March</p><button>Add to cart</button>", None),
+        ('<p class="stock">Ask our staff</p><button>Add to cart</button>', None),
+        ("<p>Get it by Thu, Mar 12</p><button>Add to cart</button>", "InStock"),
+        ('<input type="image" src="/b.gif" alt="Sold Out">', "OutOfStock"),
+        ("<button disabled>Add to cart</button>", None),
+        ('<style>.flag { display: none }</style><p class="flag">Sold out</p>', None),
+        ('<p class="swatch"><label>XL sold out</label></p><button>Add to cart</button>', "InStock"),
+    ],
+)
+def test_the_stock_of_one_card(markup, availability):
+    html = grid(extra="<i>{n}</i>").replace("<i>2</i>", markup).replace("<i>", "<i hidden>")
+    assert products(html)[1].availability == availability
+
+
+@pytest.mark.parametrize("text", ["Join Prime", "Let us know", "Adicionar à lista", "Best seller"])
+def test_a_button_or_a_badge_is_no_brand(text):
+    assert second(f'<p class="brand-row"><a href="#">{text}</a></p>').brand is None
+
+
+def test_an_item_number_is_no_count_of_reviews():
+    product = second('<p><span class="stars stars-4"></span><span>Item no:</span> <span>1200{n}0</span></p>')
+    assert (product.rating, product.review_count, product.sku) == (4, None, "120020")

@@ -102,3 +102,29 @@ def test_products_too_deep_to_read_cut_the_page_short():
     page = extract(f"<ul>{LAMPS}</ul>{'<div>' * 600}<ul>{LAMPS}</ul>")
     assert page.cut_short
     assert "nested more than" in page.warnings[0]
+
+
+def test_a_maintenance_notice_is_no_listing():
+    page = extract(f"<h1>We’ll be back soon</h1><h2>Our bestsellers</h2><ul>{LAMPS}</ul>")
+    assert (page.kind, page.failure) == ("other", "maintenance")
+
+
+def test_a_short_contact_page_needs_no_browser():
+    page = extract(f'{MENU}<div id="alert"></div><h1>Contact us</h1><p>Telephone</p><script>track()</script>')
+    assert page.failure is None
+
+
+@pytest.mark.parametrize(
+    ("foot", "is_net"),
+    [("Free returns. Prices exclude VAT at 20%.", True), ("Prices include VAT.", False), ("VAT no. 123", False)],
+)
+def test_a_page_that_says_its_prices_are_without_tax(foot, is_net):
+    assert {each.is_net for each in extract(f"<ul>{LAMPS}</ul><footer>{foot}</footer>").provenances} == {is_net}
+
+
+def test_a_known_header_gives_the_same_menus_as_a_new_one():
+    first, second = (extract(f"{MENU}<main>{ARTICLE * n}</main>", "https://shop.example/").lists for n in (1, 2))
+    elsewhere = extract(f"{MENU}<main>{ARTICLE}</main>", "https://other.example/").lists
+    assert first == second
+    assert first[0].items[0] is not second[0].items[0]
+    assert (first[0].items[3].url, elsewhere[0].items[3].url) == ("https://shop.example/3", "https://other.example/3")

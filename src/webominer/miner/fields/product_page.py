@@ -13,7 +13,7 @@ from webominer.miner.fields.scope import Scope
 from webominer.miner.fields.specifications import read_specifications
 from webominer.miner.fields.stock import data_features, read_stock
 from webominer.miner.fields.terms import add_terms
-from webominer.miner.fields.variants import old_price_in_data, read_variants, shown_variant
+from webominer.miner.fields.variants import old_price_in_data, read_variants, selected_variant, shown_variant
 from webominer.miner.filling import fill_missing
 from webominer.miner.model import Features, score, shipped_weights
 from webominer.tuples import Product
@@ -29,7 +29,14 @@ def page_stock(subject: Subject) -> str | None:
 
 def stock_context(subject: Subject) -> Features:
     marked = [item.product.availability for item in (*subject.marked, subject.data.open_graph)]
-    return data_features(marked, [item.product.availability for item in subject.state])
+    selected = selected_variant(subject)
+    return data_features(
+        {
+            "the data": marked if any(marked) else subject.data.loose_availability,
+            "a script": [item.product.availability for item in subject.state],
+            "the selected variant": [selected and selected.availability],
+        }
+    )
 
 
 def add_page_fields(product: Product, subject: Subject, codes: dict[str, list[str]] | None = None) -> None:

@@ -1,7 +1,8 @@
 """Whether a product can be bought. Each phrase that says "sold out" is a candidate, weighed with the other evidence."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from webominer.miner.blocks.hints import hints_of
 from webominer.miner.fields.scope import Scope
@@ -15,6 +16,8 @@ from webominer.page.styles import is_hidden_by_a_sheet
 _STATES = ("InStock", "PreOrder", "OutOfStock")
 _MEANINGS = frozenset(("out_of_stock", "in_stock", "preorder", "back"))
 _SOLD_OUT_CLASS = re.compile(r"(?:^|[ _-])(?:out-?_?of-?_?stock|sold-?_?out|unavailable)(?: |$)", re.IGNORECASE)
+_SOLD_OUT_PRICE = re.compile(r"(?:price|product|offer)--?(?:sold-?out|out-?of-?stock|unavailable)(?: |$)")
+_SETTING = re.compile(r"hide|show|allow|enable|disable|(?<![a-z])not?[-_]|:")
 _STOCK_NAME = re.compile(r"stock|availab|inventory|sold|dispo", re.IGNORECASE)
 _CHOICE_NAME = re.compile(r"swatch|(?<![\w-])(?:size|colou?r)s?(?![a-z])|variant|option", re.IGNORECASE)
 _BRANCH_NAME = re.compile(r"pick-?up|branch|in-?store|fulfil|collect(?!ion)", re.IGNORECASE)
@@ -52,6 +55,7 @@ def sold_out_candidates(scope: Scope, context: Features) -> list[Features]:
             "a cart button that is off": bool(carts) and all(carts),
             "a phrase says in stock": in_stock is not None,
             "its class says sold out": _has_sold_out_class(scope),
+            "its price's class says sold out": any(_SOLD_OUT_PRICE.search(each.classes) for each in scope.elements),
         }
     )
     return [common] + [
@@ -61,10 +65,9 @@ def sold_out_candidates(scope: Scope, context: Features) -> list[Features]:
     ]
 
 
-def data_features(marked: Iterable[str | None], scripted: Iterable[str | None]) -> Features:
-    """From the states that the embedded data gives a product's offers. One offer in stock is enough."""
+def data_features(sources: Mapping[str, Sequence[str | None]]) -> Features:
+    """From the states that each source gives a product's offers. One offer in stock is enough."""
     names = dict(zip(_STATES, ("in stock", "pre-order", "sold out"), strict=True))
-    sources = {"the data": set(marked), "a script": set(scripted)}
     best = {source: next((state for state in _STATES if state in states), None) for source, states in sources.items()}
     return {f"{source} says {names[state]}": 1.0 for source, state in best.items() if state}
 
@@ -129,7 +132,13 @@ def _by_the_cart(scope: Scope) -> str | None:
 
 def _has_sold_out_class(scope: Scope) -> bool:
     box = scope.elements[0] if scope.elements else None
-    return box is not None and box.end >= scope.span.stop and _SOLD_OUT_CLASS.search(box.classes) is not None
+    return box is not None and box.end >= scope.span.stop and _says_sold_out(box.classes)
+
+
+@lru_cache(maxsize=2000)
+def _says_sold_out(classes: str) -> bool:
+    """Settings such as "hide-sold-out" name the state without being in it."""
+    return any(_SOLD_OUT_CLASS.search(name) and not _SETTING.search(name) for name in classes.split())
 
 
 def _is_disabled(box: Separator) -> bool:

@@ -108,6 +108,12 @@ class EmbeddedData:
         return Counter(filter(None, codes))
 
     @cached_property
+    def loose_availability(self) -> list[str | None]:
+        """What the page's only microdata on stock says, where no product holds it."""
+        loose = self.content.document.select("[itemprop=availability]")
+        return [values.availability(each.attr("href") or each.attr("content")) for each in loose if len(loose) == 1]
+
+    @cached_property
     def scripted_currencies(self) -> Counter[str]:
         """The currencies that scripts name as a setting or beside a price."""
         codes = (found[1] for _, _, text in self.scripts for found in _CURRENCY_KEY.finditer(text))
