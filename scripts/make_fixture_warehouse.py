@@ -2,13 +2,19 @@
 
     python scripts/make_fixture_warehouse.py
 
-It goes to tests/warehouse/released/<version>.db.gz, beside the answers that this version gives. Run it once for each
-release, and never change the files of a version that has been released.
+It goes to tests/warehouse/released/<version>.db.gz, beside the answers that this version gives. <version>.tar.gz holds
+the same with a mirror, for each engine; that needs PostgreSQL's server programs. Run it once for each release, and
+ never change the files of a version that has been released.
 """
 
+import glob
 import gzip
 import json
+import os
+import re
+import shutil
 import sqlite3
+import subprocess
 import sys
 import tempfile
 import threading
@@ -20,6 +26,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
+from tests.support.databases import PostgresServer  # noqa: E402
 from tests.support.listings import STOCK, day, listing, snapshot, without  # noqa: E402
 from tests.warehouse.released_answers import RELEASED, answers  # noqa: E402
 from webominer import Product, Snapshot, Warehouse, __version__, crawl, oem  # noqa: E402
@@ -48,7 +55,7 @@ class Shop(BaseHTTPRequestHandler):
         pass
 
 
-def fill(warehouse):
+def fill(warehouse, mirror=False):
     warehouse.correct_shop("parts.example", '[price]\nselector = ".price"')
     warehouse.load(snapshot(1, extra=EXTRAS))
     warehouse.watch("filter", under=13, name="cheap filters")
@@ -74,10 +81,35 @@ def fill(warehouse):
     with HTTPServer(("127.0.0.1", 0), Shop) as server:
         threading.Thread(target=server.serve_forever).start()
         try:
-            crawl.crawl(warehouse, f"http://127.0.0.1:{server.server_port}/parts", shop="live", delay=0, mirror=False)
+            crawl.crawl(warehouse, f"http://127.0.0.1:{server.server_port}/parts", shop="live", delay=0, mirror=mirror)
         finally:
             server.shutdown()
     warehouse.check_alerts()
+
+
+def write_with_mirrors():
+    programs = Path(max(glob.glob("/usr/lib/postgresql/*/bin")))
+    server = PostgresServer(programs)
+    try:
+        server.wait()
+        url = server.new_database("template0")
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            for engine, db in {"sqlite": "sqlite.db", "postgres": url}.items():
+                os.environ["WEBOMINER_MIRROR"] = f"{engine}.mirror"
+                with Warehouse(db) as warehouse:
+                    fill(warehouse, mirror=True)
+                    Path(f"{engine}.jsonl").write_text(answer_lines(answers(warehouse)), encoding="utf-8")
+            dump = subprocess.check_output([programs / "pg_dump", "--inserts", "--no-owner", url], text=True)
+            Path("postgres.sql").write_text(re.sub(r"(?m)^\\.*", "", dump), encoding="utf-8")
+            shutil.make_archive(str(RELEASED / __version__), "gztar")
+    finally:
+        server.stop()
+
+
+def answer_lines(said):
+    return "".join(
+        f"{json.dumps([question, row], ensure_ascii=False)}\n" for question, rows in said.items() for row in rows
+    )
 
 
 def main():
@@ -89,8 +121,8 @@ def main():
         with closing(sqlite3.connect("fixture.db")) as connection:
             connection.execute("VACUUM")
         (RELEASED / f"{__version__}.db.gz").write_bytes(gzip.compress(Path("fixture.db").read_bytes(), mtime=0))
-    lines = (f"{json.dumps([question, row], ensure_ascii=False)}\n" for question, rows in said.items() for row in rows)
-    (RELEASED / f"{__version__}.jsonl").write_text("".join(lines), encoding="utf-8")
+    (RELEASED / f"{__version__}.jsonl").write_text(answer_lines(said), encoding="utf-8")
+    write_with_mirrors()
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from webominer.ingest.wrappers import adopt_wrapper
 from webominer.sources.snapshot import Snapshot, Unreadable
 from webominer.warehouse import rows, shops
 from webominer.warehouse.database import Database
+from webominer.warehouse.history.decisions import reconsider
 from webominer.warehouse.history.flags import FLAGS, flag_notes
 from webominer.warehouse.keys import digest, key
 from webominer.warehouse.records import PageRecord, ShopSettings
@@ -196,6 +197,7 @@ class Loader:
             with self._database.write(shared=True) as connection:
                 if self._judges_looks:
                     self._changes.update(looks.record_load(connection, company_id, page_ids))
+                self._changes.update(reconsider(connection, company_id))
                 adopt_wrapper(connection, company_id)
         conclude(report, self._database, self._pages, self._changes)
 

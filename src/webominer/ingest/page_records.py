@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
@@ -20,6 +21,7 @@ from webominer.page.content import address_of
 from webominer.page.dom import Document, parse
 from webominer.sources.snapshot import Snapshot
 from webominer.tuples import EXTRACTOR_VERSION
+from webominer.warehouse.history.observations import LIKELY
 from webominer.warehouse.identity.cards import showings
 from webominer.warehouse.identity.parameters import spare_parameters
 from webominer.warehouse.keys import digest, key, key_of_listing
@@ -86,6 +88,8 @@ def prepare_page(snapshot: Snapshot, page: Page, shop: str) -> PageRecord:
     url = clean(snapshot.url or page.url)
     of_body = digest(snapshot.body)
     next_url = snapshot.next_url if page.kind == "list" else None
+    if page.kind == "detail" and page.products[0].confidence < LIKELY and not addresses.listing_address(url or "")[1]:
+        page = replace(page, kind="other", products=[], provenances=[])  # a listing's last page, with one card
     named = [
         (one, how) for one, how in zip(page.products, page.provenances, strict=True) if one.title or one.url or one.sku
     ]

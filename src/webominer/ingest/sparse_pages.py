@@ -5,12 +5,13 @@ import pickle
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from webominer.ingest.kept_pages import kept_pages
 from webominer.warehouse.database import Database
+from webominer.warehouse.history.observations import LIKELY
 from webominer.warehouse.records import PageRecord
-from webominer.warehouse.schema.core import company, page
+from webominer.warehouse.schema.core import company, observation, page
 
 Item = TypeVar("Item")
 
@@ -27,7 +28,9 @@ def setting_aside(items: Iterable[Item], file: IO[bytes]) -> Iterator[Item]:
 
 
 def _is_sparse(one: PageRecord) -> bool:
-    return bool(one.deflated) and len(one.products) < _ENOUGH and one.kind != "detail" and not one.failure
+    # An unlikely product page may be a list of one.
+    is_product_page = one.kind == "detail" and any(product.confidence >= LIKELY for product in one.products[:1])
+    return bool(one.deflated) and len(one.products) < _ENOUGH and not is_product_page and not one.failure
 
 
 def set_aside(file: IO[bytes]) -> Iterator[PageRecord]:
@@ -38,12 +41,13 @@ def set_aside(file: IO[bytes]) -> Iterator[PageRecord]:
 
 
 def stored_before(database: Database, company_ids: Iterable[int]) -> Iterator[PageRecord]:
-    """Pages that gave no products, of the shops that have just learned a template. They may give some now."""
+    """Pages that gave no likely product, of the shops that have just learned a template. They may give some now."""
     for company_id in company_ids:
         with database.read() as connection:
             shop = connection.execute(select(company).where(company.c.id == company_id)).first()
         if shop and not _templates(shop.next_wrapper) <= _templates(shop.wrapper):
-            is_empty = (page.c.products == 0) & page.c.failure.is_(None)
+            is_unlikely = exists().where(observation.c.page_id == page.c.id, observation.c.confidence < LIKELY)
+            is_empty = ((page.c.products == 0) | ((page.c.products == 1) & is_unlikely)) & page.c.failure.is_(None)
             yield from kept_pages(database.read, page.c.company_id == company_id, is_empty)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from webominer.errors import UsageError
 from webominer.warehouse import rows, shops
@@ -72,6 +72,16 @@ def decide(connection: Connection, doubts: list[dict[str, Any]], is_accepted: bo
     return counts
 
 
+def reconsider(connection: Connection, company_id: int) -> Counter[str]:
+    """Judge the doubtful readings of the last visit again, now that all its pages are in."""
+    return _replay_last_visits(connection, company_id, offer.c.flag == "doubtful")
+
+
+def _replay_last_visits(connection: Connection, company_id: int, condition: ColumnElement[bool]) -> Counter[str]:
+    chosen = select(offer.c.id, offer.c.last_seen).where(offer.c.company_id == company_id, condition)
+    return replay(connection, company_id, {row.id: row.last_seen + SAME_VISIT for row in connection.execute(chosen)})
+
+
 def mark_template(
     connection: Connection, company_id: int, template: str, verdict: str, at: datetime, slot: str | None = None
 ) -> Counter[str]:
@@ -99,9 +109,7 @@ def mark_template(
         affected = read_so.where(seen.offer_id.in_(offers), seen.method_key.in_(methods), recent)
         counts.update(replay_whole(connection, company_id, connection.scalars(affected).all()))
     if verdict == "verified":
-        # For their confidence, which only their last visits settle.
-        current = select(offer.c.id, offer.c.last_seen).where(offer.c.company_id == company_id, ~offer.c.gone)
-        replay(connection, company_id, {row.id: row.last_seen + SAME_VISIT for row in connection.execute(current)})
+        _replay_last_visits(connection, company_id, ~offer.c.gone)  # for their confidence
         verified = seen.method_key.in_(methods.where(known.price_slot == slot) if slot else methods)
         doubts = [
             one

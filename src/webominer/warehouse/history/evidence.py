@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from datetime import datetime
+from heapq import nsmallest
 
 from sqlalchemy import Connection, func, select
 
@@ -12,21 +13,22 @@ from webominer.warehouse.fields import TERMS
 from webominer.warehouse.history.methods import STATED, UNRECORDED, Methods
 from webominer.warehouse.history.observations import Look, Observation, Terms
 from webominer.warehouse.history.state import State
+from webominer.warehouse.identity.grouping import SAME_VISIT
 from webominer.warehouse.keys import CATALOGUE
-from webominer.warehouse.schema.core import observation
+from webominer.warehouse.schema.core import observation, page
 from webominer.warehouse.schema.identity import card, look
 
 OWN_KEY = func.coalesce(card.c.url_key, card.c.sku_key, card.c.title_key)
 """Under this key, a look says that the product itself is gone."""
 
-_LEAST_SHIFTED = 2
+_PAGES_ASKED = 20
 
 
 class Evidence:
     def __init__(self, connection: Connection, company_id: int) -> None:
         self._connection = connection
         self._company_id = company_id
-        self._shifted: dict[object, bool] = {}
+        self._moved: dict[object, tuple[int, int]] = {}
         self.methods = Methods(connection, company_id)
 
     def observations(
@@ -83,20 +85,28 @@ class Evidence:
         found = rows.where_in(self._connection, select(seen.offer_id, seen.at), seen.page_id, page_ids)
         return dict(sorted(tuple(row) for row in found))
 
-    def has_shifted(self, new: Observation) -> bool:
-        """Whether most prices on this page moved as they came to be read from this observation's place."""
+    def moved_with(self, new: Observation) -> tuple[int, int]:
+        """Of the known prices that this visit read from the observation's template, how many moved into its place."""
         question = (new.page_id, new.method.place)
-        if question not in self._shifted:
+        if question not in self._moved:
+            near = select(page.c.id, page.c.at).where(page.c.company_id == self._company_id, page.c.products > 0)
+            pages = self._connection.execute(near.where(page.c.at.between(new.at - SAME_VISIT, new.at + SAME_VISIT)))
+            nearest = nsmallest(_PAGES_ASKED, pages, key=lambda row: (row.id != new.page_id, abs(row.at - new.at)))
             seen, earlier = observation.c, observation.alias().c
-            last = select(earlier.price).where(earlier.offer_id == seen.offer_id, earlier.at < seen.at)
-            last = last.where(earlier.price.is_not(None)).order_by(earlier.at.desc(), earlier.price).limit(1)
-            query = select(seen.method_key, seen.price, seen.old_price, last.scalar_subquery())
-            moved = [
-                self.methods[how].place == new.method.place and before not in (price, old_price)
-                for how, price, old_price, before in self._connection.execute(
-                    query.where(seen.page_id == new.page_id)
-                ).all()
-                if price is not None and before is not None
-            ]
-            self._shifted[question] = sum(moved) >= _LEAST_SHIFTED and 2 * sum(moved) > len(moved)
-        return self._shifted[question]
+            last = (
+                select(earlier.price)
+                .join(card, card.c.id == earlier.card_id)
+                .order_by(earlier.at.desc(), earlier.price)
+            )
+            last = last.where(earlier.offer_id == seen.offer_id, earlier.at < seen.at, card.c.role != "related")
+            before = last.where(earlier.price.is_not(None)).limit(1).scalar_subquery().label("before")
+            query = select(*seen["offer_id", "at", "method_key", "price", "old_price"], before)
+            found = rows.where_in(self._connection, query, seen.page_id, [row.id for row in nearest])
+            moved = {
+                row.offer_id: method.place == new.method.place and row.before not in (row.price, row.old_price)
+                for row in sorted(found, key=lambda row: abs(row.at - new.at), reverse=True)
+                if row.price is not None and row.before is not None
+                if (method := self.methods[row.method_key]).place[:2] == new.method.place[:2]
+            }
+            self._moved[question] = sum(moved.values()), len(moved)
+        return self._moved[question]

@@ -11,6 +11,9 @@ from webominer.warehouse.identity.grouping import SAME_VISIT
 SURE = 0.8
 """A reading with less confidence cannot overrule another."""
 
+LIKELY = 0.5
+"""A reading with less confidence is more often wrong than right."""
+
 # The bits of `Observation.marks`.
 ACCEPTED = 1
 REJECTED = 2

@@ -4,16 +4,15 @@ from collections.abc import Callable
 from enum import StrEnum
 
 from webominer.warehouse.history.methods import UNRECORDED
-from webominer.warehouse.history.observations import ACCEPTED, PRICE_CORRECTED, SURE, Observation
+from webominer.warehouse.history.observations import ACCEPTED, LIKELY, PRICE_CORRECTED, SURE, Observation
 
 JUMP = 50
 """A price that moves by this factor or more has probably lost or gained a decimal mark."""
 
-_DOUBTFUL = 0.5  # the confidence that a reading needs in a place that has not changed
 _DROP = 0.15
 
-HasShifted = Callable[[Observation], bool]
-"""Whether most prices on an observation's page moved when they were first read from its place."""
+MovedWith = Callable[[Observation], tuple[int, int]]
+"""As `Evidence.moved_with`."""
 
 
 class Move(StrEnum):
@@ -25,7 +24,7 @@ class Move(StrEnum):
     DOUBTFUL = "doubtful"
 
 
-def judge(old: Observation, new: Observation, waiting: Observation | None, has_shifted: HasShifted) -> Move:
+def judge(old: Observation, new: Observation, waiting: Observation | None, moved_with: MovedWith) -> Move:
     before, after = old.terms, new.terms
     assert before.price is not None and after.price is not None
     if not new.follows(old, PRICE_CORRECTED) or old.has_failed_audit or new.has_failed_audit:
@@ -41,16 +40,22 @@ def judge(old: Observation, new: Observation, waiting: Observation | None, has_s
     if low and high >= JUMP * low:
         return Move.HUNDREDFOLD
     if not is_recorded or not new.method.version:
-        is_doubtful = not new.is_sure and old.method == new.method and _has_dropped(old, new, _DOUBTFUL)
+        is_doubtful = not new.is_sure and old.method == new.method and _has_dropped(old, new, LIKELY)
     elif (old.method.place, old.method.amounts) == (new.method.place, new.method.amounts):
-        is_doubtful = _has_dropped(old, new, _DOUBTFUL if new.method.price_slot else SURE)
+        is_doubtful = _has_dropped(old, new, LIKELY if new.method.price_slot else SURE)
     else:
         # A misreading repeats, so seeing it again confirms nothing.
         repeats = waiting is not None and waiting.method.place == new.method.place and waiting.is_sure
         is_sale = after.old_price == before.price or before.old_price == after.price
         has_moved = old.method.place != new.method.place and not is_sale
-        is_doubtful = not new.is_sure or (has_moved and (repeats or has_shifted(new)))
+        is_doubtful = not new.is_sure or (has_moved and (repeats or _most_moved(old, new, moved_with)))
     return Move.DOUBTFUL if is_doubtful else Move.CHANGE
+
+
+def _most_moved(old: Observation, new: Observation, moved_with: MovedWith) -> bool:
+    """A new layout is believed if it leaves most prices as they were."""
+    moved, known = moved_with(new)
+    return 2 * moved > known and (moved > 1 or old.role == new.role == "list")
 
 
 def is_no_surer(new: Observation, old: Observation) -> bool:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from webominer.warehouse.history.observations import ACCEPTED, MISREAD, REJECTED, Observation, strongest
-from webominer.warehouse.history.price_moves import HasShifted, Move, is_no_surer, judge
+from webominer.warehouse.history.price_moves import Move, MovedWith, is_no_surer, judge
 from webominer.warehouse.history.state import State
 
 SETTLING = timedelta(days=7)
@@ -20,7 +20,7 @@ class PriceEvent(NamedTuple):
     new: Observation
 
 
-def follow_price(state: State, visit: list[Observation], has_shifted: HasShifted) -> PriceEvent | None:
+def follow_price(state: State, visit: list[Observation], moved_with: MovedWith) -> PriceEvent | None:
     """Bring the state up to date, and give what is to be recorded. `visit` is ranked."""
     priced = strongest([_with_currency(state, one) for one in visit if _states_price(state, one)])
     if not priced:
@@ -33,11 +33,11 @@ def follow_price(state: State, visit: list[Observation], has_shifted: HasShifted
     event, unrecorded = None, []
     if challenge:
         old, new = challenge
-        move = judge(old, new, state.waiting, has_shifted) if old else Move.BASELINE
+        move = judge(old, new, state.waiting, moved_with) if old else Move.BASELINE
         if move is Move.CURRENCY and state.before_switch and state.before_switch.terms.currency == new.terms.currency:
             old, state.switch, state.before_switch = state.before_switch, None, None
             is_comparable = old.terms.price is not None and not _same(old, new)
-            move = judge(old, new, None, has_shifted) if is_comparable else Move.BASELINE
+            move = judge(old, new, None, moved_with) if is_comparable else Move.BASELINE
         if move in (Move.HUNDREDFOLD, Move.DOUBTFUL) and _is_witnessed(new, [*priced, *filter(None, [state.waiting])]):
             move = Move.CHANGE
         if move in (Move.HUNDREDFOLD, Move.DOUBTFUL):

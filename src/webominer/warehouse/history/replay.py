@@ -110,6 +110,6 @@ def _beginnings(
 
 
 def _played(evidence: Evidence, state: State, observations: list[Observation], looks: list[Look]) -> Timeline:
-    timeline = Timeline(state, evidence.has_shifted)
+    timeline = Timeline(state, evidence.moved_with)
     timeline.play(observations, looks)
     return timeline

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from webominer.warehouse.history import presence
 from webominer.warehouse.history.observations import DROPPED, FOUND_LATE, Look, Observation, Terms, ranked, visits
-from webominer.warehouse.history.price_moves import HasShifted, Move
+from webominer.warehouse.history.price_moves import Move, MovedWith
 from webominer.warehouse.history.prices import follow_price
 from webominer.warehouse.history.state import State
 from webominer.warehouse.history.stock import follow_stock
@@ -49,13 +49,13 @@ class Checkpoint(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, state: State, has_shifted: HasShifted) -> None:
+    def __init__(self, state: State, moved_with: MovedWith) -> None:
         self.state = state
         self.steps: list[Step] = []
         self.changes: list[Change] = []
         self.anomalies: list[Anomaly] = []
         self.checkpoint: Checkpoint | None = None
-        self._has_shifted = has_shifted
+        self._moved_with = moved_with
         self._last_miss: datetime | None = None
 
     def play(self, observations: Sequence[Observation], looks: Sequence[Look]) -> None:
@@ -91,7 +91,7 @@ class Timeline:
     def _see(self, start: datetime, visit: list[Observation]) -> None:
         state = self.state
         before, flag, last_priced = state.current and state.current.terms, state.flag, state.believed
-        repricing = follow_price(state, visit, self._has_shifted)
+        repricing = follow_price(state, visit, self._moved_with)
         availability, restocking = follow_stock(state, visit)
         terms = self._terms(visit, availability)
         presence.note_places(state, visit)
