@@ -184,14 +184,14 @@ def test_a_template_that_fails_its_audit_is_flagged_until_it_passes(warehouse, s
 
 def test_amounts_are_converted_at_the_rate_of_their_day(sqlite_warehouse, seen, item):
     sqlite_warehouse._store_all(
-        [seen(1, [item("Cap", "10"), item("Disc", currency="XPF")]), seen(2, [item("Cap", "8")])]
+        [seen(1, [item("Cap", "10"), item("Disc", currency="ZMW")]), seen(2, [item("Cap", "8")])]
     )
     sqlite_warehouse.set_rate("USD", "EUR", "0.5")
     (change,) = sqlite_warehouse.changes(kind="price", currency="eur")
     assert (change["previous_price"], change["price"], change["currency"]) == (5, 4, "EUR")
     history = sqlite_warehouse.history(currency="EUR")
-    assert [(row["price"], row["currency"]) for row in history[:3]] == [(5, "EUR"), (4, "EUR"), (10, "XPF")]
-    assert "XPF" in history.warnings[0]
+    assert [(row["price"], row["currency"]) for row in history[:3]] == [(5, "EUR"), (4, "EUR"), (10, "ZMW")]
+    assert "ZMW" in history.warnings[0]
     assert sqlite_warehouse.change_counts(since=day(2)) == {
         "drop": 1,
         "rise": 0,

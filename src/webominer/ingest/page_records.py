@@ -135,11 +135,11 @@ def _may_load_more(page: Page) -> bool:
 
 
 def _place(prepared: PageRecord, url: str, snapshot: Snapshot) -> None:
+    listing, prepared.is_first = addresses.listing_address(url)
     if prepared.kind == "detail" and prepared.products:
         prepared.listing_key = key(addresses.product_address(url))
         prepared.products[0].url = prepared.products[0].url or url
         return
-    listing, prepared.is_first = addresses.listing_address(url)
     if prepared.is_loose:
         # Later pages often name the first as their address, and some shops name their home page on all.
         prepared.is_first &= not _has_previous_page(snapshot.body)

@@ -28,8 +28,10 @@ def setting_aside(items: Iterable[Item], file: IO[bytes]) -> Iterator[Item]:
 
 
 def _is_sparse(one: PageRecord) -> bool:
-    # An unlikely product page may be a list of one.
-    is_product_page = one.kind == "detail" and any(product.confidence >= LIKELY for product in one.products[:1])
+    # A product page that is unlikely, or has a page number, may be a list of one.
+    is_product_page = (
+        one.kind == "detail" and one.is_first and any(product.confidence >= LIKELY for product in one.products[:1])
+    )
     return bool(one.deflated) and len(one.products) < _ENOUGH and not is_product_page and not one.failure
 
 
@@ -47,7 +49,9 @@ def stored_before(database: Database, company_ids: Iterable[int]) -> Iterator[Pa
             shop = connection.execute(select(company).where(company.c.id == company_id)).first()
         if shop and not _templates(shop.next_wrapper) <= _templates(shop.wrapper):
             is_unlikely = exists().where(observation.c.page_id == page.c.id, observation.c.confidence < LIKELY)
-            is_empty = ((page.c.products == 0) | ((page.c.products == 1) & is_unlikely)) & page.c.failure.is_(None)
+            is_empty = (
+                (page.c.products == 0) | ((page.c.products == 1) & (is_unlikely | ~page.c.is_first))
+            ) & page.c.failure.is_(None)
             yield from kept_pages(database.read, page.c.company_id == company_id, is_empty)
 
 

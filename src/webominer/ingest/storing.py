@@ -16,6 +16,7 @@ from webominer.warehouse import rows, shops, storing
 from webominer.warehouse.database import Database
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import page, page_body
+from webominer.warehouse.schema.identity import card
 from webominer.warehouse.storing import Stored
 
 __all__ = ["Stored", "finish", "store_pages"]
@@ -32,14 +33,16 @@ def store_pages(connection: Connection, records: Sequence[PageRecord], again: bo
 
 
 def _read_outdated_pages_again(connection: Connection, records: Sequence[PageRecord]) -> Counter[str]:
-    """After an upgrade, read the kept pages of these listings first, so that like is compared with like."""
-    listings = {(one.company_id, one.listing_key) for one in records if one.reader}
+    """After an upgrade, first read again the kept pages that these are compared with, so that like meets like."""
+    read = [one for one in records if one.reader]
     is_outdated = page.c.reader.is_(None) | ~page.c.reader.startswith(f"{EXTRACTOR_VERSION}|")
-    kept = select(*page.c["id", "company_id", "listing_key"]).join_from(page_body, page).where(is_outdated)
-    addresses = {one.address_key for one in records if one.reader}
-    found = [row for row in rows.where_in(connection, kept, page_body.c.address_key, addresses) if row[1:] in listings]
+    kept = select(page.c.company_id, page.c.listing_key).join_from(page_body, page).where(is_outdated).distinct()
+    found = rows.where_in(connection, kept, page_body.c.address_key, {one.address_key for one in read})
+    products = {showing.sign.url_key for one in read for showing in one.showings} - {None}
+    found += rows.where_in(connection, kept.join(card, card.c.page_id == page.c.id), card.c.url_key, products)
+    company_ids = {one.company_id for one in read}
     changes: Counter[str] = Counter()
-    for company_id, listing_key in {row[1:] for row in found}:
+    for company_id, listing_key in {tuple(row) for row in found if row.company_id in company_ids}:
         extractor = Extractor(shops.shop_settings(connection, [company_id], proposed=True))
         of_listing = (page_body.c.company_id == company_id, page.c.listing_key == listing_key, is_outdated)
         for old in map(extractor, kept_pages(lambda: nullcontext(connection), *of_listing)):
