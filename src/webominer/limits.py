@@ -34,8 +34,9 @@ PAGE_ELEMENTS = 2_000_000
 PAGE_CHARACTERS = 30_000_000
 """Of text, without scripts and style sheets."""
 
-PAGE_AMOUNTS = 150_000
-"""Each may become a card, and a card needs far more memory than an element."""
+PAGE_PARTS = 3_000_000
+"""Elements, texts and amounts together, each counted by the memory that it needs."""
+PARTS_OF_A_TEXT, PARTS_OF_AN_AMOUNT = 3, 10
 
 ARCHIVE_MEMBERS = 1_000_000
 

@@ -19,7 +19,7 @@ STATED = {
     "A page, a response": "limits.PAGE_BYTES",
     "Elements in a page": "limits.PAGE_ELEMENTS",
     "Characters of text": "limits.PAGE_CHARACTERS",
-    "Amounts of money": "limits.PAGE_AMOUNTS",
+    "Parts of a page": "limits.PAGE_PARTS",
     "Members of an archive": "limits.ARCHIVE_MEMBERS",
     "Levels of archives": "sources.reading.DEEPEST",
     "Times its own size": "sources.streams.INFLATION",

@@ -76,6 +76,16 @@ def test_a_page_in_any_encoding_gives_the_same_products(encoding, declared):
     assert (first.title, first.price, first.currency) == ("Ashgrove Café Lamp", Decimal("19.50"), "EUR")
 
 
+@pytest.mark.parametrize(
+    ("limit", "html", "message"),
+    [("PAGE_PARTS", "<p>" + "$1 " * 9, "limit of 50 parts"), ("PAGE_CHARACTERS", "<p>" + "a" * 51, "50 characters")],
+)
+def test_a_page_that_would_not_fit_in_memory_is_refused(limit, html, message, monkeypatch):
+    monkeypatch.setattr(limits, limit, 50)
+    with pytest.raises(webominer.LimitError, match=message):
+        webominer.extract(html)
+
+
 def test_a_page_past_a_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "PAGE_ELEMENTS", 10)
     with pytest.raises(webominer.WebominerError, match="limit of 10 elements"):

@@ -9,9 +9,9 @@ from functools import lru_cache
 from itertools import accumulate
 
 from webominer import limits
-from webominer.errors import LimitError
 from webominer.page import objects as flag
 from webominer.page.content import Content, read_content
+from webominer.page.dom import too_many_parts
 from webominer.page.numbers import NUMBER, ambiguous_mark, decimal_mark, value_of
 from webominer.page.objects import Separator
 from webominer.page.sign_search import BREAK, PRODUCT_WORDS, SIGN_AFTER, SIGN_BEFORE, is_weak, listed_sign
@@ -79,6 +79,8 @@ class _Scanner:
         self.text = self.written.replace("İ", "i").lower()
         self.reversed = self.text[::-1]
         self.offsets = list(accumulate(map(_WITH_ITS_BREAK, map(len, self.written.split(BREAK)[:-1]))))
+        room = limits.PAGE_PARTS - len(content.separators) - limits.PARTS_OF_A_TEXT * len(content.objects)
+        self.most = room // limits.PARTS_OF_AN_AMOUNT
         self.has_pounds = "£" in self.text
         self.amounts: list[Amount] = []
         self.consumed = 0
@@ -291,8 +293,8 @@ class _Scanner:
         if (high := _BARE_HIGH_END.match(self.text, end)) and (value_of(high[1]) or 0) > value:
             amount.range_end = amount.range_end or -1
         self.amounts.append(amount)
-        if len(self.amounts) > limits.PAGE_AMOUNTS:
-            raise LimitError(f"the page has more than the limit of {limits.PAGE_AMOUNTS:,} amounts")
+        if len(self.amounts) > self.most:
+            raise too_many_parts()
         self.consumed = end
 
     def _settle_marks(self) -> None:

@@ -8,7 +8,7 @@ from turbohtml import Comment, Document, Element, Node, Text
 from webominer import limits
 from webominer.errors import LimitError
 
-__all__ = ["Comment", "Document", "Element", "Node", "Text", "parse", "too_many_elements"]
+__all__ = ["Comment", "Document", "Element", "Node", "Text", "parse", "too_many_elements", "too_many_parts"]
 
 _SHORTEST_TAG = len("<p>")
 
@@ -27,6 +27,9 @@ def parse(html: bytes | str) -> Document:
     document = turbohtml.parse(html, detect_encoding=True, positions=False, allow_declarative_shadow_roots=False)
     if is_large and document.xpath(f"count(//*) > {limits.PAGE_ELEMENTS}"):
         raise too_many_elements()
+    parts = f"count(//*) + {limits.PARTS_OF_A_TEXT} * count(//text()[normalize-space()])"
+    if is_large and document.xpath(f"{parts} > {limits.PAGE_PARTS}"):
+        raise too_many_parts()
     if len(html) > limits.PAGE_CHARACTERS and _characters(document) > limits.PAGE_CHARACTERS:
         raise LimitError(f"the page has more than the limit of {limits.PAGE_CHARACTERS:,} characters of text")
     return document
@@ -34,6 +37,13 @@ def parse(html: bytes | str) -> Document:
 
 def too_many_elements() -> LimitError:
     return LimitError(f"the page has more than the limit of {limits.PAGE_ELEMENTS:,} elements")
+
+
+def too_many_parts() -> LimitError:
+    return LimitError(
+        f"the page has more than the limit of {limits.PAGE_PARTS:,} parts: an element counts as 1,"
+        f" a text as {limits.PARTS_OF_A_TEXT} and an amount as {limits.PARTS_OF_AN_AMOUNT}"
+    )
 
 
 def _characters(document: Document) -> int:

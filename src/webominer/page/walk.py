@@ -28,6 +28,7 @@ _SPECIAL = frozenset((*_WITHOUT_A_BOX, *_LEAF_CLASSES, *_OPAQUE, *TAG_FLAGS, "a"
 _LANDMARKS = flag.HEADER | flag.FOOT
 _SECTIONS = ("main", "article", "li")
 _DEEPEST = 600
+_REMEMBERED = 100_000
 _LONGEST_RUN = 10_000
 
 _Special = tuple[type[Separator], int, type[ContentObject] | None, bool]
@@ -92,7 +93,9 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list
             if written in known_classes:
                 classes, flags = known_classes[written]
             else:
-                classes, flags = known_classes[written] = written or "", class_flags(written or "")
+                classes, flags = written or "", class_flags(written or "")
+                if count < _REMEMBERED:
+                    known_classes[written] = classes, flags
             flags |= parent.flags
             if special is None:
                 separator, leaf_class, is_section = Separator(), None, in_section
