@@ -9,6 +9,7 @@ from webominer.sources.catalogue.layout import Layout
 from webominer.sources.catalogue.shop_systems import Record
 from webominer.sources.catalogue.vocabulary import meaning
 
+_OF_TODAY = ("availability", "stock", "sale_price", "old_price")
 _OF_THE_PRODUCT = "line title sku gtin mpn brand condition currency date valid_from clock".split()
 
 
@@ -60,8 +61,6 @@ def _spread(layout: Layout, row: Row, record: Record) -> Iterator[Record]:
         if shop:
             shared = {name: record[name] for name in _OF_THE_PRODUCT if name in record} | {"shop": shop, "has": ()}
         else:
-            shared = {name: cell for name, cell in record.items() if name not in ("availability", "stock")} | {
-                "date": day
-            }
+            shared = {name: cell for name, cell in record.items() if name not in _OF_TODAY} | {"date": day}
         sign = row.signs.get(position) or layout.heading(position).currency
         yield shared | own | {"price_sign": sign, "column": position}

@@ -51,7 +51,7 @@ class RowPrices:
             self._sales += 1
             self._dearer_sales += sale > price
         if sale and (not price or sale < price) and self._dates.is_sale_on(record, at):
-            is_recommended = "list" in self._headings["price"].marks and self._layout.format == "table"
+            is_recommended = "list" in self._headings.get("price", Heading()).marks and self._layout.format == "table"
             price, regular = sale, regular if is_recommended else price
         product.price = price
         product.old_price = next((one for one in (regular, old) if one and (not price or one > price)), None)
