@@ -14,7 +14,7 @@ class RowCurrencies:
         self._currency = options.currency
         self._usual_currency = options.remembered.currency if options.remembered else None
         self._headings = {name: layout.heading(position) for name, position in layout.places.items()}
-        self._tell = problems.tell
+        self._tell, self._is_for_loading = problems.tell, problems.strict
 
     def of_price(self, record: Record) -> str | None:
         """What a row names is never replaced by what the user gave for rows that name none."""
@@ -40,7 +40,7 @@ class RowCurrencies:
             self._tell(shown, "currency", "is not understood as a currency; write a code such as EUR", is_fatal=True)
         elif self._currency:
             self._tell(shown, "currency", f"cannot be {self._currency}, the currency that was given", is_fatal=True)
-        else:
+        elif self._is_for_loading:
             self._tell(shown, "currency", f"may be {' or '.join(codes[:3])}; give --currency to compare these prices")
         return None
 
