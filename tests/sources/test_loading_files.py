@@ -276,6 +276,24 @@ def test_what_the_product_writes_loads_back(market, here, command, format):
             assert (current(here, names), news(here)) == (current(original, names), news(original))
 
 
+def test_several_exports_of_one_warehouse_are_the_same_offers(here, tmp_path):
+    with Warehouse("first.db") as first:
+        for number, prices in enumerate([{"a": 9, "b": 5}, {"a": 8, "b": 5}], 1):
+            first.load(write("mine.csv", prices, on=number))
+        Path("out").mkdir()
+        for what in ("history", "observations", "offers"):
+            assert run("export", what, f"out/{what}.csv", "--db", "first.db").exit_code == 0
+        for warehouse in (here, first):
+            warehouse.load("out")
+            assert (offers(warehouse), news(warehouse)) == (["mine a 8.00", "mine b 5.00"], ["02 price Product a"])
+
+
+def test_two_files_of_one_time_may_show_the_same_offer(here):
+    codes = write("codes.csv", "sku,title,price,gtin\na,Product a,9,4012345670011")
+    here.load(write("prices.csv", {"a": 9}), codes, shop="mine", at="2025-01-01")
+    assert offers(here) == ["mine a 9.00"]
+
+
 def test_a_users_own_tuples_are_counted(sqlite_db):
     examples = Path(__file__).parents[2] / "examples" / "patterns"
     result = run("load", examples / "library.html", "--patterns", examples / "article.toml", "--db", sqlite_db)

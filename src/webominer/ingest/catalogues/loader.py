@@ -23,6 +23,7 @@ from webominer.sources.catalogue.entries import Entry
 from webominer.sources.catalogue.reading import Catalogue, read, shortened
 from webominer.sources.catalogue.report import CatalogueReport, ShopReport
 from webominer.sources.catalogue.sheets import NoCatalogueError
+from webominer.sources.catalogue.shop_systems import OWN
 from webominer.sources.file_names import series_name
 from webominer.sources.snapshot import Snapshot
 from webominer.tuples import Product
@@ -82,20 +83,31 @@ class CatalogueLoader:
             with self.database.read() as connection:
                 files = [table.source for table in tables if table.source and not table.url]
                 names = shop_names(connection, files, self.report.warnings)
-        for count, table in enumerate(sorted(tables, key=lambda table: table.at)):
-            self._done, self._step = count / len(tables), 1 / len(tables)
-            self._load_table(table, self.shop or names.get(table.source) or addresses.shop_name(table.url or ""))
+        self._step = 1 / len(tables)
+        waiting = [(table, len(tables) > 1) for table in sorted(tables, key=lambda table: table.at)]
+        for table, may_wait in waiting:
+            shop = self.shop or names.get(table.source) or addresses.shop_name(table.url or "")
+            catalogue, options = self._read(table, shop)
+            if catalogue.lacks_codes and may_wait and table.is_file:
+                waiting.append((table, False))  # until an export of the offers has brought their codes
+            else:
+                self._load_table(catalogue, table, shop, options)
+                self._done += self._step
+            del catalogue
         self._changes.update(self._looks.finish())
         self.report.warnings += self._copies.warnings()
         conclude(self.report, self.database, self._company_ids, self._changes)
         return self.report
 
-    def _load_table(self, table: Table, shop: str) -> None:
+    def _read(self, table: Table, shop: str) -> tuple[Catalogue, Options]:
         with self.database.read() as connection:
             options = replace(self.options, remembered=memory.remembered(connection, shop))
-        name = table.source or "the rows"
-        is_read = isinstance(table.content, Catalogue)
-        catalogue = table.content if is_read else read(table.content, name, options, table.at)
+        if isinstance(table.content, Catalogue):
+            return table.content, options
+        return read(table.content, table.source or "the table", options, table.at), options
+
+    def _load_table(self, catalogue: Catalogue, table: Table, shop: str, options: Options) -> None:
+        name = catalogue.report.source
         if isinstance(catalogue.failure, NoCatalogueError) and not table.is_named and not catalogue.has_headings:
             self.report.warnings.append(f"{name} was passed over: it has no headings of products and prices")
             return
@@ -106,6 +118,8 @@ class CatalogueLoader:
             self._looks.mark_unread([shop], table)
             return
         shop = self._own_shop(catalogue, shop)
+        if catalogue.report.format == OWN:
+            records.borrow_codes(self.database, catalogue.entries)
         self.report.without_currency += sum(
             bool(it.product.price and not it.product.currency) for it in catalogue.entries
         )

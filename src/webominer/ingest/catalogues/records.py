@@ -9,14 +9,17 @@ from sqlalchemy import Connection, select
 
 from webominer.ingest.cleaning import clean, clean_product
 from webominer.sources.catalogue.entries import Entry
-from webominer.warehouse import rows
+from webominer.sources.file_names import series_name
+from webominer.warehouse import rows, shops
 from webominer.warehouse.database import Database
 from webominer.warehouse.identity.cards import showings
-from webominer.warehouse.keys import CATALOGUE, digest
+from webominer.warehouse.keys import CATALOGUE, digest, key
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.catalogues import own_offer
 from webominer.warehouse.schema.core import observation, offer
 from webominer.warehouse.schema.identity import card
+
+_CODES = ("sku", "url", "gtin", "image", "seller", "condition")
 
 PAGE_ROWS = 5000
 """A long catalogue is stored as several pages, so that memory does not grow with it."""
@@ -56,7 +59,8 @@ def as_page(entries: Sequence[Entry], shop: str, at: datetime, source: str) -> P
         source=clean(source),
         digest=digest_of(entries),
         kind="list",
-        address_key=CATALOGUE,
+        # Two files that show one offer at one time are not one page that shows it twice.
+        address_key=key(f"catalogue {series_name(source)}"),
         listing_key=CATALOGUE,
         products=products,
         showings=showings(products, "list", CATALOGUE),
@@ -115,3 +119,21 @@ def borrow_titles(database: Database, entries: list[Entry]) -> None:
         if len(found[product.sku]) == 1:
             product.title, brand, gtin = min(found[product.sku])
             product.brand, product.gtin = product.brand or brand, product.gtin or gtin
+
+
+def borrow_codes(database: Database, entries: list[Entry]) -> None:
+    """An exported history names an offer by its title alone. A stored offer of that title says which it is."""
+    by_shop = defaultdict(list)
+    for entry in entries:
+        if not entry.product.sku:
+            by_shop[entry.shop].append(entry.product)
+    for shop, products in by_shop.items():
+        with database.read() as connection:
+            query = select(*offer.c["title", *_CODES]).where(offer.c.company_id == shops.find(connection, shop or ""))
+            found = defaultdict(list)
+            for row in rows.where_in(connection, query, offer.c.title, {product.title for product in products}):
+                found[row.title].append(row)
+        for product in products:
+            if len(found[product.title]) == 1 and product.url in (None, found[product.title][0].url):
+                for name in _CODES:
+                    setattr(product, name, getattr(product, name) or getattr(found[product.title][0], name))

@@ -23,6 +23,8 @@ Groups = dict[tuple[str, datetime], list[Entry]]
 Ends = dict[datetime, list[tuple[str, str | None]]]
 """The shops and ids of the offers that went away, by time."""
 
+_IDENTITY = ("company_id", "digest", "address_key")
+
 Part = tuple[str, datetime, list[Entry]]
 
 
@@ -68,8 +70,8 @@ class FileWriter:
     def _drop_other_readings(self, connection: Connection, always: bool) -> None:
         """A corrected file replaces what it said of the same offers at the same time."""
         kept = {(self.company_ids[shop], at): page_ids for (shop, at), page_ids in self.page_ids.items()}
-        query = select(*page.c["id", "company_id", "at", "digest"])
-        query = query.where(page.c.source == self._table.source, page.c.address_key == CATALOGUE)
+        query = select(*page.c["id", "company_id", "at", "digest", "address_key"])
+        query = query.where(page.c.source == self._table.source, page.c.listing_key == CATALOGUE)
         found = rows.where_in(connection, query, page.c.company_id, set(self.company_ids.values()))
         others = [row for row in found if row.id not in kept.get((row.company_id, row.at), [row.id])]
         shown = {
@@ -78,7 +80,9 @@ class FileWriter:
         }
         for row in others:
             if always or not shown[row.company_id, row.at].isdisjoint(records.offer_ids(connection, row.id)):
-                emptied = replace(records.as_page([], "", row.at, ""), company_id=row.company_id, digest=row.digest)
+                emptied = replace(
+                    records.as_page([], "", row.at, ""), **{name: getattr(row, name) for name in _IDENTITY}
+                )
                 self.changes.update(store_pages(connection, [emptied], again=True).changes)
                 rows.delete_in(connection, page.c.id, [row.id])
 

@@ -21,6 +21,7 @@ from webominer.sources.catalogue.layout import NAMES, listed
 from webominer.sources.catalogue.options import Options
 from webominer.sources.catalogue.report import CatalogueReport, SheetReport
 from webominer.sources.catalogue.sheets import NoCatalogueError, Sheet
+from webominer.sources.catalogue.shop_systems import OWN
 from webominer.sources.catalogue.vocabulary import bare_words, meaning
 from webominer.sources.file_names import time_in_name
 from webominer.tuples import PRODUCT_FIELDS, Product
@@ -41,9 +42,17 @@ class Catalogue:
     failure: WebominerError | None = None
 
     @property
+    def lacks_codes(self) -> bool:
+        """Whether it is one of our own histories, which have no SKUs and no addresses."""
+        return self.report.format == OWN and self._fields().isdisjoint(("sku", "url"))
+
+    def _fields(self) -> set[str | None]:
+        return {column.field for sheet in self.report.sheets for column in sheet.columns}
+
+    @property
     def has_headings(self) -> bool:
         """Whether it looks meant as a catalogue, even if it cannot be read as one."""
-        fields = {column.field for sheet in self.report.sheets for column in sheet.columns}
+        fields = self._fields()
         return bool(fields & {"price", "gtin", "cost"}) and not fields.isdisjoint(NAMES)
 
 
