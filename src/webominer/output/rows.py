@@ -103,6 +103,11 @@ class Rows(Answer[Row]):
         self.total = len(self) if total is None else total
         self.warnings = list(dict.fromkeys(warnings))
 
+    def _without(self, names: Iterable[str]) -> Rows:
+        left_out = set(names)
+        kept = [name for name in self.columns if name not in left_out]
+        return Rows(({name: row[name] for name in kept} for row in self), kept, total=self.total, warnings=self.warnings)
+
     def _names(self) -> list[str]:
         # A program may have added keys to the rows.
         return list(

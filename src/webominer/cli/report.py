@@ -1,0 +1,62 @@
+"""`webominer report`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from webominer.cli.filter_options import filter_flags
+from webominer.cli.options import db_option, output_option
+from webominer.cli.output import note
+
+
+@click.command()
+@click.argument("own_shop", metavar="[SHOP]", required=False)
+@click.option("--since", metavar="DATE", help="The start of the period: a day, or an age. [default: 7d]")
+@click.option("--words", help="Only offers with these words.")
+@click.option("--with-costs", is_flag=True, help="Add your costs and suggested prices. They are never sent.")
+@click.option("--notify", metavar="ADDRESS", multiple=True, help="Send it, as to mailto://... Repeatable.")
+@click.option("--format", type=click.Choice(["html", "xlsx", "text"]), help="[default: by the file's ending, else html]")
+@output_option
+@filter_flags
+@db_option
+def command(
+    own_shop: str | None,
+    shop: tuple[str, ...] | None,
+    with_costs: bool,
+    notify: tuple[str, ...],
+    format: str | None,
+    output: Path | None,
+    db: str,
+    **question: Any,
+) -> None:
+    """Put the week on one page with charts, or into a workbook.
+
+    It has the position of your SHOP, the biggest moves, stock-outs, new products, false sales, and how far the data can
+    be trusted. SHOP defaults to the only shop that has costs. --shop chooses the rivals.
+
+    \b
+    Examples:
+      webominer report mine -o week.html
+      webominer report mine --since 30d --with-costs -o month.xlsx
+      webominer report mine --notify env:WEBOMINER_NOTIFY
+    """
+    from webominer import Warehouse
+    from webominer.analysis.report.contents import choose_format
+
+    is_glance = not (output or format or notify) and sys.stdout.isatty()
+    format = choose_format(output or ("report" if notify else None), "text" if is_glance else format)
+    question = {name: value for name, value in question.items() if value is not None} | {"rivals": shop}
+    with Warehouse(db, create=False) as warehouse:
+        if output or not notify:
+            report = warehouse.report(own_shop, with_costs=with_costs, **question)
+            report.save(output, format)
+            for warning in report.warnings if format != "text" else ():
+                note(f"Warning: {warning}")
+            if not report.shop:
+                note("To add your position among your rivals, name your shop: webominer report SHOP")
+            if output or is_glance:
+                note(f"Wrote {output}." if output else "For the page with charts, add -o report.html.")
+        for service in warehouse.send_report(notify, own_shop, format=format, **question):
+            note(f"Sent the report to {service}.")
