@@ -53,9 +53,9 @@ def small_objects():
     return (f'{{"r":{record}}}\n' for _ in range(limits.MINED_OBJECTS // 20))
 
 
-def baskets():
+def baskets(cost_of_an_item):
     some = [" ".join(str(int(9999 ** rng.random())) for _ in range(37)) + "\n" for _ in range(5000)]
-    return (some[n % 5000] for n in range(limits.FILE_ITEMS // 41))
+    return (some[n % 5000] for n in range(limits.FILE_ITEMS // (4 + 37 * cost_of_an_item)))
 
 
 def sales():
@@ -75,11 +75,13 @@ CASES = {
         lambda: orders(limits.WHOLE_FILE_BYTES, limits.OBJECTS // 41),
         [f"oem show {{}} --format {format}" for format in ("oem", "json", "csv", "dot")],
     ),
-    "baskets.dat": (baskets, BASKETS),
+    "baskets.dat": (lambda: baskets(1), BASKETS[:1]),
+    "visits.dat": (lambda: baskets(5), BASKETS[1:]),
     "sales.csv": (sales, [*BASKETS, GUIDE]),
+    "budget.json": (lambda: [json.dumps([dict.fromkeys(range(30), 1)] * 2)], ["mine schemas {} --all --top 1"]),
     "budget.dat": (
         same(22),
-        [f"mine {kind} {{}} --min-support 2 --top 1" for kind in ("itemsets", "rules", "schemas")],
+        [f"mine {kind} {{}} --min-support 2 --top 1" for kind in ("itemsets", "rules")],
     ),
 }
 

@@ -211,7 +211,9 @@ def server(warehouse: Warehouse, with_costs: bool) -> Server[Any]:
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
-                types.Tool(name=name, description=tool.__doc__, input_schema=tool.model_json_schema(), annotations=hints)
+                types.Tool(
+                    name=name, description=tool.__doc__, input_schema=tool.model_json_schema(), annotations=hints
+                )
                 for name, tool in tools.items()
             ]
         )
@@ -232,7 +234,9 @@ def server(warehouse: Warehouse, with_costs: bool) -> Server[Any]:
         return types.CallToolResult(content=[types.TextContent(type="text", text=cause)], is_error=True)
 
     about = INSTRUCTIONS if with_costs else f"{INSTRUCTIONS}\nFor costs and suggested prices, {_WITH_COSTS}."
-    return Server("webominer", version=__version__, instructions=about, on_list_tools=list_tools, on_call_tool=call_tool)
+    return Server(
+        "webominer", version=__version__, instructions=about, on_list_tools=list_tools, on_call_tool=call_tool
+    )
 
 
 async def serve(warehouse: Warehouse, with_costs: bool) -> None:

@@ -9,7 +9,9 @@ from webominer.errors import WebominerError
 
 
 @click.command()
-@click.option("--with-costs", is_flag=True, help="Also give your costs, minimum advertised prices and suggested prices.")
+@click.option(
+    "--with-costs", is_flag=True, help="Also give your costs, minimum advertised prices and suggested prices."
+)
 @db_option
 def command(with_costs: bool, db: str) -> None:
     """Let an AI assistant ask the read-only questions, through the Model Context Protocol.

@@ -17,7 +17,9 @@ from webominer.cli.output import note
 @click.option("--words", help="Only offers with these words.")
 @click.option("--with-costs", is_flag=True, help="Add your costs and suggested prices. They are never sent.")
 @click.option("--notify", metavar="ADDRESS", multiple=True, help="Send it, as to mailto://... Repeatable.")
-@click.option("--format", type=click.Choice(["html", "xlsx", "text"]), help="[default: by the file's ending, else html]")
+@click.option(
+    "--format", type=click.Choice(["html", "xlsx", "text"]), help="[default: by the file's ending, else html]"
+)
 @output_option
 @filter_flags
 @db_option

@@ -106,7 +106,9 @@ class Rows(Answer[Row]):
     def _without(self, names: Iterable[str]) -> Rows:
         left_out = set(names)
         kept = [name for name in self.columns if name not in left_out]
-        return Rows(({name: row[name] for name in kept} for row in self), kept, total=self.total, warnings=self.warnings)
+        return Rows(
+            ({name: row[name] for name in kept} for row in self), kept, total=self.total, warnings=self.warnings
+        )
 
     def _names(self) -> list[str]:
         # A program may have added keys to the rows.

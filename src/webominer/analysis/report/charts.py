@@ -13,7 +13,13 @@ WIDTH, HEIGHT = 880, 220
 LEFT, RIGHT, TOP, BOTTOM = 40, 24, 10, 26
 MOST_LINES = 8
 
-_BANDS = ((-10, "Over 10% below"), (-2, "2 to 10% below"), (2, "Within 2%"), (10, "2 to 10% above"), (math.inf, "Over 10% above"))
+_BANDS = (
+    (-10, "Over 10% below"),
+    (-2, "2 to 10% below"),
+    (2, "Within 2%"),
+    (10, "2 to 10% above"),
+    (math.inf, "Over 10% above"),
+)
 
 
 class Line(NamedTuple):
@@ -40,7 +46,9 @@ def level_chart(levels: Iterable[Row], own: str | None) -> LineChart | None:
     times, values = sorted({row["at"] for row in rows}), [100, *(row["level"] for row in rows)]
     if len(times) < 2:
         return None
-    step = next(n * 10**power for power in range(12) for n in (1, 2, 5) if max(values) - min(values) <= 5 * n * 10**power)
+    step = next(
+        n * 10**power for power in range(12) for n in (1, 2, 5) if max(values) - min(values) <= 5 * n * 10**power
+    )
     low, high = step * math.floor(min(values) / step - 0.1), step * math.ceil(max(values) / step + 0.1)
 
     def x(at: datetime) -> float:
@@ -49,7 +57,9 @@ def level_chart(levels: Iterable[Row], own: str | None) -> LineChart | None:
     def y(value: float) -> float:
         return round(TOP + (HEIGHT - TOP - BOTTOM) * float((high - value) / (high - low)), 1)
 
-    lines = [Line(name, [(x(it["at"]), y(it["level"])) for it in series[name]], series[name][-1]["level"]) for name in names]
+    lines = [
+        Line(name, [(x(it["at"]), y(it["level"])) for it in series[name]], series[name][-1]["level"]) for name in names
+    ]
     days = times[:: -math.ceil(len(times) / 7)]
     grid = [(y(value), value) for value in range(low, high + 1, step)]
     return LineChart(lines, grid, [(x(day), day) for day in days], len(series) - len(names))
