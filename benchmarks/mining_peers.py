@@ -1,10 +1,11 @@
-"""Itemsets beside mlxtend's fpgrowth, and sequences beside the prefixspan package.
+"""Itemsets beside mlxtend's fpgrowth and the compiled pyfim, and sequences beside the prefixspan package.
 
-    pip install mlxtend prefixspan
+    pip install mlxtend pyfim prefixspan
     python benchmarks/mining_peers.py ../shared/data/mining
 
 Times are CPU seconds, the best of a few. Ours run from lists of items to the sorted patterns. mlxtend is given
-its one-hot table ready made and already rid of infrequent items, which is its best case.
+its one-hot table ready made and already rid of infrequent items, which is its best case. pyfim's time is
+the better of its fpgrowth and its eclat, from the same lists to patterns that it does not sort.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
+import fim
 import pandas
 from mlxtend.frequent_patterns import fpgrowth
 from mlxtend.preprocessing import TransactionEncoder
@@ -41,7 +43,8 @@ def itemset_miners(path, support):
     counts = Counter(chain.from_iterable(baskets))
     pruned = [[item for item in basket if counts[item] >= support] for basket in baskets]
     table = pandas.DataFrame(TransactionEncoder().fit_transform(pruned))
-    return partial(frequent_itemsets, baskets, support), partial(fpgrowth, table, (support - 0.5) / len(baskets))
+    compiled = [partial(miner, baskets, supp=-support) for miner in (fim.fpgrowth, fim.eclat)]
+    return partial(frequent_itemsets, baskets, support), partial(fpgrowth, table, (support - 0.5) / len(baskets)), *compiled
 
 
 def sequence_miners(path, support):
@@ -55,15 +58,17 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", default="", help="data sets whose name holds this")
     arguments = parser.parse_args()
-    print("| Data | Support | Patterns | Ours, s | Peer, s | Times faster |\n|---|--:|--:|--:|--:|--:|")
+    print("| Data | Support | Patterns | Ours, s | Peer, s | Times faster | pyfim, s |\n|---|--:|--:|--:|--:|--:|--:|")
     misses = 0
     for row in csv.DictReader((arguments.folder / "expected.csv").read_text().splitlines()):
         if arguments.only not in row["dataset"]:
             continue
         [path] = arguments.folder.glob(f"{row['dataset']}.*")
         miners, aim = (itemset_miners, 3) if ".dat" in path.suffixes else (sequence_miners, 5)
-        (ours, count), (theirs, their_count) = map(timed, miners(path, int(row["min_support"])))
+        (ours, count), (theirs, their_count), *compiled = map(timed, miners(path, int(row["min_support"])))
         assert count == their_count == int(row["patterns"]), (row, count, their_count)
+        # pyfim leaves out an itemset of only items that every transaction has.
+        assert all(count - found in (0, 1) for _, found in compiled), (row, compiled)
         misses += theirs / ours < aim
         cells = [
             row["dataset"],
@@ -72,6 +77,7 @@ def main():
             f"{ours:.2f}",
             f"{theirs:.2f}",
             f"{theirs / ours:.1f}",
+            f"{min(compiled)[0]:.2f}" if compiled else "",
         ]
         print(f"| {' | '.join(cells)} |", flush=True)
     return 1 if misses else 0

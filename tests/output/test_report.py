@@ -104,12 +104,15 @@ def test_a_refresh_sends_the_report(run, sqlite_db, inbox):
     assert f"{datetime.now(UTC) - timedelta(days=7):%Y-%m-%d}" in received[0]["title"]
 
 
-def test_the_page_has_charts_and_loads_nothing(browser, sqlite_warehouse):
-    page, asked = browser.new_page(viewport={"width": 390, "height": 800}), []
-    page.route("**/*", lambda route: (asked.append(route.request.url), route.abort()))
-    page.set_content(fill(sqlite_warehouse).report().html())
-    assert page.get_by_text(TRAP).count() == 1
-    assert (asked, page.locator("img, script, [href^=javascript]").count()) == ([], 0)
-    assert page.locator("polyline").count() >= 2 and page.locator("svg.bar").count() >= 5
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
-    page.close()
+def test_the_page_has_charts_and_loads_nothing(chromium, sqlite_warehouse):
+    from playwright.sync_api import sync_playwright
+
+    html, asked = fill(sqlite_warehouse).report().html(), []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 390, "height": 800})
+        page.route("**/*", lambda route: (asked.append(route.request.url), route.abort()))
+        page.set_content(html)
+        assert page.get_by_text(TRAP).count() == 1
+        assert (asked, page.locator("img, script, [href^=javascript]").count()) == ([], 0)
+        assert page.locator("polyline").count() >= 2 and page.locator("svg.bar").count() >= 5
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
