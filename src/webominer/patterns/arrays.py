@@ -1,7 +1,9 @@
 """The few array operations that the miners are built on."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from itertools import count
 from typing import Any
 
@@ -11,10 +13,16 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
-def encode(items: Iterable[Hashable]) -> tuple[Array, list[Hashable]]:
-    """A number for each item, and the item of each number."""
+def encode(items: Iterable[Hashable]) -> tuple[Array, Sequence[Hashable]]:
+    """A number for each item, and the item of each number. Small integers are their own numbers, which is faster."""
+    listed: list[Any] = list(items)
+    if listed and type(listed[0]) is int:
+        with suppress(TypeError, OverflowError):
+            numbers = np.frombuffer(array("q", listed), np.int64)
+            if numbers.min() >= 0 and numbers.max() < min(len(listed), 1 << 20):
+                return numbers, range(numbers.max() + 1)
     codes: defaultdict[Hashable, int] = defaultdict(count().__next__)
-    return np.fromiter(map(codes.__getitem__, items), np.intp), list(codes)
+    return np.fromiter(map(codes.__getitem__, listed), np.intp), list(codes)
 
 
 def ranges(starts: Array, lengths: Array) -> Array:
