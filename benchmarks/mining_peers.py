@@ -44,7 +44,11 @@ def itemset_miners(path, support):
     pruned = [[item for item in basket if counts[item] >= support] for basket in baskets]
     table = pandas.DataFrame(TransactionEncoder().fit_transform(pruned))
     compiled = [partial(miner, baskets, supp=-support) for miner in (fim.fpgrowth, fim.eclat)]
-    return partial(frequent_itemsets, baskets, support), partial(fpgrowth, table, (support - 0.5) / len(baskets)), *compiled
+    return (
+        partial(frequent_itemsets, baskets, support),
+        partial(fpgrowth, table, (support - 0.5) / len(baskets)),
+        *compiled,
+    )
 
 
 def sequence_miners(path, support):

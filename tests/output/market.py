@@ -1,6 +1,9 @@
 """The user's shop and three rivals over 50 days."""
 
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+
+from webominer import Product
 
 TRAP = "<img src=x onerror=alert(1)> Toaster"
 SECRETS = ("61.37", "88.13")
@@ -11,10 +14,12 @@ LAMP = {"sku": "lamp", "title": "Tern Lamp L200", "gtin": "5901234123457"}
 def fill(warehouse):
     def look(shop, days_ago, *products):
         rows = [{"sku": row["title"], "currency": "EUR", "availability": "InStock"} | row for row in products]
+        # A catalogue's markup is stripped as it is read, and a product's title is kept as it is.
+        rows = [Product(**row) if row["title"] == TRAP else row for row in rows]
         warehouse.load_products(rows, shop=shop, at=datetime.now(UTC) - timedelta(days=days_ago, minutes=1))
 
     fan, iron = {"title": "Fan", "price": 20}, {"title": "Iron", "price": 30}
-    mixer, toaster = {"title": "Mixer", "price": 9}, {"title": TRAP, "price": 5, "url": "javascript:alert(1)"}
+    mixer, toaster = {"title": "Mixer", "price": 9}, {"title": TRAP, "price": Decimal(5), "url": "javascript:alert(1)"}
     for days_ago in (50, 1):
         look(
             "mine",

@@ -1,7 +1,9 @@
 """Answers in pandas, Polars, Arrow and a notebook."""
 
+import inspect
 import json
 import pickle
+import re
 import sys
 from decimal import Decimal
 
@@ -12,7 +14,10 @@ import polars
 import pytest
 from nbclient import NotebookClient
 
+from tests.output.market import fill
 from tests.questions.shops import look, product
+from tests.support.docs import ROOT
+from webominer import Warehouse, extract
 
 TRAP = "<script>alert(1)</script> kettle, $5 or $6"
 
@@ -72,3 +77,32 @@ def test_a_real_notebook(stocked, sqlite_db, tmp_path, monkeypatch):
     assert "<th>price</th>" in table["text/html"] and "The first 30 of 122 rows" in table["text/html"]
     assert "&lt;script&gt;" in table["text/html"] and "<script>" not in table["text/html"]
     assert (height["text/plain"], "<th>price</th>" in empty["text/html"]) == ("122", True)
+
+
+def test_every_answer_of_the_warehouse_converts_also_when_empty(new_sqlite_db):
+    def answers(warehouse):
+        for name, method in inspect.getmembers(warehouse, inspect.ismethod):
+            signature = inspect.signature(method)
+            needed = [it.name for it in signature.parameters.values() if it.default is it.empty and "*" not in str(it)]
+            is_rows = re.match(r"Rows|Patterns|list\[(dict|Row)", str(signature.return_annotation))
+            if is_rows and not name.startswith(("_", "accept", "reject")) and needed in ([], ["shop"]):
+                yield name, method(*["mine"] * len(needed), **{"max_k": 2} if "max_k" in signature.parameters else {})
+
+    with Warehouse(new_sqlite_db()) as full, Warehouse(new_sqlite_db()) as bare:
+        bare.correct_shop("mine", "")
+        fill(full).watch(under=100)
+        full.check_alerts()
+        pairs = {name: (rows, empty) for (name, rows), (_, empty) in zip(answers(full), answers(bare), strict=True)}
+    assert len(pairs) > 30
+    assert [name for name, (rows, _) in pairs.items() if not hasattr(rows, "to_arrow")] == []
+    different = {}
+    for name, (rows, empty) in pairs.items():
+        assert len(pandas.DataFrame(rows)) == len(polars.DataFrame(rows)) == len(rows), name
+        assert "<th>" in empty._repr_html_(), name
+        different[name] = {str(field) for field in set(rows.to_arrow().schema) - set(empty.to_arrow().schema)}
+    assert {name: fields for name, fields in different.items() if fields} == {}
+
+
+def test_the_products_of_a_page_convert():
+    page = extract((ROOT / "tests" / "regions" / "example1.html").read_bytes())
+    assert (pandas.DataFrame(page.products).price * 2)[0] == 259.98

@@ -72,4 +72,4 @@ def test_costs_on_request(sqlite_warehouse, sqlite_db):
     calls = [("position", {"shop": "mine", "words": "kettle", "below": "1%"}), ("under_minimum", {"shop": "mine"})]
     _, answers = session(sqlite_db, lambda _: calls, "--with-costs")
     [own], under = (answer.structured_content["rows"] for answer in answers)
-    assert (own["cost"], own["suggested"], "75.00" in [row["price"] for row in under]) == (*SECRETS, True)
+    assert (own["cost"], own["suggested"], "75.00" in [row["rival_price"] for row in under]) == (*SECRETS, True)

@@ -57,7 +57,7 @@ def test_the_tables(warehouse):
     assert rows("new_products", "title") == [(TRAP,)]
     assert rows("false_sales", "title", "verdict", "prior_lowest") == [("Tern Lamp L200", "false", 50)]
     assert rows("shops", "shop", "seen_in_period") == [("late", True), ("mine", True), ("north", True), ("old", False)]
-    assert report.warnings[0].startswith("old was not seen since")
+    assert report.warnings[0].startswith("nothing was seen of old since")
     assert "Price cuts: 1\nPrice rises: 1\nSold out or gone: 2" in report.text()
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from webominer.api.base import WarehouseBase
+from webominer.output.rows import Rows
 
 if TYPE_CHECKING:
     from webominer.automata import PatternTable
@@ -15,7 +16,7 @@ INTEGRATED = "(all shops)"
 
 
 class Schemas(WarehouseBase):
-    def schema(self, shop: str | None = None) -> list[dict[str, Any]]:
+    def schema(self, shop: str | None = None) -> Rows:
         """The product schema of one shop; or of each shop and then the integrated one, whose `shop` is None.
 
         A row has `shop`, `type`, `role`, `cardinality` ("1", "0..1", "1..*" or "0..*"), and the `records` and the
@@ -32,15 +33,16 @@ class Schemas(WarehouseBase):
                 records = sum(count for path, count in paths.items() if role in path.split())
                 row = {"shop": name, "type": "product", "role": role, "cardinality": str(found[role])}
                 rows.append(row | _support(records, paths))
-        return rows
+        return Rows(rows, ("shop", "type", "role", "cardinality", "records", "share"))
 
-    def schema_paths(self, shop: str | None = None) -> list[dict[str, Any]]:
+    def schema_paths(self, shop: str | None = None) -> Rows:
         """The orders of roles behind `schema`, commonest first: `shop`, `path`, `records` and `share`."""
-        return [
+        rows = [
             {"shop": name, "path": path} | _support(records, paths)
             for name, paths in self._with_integrated(shop)
             for path, records in paths.most_common()
         ]
+        return Rows(rows, ("shop", "path", "records", "share"))
 
     def _with_integrated(self, shop: str | None) -> list[tuple[str | None, Counter[str]]]:
         shops = self._paths_by_shop(shop)
@@ -60,7 +62,7 @@ class Schemas(WarehouseBase):
             return {name: Wrapper.from_json(wrapper).paths for name, wrapper in connection.execute(query)}
 
 
-def schema_of(table: PatternTable) -> list[dict[str, Any]]:
+def schema_of(table: PatternTable) -> Rows:
     """The schema that a pattern table implies, before any page is seen."""
     from webominer.automata import Cardinality, cardinalities
     from webominer.miner.custom import columns
@@ -69,7 +71,7 @@ def schema_of(table: PatternTable) -> list[dict[str, Any]]:
     found = cardinalities(table.automaton)
     if table.name not in SEED_TYPES:
         found = {column.role: Cardinality(column.required, column.repeatable) for column in columns(table)}
-    return [{"type": table.name, "role": role, "cardinality": str(count)} for role, count in found.items()]
+    return Rows({"type": table.name, "role": role, "cardinality": str(count)} for role, count in found.items())
 
 
 def _support(records: int, paths: Counter[str]) -> dict[str, Any]:

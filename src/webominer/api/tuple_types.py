@@ -10,6 +10,7 @@ from webominer.errors import UsageError
 if TYPE_CHECKING:
     from webominer.api.warehouse import Warehouse
     from webominer.automata import PatternTable
+    from webominer.output.rows import Rows
 
 
 def explain(html: bytes | str, url: str | None = None, *, format: str = "text", **options: Any) -> str:
@@ -67,7 +68,7 @@ def nfa(
     return as_dot(automaton) if format == "dot" else as_text(automaton)
 
 
-def tuple_schema(type: str = "product", *, patterns: Sequence[PatternTable] = ()) -> list[dict[str, Any]]:
+def tuple_schema(type: str = "product", *, patterns: Sequence[PatternTable] = ()) -> Rows:
     """The schema that a tuple type's pattern table implies: rows of `type`, `role` and `cardinality`."""
     from webominer.api.schemas import schema_of
 

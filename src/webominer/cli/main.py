@@ -40,12 +40,14 @@ SECTIONS = {
         "match": "Link offers across shops, or two catalogues.",
         "watch": "Save a search and be told when it comes true.",
         "sql": "Run a read-only SQL query.",
+        "mcp": "Let an AI assistant ask the read-only questions.",
         "export": "Write CSV, JSON Lines, xlsx or Parquet.",
     },
     "Set prices": {
         "position": "Rank your offers among rivals, and suggest prices.",
         "levels": "Show your price index against each rival.",
         "sales": "Check advertised reductions against past prices.",
+        "report": "Put the week on one page or into a workbook, and send it.",
     },
     "Mine": {
         "oem": "Extract, show and summarise OEM objects.",

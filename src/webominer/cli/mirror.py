@@ -5,8 +5,6 @@ import click
 from webominer.cli.options import db_option, output_options
 from webominer.cli.output import note, write_rows
 
-_COLUMNS = ("shop", "at", "bytes", "path")
-
 
 @click.command()
 @click.argument("action", type=click.Choice(["list", "prune", "extract"]), default="list")
@@ -53,7 +51,7 @@ def command(
         files = prune_mirror(db, shop, older_than=older_than, keep=keep, dry_run=dry_run)
     else:
         files = mirror_files(db, shop)
-    write_rows(files, format, output, columns=_COLUMNS)
+    write_rows(files, format, output)
     verb = "The mirror holds" if action == "list" else "Would delete" if dry_run else "Deleted"
     note(
         f"{verb} {len(files):,} file{'s' * (len(files) != 1)}, {sum(file['bytes'] for file in files) / 2**20:,.1f} MB."

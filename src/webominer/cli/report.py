@@ -1,6 +1,7 @@
 """`webominer report`."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import click
 from webominer.cli.filter_options import filter_flags
 from webominer.cli.options import db_option, output_option
 from webominer.cli.output import note
+from webominer.errors import UsageError, WebominerError
 
 
 @click.command()
@@ -62,3 +64,30 @@ def command(
                 note(f"Wrote {output}." if output else "For the page with charts, add -o report.html.")
         for service in warehouse.send_report(notify, own_shop, format=format, **question):
             note(f"Sent the report to {service}.")
+
+
+def report_sender(db: str, addresses: tuple[str, ...], shop: str | None, every: str | None) -> Callable[[], bool]:
+    """For `refresh`: checks its options before the long work, and gives the function that sends the report after it."""
+    if not addresses:
+        if shop or every:
+            raise UsageError("say where to send the report, with --report ADDRESS")
+        return lambda: True
+    from webominer import Warehouse
+    from webominer.analysis.alerts.channels import service_of
+
+    for address in addresses:
+        service_of(address)
+    with Warehouse(db, create=False) as warehouse:
+        warehouse.send_report([], shop, every=every)
+
+    def send() -> bool:
+        try:
+            with Warehouse(db, create=False) as warehouse:
+                for service in warehouse.send_report(addresses, shop, every=every):
+                    note(f"Sent the report to {service}.")
+        except WebominerError as error:
+            note(f"Error: {error}")
+            return False
+        return True
+
+    return send

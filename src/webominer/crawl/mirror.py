@@ -16,6 +16,7 @@ from webominer.errors import UsageError
 from webominer.fetch.responses import Response, snapshot_of
 from webominer.fetch.warc_records import read_records
 from webominer.ingest.report import LoadReport
+from webominer.output.rows import Rows
 from webominer.sources.snapshot import Snapshot, Unreadable
 from webominer.warehouse import shops
 from webominer.warehouse.crawl_files import TIME_FORMAT, folder_name, mirror_folder
@@ -23,7 +24,7 @@ from webominer.warehouse.schema.core import company
 from webominer.warehouse.times import moment
 
 
-def mirror_files(warehouse: WarehouseLike, shop: str | None = None) -> list[dict[str, Any]]:
+def mirror_files(warehouse: WarehouseLike, shop: str | None = None) -> Rows:
     """One row for each crawl's WARC file, oldest first: shop, at, bytes and path. A removed shop's `shop` is None."""
     with opened(warehouse, create=False) as store, store._read() as connection:
         query = select(func.coalesce(company.c.first_name, company.c.name), company.c.name)
@@ -31,11 +32,12 @@ def mirror_files(warehouse: WarehouseLike, shop: str | None = None) -> list[dict
             query = query.where(company.c.id == shops.require(connection, shop))
         names = {folder_name(first): name for first, name in connection.execute(query)}
         paths = sorted(mirror_folder(store._database).glob("*/*Z-*.warc.gz"), key=lambda path: path.name)
-    return [
+    files = [
         {"shop": names.get(path.parent.name), "at": at, "bytes": path.stat().st_size, "path": str(path)}
         for path in paths
         if (shop is None or path.parent.name in names) and (at := _time_of(path))
     ]
+    return Rows(files, ("shop", "at", "bytes", "path"))
 
 
 def prune_mirror(
@@ -45,7 +47,7 @@ def prune_mirror(
     older_than: str | date | None = None,
     keep: int | None = None,
     dry_run: bool = False,
-) -> list[dict[str, Any]]:
+) -> Rows:
     """Delete the files from before `older_than`, except each address's latest `keep`. The history stays."""
     if (older_than is None and keep is None) or (keep or 0) < 0:
         raise UsageError("say what to prune: --older-than 90d, --keep 3, or both")
@@ -63,7 +65,7 @@ def prune_mirror(
             pruned.insert(0, file)
             if not dry_run:
                 path.unlink(missing_ok=True)
-    return pruned
+    return Rows(pruned, files.columns)
 
 
 def extract_mirror(

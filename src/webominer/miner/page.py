@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from webominer.tuples import Product, Provenance
+from webominer.output.rows import Answer, Row
+from webominer.tuples import PRODUCT_FIELDS, Product, Provenance
 
 if TYPE_CHECKING:
     from webominer.miner.regions import tuples
     from webominer.miner.regions.mining import Regions
+
+
+class Products(Answer[Product]):
+    """A list of products that converts to a data frame."""
+
+    def _names(self) -> list[str]:
+        return list(PRODUCT_FIELDS)
+
+    def _rows(self) -> Iterator[Row]:
+        return ({name: getattr(product, name) for name in PRODUCT_FIELDS} for product in self)
 
 
 @dataclass(kw_only=True)
@@ -41,6 +52,9 @@ class Page:
     drifted: bool = False
     """Whether the page's list is laid out unlike those that the given wrapper knew."""
     _regions: Regions | Callable[[], Regions] = field(repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self.products = Products(self.products)
 
     @property
     def stated_total(self) -> int | None:

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -32,7 +33,7 @@ def service_of(address: str) -> str:
     return f"{address.partition('://')[0].lower()}://{parts.netloc.rpartition('@')[2]}"
 
 
-def send(address: str, message: Message) -> str | None:
+def send(address: str, message: Message, attachment: Path | None = None) -> str | None:
     """Send plain text, which Apprise escapes for services that take markup. Returns the cause if it failed."""
     import apprise
     from apprise.plugins.custom_json import NotifyJSON
@@ -49,7 +50,11 @@ def send(address: str, message: Message) -> str | None:
     elif "overflow=" not in address:
         service.overflow_mode = apprise.OverflowMode.SPLIT
     result = apprise.Apprise(service, asset=service.asset).notify(
-        message.body, message.title, body_format=apprise.NotifyFormat.TEXT, log_level=logging.WARNING
+        message.body,
+        message.title,
+        body_format=apprise.NotifyFormat.TEXT,
+        log_level=logging.WARNING,
+        attach=str(attachment) if attachment and service.attachment_support else None,
     )
     if result:
         return None

@@ -65,7 +65,7 @@ def gaps(shops: Rows, since: datetime) -> Iterator[str]:
         yield "the warehouse has no shops yet"
     if unseen := [shop["shop"] for shop in shops if not shop["seen_in_period"]]:
         names = ", ".join(unseen[:5]) + (f" and {len(unseen) - 5:,} more" if len(unseen) > 5 else "")
-        yield f"{names} {'was' if len(unseen) == 1 else 'were'} not seen since {since:%Y-%m-%d}, so changes may be missing"
+        yield f"nothing was seen of {names} since {since:%Y-%m-%d}, so changes may be missing"
 
 
 def _table(rows: Iterable[Row], *own: str) -> Rows:
