@@ -15,11 +15,14 @@ def fill(warehouse):
     def look(shop, days_ago, *products):
         rows = [{"sku": row["title"], "currency": "EUR", "availability": "InStock"} | row for row in products]
         # A catalogue's markup is stripped as it is read, and a product's title is kept as it is.
-        rows = [Product(**row) if row["title"] == TRAP else row for row in rows]
+        if shop != "mine":
+            rows = [
+                Product(**row | {it: Decimal(row[it]) for it in ("price", "old_price") if it in row}) for row in rows
+            ]
         warehouse.load_products(rows, shop=shop, at=datetime.now(UTC) - timedelta(days=days_ago, minutes=1))
 
     fan, iron = {"title": "Fan", "price": 20}, {"title": "Iron", "price": 30}
-    mixer, toaster = {"title": "Mixer", "price": 9}, {"title": TRAP, "price": Decimal(5), "url": "javascript:alert(1)"}
+    mixer, toaster = {"title": "Mixer", "price": 9}, {"title": TRAP, "price": 5, "url": "javascript:alert(1)"}
     for days_ago in (50, 1):
         look(
             "mine",

@@ -50,11 +50,12 @@ def test_every_row_of_the_agreed_counts(shared):
         bz2.compress(LONG.encode()),
         "Sales of May\n\n" + LONG.replace("order,item", "Invoice No.,Product Name") + "Total,6\n",
         f"```csv\n{LONG}```\n",
+        LONG.replace("item\n", "item\n,$\n") + "#N/A,figs\n#REF!,figs\n",
         "sep=|\n" + LONG.replace(",", "|") + "order|item\n",
         "id,café,milk,tea\n1,1,1,0\n2,1.0,1E+00,1\n3,0,1,n/a\n",
         ",café,milk,tea\n0,True,True,False\n1,True,True,True\n2,False,True,False\n",
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_every_spelling_of_a_table_gives_the_same_baskets(saved, content, name):
     assert list(map(set, read_baskets(saved(content, name)))) == BASKETS

@@ -42,9 +42,9 @@ def command(
 
     \b
     Examples:
-      webominer report mine -o week.html
-      webominer report mine --since 30d --with-costs -o month.xlsx
-      webominer report mine --notify env:WEBOMINER_NOTIFY
+      webominer report my-shop -o week.html
+      webominer report my-shop --since 30d --with-costs -o month.xlsx
+      webominer report my-shop --notify env:WEBOMINER_NOTIFY
     """
     from webominer import Warehouse
     from webominer.analysis.report.contents import choose_format

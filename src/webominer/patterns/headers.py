@@ -18,7 +18,7 @@ TIME_NAMES = "time timestamp date datetime at day invoicedate orderdate eventtim
 _NAME_ENDING = re.compile(r"(?<=.)(id|no|nr|number|name|description|s)$")
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 _TOTAL = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?", re.IGNORECASE)
-_UNIT = re.compile(r"[(\[].*[)\]]|-?")
+_UNIT = re.compile(r"[(\[].*[)\]]|[-$€£¥%]?")
 
 
 def read_rows(file: DataFile) -> list[Row]:

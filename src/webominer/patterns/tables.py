@@ -22,6 +22,7 @@ LAYOUTS = {
     "attributes": "one transaction a row, each cell an item of its column",
 }
 
+_MISSING = re.compile(r"(?i)#?n/a|nan|null|#[a-z/0]+[!?]")
 _FLAGS = dict.fromkeys(["true", "t", "yes", "y", "x"], True)
 _FLAGS |= dict.fromkeys(["", "false", "f", "no", "n", "?", "-", "na", "n/a", "#n/a", "nan", "null"], False)
 
@@ -100,7 +101,7 @@ class Table:
             raise UsageError(f"name the columns of {self.name} with --columns ID,ITEM; it has {', '.join(self.header)}")
         groups: dict[str, list[Row]] = {}
         for row in self.rows:
-            if row[self.id] and row[self.item]:
+            if row[self.item] and row[self.id] and not _MISSING.fullmatch(row[self.id]):
                 groups.setdefault(row[self.id], []).append(row)
         if partial := len(self.rows) - sum(map(len, groups.values())):
             warn(
