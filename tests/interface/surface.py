@@ -19,6 +19,7 @@ BUILT_BY_USERS |= {"Graph", "Object", "Specification"}
 RETURNED = {
     "webominer.miner.regions.tuples": "List ListItem Form FormField Text Noise Singleton Structure CustomTuple",
     "webominer.output.rows": "Rows",
+    "webominer.analysis.report.contents": "Report",
     "webominer.warehouse.read_only": "Result",
     "webominer.api.alerts": "AlertCheck",
 }

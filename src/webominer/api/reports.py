@@ -36,7 +36,7 @@ class Reports(History, Pricing, Shops):
 
         `shop` defaults to the only shop that has costs. `currency` is the one in which shops are compared.
         """
-        from webominer.analysis.filters import listed
+        from webominer.analysis.questions.filters import listed
         from webominer.analysis.report import tables
         from webominer.analysis.report.contents import Report
         from webominer.warehouse.times import moment
@@ -88,7 +88,7 @@ class Reports(History, Pricing, Shops):
         Returns the services that took it. If one fails, the others still get it, and then the failure is raised.
         """
         from webominer.analysis.alerts.channels import service_of
-        from webominer.analysis.filters import listed
+        from webominer.analysis.questions.filters import listed
         from webominer.analysis.report.sending import is_due, mark_sent
         from webominer.warehouse.times import duration
 
