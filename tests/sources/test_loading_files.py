@@ -66,6 +66,8 @@ def news(warehouse):
         ("acme-2025-12.csv", "acme", None),
         ("tickets-2099-05-01.html", "tickets", None),
         ("p20120314.html", "p20120314", None),
+        ("acme_monday.csv", "acme", None),
+        ("acme-12-14.csv", "acme", None),
         ("shop24.csv", "shop24", None),
     ],
 )
@@ -101,6 +103,15 @@ def test_they_are_two_shops_in_two_loads_too(here):
     (warning,) = here.load(write("bolt/prices.csv", {"a": 8}, on=2)).warnings
     here.load("acme", "bolt")
     assert ("--shop" in warning, offers(here), news(here)) == (True, ["bolt a 8.00", "prices a 9.00"], [])
+
+
+def test_pages_with_no_address_are_named_in_the_same_way(here):
+    page = "<html><ul>" + "".join(
+        f"<li><b>Brake disc {n}0 mm</b> <i>€{{}}{n}.00</i> <button>Add to cart</button>" for n in range(1, 6)
+    )
+    for name, price in {"acme/list-2025-01-01.html": 5, "acme/list-2025-01-02.html": 4, "bolt/list.html": 3}.items():
+        write(name, page.format(*[price] * 5))
+    assert here.load("acme", "bolt").shops == ["acme", "bolt"]
 
 
 def test_a_folder_or_zip_of_catalogues(here):

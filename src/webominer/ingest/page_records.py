@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import PurePath
 from typing import Any
 
 import orjson
@@ -19,7 +18,8 @@ from webominer.miner.extraction import extract_whole
 from webominer.miner.page import Page
 from webominer.page.content import address_of
 from webominer.page.dom import Document, parse
-from webominer.sources.snapshot import Snapshot
+from webominer.sources.file_names import series_name
+from webominer.sources.snapshot import Saved, Snapshot
 from webominer.tuples import EXTRACTOR_VERSION
 from webominer.warehouse.history.observations import LIKELY
 from webominer.warehouse.identity.cards import showings
@@ -162,8 +162,8 @@ def _is_cut(body: bytes) -> bool:
 
 def _likely_shop(page: Page, snapshot: Snapshot) -> str:
     hosts = Counter(addresses.shop_name(product.url or "") for product in page.products)
-    name = PurePath(snapshot.source.rpartition(": ")[2].removesuffix(".gz")).stem
-    return (hosts.most_common(1)[0][0] if hosts else None) or name or "unnamed"
+    name = (isinstance(snapshot, Saved) and snapshot.shop) or series_name(snapshot.source, "unnamed")
+    return (hosts.most_common(1)[0][0] if hosts else None) or name
 
 
 def _blocks(page: Page) -> Iterator[Block]:

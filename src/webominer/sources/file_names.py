@@ -26,9 +26,10 @@ _ENDING = re.compile(
 _EDITION = re.compile(
     r"\(\d+\)|^copy of |(?<=products_export)_\d+|"
     r"(?<![^\W_])(?:(?:v|kw|cw|week|woche|day|q)[-_ ]?\d\d?|20\d\d(?:[-_]?(?:w\d\d|[01]\d))?|\d{10,14}"
+    r"|[0-3]\d[-_.][0-3]\d|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
     r"|copy(?: \d+)?|kopie|copie|copia|final|latest|updated|backup|today|yesterday"
     r"|jan(?:uary?)?|feb(?:ruary?)?|march|märz|april|june|july|aug(?:ust)?|sept?(?:ember)?|o[ck]t(?:ober)?"
-    r"|nov(?:ember)?|de[cz](?:ember)?)(?![^\W_])|(?<=[-_ ])(?:old|new|alt|neu|mar|apr|may|jun|jul)$",
+    r"|nov(?:ember)?|de[cz](?:ember)?)(?![^\W_])|(?<=[-_ ])(?:old|new|current|previous|alt|neu|mar|apr|may|jun|jul)$",
     re.I,
 )
 _NOT_A_SHOP = re.compile(
@@ -37,7 +38,7 @@ _NOT_A_SHOP = re.compile(
 _GENERIC = re.compile(
     r"(?:prices?|products?|catalog(?:ue)?|export|feed|items?|offers?|data|list|inventory|stock|shop|google|merchant|wc"
     r"|shopping|sheet|book|preise?|liste|artikel|produkte?|katalog|prix|tarifs?|produits|precios|productos|prezzi"
-    r"|listino|prijzen|ceny|cennik|index|page|[\d\W_])*",
+    r"|listino|prijzen|ceny|cennik|index|page|[\W_])*",
     re.I,
 )
 
