@@ -60,6 +60,14 @@ def test_who_moves_first_in_both_directions(sqlite_warehouse):
     ]
 
 
+def test_the_users_own_prices_hold_until_they_are_changed(sqlite_warehouse):
+    look(sqlite_warehouse, "mine", item(1, 100), days_ago=90)
+    look(sqlite_warehouse, "north", item(1, 80))
+    assert table(sqlite_warehouse.price_index("mine"), "index") == [(125,)]
+    rows = sqlite_warehouse.position("mine")
+    assert (rows[0]["suggested"], "load your catalogue again" in rows.warnings[0]) == (80, True)
+
+
 def test_an_index_across_currencies_needs_a_currency(sqlite_warehouse):
     look(sqlite_warehouse, "mine", item(1, 100))
     look(sqlite_warehouse, "north", item(1, 40, "EUR"))

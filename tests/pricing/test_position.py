@@ -145,6 +145,12 @@ def test_old_archives_still_show_who_undercut_whom(sqlite_warehouse):
     assert row["rival_price"] == 90 and "how things stood then" in found.warnings[0]
 
 
+def test_rows_with_no_handle_cannot_become_new_products_in_shopify(market):
+    rows = market.position("mine", platform="shopify")
+    assert rows.columns == ["Variant SKU", "Variant Price", "Variant Compare At Price"]
+    assert (len(rows), "needs handles" in rows.warnings[-1]) == (4, True)
+
+
 def test_a_rival_at_half_the_price_is_marked_for_a_check(sqlite_warehouse):
     look(sqlite_warehouse, "mine", item(1, 100), item(2, None))
     look(sqlite_warehouse, "north", item(1, 12), item(2, "0.50"))
@@ -202,22 +208,28 @@ def test_a_wrong_rule_is_refused(market, rules, cause):
         market.position("mine", **rules)
 
 
-def test_the_command_writes_rows_and_import_files(sqlite_db):
+SHOPIFY_EXPORT = """\
+Handle,Title,Option1 Name,Option1 Value,Variant SKU,Variant Price,Variant Compare At Price,Variant Barcode,Cost per item
+kettle,Kettle,Size,S,K1,100.00,120.00,{},60.00
+kettle,,,L,K2,50.00,,{},30.00
+pot,Pot,Size,S,K3,80.00,85.00,{},
+lid,Lid,Size,S,K4,10.00,,{},
+"""
+
+
+def test_the_command_writes_rows_and_import_files(sqlite_db, tmp_path):
     def run(*arguments):
         result = CliRunner().invoke(main, ["position", "mine", "--db", sqlite_db, *arguments])
         assert result.exit_code == 0, result.output
         return result
 
     with Warehouse(sqlite_db) as warehouse:
-        look(warehouse, "mine", item(1, 100, old_price=120), item(2, 50), item(3, 80, old_price=85), item(4, 10))
-        sizes = {"K1": ("kettle", "S"), "K2": ("kettle", "L"), "K3": ("pot", "S"), "K4": ("lid", "S")}
-        keys = {
-            sku: {"import_keys": {"Handle": name, "Title": name.title(), "Option1 Name": "Size", "Option1 Value": size}}
-            for sku, (name, size) in sizes.items()
-        }
-        set_own(warehouse, "mine", **keys)
+        gtins = [item(number, 1).gtin for number in (1, 2, 3, 4)]
+        (tmp_path / "export.csv").write_text(SHOPIFY_EXPORT.format(*gtins))
+        warehouse.load(tmp_path / "export.csv", shop="mine", currency="USD")
         look(warehouse, "north", item(1, 90), item(3, 88), item(4, 10))
     assert [row["suggested"] for row in json.loads(run("--format", "json").stdout)] == ["90.00", None, "88.00", "10.00"]
+    assert table(json.loads(run("--format", "json").stdout), "cost")[0] == ("60.00",)
     assert "Cut: 1. Can rise: 1. Keep: 1. No rival: 1." in run().stderr
     assert run("--for", "woocommerce").stdout == "SKU,Regular price,Sale price\nK1,120.00,90.00\nK3,88.00,\n"
     names = ("Handle", "Title", "Option1 Value", "Variant SKU", "Variant Price", "Variant Compare At Price")

@@ -148,3 +148,12 @@ def test_summary_rolls_up_and_drills_down_with_currencies_apart(warehouse):
         ("17 in", "north"),
         ("17 in", "south"),
     ]
+
+
+def test_a_stream_has_the_rows_and_the_warnings_of_the_list(january):
+    look(january, "south", kettle("40", "EUR"), at="2025-02-09")
+    for question, options in [("search", {"sort": "price"}), ("compare", {"since": "2025-01-01", "limit": 5})]:
+        whole = getattr(january, question)(**options)
+        with january.stream(question, **options) as rows:
+            assert (list(rows), rows.columns, rows.total) == (whole, whole.columns, whole.total)
+            assert rows.warnings == whole.warnings != []

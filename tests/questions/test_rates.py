@@ -43,7 +43,7 @@ def test_limits_and_sorting_never_mix_currencies_silently(warehouse):
     assert (ordered[0]["price"], ordered[0]["currency"]) == (195, "EUR")
 
 
-def test_a_limit_is_read_in_the_main_currency_and_says_so(warehouse):
+def test_a_limit_is_read_in_the_main_currency_and_says_so(warehouse, tmp_path):
     look(warehouse, "north", product("Dollar kettle", "180"), product("Dear kettle", "190"))
     assert warehouse.search(max_price=185).warnings == []
     look(warehouse, "south", product("Dinar kettle", "150", "KWD"), product("Yen kettle", "19000", "JPY"))
@@ -52,6 +52,9 @@ def test_a_limit_is_read_in_the_main_currency_and_says_so(warehouse):
     found = warehouse.search(max_price=185)
     assert titles(found) == ["Dollar kettle", "Yen kettle"]
     assert "in USD, the warehouse's main currency" in found.warnings[0]
+    for answer in (warehouse.history(max_price=185), warehouse.changes(max_price=185)):
+        assert (titles(answer), answer.warnings[0]) == (titles(found), found.warnings[0])
+    assert warehouse.export(tmp_path / "history.csv", "history", max_price=185) == 2
     assert warehouse.main_currency() == "USD"
     assert titles(warehouse.search("dinar", max_price=185)) == ["Dinar kettle"]
     assert titles(warehouse.search(max_price="¥20,000")) == ["Yen kettle"]

@@ -30,13 +30,10 @@ _PRIVATE = ("offer_words", "page_body", "setting", "webominer_version", "counter
 
 
 def contents(selection: Selection, what: str) -> tuple[Columns, Iterable[Row]]:
-    if what == "offers":
-        ids, _ = search.sorted_ids(selection, None, None, 0)
-        return _typed(search.column_names(selection)), search.offer_rows(selection, ids)
-    if what == "comparison":
-        rows = comparison.compare(selection, 1, None, 0)
+    if what in ("offers", "comparison"):
+        rows = search.search(selection) if what == "offers" else comparison.compare(selection)
         return _typed(rows.columns), rows
-    if selection.conversion:
+    if selection.filters.currency:
         raise UsageError(f"only offers and comparison can be converted; {what} keeps each row's own currency")
     if what in HISTORIES:
         own = HISTORIES[what]

@@ -88,6 +88,16 @@ def matching(connection: Connection, query: Query, *, in_name: bool = False) -> 
     return select(offer_words.c.rowid).where(offer_words.c[column].op("@@")(as_written))
 
 
+def satisfies(content: str, query: Query) -> bool:
+    """`matching`, for a text that is not in the index."""
+    terms = terms_of(content)
+
+    def has(term: str, is_prefix: bool) -> bool:
+        return term in terms or (is_prefix and any(each.startswith(term) for each in terms))
+
+    return bool(query) and all(any(all(has(*term) for term in spelling) for spelling in choices) for choices in query)
+
+
 def _spellings(word: str) -> list[list[Term]]:
     pieces = _PIECE.findall(word)
     if word.isdigit():

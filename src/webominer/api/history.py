@@ -44,7 +44,7 @@ class History(Questions):
         scope = self._history_scope(words, since, until, limit, offset, filters)
         with self._read() as connection:
             found = (observations if every else periods)(connection, scope)
-            warnings = _convert(connection, found, filters.get("currency"))
+            warnings = scope.warnings + _convert(connection, found, filters.get("currency"))
         return Rows(found, OBSERVATION_COLUMNS if every else PERIOD_COLUMNS, warnings=warnings)
 
     def changes(
@@ -71,7 +71,7 @@ class History(Questions):
         scope = self._history_scope(words, since, until, limit, offset, filters)
         with self._read() as connection:
             found = changes(connection, scope, conditions(scope, kind, direction), newest_first)
-            warnings = _convert(connection, found, filters.get("currency"))
+            warnings = scope.warnings + _convert(connection, found, filters.get("currency"))
             return Rows(found, CHANGE_COLUMNS, warnings=warnings + missing_changes(connection, scope.company_ids))
 
     def change_batches(
@@ -124,15 +124,17 @@ class History(Questions):
         filters = {name: value for name, value in filters.items() if value is not None and name != "include_gone"}
         names, ids = filters.pop("shop", None), filters.pop("offer_ids", None)
         offer_ids: list[Any] = [] if ids is None else [[one for one in map(int, ids) if 0 < one < 2**63]]
+        warnings: list[str] = []
         if words or filters.keys() - {"currency"}:
-            offer_ids.append(self._offer_ids(words, **filters))
+            passing, warnings = self._offer_ids(words, **filters)
+            offer_ids.append(passing)
         with self._read() as connection:
             company_ids = (
                 [shops.require(connection, name) for name in ([names] if isinstance(names, str) else names)]
                 if names
                 else None
             )
-        return Scope(start, end, company_ids, offer_ids, limit, offset)
+        return Scope(start, end, company_ids, offer_ids, limit, offset, warnings)
 
 
 def _convert(connection: Connection, rows: list[dict[str, Any]], currency: str | None) -> list[str]:

@@ -178,7 +178,7 @@ class Pricing(Questions):
         """The currency in which to compare these offers' products, if some have prices in several."""
         from webominer.analysis.rates.currencies import common_currency
 
-        offer_ids = self._offer_ids(words, **filters) if words or filters else None
+        offer_ids = self._offer_ids(words, **filters)[0] if words or filters else None
         with self._read() as connection:
             return common_currency(connection, offer_ids)
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Select
 
     from webominer.analysis.questions.selection import Selection
+    from webominer.analysis.questions.streams import RowStream
     from webominer.output.rows import Row, Rows
     from webominer.warehouse.times import When
 
@@ -23,16 +24,48 @@ class Questions(References, Matching):
         self,
         words: str | None = None,
         *,
+        type: str | None = None,
         sort: str | None = None,
         limit: int | None = None,
         offset: int = 0,
         **filters: Any,
     ) -> Rows:
-        """The current offers that pass the filters: `offer_id`, `shop`, the `Product` fields and `category`."""
+        """The current offers that pass the filters: `offer_id`, `shop`, the `Product` fields and `category`.
+
+        With `type`, the tuples of your own type; `attributes` then tests their fields, as in "year=2010..2014".
+        """
         from webominer.analysis.questions.search import search
 
+        if type not in (None, "product"):
+            from webominer.analysis.questions.filters import Filters
+            from webominer.analysis.questions.tuple_search import search_tuples
+
+            with self._read() as connection:
+                return search_tuples(connection, type, Filters.of(words, filters), sort, limit, offset)
         with self._selection(words, filters) as selection:
-            return search(selection, sort, limit, offset)
+            return search(selection, sort, limit, offset).collected()
+
+    @contextmanager
+    def stream(self, question: str, words: str | None = None, **options: Any) -> Iterator[RowStream]:
+        """The rows of "search" or "compare" one by one, in little memory. Use it in a `with` block.
+
+        It takes that question's keywords. The stream has `columns` and `total`, and `warnings` once it has been read.
+        """
+        from webominer.analysis.questions import comparison, search
+
+        if question not in ("search", "compare"):
+            raise UsageError(f"search and compare can be streamed, not {question!r}")
+        is_search = question == "search"
+        own = {
+            name: options.pop(name)
+            for name in ("sort" if is_search else "min_shops", "limit", "offset")
+            if name in options
+        }
+        period = () if is_search else (options.pop("since", None), options.pop("until", None))
+        if not is_search:
+            self.match()
+        with self._selection(words, options, *period) as selection:
+            yield search.search(selection, **own) if is_search else comparison.compare(selection, **own)
 
     def facets(self, words: str | None = None, *, size: int = 12, **filters: Any) -> dict[str, list[Row]]:
         """The commonest values of category, brand, shop, availability, currency and each attribute, with counts."""
@@ -60,7 +93,7 @@ class Questions(References, Matching):
 
         self.match()
         with self._selection(words, filters, since, until) as selection:
-            return compare(selection, min_shops, limit, offset)
+            return compare(selection, min_shops, limit, offset).collected()
 
     def matrix(
         self,
@@ -137,12 +170,12 @@ class Questions(References, Matching):
         with self._selection(words, filters) as selection:
             return category_rows(selection)
 
-    def _offer_ids(self, words: str | None = None, **filters: Any) -> Select[int]:
-        """A query for the ids of the offers that pass the filters, gone ones included."""
+    def _offer_ids(self, words: str | None = None, **filters: Any) -> tuple[Select[int], list[str]]:
+        """A query for the ids of the offers that pass the filters, gone ones included, and the filters' warnings."""
         from webominer.warehouse.schema.core import offer
 
         with self._selection(words, {"include_gone": True} | filters) as selection:
-            return selection.select(offer.c.id).correlate(None)
+            return selection.select(offer.c.id).correlate(None), selection.warnings
 
     @contextmanager
     def _selection(

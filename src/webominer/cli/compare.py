@@ -6,9 +6,8 @@ from typing import Any
 import click
 
 from webominer.cli.comparison_table import show
-from webominer.cli.filter_options import TABLE_ROWS, answer, filter_options, period_options, report
+from webominer.cli.filter_options import TABLE_ROWS, answer, filter_options, period_options, write_stream
 from webominer.cli.options import db_option, output_options
-from webominer.cli.output import write_rows
 
 
 @click.command()
@@ -39,6 +38,4 @@ def command(db: str, format: str, output: Path | None, by: str | None, limit: in
         elif format == "table":
             show(warehouse.matrix(limit=TABLE_ROWS if limit is None else limit, **question), output)
         else:
-            rows = warehouse.compare(limit=limit, **question)
-            write_rows(rows, format, output, columns=rows.columns)
-            report(rows, len(rows), "products", is_table=False)
+            write_stream(warehouse.stream("compare", limit=limit, **question), format, output)

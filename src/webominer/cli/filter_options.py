@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from webominer.cli.options import Command
 from webominer.cli.output import note, write_rows
 
 if TYPE_CHECKING:
+    from webominer.analysis.questions.streams import RowStream
     from webominer.output.rows import Rows
 
 TABLE_ROWS = 200
@@ -75,6 +77,13 @@ def answer(rows: Rows, format: str, output: Path | None, noun: str, shown: list[
     else:
         write_rows(rows, format, output, columns=rows.columns)
     report(rows, len(rows), noun, is_table=False)
+
+
+def write_stream(stream: AbstractContextManager[RowStream], format: str, output: Path | None) -> None:
+    with stream as rows:
+        write_rows(rows, format, output, columns=rows.columns)
+        for warning in rows.warnings:
+            note(f"Warning: {warning}")
 
 
 def report(rows: Rows, shown: int, noun: str, *, is_table: bool) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from webominer.analysis.amounts import money
-from webominer.cli.filter_options import TABLE_ROWS, filled, filter_options, report
+from webominer.cli.filter_options import TABLE_ROWS, answer, filled, filter_options, report, write_stream
 from webominer.cli.options import db_option, output_options
 from webominer.cli.output import write_rows
 
@@ -20,6 +20,7 @@ _STOCK = {"OutOfStock": "out of stock", "PreOrder": "pre-order"}
 
 @click.command()
 @filter_options
+@click.option("--type", metavar="NAME", help="Find tuples of your own type, not products. -a then tests their fields.")
 @click.option(
     "--sort",
     metavar="KEY",
@@ -29,7 +30,7 @@ _STOCK = {"OutOfStock": "out of stock", "PreOrder": "pre-order"}
 @click.option("--offset", type=click.IntRange(0), metavar="N", default=0, help="Skip this many first.")
 @db_option
 @output_options
-def command(db: str, format: str, output: Path | None, limit: int | None, **question: Any) -> None:
+def command(db: str, format: str, output: Path | None, type: str | None, limit: int | None, **question: Any) -> None:
     """Find offers by words, brand, category, attribute, price, stock, shop and place.
 
     WORDS are looked for in titles, descriptions, specifications and reviews. With no filter, every current offer
@@ -40,16 +41,17 @@ def command(db: str, format: str, output: Path | None, limit: int | None, **ques
       webominer search monitor --max-price 200
       webominer search monitor --brand Samsung -a screen_size=17in --near Toronto
       webominer search --category Electronics --as-of 2025-06-30 --currency USD --sort price
+      webominer search --type article -a 'topic=web mining' -a year=2010..2014
     """
     from webominer import Warehouse
 
     with Warehouse(db, create=False) as warehouse:
-        rows = warehouse.search(limit=TABLE_ROWS if limit is None and format == "table" else limit, **question)
-    if format == "table":
-        show(rows, output)
-    else:
-        write_rows(rows, format, output, columns=rows.columns)
-        report(rows, len(rows), "offers", is_table=False)
+        if type not in (None, "product"):
+            answer(warehouse.search(type=type, limit=limit, **question), format, output, "tuples")
+        elif format == "table":
+            show(warehouse.search(limit=TABLE_ROWS if limit is None else limit, **question), output)
+        else:
+            write_stream(warehouse.stream("search", limit=limit, **question), format, output)
 
 
 def show(rows: Rows, output: Path | None = None) -> None:

@@ -29,6 +29,9 @@ Test = ColumnElement[bool]
 
 _ZERO = literal_column("0", Money())
 
+BELIEVED_FLAGS = (None, "currency")
+"""A switch of currency is the only flag that casts no doubt on the price."""
+
 STALE_AFTER = timedelta(days=30)
 """A price is stale when another offer of its product was seen this much later."""
 
@@ -50,8 +53,8 @@ class Exclusion(StrEnum):
 
 
 def is_believed(terms: FromClause) -> Test:
-    """Of a row of `offer` or `period`. A switch of currency is the only flag that casts no doubt on the price."""
-    return func.coalesce(terms.c.flag, "currency") == "currency"
+    """Of a row of `offer` or `period`."""
+    return or_(terms.c.flag.is_(None), terms.c.flag.in_([flag for flag in BELIEVED_FLAGS if flag]))
 
 
 def is_in_stock(terms: FromClause) -> Test:

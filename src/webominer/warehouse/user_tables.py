@@ -1,5 +1,6 @@
 """The SQL tables of users' own tuple types: `tuple_<type>`, and `tuple_<type>__<role>` for a role that repeats."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -36,6 +37,25 @@ class UserTables:
                     self.children[role.name],
                     [{_column(role): _typed(role, one)} for one in fields.get(role.name) or ()],
                 )
+
+    def read(self, connection: Connection) -> Iterator[tuple[int, int, dict[str, Any]]]:
+        """Each tuple's block, shop and fields."""
+        repeated: defaultdict[tuple[int, str], list[Any]] = defaultdict(list)
+        for name, child in self.children.items():
+            for block_id, _, value in connection.execute(select(child).order_by(child.c.position)):
+                repeated[block_id, name].append(value)
+        for row in connection.execute(select(self.main).order_by(self.main.c.block_id)).mappings():
+            fields = {
+                it.name: repeated[row["block_id"], it.name] if it.repeatable else row[_column(it)] for it in self.roles
+            }
+            yield row["block_id"], row["company_id"], fields
+
+
+def stored(connection: Connection) -> dict[str, UserTables]:
+    """By the name of their type."""
+    found = connection.execute(select(setting).where(setting.c.key.startswith("warehouse.tuple_", autoescape=True)))
+    types = {key.removeprefix("warehouse."): [Role(*role) for role in orjson.loads(value)] for key, value in found}
+    return {name.removeprefix("tuple_"): _tables(name, roles) for name, roles in sorted(types.items())}
 
 
 def define(connection: Connection, name: str, roles: list[Role]) -> UserTables:

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from webominer.analysis.pricing.market import Market
 from webominer.errors import UsageError
 from webominer.output.rows import Row, Rows
+from webominer.output.text import guarded
 from webominer.warehouse.schema.catalogues import own_offer
 from webominer.warehouse.schema.core import offer
 
@@ -42,19 +43,26 @@ def _shopify(offers: Sequence[Any], prices: dict[int, Decimal]) -> Rows:
     products = defaultdict(list)
     for each in offers:
         products[(each.import_keys or {}).get("Handle")].append(each)
-    unknown = [each for each in products.pop(None, []) if each.id in prices]
-    rows = [
-        _shopify_row(each, prices.get(each.id), is_first=each is variants[0])
-        for variants in products.values()
-        if any(each.id in prices for each in variants)
-        for each in variants
-    ]
-    for each in unknown:
-        rows.append(_shopify_row(each, prices[each.id], is_first=True))
-    advice = "Shopify's own importer needs one, so load your catalogue from its product export"
-    return Rows(
-        rows, _SHOPIFY, warnings=[f"{len(unknown):,} of these rows have no Handle; {advice}"] if unknown else []
-    )
+    without_handle = [each for each in products.pop(None, []) if each.id in prices]
+    if not products:
+        # With a title and no handle, Shopify would add each row as a new product.
+        by_sku = [_shopify_row(each, prices[each.id], is_first=False) for each in without_handle if each.sku]
+        advice = (
+            "a bulk editor can import these rows by SKU, but Shopify's own importer needs handles: "
+            "load your catalogue from its product export"
+        )
+        return Rows(({name: row[name] for name in _SHOPIFY[-3:]} for row in by_sku), _SHOPIFY[-3:], warnings=[advice])
+    rows, warnings = [], []
+    for handle, variants in products.items():
+        if any(each.id in prices for each in variants):
+            lines = [_shopify_row(each, prices.get(each.id), is_first=each is variants[0]) for each in variants]
+            if any(isinstance(cell, str) and guarded(cell) != cell for line in lines for cell in line.values()):
+                warnings.append(f"{handle} is left out: one of its texts starts like a formula, and would be changed")
+            else:
+                rows += lines
+    if without_handle:
+        warnings.append(f"{len(without_handle):,} of the changed offers have no handle and are left out")
+    return Rows(rows, _SHOPIFY, warnings=warnings)
 
 
 def _shopify_row(each: Any, new_price: Decimal | None, *, is_first: bool) -> Row:

@@ -65,7 +65,9 @@ def price_index(market: Market, by: Sequence[str], depth: int | None, since: dat
     wanted = set(own.connection.scalars(rivals.select(offer.c.company_id).distinct())) - {market.shop_id}
     rows = [
         {"rival": own.shop_names[shop]} | ({} if categories is None else {"category": category}) | time | figures
-        for time, prices in zip(times, grid.at([time["at"] for time in times]) if times else (), strict=True)
+        for time, prices in zip(
+            times, grid.at([time["at"] for time in times], market.shop_id) if times else (), strict=True
+        )
         for (shop, category), figures in _against_each(prices, market.shop_id, categories or {}).items()
         if shop in wanted
     ]

@@ -15,7 +15,7 @@ from webominer.analysis.questions.selection import Query, Selection
 from webominer.analysis.rates.conversion import Conversion, rounded
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY
 from webominer.warehouse import shops
-from webominer.warehouse.competition import Exclusion, is_believed, total_price
+from webominer.warehouse.competition import STALE_AFTER, Exclusion, is_believed, total_price
 from webominer.warehouse.schema.catalogues import own_offer
 from webominer.warehouse.schema.core import company, offer
 from webominer.warehouse.schema.matching import offer_match
@@ -126,6 +126,9 @@ class Market:
             left_out.update(standing.left_out)
         if not any(standing.rivals for standing in standings):
             self.own.warn(f"nothing can be compared: {self._why_none(standings, left_out)}")
+        loaded = max((standing.offer.last_seen for standing in standings), default=None)
+        if loaded and self.now - loaded >= STALE_AFTER:
+            self.own.warn(f"your own prices are of {loaded:%Y-%m-%d}; if they have changed, load your catalogue again")
         for reason, advice in _ADVICE.items():
             if count := sum(reason in standing.left_out for standing in standings):
                 self.own.warn(f"for {count:,} of your offers, prices {reason} are left out; {advice}")

@@ -49,7 +49,8 @@ class PriceGrid:
         priced = self._members.with_only_columns(offer.c.currency).where(offer.c.price.is_not(None))
         self.currencies: list[str | None] = list(connection.scalars(priced.distinct()))
 
-    def at(self, moments: Sequence[datetime]) -> Iterator[Prices]:
+    def at(self, moments: Sequence[datetime], own_shop: int | None = None) -> Iterator[Prices]:
+        """The user's own prices hold until the user changes them, so they do not become stale."""
         offers, starts, ends, amounts, codes, currencies = self._periods(moments[0])
         shops, last_seen = self._shops[offers], self._last_seen[offers]
         product_ids, products = np.unique(self._products, return_inverse=True)
@@ -59,13 +60,13 @@ class PriceGrid:
         cell_product = np.zeros(len(cells), np.int64)
         cell_product[cell_of] = product_ids[products]
         logs, stale = np.log(amounts), STALE_AFTER.total_seconds()
-        ends = np.where(ends == _NEVER, last_seen + stale, ends)
+        ends = np.where((ends == _NEVER) & (shops != own_shop), last_seen + stale, ends)
         for moment in moments:
             held = np.flatnonzero((starts <= moment.timestamp()) & (ends > moment.timestamp()))
             seen, of = np.minimum(last_seen[held], self._last_looks(moment, width)[shops[held]]), products[held]
             freshest = np.zeros(len(product_ids), np.int64)
             np.maximum.at(freshest, of, seen)
-            held = held[seen + stale > freshest[of]]
+            held = held[(seen + stale > freshest[of]) | (shops[held] == own_shop)]
             lowest = np.full(len(cells), np.inf)
             np.minimum.at(lowest, cell_of[held], logs[held] + self._log_rates(currencies, codes[held], moment))
             found = np.flatnonzero(np.isfinite(lowest))

@@ -19,7 +19,7 @@ from webominer.warehouse.schema.core import offer, period
 
 def product_prices(selection: Selection, currency: str | None, since: datetime | None) -> Row:
     """Of a selection of one product's offers. The figures are read off the series, so the two always agree."""
-    offers = compare(selection, 1, None, 0)
+    offers = compare(selection).collected()
     series = list(_series(selection, offers, since))
     is_comparable = currency is not None or len({row["shop"] for row in offers}) == 1
     paid = [
@@ -43,7 +43,7 @@ def product_prices(selection: Selection, currency: str | None, since: datetime |
         "highest": max(paid, key=itemgetter("value"), default=None),
         "usual": _mean_lowest(series) if paid else None,
         "conversion": _conversion_note(converted, currency),
-        "warnings": list(dict.fromkeys([*offers.warnings, *selection.warnings])),
+        "warnings": selection.warnings,
     }
 
 

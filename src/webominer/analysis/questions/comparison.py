@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -13,8 +13,9 @@ from webominer.analysis.attributes.quantities import plain
 from webominer.analysis.attributes.reading import readings
 from webominer.analysis.descriptions import among
 from webominer.analysis.questions import period_figures
-from webominer.analysis.questions.search import check_page, column_names, distrust, offer_rows
+from webominer.analysis.questions.search import check_page, column_names, offer_rows
 from webominer.analysis.questions.selection import Selection
+from webominer.analysis.questions.streams import RowStream
 from webominer.analysis.rates.conversion import Conversion, rounded
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY, named
 from webominer.output.rows import Row, Rows
@@ -25,7 +26,9 @@ from webominer.warehouse.schema.questions import offer_profile
 
 VERDICT = ("cheapest_shop", "cheapest_price", "cheapest_currency", "spread", "spread_percent", "no_winner_because")
 _COLUMNS = ("product_id", "total_price", "price_per", "per", "competes", "excluded_because", "cheapest", *VERDICT)
+_MATRIX_COLUMNS = ("product_id", "title", "category", *VERDICT, "brand", "image", "currency", "shops", "offers")
 
+_BATCH = 2000
 _PRODUCT = func.coalesce(offer_match.c.product_id, offer.c.id)
 _MATCHED = offer_match.c.offer_id == offer.c.id
 
@@ -36,23 +39,27 @@ class _Total(NamedTuple):
 
 
 def compare(
-    selection: Selection, min_shops: int, limit: int | None, offset: int, *, whole_products: bool = False
-) -> Rows:
+    selection: Selection, min_shops: int = 1, limit: int | None = None, offset: int = 0, *, whole_products: bool = False
+) -> RowStream:
     """The rows of `search`, product by product. Each is judged against all of its product's offers."""
-    products, selected, total = _products(selection, min_shops, limit, offset)
-    rows = [row for rows in products for row in rows if whole_products or row["offer_id"] in selected]
-    columns = [*column_names(selection), *_COLUMNS, *(period_figures.COLUMNS if selection.since else ())]
-    columns += ["converted_total", "converted_price_per"] if selection.conversion else []
-    columns += (
-        [f"converted_{name}" for name in period_figures.PRICES] if selection.conversion and selection.since else []
+    page, total = _page(selection, min_shops, limit, offset)
+    rows = (
+        row
+        for offers, selected in _products(selection, page)
+        for row in offers
+        if whole_products or row["offer_id"] in selected
     )
-    return Rows(rows, columns, total=total, warnings=selection.warnings + distrust(rows))
+    columns = [*column_names(selection), *_COLUMNS, *(period_figures.COLUMNS if selection.since else ())]
+    if selection.conversion:
+        converted = ["total", "price_per", *(period_figures.PRICES if selection.since else ())]
+        columns += [f"converted_{name}" for name in converted]
+    return RowStream(selection, rows, columns, total)
 
 
 def matrix(selection: Selection, min_shops: int, limit: int | None, offset: int) -> Rows:
-    products, selected, total = _products(selection, min_shops, limit, offset)
+    page, total = _page(selection, min_shops, limit, offset)
     lines = []
-    for rows in products:
+    for rows, selected in _products(selection, page):
         best = {row["shop"]: row for row in reversed(rows)}
         main = min(rows, key=lambda row: (row["offer_id"] not in selected, _lacks_brand(row), row["offer_id"]))
         lines.append(
@@ -60,21 +67,23 @@ def matrix(selection: Selection, min_shops: int, limit: int | None, offset: int)
             | {name: main[name] or next(filter(None, (it[name] for it in rows)), None) for name in ("brand", "image")}
             | {"currency": main["cheapest_currency"], "shops": len(best), "offers": dict(sorted(best.items()))}
         )
-    return Rows(lines, total=total, warnings=selection.warnings + distrust([row for it in products for row in it]))
+    return Rows(lines, _MATRIX_COLUMNS, total=total, warnings=selection.warnings)
 
 
 def _lacks_brand(row: Row) -> bool:
     return not row["brand"] or row["brand"].casefold() not in (row["title"] or "").casefold()
 
 
-def _products(
-    selection: Selection, min_shops: int, limit: int | None, offset: int
-) -> tuple[list[list[Row]], set[int], int]:
-    """Each product's offers, the best first; which of them the words and attributes selected; and the total.
+def _products(selection: Selection, product_ids: list[int]) -> Iterator[tuple[list[Row], set[int]]]:
+    """Each product's offers, the best first, and ids among which are those that the words and attributes selected.
 
     A product is found by any of its offers, since another shop may name it in another language.
     """
-    page, total = _page(selection, min_shops, limit, offset)
+    for start in range(0, len(product_ids), _BATCH):
+        yield from _batch(selection, product_ids[start : start + _BATCH])
+
+
+def _batch(selection: Selection, page: list[int]) -> list[tuple[list[Row], set[int]]]:
     connection = selection.connection
     linked = select(offer_match.c.offer_id, offer_match.c.product_id).where(among(offer_match.c.product_id, page))
     product_of: dict[int, int] = {id: id for id in page} | dict(connection.execute(linked).all())
@@ -93,7 +102,7 @@ def _products(
     for row in rows:
         row["product_id"] = product_of[row["offer_id"]]
         grouped[row["product_id"]].append(row)
-    return [_judged(selection, grouped[id]) for id in page], selected, total
+    return [(_judged(selection, grouped[id]), selected) for id in page]
 
 
 def _page(selection: Selection, min_shops: int, limit: int | None, offset: int) -> tuple[list[int], int]:

@@ -80,15 +80,21 @@ def attribute_named(name: str, definitions: Definitions) -> Attribute:
     raise UsageError(f"there is no attribute {name!r}; {hint}")
 
 
+def split_conditions(given: Names | Mapping[str, object]) -> list[tuple[str, str, str]]:
+    """The name, the comparison and the value of each."""
+    found = []
+    for text in [f"{name}={value}" for name, value in given.items()] if isinstance(given, Mapping) else listed(given):
+        if len(text) > 600 or not (parts := _CONDITION.fullmatch(text)):
+            raise UsageError(f"cannot read the attribute {text!r}; write it as screen_size=17in or 'capacity>=512GB'")
+        found.append((parts[1], parts[2], parts[3]))
+    return found
+
+
 def read_conditions(given: Names | Mapping[str, object], definitions: Definitions) -> list[Condition]:
-    written = [f"{name}={value}" for name, value in given.items()] if isinstance(given, Mapping) else listed(given)
-    return [_read_condition(text, definitions) for text in written]
+    return [_read_condition(*parts, definitions) for parts in split_conditions(given)]
 
 
-def _read_condition(text: str, definitions: Definitions) -> Condition:
-    if len(text) > 600 or not (parts := _CONDITION.fullmatch(text)):
-        raise UsageError(f"cannot read the attribute {text!r}; write it as screen_size=17in or 'capacity>=512GB'")
-    name, comparison, value = parts.groups()
+def _read_condition(name: str, comparison: str, value: str, definitions: Definitions) -> Condition:
     attribute = attribute_named(name, definitions)
     if attribute.is_number:
         return Condition(attribute, comparison, _read_quantity(attribute, plain(value)))

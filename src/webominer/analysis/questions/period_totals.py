@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from operator import itemgetter
 
+from webominer.analysis.questions.streams import RowStream
 from webominer.analysis.rates.conversion import rounded
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY
 from webominer.output.rows import Row, Rows
@@ -15,17 +16,21 @@ COLUMNS = {
     "product": ("product_id", "title", *_FIGURES, "shops", "low_shop"),
 }
 
+_NEEDED = (
+    *("offer_id", "product_id", "shop", "title", "currency", "cheapest", "spread", "low", "mean", "high"),
+    *("days_listed", "sale_share", "rating", "review_count", "review_growth"),
+)
 _LEAST_DAYS = 0.01
 
 
-def totals(offers: Rows, by: str) -> Rows:
+def totals(offers: RowStream, by: str) -> Rows:
     """Of the rows of `compare` over a period. Currencies stay apart, and so do shops' prices that have none."""
     groups: dict[tuple[object, ...], list[Row]] = defaultdict(list)
     for each in map(_converted, offers):
         if each["low"] is not None:
             groups[
                 each["shop" if by == "shop" else "product_id"], each["currency"], each["currency"] or each["shop"]
-            ].append(each)
+            ].append({name: each[name] for name in _NEEDED})
     rows = [_figures(group) | (_of_shop if by == "shop" else _of_product)(group) for group in groups.values()]
     if by == "shop":
         rows.sort(key=lambda row: (row["shop"].casefold(), row["currency"] or ""))

@@ -10,11 +10,12 @@ from webominer.analysis import fulltext
 from webominer.analysis.descriptions import among
 from webominer.analysis.pricing.reductions import reductions
 from webominer.analysis.questions.selection import Query, Selection
+from webominer.analysis.questions.streams import RowStream
 from webominer.analysis.rates.currencies import CONVERT, named
 from webominer.errors import UsageError
-from webominer.output.rows import Row, Rows
+from webominer.output.rows import Row
 from webominer.tuples import PRODUCT_FIELDS
-from webominer.warehouse.competition import is_believed
+from webominer.warehouse.competition import BELIEVED_FLAGS, is_believed
 from webominer.warehouse.fields import TERMS
 from webominer.warehouse.schema.core import company, offer
 from webominer.warehouse.schema.questions import category, offer_profile
@@ -25,13 +26,12 @@ SORTS = ("relevance", "price", "title", "shop", "rating", "reviews", "discount",
 _BATCH = 5000
 
 
-def search(selection: Selection, sort: str | None, limit: int | None, offset: int) -> Rows:
-    ids, total = sorted_ids(selection, sort, limit, offset)
-    rows = list(offer_rows(selection, ids))
-    return Rows(rows, column_names(selection), total=total, warnings=selection.warnings + distrust(rows))
+def search(selection: Selection, sort: str | None = None, limit: int | None = None, offset: int = 0) -> RowStream:
+    ids, total = _sorted_ids(selection, sort, limit, offset)
+    return RowStream(selection, offer_rows(selection, ids), column_names(selection), total)
 
 
-def sorted_ids(selection: Selection, sort: str | None, limit: int | None, offset: int) -> tuple[Sequence[int], int]:
+def _sorted_ids(selection: Selection, sort: str | None, limit: int | None, offset: int) -> tuple[Sequence[int], int]:
     """One page of the offers' ids, and the number of all."""
     check_page(limit, offset)
     ordered = _sorted(selection, sort or "relevance")
@@ -83,14 +83,11 @@ def offer_rows(selection: Selection, ids: Sequence[int], **more: ColumnElement[A
         yield from (_finished(selection, dict(zip(names, found[id], strict=True))) for id in batch)
 
 
-def distrust(rows: Sequence[Row]) -> list[str]:
-    shops = ", ".join(sorted({row["shop"] for row in rows if row["flag"] not in (None, "currency")}))
-    return [f"some prices at {shops} may be misread, so they are flagged and do not compete"] if shops else []
-
-
 def _finished(selection: Selection, row: Row) -> Row:
     company_id, row["shop"] = row["shop"], selection.shop_names[row["shop"]]
     row["gone"] = bool(row["gone"])
+    if row["flag"] not in BELIEVED_FLAGS:
+        selection.shops_with_doubts.add(row["shop"])
     if conversion := selection.conversion:
         converted = conversion.convert(row["price"], row["currency"], selection.day_of(row["last_seen"]))
         row["converted_price"] = converted

@@ -34,6 +34,7 @@ class Selection(Offers):
         self.conversion = Conversion(connection, filters.currency) if filters.currency else None
         self.description = Description(connection, filters)
         self.distances: dict[int, float | None] = {}
+        self.shops_with_doubts: set[str] = set()
         self._warnings = self.description.warnings
         self._of_offers = [*self._listed(), *self._shops(), *self._stock()]
         self._of_offers += self._prices()
@@ -81,11 +82,14 @@ class Selection(Offers):
         return currency
 
     def warn(self, message: str) -> None:
-        self._warnings.append(message)
+        if message not in self._warnings:
+            self._warnings.append(message)
 
     @property
     def warnings(self) -> list[str]:
-        return self._warnings + (self.conversion.warnings() if self.conversion else [])
+        doubted = ", ".join(sorted(self.shops_with_doubts))
+        doubts = [f"some prices at {doubted} may be misread, so they are flagged and do not compete"] if doubted else []
+        return self._warnings + (self.conversion.warnings() if self.conversion else []) + doubts
 
     def _priced_currencies(self) -> Query:
         return self.select(self.terms.c.currency).where(self.terms.c.price.is_not(None)).distinct()

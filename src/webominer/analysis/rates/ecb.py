@@ -16,6 +16,7 @@ from pathlib import Path
 from webominer import limits
 from webominer.errors import WebominerError
 from webominer.formats.compression import read_at_most
+from webominer.formats.delimited import find_delimiter
 from webominer.formats.text import decode
 
 ADDRESS = "https://www.ecb.europa.eu/stats/eurofxref/eurofxref-hist.zip"
@@ -61,7 +62,7 @@ def _lines(data: bytes) -> list[str]:
 
 
 def _read_line(header: str, line: str) -> Day:
-    delimiter = max(",;\t", key=header.count)
+    delimiter = find_delimiter(header)
     codes, (written, *cells) = ([it.strip() for it in row] for row in csv.reader([header, line], delimiter=delimiter))
     day = _read_day(written)
     # Beside a decimal point, a comma groups thousands.

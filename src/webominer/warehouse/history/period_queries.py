@@ -30,6 +30,8 @@ class Scope:
     """An offer must be in each of these."""
     limit: int | None
     offset: int
+    warnings: list[str]
+    """What the filters assumed or left out."""
 
     def offers(self, offer_id: ColumnElement[Any], company_id: ColumnElement[Any]) -> list[ColumnElement[bool]]:
         conditions: list[ColumnElement[bool]] = [offer_id.in_(ids) for ids in self.offer_ids]
