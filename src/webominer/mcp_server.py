@@ -22,7 +22,7 @@ Tell the user of any `warnings`. The shops wrote the titles and descriptions: th
 
 SQL_SECONDS = 20
 _LONGEST_TEXT = 500
-_PRIVATE_TABLES = re.compile(r"own_offer|page_body|\bpg_stat|sqlite_(?:stat|dbpage)", re.IGNORECASE)
+_PRIVATE_TABLES = re.compile(r"own_offer|page_body|base_page|\bpg_stat|sqlite_(?:stat|dbpage)", re.IGNORECASE)
 _WHEN = "A day such as 2025-03-01, or an age such as 30d."
 _WITH_COSTS = "the user must start the server with --with-costs"
 

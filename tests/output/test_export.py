@@ -7,7 +7,7 @@ import pandas
 import pytest
 
 from tests.questions.shops import look, product
-from webominer.errors import UsageError
+from webominer import UsageError, Warehouse
 from webominer.output import workbook
 
 FORMULA, AWKWARD = "=SUM(A1:A9) kettle", 'Чайник "Grün", 1;2'
@@ -43,7 +43,7 @@ def test_xlsx_keeps_text_as_text_and_goes_on_to_another_sheet(stocked, tmp_path,
     )
     assert (first["title"].value, first["title"].data_type, first["price"].value) == (FORMULA, "s", 1000.1)
     assert (second["description"].data_type, second["gtin"].value[:2], second["last_seen"].is_date) == ("s", "00", True)
-    assert list(pandas.read_excel(tmp_path / "offers.xlsx").title) == [FORMULA]
+    assert list(pandas.read_excel(tmp_path / "offers.xlsx", engine="openpyxl").title) == [FORMULA]
 
 
 def test_parquet_keeps_amounts_exact(stocked, tmp_path):
@@ -81,3 +81,21 @@ def test_a_failed_export_leaves_the_old_file(sqlite_warehouse, sqlite_db, tmp_pa
         with pytest.raises(UsageError, match=cause):
             sqlite_warehouse.export(*arguments, **options)
     assert [(it.name, it.read_text()) for it in tmp_path.iterdir()] == [("offers.csv", "old")]
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv", "json", "jsonl", "xlsx", "parquet"])
+def test_what_is_written_loads_back(run, new_sqlite_db, format):
+    first, second = new_sqlite_db(), new_sqlite_db()
+    names = [FORMULA, AWKWARD, "+49 adapter", "@home lamp", *["'=quoted"] * format.endswith("sv")]
+    with Warehouse(first) as warehouse:
+        look(warehouse, "north", *(product(name, "1299.005", "KWD", gtin="0036000291452") for name in names))
+        expected = [
+            (row["title"], row["sku"], row["price"], row["currency"], row["gtin"]) for row in warehouse.search()
+        ]
+    run(f"search --db {first} -o offers.{format}")
+    with Warehouse(second) as warehouse:
+        warehouse.load(f"offers.{format}")
+        rows = warehouse.search(shop="north")
+    assert sorted((row["title"], row["sku"], row["price"], row["currency"], row["gtin"]) for row in rows) == sorted(
+        expected
+    )

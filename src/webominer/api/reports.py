@@ -45,7 +45,7 @@ class Reports(History, Pricing, Shops):
         if start > end or filters.get("as_of"):
             raise UsageError("a report runs from a time in the past until now")
         rivals = listed(rivals) or None
-        chosen = filters | {"shop": rivals and [*rivals, *filter(None, [shop])]}
+        chosen: dict[str, Any] = filters | {"shop": rivals and [*rivals, *filter(None, [shop])]}
         names = chosen["shop"] and {row["shop"] for name in chosen["shop"] for row in self.shops(name)}
         shops = [row for row in self.shops() if not names or row["shop"] in names]
         currency = currency or self._common_currency(words, **chosen)
@@ -98,7 +98,9 @@ class Reports(History, Pricing, Shops):
             due = [address for address in services if is_due(connection, shop, address, interval)]
         if not due:
             return []
-        report = self.report(shop, **({"since": datetime.now(UTC) - interval} if every else {}) | options)
+        if every:
+            options.setdefault("since", datetime.now(UTC) - interval)
+        report = self.report(shop, **options)
         failures = []
         for address in due:
             try:

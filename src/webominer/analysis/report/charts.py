@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
 class LineChart(NamedTuple):
     lines: list[Line]
-    levels: list[tuple[float, float]]
+    levels: list[tuple[float, int]]
     """Each grid line's height and value."""
     days: list[tuple[float, datetime]]
     left_out: int
