@@ -180,7 +180,7 @@ class Closing:
             entry = self._state.entry(connection, address_key(url))
         if entry and entry.state in (State.DEAD, State.FAILED):
             return FetchError(entry.outcome or "status", url, entry.reason or "")
-        return entry and entry.page_id
+        return entry.page_id if entry else None
 
     def _pages_left(self) -> float:
         return (self._decisions.options.max_pages or math.inf) - self._target.pages

@@ -74,7 +74,7 @@ def tracked_offer(connection: Connection, target: Target) -> KnownOffer | None:
         page.c.company_id == target.company_id, at_address, page.c.kind == "detail", observation.c.position == 0
     )
     row = connection.execute(query.order_by(page.c.at.desc()).limit(1)).first()
-    return KnownOffer(*row)._replace(url=row.url or target.landed_url) if row else None
+    return KnownOffer(*row)._replace(url=row.url or target.landed_url or target.url) if row else None
 
 
 def remember_offers(connection: Connection, target: Target) -> None:

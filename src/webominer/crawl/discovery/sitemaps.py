@@ -1,6 +1,7 @@
 """The addresses in a sitemap: XML, an index of sitemaps, RSS, Atom or plain lines."""
 
 import re
+from collections.abc import Iterator
 from html import unescape
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -31,6 +32,7 @@ class Sitemap(NamedTuple):
 
 def read_sitemap(response: Response) -> Sitemap:
     text = decode(response.body)
+    found: Iterator[str]
     if text.lstrip()[:1] == "<":
         found = (_unescape_xml(match[1] or match[2]) for match in _LOCATION.finditer(text))
         found = iter(()) if re.search(r"<html\b", text[:2000], re.IGNORECASE) else found
