@@ -7,7 +7,7 @@ from webominer.addresses.parts import page_address, split
 # How the shopper came to a product. On a listing, the same names choose what is listed.
 _CONTEXT = re.compile(
     r"c_?path|path|cat(?:egory)?(?:_?id)?|cgid|collection|from|source|src|list|pos(?:ition)?|rank|sr"
-    r"|q|query|search|keywords?|sort|order|page|limit"
+    r"|(?:manufacturers?|brand)_?id|q|query|search|keywords?|sort|order|page|limit"
 )
 _CHOICE = re.compile(r".*id|id_.*|.*sku.*|.*variant.*|v|var|p|prod.*|item.*|art.*|.*colou?r.*|.*size.*|option.*|attr.*")
 

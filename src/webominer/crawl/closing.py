@@ -14,7 +14,7 @@ from webominer.crawl.auditing.verdict import Verdict
 from webominer.crawl.crawl_state import Batch, CrawlState
 from webominer.crawl.discovery.pagination import walk
 from webominer.crawl.discovery.scope import FEED
-from webominer.crawl.entries import Role, State, address_key
+from webominer.crawl.entries import Role, State, product_key
 from webominer.crawl.page_decisions import PageDecisions
 from webominer.crawl.page_reading import Reading
 from webominer.crawl.visitor import Visitor
@@ -177,7 +177,7 @@ class Closing:
 
     def _stored_page(self, url: str) -> int | FetchError | None:
         with self._state.database.read() as connection:
-            entry = self._state.entry(connection, address_key(url))
+            entry = self._state.entry(connection, product_key(url))
         if entry and entry.state in (State.DEAD, State.FAILED):
             return FetchError(entry.outcome or "status", url, entry.reason or "")
         return entry.page_id if entry else None

@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from hashlib import blake2b
 
-from webominer.addresses import page_address
+from webominer.addresses import page_address, product_address
 
 
 class Role(StrEnum):
@@ -93,3 +93,8 @@ def text_key(text: str) -> int:
 
 def address_key(url: str) -> int:
     return text_key(page_address(url))
+
+
+def product_key(url: str) -> int:
+    """The same from whichever list a product is linked."""
+    return text_key(product_address(url))

@@ -10,7 +10,7 @@ from webominer.crawl.discovery import feeds
 from webominer.crawl.discovery.links import MOST_LINKS, Link, has_too_many_links, read_links
 from webominer.crawl.discovery.pagination import numbered_next
 from webominer.crawl.discovery.sitemaps import Sitemap
-from webominer.crawl.entries import address_key, text_key
+from webominer.crawl.entries import product_key, text_key
 from webominer.errors import UsageError
 from webominer.fetch.responses import FetchError, Response, snapshot_of
 from webominer.fetch.warc_records import response_record
@@ -87,7 +87,7 @@ def _keys(product: Product) -> tuple[int, int]:
     """The card's key leaves out the query, where some shops number every view of it."""
     path, image = ((address or "").partition("?")[0] for address in (product.url, product.image))
     card = text_key(f"{product.title}\n{product.price}\n{product.sku}\n{path}\n{image}")
-    return address_key(product.url) if product.url else card, card
+    return product_key(product.url) if product.url else card, card
 
 
 class Extractors:

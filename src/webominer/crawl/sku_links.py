@@ -33,7 +33,8 @@ def with_skus(store: Warehouse, jobs: list[Job], pairs: Iterable[tuple[str, str]
         owner = shops.require(connection, own_shop) if own_shop else _owner(connection, every_sku, hosts)
     wanted = (skus.get(addresses.page_address(job.url)) for job in jobs)
     return [
-        replace(job, links={"company_id": owner, "skus": own} if own else None) for job, own in zip(jobs, wanted, strict=True)
+        replace(job, links={"company_id": owner, "skus": own} if own else None)
+        for job, own in zip(jobs, wanted, strict=True)
     ]
 
 

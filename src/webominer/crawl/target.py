@@ -86,7 +86,9 @@ def add_target(connection: Connection, url: str, shop: str | None) -> Target:
     return target
 
 
-def upsert(connection: Connection, table: Table, names: list[str], rows: Select[*tuple[Any, ...]] | list[dict[str, Any]]) -> None:
+def upsert(
+    connection: Connection, table: Table, names: list[str], rows: Select[*tuple[Any, ...]] | list[dict[str, Any]]
+) -> None:
     """Write these columns of a crawl's rows, in place of any with the same primary key."""
     statement = sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
     keys = [column.name for column in table.primary_key]

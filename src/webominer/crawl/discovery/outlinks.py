@@ -10,7 +10,7 @@ from webominer.crawl.discovery.link_priority import Priority, is_off_limits, nar
 from webominer.crawl.discovery.links import Link, describe
 from webominer.crawl.discovery.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
 from webominer.crawl.discovery.sitemaps import MOST_ADDRESSES, Sitemap, subject
-from webominer.crawl.entries import Entry, Outcome, Role, address_key, text_key
+from webominer.crawl.entries import Entry, Outcome, Role, address_key, product_key, text_key
 from webominer.crawl.options import CrawlOptions
 from webominer.crawl.page_reading import Reading
 from webominer.fetch.sites import parse_address
@@ -37,8 +37,14 @@ class Outlinks:
             return False
         if entry.role == Role.SITEMAP and subject(entry.url) == "products":
             return self._options.details or not self.has_lists
-        is_listed_product = entry.role in (Role.LINK, Role.LISTING) and entry.key in self._seen
-        return self._options.details or not is_listed_product
+        return entry.role not in (Role.LINK, Role.LISTING) or not self._is_listed_product(entry.url, entry.key)
+
+    def _is_listed_product(self, url: str, key: int) -> bool:
+        """With details, such a product is fetched under the address that its list gave."""
+        own_key = product_key(url)
+        return own_key in self._seen and not (
+            self._options.details and (own_key == key or own_key not in self.frontier)
+        )
 
     def follow(self, entry: Entry, reading: Reading) -> None:
         page = reading.record
@@ -115,7 +121,8 @@ class Outlinks:
 
     def _queue(self, role: Role, urls: Iterable[str | None]) -> None:
         for address in filter(None, map(parse_address, filter(None, urls))):
-            self.frontier.add(Entry(address_key(str(address)), str(address), role))
+            key = product_key if role == Role.PRODUCT else address_key
+            self.frontier.add(Entry(key(str(address)), str(address), role))
 
     def _follow_links(self, entry: Entry, reading: Reading) -> None:
         assert reading.record
@@ -143,7 +150,7 @@ class Outlinks:
         # Later pages are reached through their listing, which keeps them in order.
         is_later_page = (link.place == "pager" and not link.is_in_body) or (link.page_number or 0) > 1
         self.frontier.offer_spelling(key, link.url)
-        return key not in self.frontier and not is_later_page and (self._options.details or key not in self._seen)
+        return key not in self.frontier and not is_later_page and not self._is_listed_product(link.url, key)
 
     def _is_landing_page(self, entry: Entry) -> bool:
         """A category that shows only tiles of its subcategories, which need not lie under its address."""
