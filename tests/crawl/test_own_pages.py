@@ -21,9 +21,16 @@ def test_the_offers_of_a_lost_category_go_only_if_their_pages_do(shop, store, ru
     for number in GARDEN[:4]:
         del shop.pages[f"/item/{number}"]
     run(shop.url)
-    assert gone(GARDEN[:1])[0] not in changes(store)
+    assert changes(store) == (gone(GARDEN[:4]) if isinstance(category, Reply) else [])
     run(shop.url)
     assert offers(store) == expected([*range(16), *GARDEN[4:]])
+
+
+def test_a_day_on_which_every_page_is_missing_changes_nothing(shop, store, run):
+    run(shop.url)
+    shop.pages = {"/": shop.pages["/"]}
+    run(shop.url)
+    assert changes(store) == []
 
 
 def test_a_renamed_category_goes_on(shop, store, run):

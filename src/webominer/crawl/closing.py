@@ -35,7 +35,8 @@ class Closing:
         self._decisions = decisions
         self._visitor = visitor
         self._warnings: list[str] = []
-        self._complete_listings: set[int] = set()
+        self._settled_listings: set[int] = set()
+        """Those that were seen whole, or that the shop no longer has."""
 
     async def run(self, gave_up: str | None) -> None:
         target, fetcher = self._target, self._visitor.fetcher
@@ -73,6 +74,10 @@ class Closing:
         state, target, page = self._state, self._target, crawl_page.c
         target.changes += sum(storing.finish(state.database, target.company_id).changes.values())
         problems = self._record_looks()
+        if self._settled_listings:  # so the shop as a whole is up
+            self._settled_listings.update(
+                entry.key for entry in state.entries(page.state == State.DEAD.value, page.role == Role.LISTING.value)
+            )
         twice_missing = page.role == Role.LISTING.value, page.state == State.DEAD.value, ~page.is_listing
         problems += [f"{entry.url} no longer exists" for entry in state.entries(*twice_missing)]
         self._warnings += problems[:_LISTING_WARNINGS]
@@ -106,7 +111,7 @@ class Closing:
                     self._target.changes += verdict.changes.total()
                     state.save_target(connection, self._target)
                 if verdict.problem is None:
-                    self._complete_listings.add(first.key)
+                    self._settled_listings.add(first.key)
                 # A limit of pages has its own warning.
                 warnings += [verdict.problem] if verdict.problem and not self._is_left_unread(ending) else []
         return warnings
@@ -158,7 +163,7 @@ class Closing:
             self._state.save(batch, self._target)
         with self._state.database.write(shared=True) as connection:
             self._target.changes += own_pages.record_answer(
-                connection, self._target, known, sign, known.listing in self._complete_listings
+                connection, self._target, known, sign, known.listing in self._settled_listings
             )
 
     async def _audit(self) -> None:

@@ -113,9 +113,9 @@ def unseen_offers(connection: Connection, target: Target) -> list[KnownOffer]:
 def record_answer(
     connection: Connection, target: Target, known: KnownOffer, sign: str | None, is_unlisted: bool = False
 ) -> int:
-    """Returns the number of changes. `is_unlisted` says that a complete look at its listing has missed the offer.
+    """Returns the number of changes. `is_unlisted` says that its listing was seen whole without it, or is deleted.
 
-    One sign of absence may be an accident. So it needs that look, or the same sign in the crawl before.
+    One sign of absence may be an accident. So it needs that evidence, or the same sign in the crawl before.
     """
     own, now = crawl_offer.c, datetime.now(UTC)
     row = own.target_id == target.id, own.offer_id == known.id

@@ -43,7 +43,7 @@ _READING = _any_of(r"""
 """)
 _LISTS = _any_of(r"""
     (?:product[-_])?categor\w+ collections? (?:c|k)atalog\w* shop store c cat kategori\w* departments? browse
-    sale outlet rayons? boutique tienda loja sklep all(?:-products)? products
+    sale outlet rayons? boutique tienda loja sklep all(?:[-_]products)? products(?:_all)?
 """)
 _ACTION_KEYS = _any_of(r"""
     \w*add[-_]?to[-_]?\w+ add remove\w* delete buy\w* (?:set_?|id_|submit)?currency curr wmc-currency ___\w+ redirect\w*
@@ -112,5 +112,6 @@ def narrows(url: str, listing_url: str) -> bool:
         bool(added)
         and wider.items() <= own.items()
         and addresses.segments(url) == addresses.segments(listing_url)
+        and addresses.route(url) == addresses.route(listing_url)
         and not any(map(_CATEGORY_KEYS.fullmatch, added))
     )
