@@ -27,7 +27,7 @@ RETURNED = {
 
 PRIVATE_MEMBERS = {
     "Snapshot": "html name",
-    "Response": "trouble media_type is_html retry_after",
+    "Response": "trouble media_type is_html is_json retry_after",
     "Graph": "unfold",
     "Specification": "text name page_types",
 }
