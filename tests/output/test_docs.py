@@ -14,6 +14,7 @@ def test_the_examples(run, sqlite_db, monkeypatch, capsys, page, written):
     monkeypatch.setenv("WEBOMINER_DB", sqlite_db)
     with Warehouse() as warehouse:
         fill(warehouse).rename_shop("mine", "my-shop")
+        warehouse.load_products([{"sku": "m", "title": "Tern monitor", "price": 9}], shop="my-shop", complete=False)
         warehouse.set_category([1], "Monitors")
     for line in "".join(blocks(page, "sh")).splitlines():
         if "WEBOMINER_NOTIFY" not in line:  # test_report.py sends reports

@@ -80,5 +80,5 @@ def _conclude(found: Patterns[Any], count: int, noun: str, is_top: bool, more: s
         note(remark)
     if found.cut:
         raise click.ClickException(
-            "the result is incomplete: raise --min-support or --budget, or ask for fewer patterns"
+            "the result is incomplete: raise --min-support or --budget, or give --max-k"
         )
