@@ -17,11 +17,21 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 import turbohtml
 
 from webominer import extract
+from webominer.miner.extraction import read_page
+from webominer.miner.regions import known_menus
+from webominer.miner.regions.mining import mine_regions
 from webominer.miner.regions.next_controls import clickables, find_controls
 from webominer.miner.regions.next_link import next_link
 from webominer.miner.seeds import seed
 from webominer.page.cleaner import clean
 from webominer.page.content import read_content
+
+STAGES = (
+    "next link",
+    "other tuple types, as in a load",
+    "the same when the header and the foot are known",
+    "other tuple types, when first asked for after extract",
+)
 
 
 def timed(function, *arguments, **keywords):
@@ -75,7 +85,13 @@ def main():
         seconds["parse"] += timed(turbohtml.parse, html, detect_encoding=True, positions=False)[1]
         seconds["next link"] += timed(next_link, read_content(html, url))[1]
         page, cleaned = extract(html, url), extract(clean(html, url))
-        seconds["other tuple types"] += timed(getattr, page, "lists")[1]
+        reading = read_page(html, url)
+        known_menus.forget()
+        for name in STAGES[1:3]:
+            reading.content.root.tree.children.clear()
+            seconds[name] += timed(mine_regions, reading.content, reading.spans, product_count=len(reading.spans))[1]
+        known_menus.forget()
+        seconds[STAGES[3]] += timed(getattr, page, "lists")[1]
         counts.update(["pages", *{each.list_type for each in page.lists}])
         counts.update(name for name in ("forms", "texts", "noise", "singletons", "structures") if getattr(page, name))
         before, after = ([(each.title, each.price) for each in read.products] for read in (page, cleaned))
@@ -85,7 +101,7 @@ def main():
             links.setdefault(name, Counter()).update(given=bool(found), labelled=bool(label["next"]), right=right)
     for name, count in links.items():
         print(f"next link {name}: {count['right']} right of {count['given']} given, {count['labelled']} labelled")
-    for name in ("next link", "other tuple types"):
+    for name in STAGES:
         print(f"{name}: {seconds[name] / seconds['parse']:.1f} times the parse")
     print(", ".join(f"{count} {name}" for name, count in counts.most_common()))
     print("10,000 blocks decoded in {:.2f} s; by Viterbi alone, {:.2f} s".format(*decoding_time()))

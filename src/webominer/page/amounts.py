@@ -13,7 +13,7 @@ from webominer.page import objects as flag
 from webominer.page.content import Content, read_content
 from webominer.page.dom import too_many_parts
 from webominer.page.numbers import NUMBER, ambiguous_mark, decimal_mark, value_of
-from webominer.page.objects import Separator
+from webominer.page.objects import Separator, TextObject
 from webominer.page.sign_search import BREAK, PRODUCT_WORDS, SIGN_AFTER, SIGN_BEFORE, is_weak, listed_sign
 from webominer.page.signs import SIGNS, THREE_DECIMALS
 
@@ -30,7 +30,6 @@ _MULTIPLE = re.compile(r" ?(万|萬|만|lakhs?\b|crores?\b|(?:million|billion|tr
 _MULTIPLES = {"万": 10**4, "萬": 10**4, "만": 10**4, "lakh": 10**5, "crore": 10**7}
 _PRICE_CLASS = re.compile(r"pri[cjsx]|pre[iczç]|cena|fiyat|harga|amount|money|currency|cost", re.IGNORECASE)
 _CENTS_CLASS = re.compile(r"cent(?!er)|decimal|fraction|penn|sup", re.IGNORECASE)
-_WITH_ITS_BREAK = (1).__add__
 _GOES_ON = re.compile(f"{_RANGE_DASH.pattern}|[ {BREAK}]?(?:[\\d万p¢]|[.,:][ {BREAK}]{{0,2}}[-–—\\d{BREAK}])")
 _CONTEXT = 120
 
@@ -78,7 +77,9 @@ class _Scanner:
         self.written = content.all_text
         self.text = self.written.replace("İ", "i").lower()
         self.reversed = self.text[::-1]
-        self.offsets = list(accumulate(map(_WITH_ITS_BREAK, map(len, self.written.split(BREAK)[:-1]))))
+        self.offsets = list(
+            accumulate([len(leaf.text) + 1 if type(leaf) is TextObject else 1 for leaf in self.objects], initial=1)
+        )
         room = limits.PAGE_PARTS - len(content.separators) - limits.PARTS_OF_A_TEXT * len(content.objects)
         self.most = room // limits.PARTS_OF_AN_AMOUNT
         self.has_pounds = "£" in self.text

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from webominer.gtin import read_gtin
 from webominer.miner.detail.subject import Subject
@@ -54,7 +54,7 @@ def sku_candidates(subject: Subject, codes: dict[str, list[str]]) -> dict[str, F
     around = [box := subject.heading.element] + [box := box.parent for _ in range(min(box.depth, 8))]
     address = (subject.content.url or "").partition("#")[0].split("/", 3)[-1]
     path = address.partition("?")[0]
-    sources = {
+    sources: dict[str, Sequence[str | None]] = {
         "captioned": codes.get("sku", [])[:1],
         "captioned further down": codes.get("sku", [])[1:3],
         "shown, and in the address": codes.get("in the address", [])[:1],

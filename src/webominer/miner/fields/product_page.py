@@ -34,7 +34,7 @@ def stock_context(subject: Subject) -> Features:
         {
             "the data": marked if any(marked) else subject.data.loose_availability,
             "a script": [item.product.availability for item in subject.state],
-            "the selected variant": [selected and selected.availability],
+            "the selected variant": [selected.availability] if selected else [],
         }
     )
 

@@ -12,6 +12,10 @@ _LARGEST = 20_000
 _known: dict[Hashable, tuple[list[List], list[Accepted], bytes]] = {}
 
 
+def forget() -> None:
+    _known.clear()
+
+
 def mined_once(survey: Survey, zone: range, anchors: list[Separator], mine: Callable[[], Iterable[List]]) -> list[List]:
     """The result of `mine`, with its claims, from memory if the zone's objects and links have been seen before."""
     if len(zone) > _LARGEST:
@@ -29,7 +33,7 @@ def mined_once(survey: Survey, zone: range, anchors: list[Separator], mine: Call
         earlier, menus = len(survey.accepted), list(mine())
         known = menus, [each.moved(-zone.start) for each in survey.accepted[earlier:]], bytes(survey.claimed[span])
         if len(_known) >= _KEPT:
-            _known.clear()
+            forget()
         _known[key] = known
     return [
         replace(menu, items=[ListItem(title=item.title, url=item.url, count=item.count) for item in menu.items])
