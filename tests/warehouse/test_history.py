@@ -9,6 +9,7 @@ from operator import itemgetter
 import pytest
 
 from tests.support.listings import PARTS, STOCK, day, facts, listing, snapshot, without
+from tests.warehouse.records import store
 from webominer import Warehouse
 from webominer.ingest import looks
 from webominer.sources.snapshot import Snapshot
@@ -104,26 +105,26 @@ def test_an_offer_is_gone_when_its_last_listing_drops_it(sqlite_warehouse, seen,
         seen(4, [disc], SALE),
     ]
     for page in pages:
-        sqlite_warehouse._store_all([page])
+        store(sqlite_warehouse, [page])
     assert story(sqlite_warehouse) == [(3, "gone", "Cap")]
 
 
 def test_moving_to_another_category_is_no_change(sqlite_warehouse, seen, item, story):
     disc, cap = item("Disc"), item("Cap")
     for page in [seen(1, [disc, cap]), seen(2, [disc]), seen(2, [cap], SALE, minutes=5)]:
-        sqlite_warehouse._store_all([page])
+        store(sqlite_warehouse, [page])
     assert story(sqlite_warehouse) == []
 
 
 def test_a_listing_that_nobody_looks_at_does_not_hold_an_offer_for_ever(sqlite_warehouse, seen, item):
     disc, cap = item("Disc"), item("Cap")
-    report = sqlite_warehouse._store_all([seen(1, [cap], SALE), seen(60, [disc, cap]), seen(61, [disc])])
+    report = store(sqlite_warehouse, [seen(1, [cap], SALE), seen(60, [disc, cap]), seen(61, [disc])])
     assert report.changes == {"new": 2, "gone": 1}
 
 
 def test_a_tracked_product_is_gone_when_its_page_is(warehouse, seen, item, story):
     cap = item("Cap")
-    warehouse._store_all([seen(1, [cap], cap.url, kind="detail"), seen(3, [cap], cap.url, kind="detail")])
+    store(warehouse, [seen(1, [cap], cap.url, kind="detail"), seen(3, [cap], cap.url, kind="detail")])
     with warehouse._write() as connection:
         looks.record_missing(connection, 1, cap.url, day(2))
     assert story(warehouse) == [(2, "gone", "Cap"), (3, "back", "Cap")]
@@ -131,9 +132,7 @@ def test_a_tracked_product_is_gone_when_its_page_is(warehouse, seen, item, story
 
 def test_a_sold_out_badge_comes_and_goes(sqlite_warehouse, seen, item):
     states = [None, "InStock", "OutOfStock", None]
-    sqlite_warehouse._store_all(
-        [seen(number, [item("Cap", availability=state)]) for number, state in enumerate(states, 1)]
-    )
+    store(sqlite_warehouse, [seen(number, [item("Cap", availability=state)]) for number, state in enumerate(states, 1)])
     assert [(row["at"].day, row["availability"]) for row in sqlite_warehouse.changes(kind="stock")] == [
         (3, "OutOfStock"),
         (4, "InStock"),
@@ -143,7 +142,7 @@ def test_a_sold_out_badge_comes_and_goes(sqlite_warehouse, seen, item):
 def test_taking_turns_between_a_list_and_a_product_page_is_no_change(sqlite_warehouse, seen, item, story):
     own = item("Cap", "12", availability="OutOfStock", shipping=Decimal(3), brand="Tern")
     for number in (1, 2, 3):
-        sqlite_warehouse._store_all([seen(number, [item("Cap")]), seen(number, [own], own.url, 5, "detail")])
+        store(sqlite_warehouse, [seen(number, [item("Cap")]), seen(number, [own], own.url, 5, "detail")])
     assert story(sqlite_warehouse) == []
     assert sqlite_warehouse.sql("SELECT price, shipping, brand, availability FROM product") == [
         {"price": 10, "shipping": 3, "brand": "Tern", "availability": "OutOfStock"}
@@ -155,14 +154,14 @@ def test_taking_turns_between_a_list_and_a_product_page_is_no_change(sqlite_ware
     [("1000", "USD", "hundredfold"), ("0.10", "USD", "hundredfold"), ("8", "EUR", "currency")],
 )
 def test_a_jump_is_flagged_and_not_a_price_change(warehouse, seen, item, story, price, currency, flag):
-    warehouse._store_all([seen(1, [item("Cap"), item("Disc")])])
-    report = warehouse._store_all([seen(2, [item(title, price, currency=currency) for title in ("Cap", "Disc")])])
+    store(warehouse, [seen(1, [item("Cap"), item("Disc")])])
+    report = store(warehouse, [seen(2, [item(title, price, currency=currency) for title in ("Cap", "Disc")])])
     assert story(warehouse) == []
     assert flag in report.warnings[0]
     assert warehouse.shops()[0]["health"] == "flagged"
     assert [row["flag"] for row in warehouse.sql("SELECT flag FROM product")] == [flag, flag]
 
-    warehouse._store_all([seen(3, [item("Cap"), item("Disc", "9")])])
+    store(warehouse, [seen(3, [item("Cap"), item("Disc", "9")])])
     assert [(row["title"], row["previous_price"]) for row in warehouse.changes(kind="price")] == [("Disc", 10)]
     assert warehouse.shops()[0]["health"] != "flagged"
 
@@ -191,9 +190,8 @@ def test_any_order_of_loading_gives_the_same_history(new_sqlite_db, seen, item, 
     results = []
     for loads in ([pages], [[page] for page in pages], [[page] for page in chance.sample(pages, len(pages))]):
         with Warehouse(new_sqlite_db()) as warehouse:
-            warehouse._catch_up = lambda: None
             for load in loads:
-                warehouse._store_all(load)
+                store(warehouse, load)
             results.append(facts(warehouse))
     assert results[0] == results[1] == results[2]
 
@@ -211,10 +209,10 @@ def test_changes_come_as_arrow_batches_too(warehouse, monkeypatch):
 
 def test_an_old_page_replays_only_the_beginning_of_a_history(sqlite_warehouse, seen, item, monkeypatch):
     pages = [seen(number, [item("Cap", str(10 + number // 4))]) for number in range(1, 60)]
-    sqlite_warehouse._store_all(pages[1:])
+    store(sqlite_warehouse, pages[1:])
     played, play = [], Timeline.play
     monkeypatch.setattr(Timeline, "play", lambda self, seen, looks: played.extend(seen) or play(self, seen, looks))
-    sqlite_warehouse._store_all(pages[:1])
+    store(sqlite_warehouse, pages[:1])
     assert len(played) < 10
     assert [(row["at"], row["price"]) for row in sqlite_warehouse.history()] == [
         (day(max(1, 4 * step)), 10 + step) for step in range(15)

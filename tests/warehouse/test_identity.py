@@ -1,5 +1,6 @@
 import pytest
 
+from tests.warehouse.records import store
 from webominer import addresses
 
 
@@ -22,7 +23,7 @@ def offers(warehouse):
 )
 def test_an_offer_keeps_its_history(sqlite_warehouse, seen, item, story, before, after):
     for number, (price, fields) in enumerate([("58", before), ("49", after)], 1):
-        sqlite_warehouse._store_all([seen(number, [item(**{"title": "Brake Disc", "price": price} | fields)])])
+        store(sqlite_warehouse, [seen(number, [item(**{"title": "Brake Disc", "price": price} | fields)])])
     assert story(sqlite_warehouse) == [(2, "price", after.get("title", "Brake Disc"))]
 
 
@@ -37,7 +38,7 @@ def test_an_offer_keeps_its_history(sqlite_warehouse, seen, item, story, before,
 )
 def test_a_different_thing_does_not_inherit_a_history(sqlite_warehouse, seen, item, story, before, after):
     for number, (price, fields) in enumerate([("58", before), ("49", after)], 1):
-        sqlite_warehouse._store_all([seen(number, [item(**{"title": "Shirt", "price": price} | fields)])])
+        store(sqlite_warehouse, [seen(number, [item(**{"title": "Shirt", "price": price} | fields)])])
     assert sorted(kind for _, kind, _ in story(sqlite_warehouse)) == ["gone", "new"]
 
 
@@ -58,7 +59,7 @@ def test_variants_stay_apart(sqlite_warehouse, seen, item, story, small, large):
         item(**{"title": "Oil", "path": "/oil", "price": p} | fields) for p, fields in (("8", small), ("30", large))
     )
     for number, products in enumerate([[small, large], [large, small], [large]], 1):
-        sqlite_warehouse._store_all([seen(number, products)])
+        store(sqlite_warehouse, [seen(number, products)])
     assert story(sqlite_warehouse) == [(3, "gone", small.title)]
     assert [row["price"] for row in sqlite_warehouse.sql("SELECT price FROM product")] == [30]
 
@@ -74,9 +75,7 @@ def test_variants_stay_apart(sqlite_warehouse, seen, item, story, small, large):
 )
 def test_a_product_in_two_categories_is_one_offer(sqlite_warehouse, seen, item, paths):
     urls = ("https://parts.example/brakes", "https://parts.example/sale")
-    sqlite_warehouse._store_all(
-        [seen(1, [item("Disc", path=path)], url) for path, url in zip(paths, urls, strict=True)]
-    )
+    store(sqlite_warehouse, [seen(1, [item("Disc", path=path)], url) for path, url in zip(paths, urls, strict=True)])
     assert offers(sqlite_warehouse) == 1
 
 
@@ -85,7 +84,7 @@ def test_a_product_in_two_categories_is_one_offer(sqlite_warehouse, seen, item, 
 )
 def test_different_products_pages_are_never_one_offer(sqlite_warehouse, seen, item, paths):
     products = [item(title, path=path) for title, path in zip(("Brake Disc", "Brake Pad"), paths, strict=True)]
-    sqlite_warehouse._store_all([seen(1, [one], one.url, minutes, "detail") for minutes, one in enumerate(products)])
+    store(sqlite_warehouse, [seen(1, [one], one.url, minutes, "detail") for minutes, one in enumerate(products)])
     assert offers(sqlite_warehouse) == 2
 
 
@@ -100,17 +99,17 @@ def test_namesakes_on_different_pages_are_two_offers(sqlite_warehouse, seen, ite
         second = seen(
             number, [item("Dune", "30", "/dune_77/index.html")], "https://parts.example/all?page=2", minutes=1
         )
-        sqlite_warehouse._store_all([first, second])
+        store(sqlite_warehouse, [first, second])
     assert (offers(sqlite_warehouse), story(sqlite_warehouse)) == (2, [])
 
 
 def test_a_late_snapshot_joins_two_offers_and_a_users_link_survives(warehouse, seen, item, story):
-    warehouse._store_all([seen(1, [item("Disc", path="/a")]), seen(3, [item("Rotor", "12", "/b")])])
+    store(warehouse, [seen(1, [item("Disc", path="/a")]), seen(3, [item("Rotor", "12", "/b")])])
     warehouse.load_products([item("Quite another name")], shop="rival", at="2025-01-01")
     ids = {row["title"]: row["id"] for row in warehouse.sql("SELECT id, title FROM offer")}
     warehouse.link(ids["Rotor"], ids["Quite another name"])
 
-    warehouse._store_all([seen(2, [item("Rotor", path="/a")])])
+    store(warehouse, [seen(2, [item("Rotor", path="/a")])])
 
     assert story(warehouse) == [(3, "price", "Rotor")]
     assert [sorted(row.values()) for row in warehouse.sql("SELECT left_id, right_id FROM match_decision")] == [

@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 
 from tests.support.listings import PARTS, day, facts, listing, shop_history, snapshot
+from tests.warehouse.records import store
 from webominer import Product, Warehouse, WebominerError
 from webominer.ingest import page_records, workers
 from webominer.sources.snapshot import Snapshot
@@ -82,7 +83,7 @@ def test_a_product_page_s_details_are_kept(warehouse, seen, item):
         )
 
     for one in (page(2, "280 mm", "Squeaks."), page(1, "28 cm", "Quiet.")):
-        warehouse._store_all([one])
+        store(warehouse, [one])
     assert column(warehouse, "SELECT value FROM specification") == ["280 mm"]
     assert warehouse.sql("SELECT title, price, currency FROM variant") == [
         {"title": "Pair", "price": 2, "currency": "USD"}
@@ -154,10 +155,10 @@ def test_a_redesign_is_warned_of_once(sqlite_warehouse):
 
 def test_reading_a_page_again_takes_back_all_that_it_said(warehouse, seen, item, story):
     disc, cap = item("Disc"), item("Cap")
-    warehouse._store_all([seen(1, [disc, cap]), wrong := seen(2, [item("Advert"), item("Disk", path="/p/disc")])])
+    store(warehouse, [seen(1, [disc, cap]), wrong := seen(2, [item("Advert"), item("Disk", path="/p/disc")])])
     right = seen(2, [disc], next_url=f"{PARTS}?page=2")
     right.digest = wrong.digest
-    warehouse._store_all([right], again=True)
+    store(warehouse, [right], again=True)
     assert (story(warehouse), column(warehouse, "SELECT title FROM product ORDER BY title")) == ([], ["Cap", "Disc"])
 
 

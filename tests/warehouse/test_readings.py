@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 
 from tests.support.listings import PARTS, STOCK, day, listing
+from tests.warehouse.records import store
 from webominer import Product, UsageError
 from webominer.sources.snapshot import Snapshot
 from webominer.warehouse.history.decisions import mark_template
@@ -22,9 +23,9 @@ def prices(warehouse):
 @pytest.fixture
 def trade_in(warehouse, seen, item):
     """From day 2 on, a second amount on the cap's card is taken for its price."""
-    warehouse._store_all([seen(1, [item("Cap", "189")])])
+    store(warehouse, [seen(1, [item("Cap", "189")])])
     for number in (2, 3, 40):
-        warehouse._store_all([seen(number, [item("Cap", "120", confidence=0.55)], how={"price_slot": "b#2"})])
+        store(warehouse, [seen(number, [item("Cap", "120", confidence=0.55)], how={"price_slot": "b#2"})])
     return warehouse
 
 
@@ -43,20 +44,20 @@ def test_an_accepted_price_is_a_change_on_its_first_day(trade_in, story):
 
 def test_a_rejected_price_stays_rejected(trade_in, seen, item, story):
     trade_in.reject_doubts(offer_ids=[trade_in.doubts()[0]["offer_id"]])
-    trade_in._store_all([seen(41, [item("Cap", "120", confidence=0.55)], how={"price_slot": "b#2"})])
+    store(trade_in, [seen(41, [item("Cap", "120", confidence=0.55)], how={"price_slot": "b#2"})])
     assert (story(trade_in), prices(trade_in)) == ([], {"Cap": (189, None)})
 
 
 @pytest.mark.parametrize(("own_price", "changes"), [("120", 1), ("189", 0)])
 def test_the_product_s_own_page_settles_a_doubt(trade_in, seen, item, story, own_price, changes):
     cap = item("Cap", own_price)
-    trade_in._store_all([seen(40, [cap], cap.url, 5, "detail")])
+    store(trade_in, [seen(40, [cap], cap.url, 5, "detail")])
     assert (len(story(trade_in)), prices(trade_in)) == (changes, {"Cap": (Decimal(own_price), None)})
 
 
 def test_time_does_not_confirm_a_hundredfold_jump(sqlite_warehouse, seen, item, story, run):
-    sqlite_warehouse._store_all(
-        [seen(n, [item("Cap", price)]) for n, price in [(1, "1000"), (2, "10"), (9, "10"), (20, "9")]]
+    store(
+        sqlite_warehouse, [seen(n, [item("Cap", price)]) for n, price in [(1, "1000"), (2, "10"), (9, "10"), (20, "9")]]
     )
     assert (story(sqlite_warehouse), prices(sqlite_warehouse)) == ([], {"Cap": (1000, "hundredfold")})
     assert [row["price"] for row in json.loads(run("doubts", "--format", "json").stdout)] == ["9.00"]
@@ -84,17 +85,17 @@ def test_a_stated_price_has_no_doubt(sqlite_warehouse, story):
     ],
 )
 def test_like_is_compared_with_like(sqlite_warehouse, seen, item, story, how, new_prices, old_price, changes, cap):
-    sqlite_warehouse._store_all([seen(1, map(item, TITLES))])
+    store(sqlite_warehouse, [seen(1, map(item, TITLES))])
     products = [item(title, str(price), old_price=old_price) for title, price in zip(TITLES, new_prices, strict=True)]
     for number in (2, 3):
-        sqlite_warehouse._store_all([seen(number, products, how=how)])
+        store(sqlite_warehouse, [seen(number, products, how=how)])
     assert (len(story(sqlite_warehouse)), prices(sqlite_warehouse)["Cap"]) == (changes, cap)
 
 
 def test_a_day_in_another_currency_hides_no_real_cut(sqlite_warehouse, seen, item, story):
     terms = [("100", "USD"), ("92", "EUR"), ("92.40", "EUR"), ("80", "USD")]
     for number, (price, currency) in enumerate(terms, 1):
-        sqlite_warehouse._store_all([seen(number, [item("Cap", price, currency=currency)])])
+        store(sqlite_warehouse, [seen(number, [item("Cap", price, currency=currency)])])
     assert [(row["at"], row["previous_price"], row["price"]) for row in sqlite_warehouse.changes(kind="price")] == [
         (day(4), 100, 80)
     ]
@@ -105,13 +106,13 @@ def test_one_visit_gives_one_state(sqlite_warehouse, seen, item, story, how):
     for number, price in [(1, "100"), (2, "100"), (3, "95")]:
         other = [seen(number, [item("Cap", "90")], f"{SALE}{n}", minutes=n, how=how) for n in (1, 2, 3)]
         for page in [seen(number, [item("Cap", price)], minutes=2 if how or number > 1 else 0), *other]:
-            sqlite_warehouse._store_all([page])
+            store(sqlite_warehouse, [page])
     assert story(sqlite_warehouse) == [(3, "price", "Cap")]
     assert [row["price"] for row in sqlite_warehouse.history()] == [100, 95]
 
 
 def test_leaving_a_carousel_is_not_going(sqlite_warehouse, seen, item, story):
-    sqlite_warehouse._store_all([seen(n, map(item, TITLES[n - 1 :]), how={"is_main": False}) for n in (1, 2)])
+    store(sqlite_warehouse, [seen(n, map(item, TITLES[n - 1 :]), how={"is_main": False}) for n in (1, 2)])
     assert story(sqlite_warehouse) == []
 
 
@@ -166,7 +167,7 @@ def test_an_upgrade_is_no_change_and_hides_none(warehouse, seen, item, story):
 
     cut = STOCK | {"Tern Air Filter": "12.00"}
     for number, stock in enumerate([STOCK, STOCK, cut], 1):
-        warehouse._store_all([as_the_old_version_read(number, stock)])
+        store(warehouse, [as_the_old_version_read(number, stock)])
     warehouse.load(Snapshot(listing(cut | {"Tern Fuel Cap": "9.00"}), PARTS, day(4)))
     assert story(warehouse) == [(3, "price", "Tern Air Filter"), (4, "price", "Tern Fuel Cap")]
     assert prices(warehouse).keys() == STOCK.keys()
@@ -174,7 +175,7 @@ def test_an_upgrade_is_no_change_and_hides_none(warehouse, seen, item, story):
 
 
 def test_a_template_that_fails_its_audit_is_flagged_until_it_passes(warehouse, seen, item, story):
-    warehouse._store_all([seen(n, [item("Cap", price)], how={"template": "t"}) for n, price in [(1, "10"), (2, "8")]])
+    store(warehouse, [seen(n, [item("Cap", price)], how={"template": "t"}) for n, price in [(1, "10"), (2, "8")]])
     for verdict, flag, changes in [("failed", "audit", 0), ("verified", None, 1)]:
         with warehouse._write() as connection:
             mark_template(connection, 1, "t", verdict, day(2, 10))
@@ -183,9 +184,7 @@ def test_a_template_that_fails_its_audit_is_flagged_until_it_passes(warehouse, s
 
 
 def test_amounts_are_converted_at_the_rate_of_their_day(sqlite_warehouse, seen, item):
-    sqlite_warehouse._store_all(
-        [seen(1, [item("Cap", "10"), item("Disc", currency="ZMW")]), seen(2, [item("Cap", "8")])]
-    )
+    store(sqlite_warehouse, [seen(1, [item("Cap", "10"), item("Disc", currency="ZMW")]), seen(2, [item("Cap", "8")])])
     sqlite_warehouse.set_rate("USD", "EUR", "0.5")
     (change,) = sqlite_warehouse.changes(kind="price", currency="eur")
     assert (change["previous_price"], change["price"], change["currency"]) == (5, 4, "EUR")

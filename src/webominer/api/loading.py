@@ -15,9 +15,8 @@ if TYPE_CHECKING:
     from webominer.ingest.catalogues.wholeness import Completeness
     from webominer.ingest.report import LoadReport
     from webominer.sources.catalogue.options import Columns
-    from webominer.sources.snapshot import Snapshot, Unreadable
+    from webominer.sources.snapshot import Snapshot
     from webominer.tuples import Product
-    from webominer.warehouse.records import PageRecord
     from webominer.warehouse.times import When
 
     Source = str | os.PathLike[str] | Snapshot
@@ -113,20 +112,5 @@ class Loading(Shops):
         from webominer.warehouse.times import moment
 
         report = store_products(self._database, products, checked_name(shop), moment(at or "now"), complete, source)
-        self._catch_up()
-        return report
-
-    def _store_all(
-        self,
-        pages: Iterable[PageRecord | Unreadable],
-        again: bool = False,
-        progress: Callable[[LoadReport], object] | None = None,
-        patterns: Sequence[PatternTable] = (),
-    ) -> LoadReport:
-        """The second half of `load`, for pages that were prepared elsewhere."""
-        from webominer.ingest.extraction import Extractor
-        from webominer.ingest.loader import Loader
-
-        report = Loader(self._database, Extractor(patterns=patterns), again=again, progress=progress).store(pages)
         self._catch_up()
         return report

@@ -47,7 +47,7 @@ def rewrite(connection: Connection, company_id: int, stretches: Mapping[int, Str
             if stretches[row[0]].covers(row[1]) and wanted.pop(tuple(row[: len(names) + 1]), True):
                 stale.append(row)
         new = [dict(zip(("offer_id", *names), row, strict=True), company_id=company_id) for row in wanted]
-        counts.update(row[2] for row in wanted)
+        counts.update(str(row[2]) for row in wanted)
         counts.subtract(row[2] for row in stale)
         if table is change:
             _mend_changes(connection, stale, new)
@@ -79,7 +79,8 @@ def _rewrite_periods(
         one = stretches[row[0]]
         if not (one.since and row[2] and row[2] < one.since) and not (one.until and row[1] >= one.until):
             stored[row[0]].append(tuple(row))
-    stale, new = [], []
+    stale: list[tuple[Any, ...]] = []
+    new: list[tuple[Any, ...]] = []
     for offer_id, one in stretches.items():
         old = stored[offer_id]
         steps: list[tuple[Any, ...]] = [step for step in one.timeline.steps if one.covers(step.at)]

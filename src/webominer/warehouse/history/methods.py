@@ -58,8 +58,8 @@ def method_of(how: Provenance, corrections: str) -> Method:
         how.price_slot,
         len(how.amounts),
         how.is_net,
-        getattr(how, "stock_slot", None),
-        "\n".join(sorted(getattr(how, "text_slots", ()))),
+        how.stock_slot,
+        "\n".join(sorted(how.text_slots)),
     )
 
 

@@ -1,5 +1,7 @@
 """Record how each observation was read, keep shops' other names, and number rows by sequences on PostgreSQL."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -8,7 +10,7 @@ from webominer.warehouse.schema.columns import Instant, reference
 revision = "0009"
 down_revision = "0008"
 
-_ADDED = {
+_ADDED: dict[str, dict[str, Any]] = {
     "observation": {"method_key": sa.BigInteger, "former_reader": sa.Text, "marks": sa.Integer},
     "page": {"reader": sa.Text},
     "page_body": {"is_difference": sa.Boolean},
@@ -58,6 +60,6 @@ def upgrade() -> None:
     op.execute(f"{add} first_name, id, FALSE FROM company WHERE first_name <> name")
     connection = op.get_bind()
     if connection.dialect.name == "postgresql":
-        counters = dict(connection.exec_driver_sql("SELECT name, value FROM counter").all())
+        counters: dict[str, int] = dict(connection.exec_driver_sql("SELECT name, value FROM counter").all())
         for name in ("page", "card", "offer", "block", "revision"):
             op.execute(f"CREATE SEQUENCE webominer_{name} START {counters.get(name, 0) + 1}")
