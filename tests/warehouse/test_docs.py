@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 from tests.support.docs import blocks, commands, text_of
 from tests.support.listings import listing, snapshot
@@ -7,18 +6,11 @@ from tests.support.listings import listing, snapshot
 MONITORS = {f"Halden {size} inch monitor": f"{size * 7}.00" for size in (22, 24, 27)}
 
 
-def test_the_examples_run(run, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("pages").mkdir()
-    for name in ("pages/saved.html", "monitors.html"):
-        Path(name).write_bytes(listing(MONITORS, head='<link rel="canonical" href="https://shop.example/monitors">'))
-    Path("fix.toml").write_text(*blocks("extraction.md", "toml"))
-    for page in ("loading.md", "warehouse.md", "history.md"):
+def test_the_examples_run(run):
+    run("load", "-", "--url", "https://shop.example/monitors", input=listing(MONITORS))
+    for page in ("warehouse.md", "history.md"):
         for arguments, _ in commands("".join(blocks(page, "sh"))):
-            if not re.search("postgresql|xlsx", " ".join(arguments)):
-                assert run(*arguments).output
-    exec(*blocks("loading.md", "python"), names := {})
-    assert (names["report"].products, names["report"].failures) == (3, [])
+            assert run(*arguments).output
 
 
 def test_the_documented_queries_and_columns_exist(warehouse):

@@ -34,6 +34,7 @@ def find_or_add(connection: Connection, name: str, url: str | None = None) -> in
         rows.insert_new(connection, company, [{"name": name, "first_name": name, "host": host or None}])
         found = connection.execute(select(company.c.id).where(company.c.name == name)).scalar_one()
     if host:
+        lock(connection, [found])
         connection.execute(company.update().where(company.c.id == found, company.c.host.is_(None)).values(host=host))
         rows.insert_new(connection, company_alias, [{"alias": host, "company_id": found, "is_host": True}])
     return found
