@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from urllib.parse import parse_qsl
 
 import pytest
@@ -59,6 +60,17 @@ def test_a_platforms_feed_completes_the_shop(site, store, run, platform, count):
     assert {row["currency"] for row in store.sql("SELECT currency FROM product")} == {"GBP"}
     serve(site, platform, range(1, count))  # its last page is now full
     assert (run(site.url).warnings, changes(store)) == ((), [("gone", title(count))])
+
+
+@pytest.mark.parametrize(
+    "link", [r'data-sku="AB-\1" href="/products/\1"', r'href="/collections/all/products/\1?variant=\1"']
+)
+def test_a_product_on_a_list_and_in_the_feed_is_one_offer(site, store, run, link):
+    site.pages = {"/": re.sub(r'href="/item/(\d+)"', link, listing(range(101, 107), head=SHOPIFY))}
+    serve(site, SHOPIFY, range(101, 109))
+    for _ in range(2):
+        assert run(site.url).warnings == ()
+    assert (offers(store), changes(store)) == (expected(range(101, 109)), [])
 
 
 def test_feeds_are_tried_where_no_page_shows_products_and_robots_txt_allows(site, store, run):

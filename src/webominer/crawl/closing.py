@@ -112,8 +112,12 @@ class Closing:
                     state.save_target(connection, self._target)
                 if verdict.problem is None:
                     self._settled_listings.add(first.key)
-                # A limit of pages has its own warning.
-                warnings += [verdict.problem] if verdict.problem and not self._is_left_unread(ending) else []
+                # A limit of pages has its own warning, and a platform's feed only adds to the lists.
+                warnings += (
+                    [verdict.problem]
+                    if verdict.problem and first.role != Role.FEED and not self._is_left_unread(ending)
+                    else []
+                )
         return warnings
 
     def _is_left_unread(self, ending: looks.Ending) -> bool:

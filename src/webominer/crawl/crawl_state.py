@@ -1,8 +1,8 @@
 """A crawl's state in the warehouse. A page and its entry commit together, so a crash at any moment can be resumed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from webominer.crawl.discovery.scope import PRODUCT
 from webominer.crawl.entries import Entry, Role, State
 from webominer.crawl.jobs import Job
 from webominer.crawl.stored_options import reads_same_pages
-from webominer.crawl.target import Target, add_target, find_target, stored_targets, upsert
+from webominer.crawl.target import RESUMABLE_FOR, Target, add_target, find_target, stored_targets, upsert
 from webominer.errors import WebominerError
 from webominer.fetch.responses import Response
 from webominer.fetch.warc_records import read_response
@@ -21,11 +21,8 @@ from webominer.ingest import storing
 from webominer.warehouse.crawl_files import append, file_name, mirror_folder
 from webominer.warehouse.database import Database
 from webominer.warehouse.records import PageRecord, ShopSettings
-from webominer.warehouse.schema.core import company, observation
+from webominer.warehouse.schema.core import company, observation, offer
 from webominer.warehouse.schema.crawl import COUNTS, crawl_copy, crawl_offer, crawl_page, crawl_target
-
-RESUMABLE_FOR = timedelta(hours=12)
-"""After that, the pages that it had read are too old to count as today's."""
 
 _CHANGES = ("new", "gone", "back", "price", "stock")
 _ENTRY_FIELDS = [spec.name for spec in fields(Entry)]
@@ -56,6 +53,7 @@ class CrawlState:
         """Find the job's target, or add it."""
         self.database = database
         self.tracked: own_pages.KnownOffer | None = None
+        self.variant_urls: Sequence[str] = ()
         with database.write() as connection:
             if job.target_id is None:
                 self.target = find_target(connection, job.url, job.shop) or add_target(connection, job.url, job.shop)
@@ -87,6 +85,9 @@ class CrawlState:
             target.scope = None if job.restart and job.stored else target.scope
             if target.scope == PRODUCT:
                 self.tracked = own_pages.tracked_offer(connection, target)
+            else:
+                variants = offer.c.company_id == target.company_id, ~offer.c.gone, offer.c.url.contains("variant=")
+                self.variant_urls = connection.scalars(select(offer.c.url).where(*variants)).all()
             target.url, target.options, target.links = job.url, options, job.links or target.links
             target.finished_at, target.status, target.message = None, "running", None
             self.save_target(connection, target)

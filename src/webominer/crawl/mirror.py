@@ -9,9 +9,8 @@ from typing import Any
 from sqlalchemy import func, select
 
 from webominer.api.warehouse import Warehouse
-from webominer.crawl.crawl_state import RESUMABLE_FOR
 from webominer.crawl.opening import WarehouseLike, opened
-from webominer.crawl.target import stored_targets
+from webominer.crawl.target import RESUMABLE_FOR, stored_targets
 from webominer.errors import UsageError
 from webominer.fetch.responses import Response, snapshot_of
 from webominer.fetch.warc_records import read_records

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from webominer import addresses
+from webominer.crawl.discovery.feeds import FeedAdapter
 from webominer.crawl.discovery.frontier import is_doubtful, is_from_home
 from webominer.crawl.discovery.key_set import KeySet
 from webominer.crawl.discovery.outlinks import Outlinks
@@ -26,9 +27,9 @@ _NOT_FAILURES = ("robots", "off_site", "private_address")
 
 
 class PageDecisions:
-    def __init__(self, target: Target, options: CrawlOptions, tracked: KnownOffer | None) -> None:
+    def __init__(self, target: Target, options: CrawlOptions, tracked: KnownOffer | None, feeds: FeedAdapter) -> None:
         self.tracked = tracked
-        self._currency: str | None = None
+        self._feeds = feeds
         self.target = target
         self.options = options
         self.outcomes = Counter[str | None]()
@@ -90,7 +91,7 @@ class PageDecisions:
         else:
             entry.outcome = self._judge(entry, reading)
             page.failure = entry.reason or page.failure
-            self._fill_currency(reading)
+            self._fit_feeds(entry, reading)
             if reading.trouble and page.kind != "list":
                 self.warn(f"{reading.url}: {reading.trouble}")
             self.outlinks.follow(entry, reading)
@@ -108,14 +109,12 @@ class PageDecisions:
             return absence(self.tracked._replace(url=self.target.landed_url or self.tracked.url), reading)
         return NOT_FOUND if reading.record and reading.record.not_found else None
 
-    def _fill_currency(self, reading: Reading) -> None:
-        """A feed that names no currency has that of the shop's pages."""
-        products = reading.record.products if reading.record else []
+    def _fit_feeds(self, entry: Entry, reading: Reading) -> None:
+        assert reading.record
         if not reading.is_json:
-            self._currency = self._currency or reading.currency or next((one.currency for one in products), None)
-        elif self._currency:
-            for product in products:
-                product.currency = product.currency or self._currency
+            self._feeds.note_page(reading.record, reading.currency)
+        elif self.start and self.start.key not in (entry.key, entry.listing):  # a feed that the user named stays whole
+            self._feeds.adapt(reading.record)
 
     def failed(self, entry: Entry, error: FetchError) -> None:
         was_missing = entry.outcome == "missing"
@@ -139,7 +138,7 @@ class PageDecisions:
         if failure == "needs_browser" and entry.role == Role.START and not self.tracked:
             # The lists or a feed may be served whole even if this page is not.
             self._settle_scope(reading)
-            self._fill_currency(reading)
+            self._fit_feeds(entry, reading)
             if self.target.scope == SHOP:
                 self.outlinks.follow(entry, reading)
         if failure != "bot_check" and entry.role == Role.LINK:

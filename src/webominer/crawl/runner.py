@@ -13,6 +13,7 @@ from yarl import URL
 from webominer import addresses
 from webominer.crawl.closing import Closing
 from webominer.crawl.crawl_state import CrawlState, RemovedShopError
+from webominer.crawl.discovery.feeds import FeedAdapter
 from webominer.crawl.jobs import Job
 from webominer.crawl.locks import CrawlLocks
 from webominer.crawl.page_decisions import PageDecisions
@@ -118,7 +119,7 @@ class Run:
         await asyncio.to_thread(state.begin, job)
         target, report = state.target, partial(self._report, job)
         report(target.report())
-        with closing(PageDecisions(target, job.options, state.tracked)) as decisions:
+        with closing(PageDecisions(target, job.options, state.tracked, FeedAdapter(state.variant_urls))) as decisions:
             decisions.restore(state.entries())
             target.kept_pages = target.pages
             visitor = Visitor(

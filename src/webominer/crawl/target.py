@@ -1,7 +1,7 @@
 """A crawled address, with the state of its latest crawl."""
 
 from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection, Select, Table, insert, select
@@ -12,6 +12,9 @@ from webominer.crawl.report import CrawlReport
 from webominer.warehouse import shops
 from webominer.warehouse.schema.core import company
 from webominer.warehouse.schema.crawl import COUNTS, crawl_target
+
+RESUMABLE_FOR = timedelta(hours=12)
+"""After that, the pages that a crawl had read are too old to count as today's."""
 
 
 @dataclass(kw_only=True)

@@ -138,7 +138,9 @@ class _Grouping:
         if not ours.pages.isdisjoint(theirs.pages):
             return False
         disagreements = ours.disagreements(theirs)
-        if clue is Clue.URL_AND_TITLE and left.sign.url_key is not None and ours.gave_way_to(theirs):
+        # A list and a feed often number one product differently.
+        is_renumbered = ours.gave_way_to(theirs) or left.sign.listing_key != right.sign.listing_key
+        if clue is Clue.URL_AND_TITLE and left.sign.url_key is not None and is_renumbered:
             disagreements.discard("sku")
         if disagreements:
             return False
