@@ -17,24 +17,39 @@ from webominer.web.answers import Answers
 from webominer.web.failures import explain_failure
 from webominer.web.guards import Access, Guards
 from webominer.web.jobs import in_background, log
+from webominer.web.preferences import Preferences
 from webominer.web.schedule import Schedule
 from webominer.web.site import Site
 from webominer.web.views import (
     alerts,
+    audit,
+    changes,
     compare,
+    corrections,
     inspector,
+    levels,
     matches,
     overview,
     patterns,
+    position,
     product,
     reference,
+    rivals,
+    sales,
     search,
+    settings,
     shops,
     sign_in,
     sql,
+    start,
+    tasks,
+    uploads,
 )
 
-SECTIONS = (overview, search, product, compare, matches, shops, alerts, inspector, patterns, sql, reference, sign_in)
+SECTIONS = (
+    *(overview, start, position, rivals, search, product, compare, levels, changes, sales, alerts),
+    *(shops, uploads, tasks, matches, audit, inspector, corrections, settings, patterns, sql, reference, sign_in),
+)
 RETRY_SECONDS = 60
 DESCRIPTION = (
     "Every page's data, at the page's own address under /api. Amounts are dot-decimal strings and times are ISO 8601. "
@@ -43,7 +58,7 @@ DESCRIPTION = (
 
 
 def create_app(warehouse: Warehouse, access: Access, every: str | None = None) -> FastAPI:
-    site = Site(warehouse, Answers(warehouse._database), Schedule(warehouse, every))
+    site = Site(warehouse, Answers(warehouse._database), Preferences(warehouse), Schedule(warehouse, every))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

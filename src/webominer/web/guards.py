@@ -15,10 +15,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from webominer import limits
 from webominer.errors import UsageError
+from webominer.web import uploads
 from webominer.web.rendering import refusal, render
 
 SHORTEST_TOKEN = 12
-BODY_BYTES = limits.PAGE_BYTES + limits.MB
+FORM_BYTES = limits.MB
+MOST_BYTES = {"/upload": uploads.MOST_BYTES, "/inspector/upload": limits.PAGE_BYTES}
+_FORM_OVERHEAD = limits.MB // 4
 SIGN_IN = "/sign-in"
 COOKIE = "webominer"
 
@@ -125,8 +128,9 @@ class Guards:
             return refused
         if "transfer-encoding" in request.headers:
             return refusal(request, 411, "The request must state its Content-Length.")
-        if int(request.headers.get("content-length", 0)) > BODY_BYTES:
-            return refusal(request, 413, f"A page may be {limits.PAGE_BYTES // limits.MB} MB at most.")
+        most = MOST_BYTES.get(path.removeprefix("/api"), FORM_BYTES)
+        if int(request.headers.get("content-length", 0)) > most + _FORM_OVERHEAD:
+            return refusal(request, 413, f"At most {most // limits.MB} MB can be sent here.")
         return None
 
 

@@ -12,6 +12,10 @@ _CONTROLS = {
     "--delay": "Delay",
     "--url": "Address",
     "--at": "Date",
+    "--column": "Read as",
+    "--sheet": "Sheets to read",
+    "--whole": "Whole or part",
+    "--part": "Whole or part",
 }
 """Where a control's label is not its option's name."""
 
@@ -19,6 +23,7 @@ _PAGES = {
     "audit": ("/audit", "Audits"),
     "changes": ("/changes", "Changes"),
     "compare": ("/compare", "Compare"),
+    "doubts": ("/audit", "Audits"),
     "crawl": ("/shops", "Shops"),
     "explain": ("/inspector", "Inspector"),
     "load": ("/upload", "Upload"),

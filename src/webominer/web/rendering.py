@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from webominer import __version__
+from webominer.web import uploads
 from webominer.web.formats import FILTERS
 from webominer.web.messages import as_html
 from webominer.web.outcomes import PARAMETER, Outcome
@@ -79,7 +80,9 @@ TEMPLATES = _RowsFirst(
 TEMPLATES.filters.update(FILTERS, message=as_html, json=lambda value: to_json(value).decode())
 TEMPLATES.filters["paired"] = lambda values: [(value, value) for value in values]
 TEMPLATES.tests["prefixed"] = str.startswith
-TEMPLATES.globals.update(version=__version__, outcome=Outcome(), can_sign_out=False)
+TEMPLATES.globals.update(
+    version=__version__, outcome=Outcome(), can_sign_out=False, most_upload_bytes=uploads.MOST_BYTES
+)
 
 
 def render(template: str, answer: Mapping[str, Any], status: int = 200) -> Response:

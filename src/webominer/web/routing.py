@@ -11,9 +11,10 @@ from fastapi import APIRouter, Query, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from starlette.concurrency import run_in_threadpool
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import FileResponse, RedirectResponse, Response
 
 from webominer.errors import UsageError, WebominerError
+from webominer.web.downloads import Download, file_response
 from webominer.web.outcomes import PARAMETER, Outcome
 from webominer.web.rendering import Address, json_response, render
 from webominer.web.shapes import Failure, Shape, cut_to
@@ -21,6 +22,7 @@ from webominer.web.site import Site
 
 Answer = dict[str, Any]
 Handler = TypeVar("Handler", bound=Callable[..., Answer])
+Writer = TypeVar("Writer", bound=Callable[..., Download])
 Id = Annotated[int, Field(ge=1, lt=2**31)]
 PageNumber = Annotated[int, Field(ge=1, le=1_000_000, description="Counted from 1.")]
 
@@ -104,6 +106,20 @@ class Routes(APIRouter):
 
         return register
 
+    def download(self, path: str) -> Callable[[Writer], Writer]:
+        """Serve the file that `writer(site, query)` names and writes, at /api/`path`/download."""
+
+        def register(writer: Writer) -> Writer:
+            def respond(request: Request, query: Input) -> Response:
+                refuse_unknown(request.query_params, query)
+                return file_response(*writer(site_of(request), query))
+
+            respond.__annotations__["query"] = Annotated[_input_of(writer), Query()]
+            self.get(f"/api{path}/download", response_class=FileResponse, **described(writer))(respond)
+            return writer
+
+        return register
+
     def action(self, path: str, shape: type[Shape], then: Callable[[Answer], str]) -> Callable[[Handler], Handler]:
         """Serve `handler(site, given)` to a form, which `then` sends on, and to JSON posted at /api/`path`.
 
@@ -158,7 +174,7 @@ def own_address(address: object) -> str | None:
     return None
 
 
-def _input_of(handler: Callable[..., Answer]) -> type[Input]:
+def _input_of(handler: Callable[..., object]) -> type[Input]:
     model: type[Input] = list(get_type_hints(handler).values())[1]
     return model
 

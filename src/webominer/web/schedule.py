@@ -4,10 +4,10 @@ from functools import partial
 from threading import Event, Lock
 
 from webominer import crawl
-from webominer.analysis import settings
 from webominer.api.warehouse import Warehouse
 from webominer.crawl.schedule import interval
 from webominer.web.jobs import in_background, log
+from webominer.web.preferences import Preferences
 
 _SETTING = "refresh_every"
 
@@ -23,14 +23,12 @@ class Schedule:
         self._stop = Event()
 
     def start(self) -> None:
-        with self._warehouse._read() as connection:
-            self._run(self.every or settings.get(connection, _SETTING) or None)
+        self._run(self.every or Preferences(self._warehouse).get(_SETTING))
 
     def save(self, every: str | None) -> None:
         if every:
             interval(every)
-        with self._warehouse._write() as connection:
-            settings.put(connection, _SETTING, every or "")
+        Preferences(self._warehouse).put(_SETTING, every)
         if every != self.every:
             self._run(every)
 

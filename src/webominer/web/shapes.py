@@ -68,7 +68,7 @@ class Offer(Shape):
     category: str | None
     last_seen: datetime
     gone: bool
-    flag: str | None = Field(description="hundredfold or currency, while a jump in its price is in doubt.")
+    flag: str | None = Field(description="hundredfold or doubtful while a new price waits, audit, or currency.")
     converted_price: Amount | None = Field(None, description="Only where prices are converted. Null without a rate.")
     converted_currency: str | None = None
     distance_km: float | None = Field(None, description="Only with `near`.")
@@ -100,6 +100,7 @@ class Shop(Shape):
     last_look: datetime | None
     health: str = Field(description="ok, flagged, drifted, failing, empty or stale.")
     note: str | None
+    verified: bool | None = Field(description="Whether its cards agree with its product pages. Null until an audit.")
 
 
 class StoredPage(Shape):

@@ -42,9 +42,46 @@ addEventListener("submit", (event) => {
   const form = event.target;
   const question = form.dataset.confirm;
   if (form.ariaBusy || (question && !confirm(question))) event.preventDefault();
-  else if (form.method === "post") form.ariaBusy = "true";
+  else if ((event.submitter?.formMethod || form.method) === "post") form.ariaBusy = "true";
 });
 addEventListener("pageshow", () => all("form[aria-busy]").forEach((form) => (form.ariaBusy = null)));
+
+// A preview follows its form at once. Typed text waits for Enter or the button.
+addEventListener("change", ({ target }) => {
+  if (target.matches("[data-applies-changes] :is(select, [type=radio], [name=sheet])")) {
+    sessionStorage.setItem("scrolled", scrollY);
+    target.form.requestSubmit();
+  }
+});
+if (sessionStorage.getItem("scrolled") && !document.querySelector("[data-live]")) {
+  scrollTo(0, Number(sessionStorage.getItem("scrolled")));
+  sessionStorage.removeItem("scrolled");
+}
+
+// An upload shows its progress, and one that is too large is refused before it is sent.
+for (const form of all("[data-most-bytes]")) {
+  const { files } = form.elements;
+  const most = Number(form.dataset.mostBytes);
+  files.addEventListener("change", () => {
+    const size = [...files.files].reduce((sum, file) => sum + file.size, 0);
+    files.setCustomValidity(size > most ? `An upload may hold ${most / 2 ** 20} MB at most.` : "");
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const bar = form.querySelector("progress");
+    if (!bar.hidden) return;
+    bar.hidden = false;
+    const request = new XMLHttpRequest();
+    request.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
+    request.onloadend = () => {
+      bar.hidden = true;
+      if (request.status === 200) location.assign(request.responseURL);
+      else form.submit(); // so that the browser shows why
+    };
+    request.open("POST", form.action);
+    request.send(new FormData(form));
+  });
+}
 
 // A price makes no sense as a percentage.
 document.querySelector("[name=condition]")?.addEventListener("change", ({ target }) => (target.form.elements.value.value = ""));

@@ -1,35 +1,47 @@
-"""Shops against each other: by product, and as price levels over time."""
+"""The product-by-shop matrix: now, or over a period."""
 
 from collections import Counter
-from datetime import datetime
-from itertools import groupby
-from operator import itemgetter
+from typing import Literal
 
 from pydantic import Field
 
-from webominer.analysis.rows import Row
-from webominer.web.colours import COLOURS, colours_of
-from webominer.web.routing import WORKING, Answer, Input, Paged, Routes
-from webominer.web.shapes import Amount, Chart, Offer, Shape
+from webominer.output.rows import Row, Rows
+from webominer.web.downloads import Download, Format, rows_download
+from webominer.web.routing import WORKING, Answer, Paged, Routes
+from webominer.web.shapes import Amount, Offer, Shape
 from webominer.web.site import Site
 from webominer.web.views.search import Filters
 
-TELLING_PRODUCTS = 5
-"""A level that rests on fewer products says more about one match than about the shop."""
 FITTING_COLUMNS, MOST_COLUMNS = 5, 8
 
 routes = Routes("Compare")
 
 
-class CompareQuery(Paged, Filters):
+class Compared(Filters):
+    since: str | None = Field(None, description="A date, or an age such as 1y. It adds the figures of that period.")
+    until: str | None = None
     min_shops: int = Field(2, ge=1, le=1000, description="Only products that this many shops sell.")
     convert: bool = Field(True, description="Where a product has prices in several currencies, use the commonest.")
+
+
+class CompareQuery(Paged, Compared):
+    pass
 
 
 class ComparedOffer(Offer):
     total_price: Amount | None = Field(description="With shipping where that is known, in its own currency.")
     converted_total: Amount | None = Field(None, description="The same in the currency of the matrix, if it has one.")
     cheapest: bool
+    competes: bool
+    excluded_because: str | None
+    low: Amount | None = Field(None, description="This and the following are only there with `since`.")
+    mean: Amount | None = None
+    high: Amount | None = None
+    converted_low: Amount | None = None
+    converted_mean: Amount | None = None
+    converted_high: Amount | None = None
+    sale_share: float | None = Field(None, description="Of the time for which it was listed.")
+    review_growth: int | None = None
 
 
 class ComparedProduct(Shape):
@@ -43,7 +55,30 @@ class ComparedProduct(Shape):
     currency: str | None
     spread: Amount | None = Field(description="The dearest offer in stock less the cheapest, both with shipping.")
     spread_percent: float | None
+    no_winner_because: str | None
     offers: dict[str, ComparedOffer] = Field(description="Each shop's best offer.")
+
+
+class Totals(Shape):
+    currency: str | None
+    offers: int
+    low: Amount
+    mean: Amount
+    high: Amount
+    sale_share: float
+    rating: float | None
+    reviews: int | None
+    review_growth: int | None
+
+
+class ShopTotals(Totals):
+    shop: str
+    products: int
+    cheapest: int = Field(description="How many of them it has at the lowest price.")
+
+
+class ProductTotals(Totals):
+    product_id: int
 
 
 class Matrix(Shape):
@@ -51,6 +86,8 @@ class Matrix(Shape):
     currency: str | None = Field(description="What the prices were converted to, if they were.")
     shops: list[str] = Field(description="Those on this page, the one with most products first.")
     products: list[ComparedProduct]
+    by_shop: list[ShopTotals] | None = Field(description="With `since`: over all products that fit.")
+    by_product: list[ProductTotals] = Field(description="With `since`: for the products on this page.")
     warnings: list[str]
 
 
@@ -59,11 +96,13 @@ def compare(site: Site, query: CompareQuery) -> Answer:
     """The product-by-shop matrix."""
     if site.is_matching():
         return WORKING
-    filters = query.keywords()
-    # Converting would change what a price limit means, so then it is left to the user.
-    if query.convert and not filters.keys() & {"currency", "min_price", "max_price"}:
-        filters["currency"] = site.warehouse._common_currency(**filters)
-    rows = site.warehouse.matrix(**filters, min_shops=query.min_shops, limit=query.size, offset=query.offset)
+    filters, page = _keywords(site, query), {"limit": query.size, "offset": query.offset}
+    rows = site.warehouse.matrix(**filters, **page)
+    by_shop: Rows | None = Rows([], ())
+    by_product = Rows([], ())
+    if query.since:
+        by_shop = site.slowly(("totals", repr(filters)), lambda: site.warehouse.compare_totals(**filters))
+        by_product = site.warehouse.compare_totals(**filters, **page, by="product")
     counts = Counter(shop for row in rows for shop in row["offers"])
     shops = sorted(counts, key=lambda shop: (-counts[shop], shop))
     currency = (filters.get("currency") or "").upper() or None
@@ -74,8 +113,35 @@ def compare(site: Site, query: CompareQuery) -> Answer:
         "currency": currency,
         "currencies": sorted({offer["currency"] for row in rows for offer in row["offers"].values()} - {None}),
         "products": [row | {"offers": dict(sorted(row["offers"].items(), key=_best_first))} for row in rows],
-        "warnings": rows.warnings,
+        "by_shop": None if by_shop is None else list(by_shop),
+        "by_product": list(by_product),
+        "warnings": list(dict.fromkeys([*rows.warnings, *(by_shop.warnings if by_shop else ())])),
     }
+
+
+class CompareFile(Compared):
+    format: Format = "csv"
+    by: Literal["shop", "product"] | None = Field(None, description="The totals, in place of the offers.")
+
+
+@routes.download("/compare")
+def download_comparison(site: Site, query: CompareFile) -> Download:
+    """A row for each cell of the matrix, or its totals."""
+    filters = _keywords(site, query)
+    if query.by:
+        return rows_download(
+            f"totals-by-{query.by}", query.format, site.warehouse.compare_totals(**filters, by=query.by)
+        )
+    cells = (offer for row in site.warehouse.matrix(**filters) for offer in row["offers"].values())
+    return rows_download("comparison", query.format, cells)
+
+
+def _keywords(site: Site, query: Compared) -> Row:
+    filters = query.keywords()
+    # Converting would change what a price limit means, so then it is left to the user.
+    if query.convert and not filters.keys() & {"currency", "min_price", "max_price"}:
+        filters["currency"] = site.warehouse._common_currency(**filters)
+    return filters | {"since": query.since, "until": query.until, "min_shops": query.min_shops}
 
 
 def _columns(shops: list[str], counts: Counter[str], products: int) -> list[str]:
@@ -89,58 +155,4 @@ def _columns(shops: list[str], counts: Counter[str], products: int) -> list[str]
 def _best_first(entry: tuple[str, Row]) -> tuple[object, ...]:
     _, offer = entry
     cost = offer.get("converted_total") or offer["total_price"]
-    return not offer["cheapest"], offer["availability"] == "OutOfStock", cost is None, cost or 0
-
-
-class LevelsQuery(Input):
-    q: str | None = Field(None, description="Only products with these words.")
-    category: str | None = None
-    since: str | None = Field(None, description="A date, or an age such as 90d.")
-    currency: str | None = Field(None, description="Convert to this, so that shops with other currencies are compared.")
-
-
-class Level(Shape):
-    shop: str
-    level: float = Field(description="95 is 5% below other shops' prices for the same products.")
-    products: int
-    at: datetime
-    first_level: float = Field(description="At the shop's first point in the chart.")
-
-
-class Levels(Shape):
-    latest: list[Level]
-    chart: Chart | None
-    warnings: list[str]
-
-
-@routes.view("/levels", "levels.html", Levels)
-def price_levels(site: Site, query: LevelsQuery) -> Answer:
-    """Each shop's price level against the others, over time."""
-    return site.slowly(("levels", repr(query)), lambda: _levels(site, query)) or WORKING
-
-
-def _levels(site: Site, query: LevelsQuery) -> Answer:
-    given = query.model_dump(exclude_none=True, exclude={"q"})
-    rows = site.warehouse.price_levels(query.q, **given)
-    by_shop = [list(points) for _, points in groupby(rows, itemgetter("shop"))]
-    if len(by_shop) > COLOURS:  # the chart starts with the first few shown
-        by_shop.sort(key=lambda points: -points[-1]["products"])
-    series = [
-        {
-            "name": points[0]["shop"],
-            "until": points[-1]["at"],
-            "points": [{"at": point["at"], "value": point["level"]} for point in points],
-        }
-        for points in by_shop
-    ]
-    latest = [points[-1] | {"first_level": points[0]["level"]} for points in by_shop]
-    span = {"start": min(row["at"] for row in rows), "end": max(row["at"] for row in rows)} if rows else {}
-    return {
-        "latest": sorted(latest, key=lambda row: (row["products"] < TELLING_PRODUCTS, row["level"])),
-        "colours": colours_of({each["name"]: each["name"] for each in series}, site.shops()),
-        "telling_products": TELLING_PRODUCTS,
-        "chart": {"currency": None, **span, "series": series} if rows else None,
-        "categories": [row["path"] for row in site.warehouse.categories() if row["shops"] > 1],
-        "common_currency": site.warehouse._common_currency(),
-        "warnings": rows.warnings,
-    }
+    return not offer["cheapest"], not offer["competes"], cost is None, cost or 0

@@ -1,7 +1,7 @@
 """A stored or uploaded page, with its blocks and fields outlined and the evidence for each."""
 
 import hashlib
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import File, Form, Query, Request, UploadFile
 from pydantic import Field
@@ -10,6 +10,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from webominer.errors import UsageError, WebominerError
 from webominer.miner.explaining import explain, outlined_html
+from webominer.sources.snapshot import Snapshot
 from webominer.warehouse.schema.core import company, page
 from webominer.web.guards import SANDBOX
 from webominer.web.rendering import json_response
@@ -111,7 +112,7 @@ def upload_page(
     url: Annotated[str, Form(description="The address that it was saved from.")] = "",
 ) -> Response:
     """Hand in a page to inspect. It does not enter the warehouse."""
-    body, uploads = file.file.read(), site_of(request).uploads
+    body, uploads = file.file.read(), site_of(request).inspected
     key = hashlib.sha256(url.encode(errors="replace") + b"\0" + body).hexdigest()[:20]
     uploads[key] = (body, url.strip() or None)
     for old in list(uploads)[:-KEPT_UPLOADS]:
@@ -127,18 +128,24 @@ routes.post("/api/inspector/upload", response_model=Uploaded, **described(upload
 
 def _read(site: Site, query: WhichPage) -> tuple[Answer, bytes]:
     if query.upload:
-        if (upload := site.uploads.get(query.upload)) is None:
+        if (upload := site.inspected.get(query.upload)) is None:
             raise NotFound("this upload is no longer kept: upload the page again")
         explanation = explain(*upload)
     elif query.page_id:
-        try:
-            snapshot = site.warehouse.snapshot(query.page_id)
-        except WebominerError as error:
-            raise NotFound(str(error)) from error
-        settings = select(*company.c["wrapper", "corrections"]).join(page).where(page.c.id == query.page_id)
-        with site.warehouse._read() as connection:
-            learned = connection.execute(settings).mappings().one()
+        _, snapshot, learned = stored_page(site, query.page_id)
         explanation = explain(snapshot.html(), snapshot.url, **learned)
     else:
         raise UsageError("name a page to inspect, with page_id or upload")
     return explanation.to_json(), outlined_html(explanation).encode(errors="replace")
+
+
+def stored_page(site: Site, page_id: int) -> tuple[str, Snapshot, dict[str, Any]]:
+    """Its shop, its bytes, and the options with which the shop's pages are read."""
+    try:
+        snapshot = site.warehouse.snapshot(page_id)
+    except WebominerError as error:
+        raise NotFound(str(error)) from error
+    settings = select(*company.c["name", "wrapper", "corrections"]).join(page).where(page.c.id == page_id)
+    with site.warehouse._read() as connection:
+        shop, wrapper, corrections = connection.execute(settings).one()
+    return shop, snapshot, {"wrapper": wrapper, "corrections": corrections}

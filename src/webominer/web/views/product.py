@@ -8,6 +8,7 @@ from sqlalchemy import select
 from webominer.analysis.rows import Row
 from webominer.warehouse.schema import core
 from webominer.web.colours import colours_of
+from webominer.web.downloads import Download, Format, rows_download
 from webominer.web.routing import WORKING, Answer, Id, Input, NotFound, Routes
 from webominer.web.shapes import Amount, Chart, Offer, Point, Shape
 from webominer.web.site import Site
@@ -26,6 +27,8 @@ class ProductQuery(Input):
 
 
 class MatchedOffer(Offer):
+    competes: bool
+    excluded_because: str | None = Field(description="Why it does not compete.")
     score: float | None = Field(description="Of its best link in this product; null when it stands alone.")
     reason: str | None
     page_id: int | None = Field(description="The page on which it was last seen, if that can be inspected.")
@@ -46,6 +49,9 @@ class Product(Shape):
     currency: str | None
     offers: list[MatchedOffer] = Field(description="The cheapest first, with shipping where that is known.")
     cheapest: MatchedOffer | None = Field(description="The first offer, if it can be bought now.")
+    no_winner_because: str | None
+    now: Amount | None = Field(description="The cheapest offer's price, as the chart shows it.")
+    conversion: str | None = Field(description="How other currencies are shown.")
     chart: Chart | None
     lowest: Extreme | None = Field(description="Within the chart, among prices that could be paid.")
     highest: Extreme | None
@@ -80,6 +86,28 @@ def product(site: Site, query: ProductQuery) -> Answer:
         "chart": _chart(prices["series"], prices["currency"]),
         "candidates": [row for row in candidates if row["offer_id"] not in links][:CANDIDATES],
     }
+
+
+class HistoryFile(Input):
+    id: Id
+    since: str | None = None
+    currency: str | None = None
+    format: Format = "csv"
+
+
+@routes.download("/product")
+def download_chart(site: Site, query: HistoryFile) -> Download:
+    """The points of a product's chart, as a file."""
+    prices = site.warehouse.product_prices(query.id, since=query.since, currency=query.currency)
+    shops = {row["offer_id"]: {"shop": row["shop"], "title": row["title"]} for row in prices["offers"]}
+    rows = [
+        {"offer_id": line["offer_id"], **shops[line["offer_id"]], "at": point["at"], "gone": "price" not in point}
+        | {"price": point.get("price"), "currency": point.get("currency"), "on_sale": point.get("sale")}
+        | {"converted_price": point["value"], "converted_currency": prices["currency"]}
+        for line in prices["series"]
+        for point in line["points"]
+    ]
+    return rows_download("history", query.format, rows)
 
 
 def _kept_pages(site: Site, offer_ids: list[int]) -> dict[int, int]:

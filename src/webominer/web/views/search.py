@@ -1,33 +1,22 @@
 """Search with facets, and its download."""
 
-import shutil
-import tempfile
 from collections.abc import Mapping
-from decimal import Decimal
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 from urllib.parse import urlencode
 
-from fastapi import Query, Request
 from pydantic import Field
-from starlette.background import BackgroundTask
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 
 from webominer.demo.pictures import bundled
+from webominer.web.downloads import Download, Format, rows_download
 from webominer.web.facets import FACET_VALUES, FacetCounting, shown_values
 from webominer.web.guards import SANDBOX
-from webominer.web.routing import Answer, Id, Input, NotFound, Paged, Routes, described, refuse_unknown, site_of
+from webominer.web.routing import Answer, Id, Input, NotFound, Paged, Routes
 from webominer.web.shapes import Offer, Shape
 from webominer.web.site import Site
 
 FEW_OFFERS = 400
 KEYWORDS = {"q": "words", "attribute": "attributes"}
-MEDIA_TYPES = {
-    "csv": "text/csv; charset=utf-8",
-    "jsonl": "application/jsonl",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "parquet": "application/vnd.apache.parquet",
-}
 
 routes = Routes("Search")
 
@@ -38,8 +27,8 @@ class Filters(Input):
     brand: list[str] = Field([], description="Repeat for any of several.")
     shop: list[str] = Field([], description="Repeat for any of several.")
     attribute: list[str] = Field([], description="Such as screen_size=17in or capacity>=512GB.")
-    min_price: Decimal | None = Field(None, ge=0, max_digits=20)
-    max_price: Decimal | None = Field(None, ge=0, max_digits=20)
+    min_price: str | None = Field(None, description="Such as 199.99, 199,99 or $200.")
+    max_price: str | None = None
     currency: str | None = Field(None, description="Convert prices and price limits to this currency.")
     in_stock: bool | None = None
     on_sale: bool | None = None
@@ -51,7 +40,7 @@ class Filters(Input):
     def keywords(self) -> dict[str, Any]:
         """As `Warehouse.search` takes them."""
         given = self.model_dump(include=set(Filters.model_fields), exclude_defaults=True)
-        return {KEYWORDS.get(name, name): f"{v:f}" if isinstance(v, Decimal) else v for name, v in given.items()}
+        return {KEYWORDS.get(name, name): value for name, value in given.items()}
 
 
 def search_address(keywords: Mapping[str, Any]) -> str | None:
@@ -118,27 +107,19 @@ def search(site: Site, query: SearchQuery) -> Answer:
 
 
 class DownloadQuery(Filters):
-    format: Literal["csv", "xlsx", "jsonl", "parquet"] = "csv"
+    format: Format = "csv"
     what: Literal["offers", "comparison", "history"] = Field(
         "offers", description="A comparison adds product_id and who is cheapest. A history has a row for each price."
     )
+    sort: str | None = Field(None, description="For offers, as on the page.")
 
 
-def download(request: Request, query: Annotated[DownloadQuery, Query()]) -> Response:
+@routes.download("/search")
+def download(site: Site, query: DownloadQuery) -> Download:
     """All offers that fit, as a file."""
-    refuse_unknown(request.query_params, query)
-    folder = tempfile.mkdtemp(prefix="webominer-")
-    path = Path(folder, f"{query.what}.{query.format}")
-    try:
-        site_of(request).warehouse.export(path, query.what, **query.keywords())
-    except BaseException:
-        shutil.rmtree(folder)
-        raise
-    cleaning = BackgroundTask(shutil.rmtree, folder)
-    return FileResponse(path, filename=path.name, media_type=MEDIA_TYPES[query.format], background=cleaning)
-
-
-routes.get("/api/search/download", response_class=FileResponse, **described(download))(download)
+    if query.what == "offers":
+        return rows_download("offers", query.format, site.warehouse.search(**query.keywords(), sort=query.sort))
+    return f"{query.what}.{query.format}", lambda path: site.warehouse.export(path, query.what, **query.keywords())
 
 
 @routes.get("/picture", include_in_schema=False)

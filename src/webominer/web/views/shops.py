@@ -45,7 +45,7 @@ class Shops(Shape):
 @routes.view("/shops", "shops.html", Shops)
 def shops(site: Site, query: Input) -> Answer:
     """Every shop with its health, and the progress of crawls."""
-    return {**_crawling(site), "shops": list(site.shops()), "every": site.schedule.every}
+    return {**crawling(site), "shops": list(site.shops()), "every": site.schedule.every}
 
 
 class WhichShop(Input):
@@ -76,21 +76,23 @@ class ShopDetails(Shape):
     roles: list[Role] = Field(description="The schema that its pages follow.")
     paths: list[RolePath] = Field(description=f"The {LISTED_PATHS} commonest.")
     pages: list[StoredPage]
+    corrections: str | None = Field(description="The text of its corrections file.")
 
 
 @routes.view("/shop", "shop.html", ShopDetails)
 def shop(site: Site, query: WhichShop) -> Answer:
     """One shop: its crawls, their failures, its schema and its latest pages."""
-    crawling = _crawling(site, query.name)
+    progress = crawling(site, query.name)
     found = next((row for row in site.shops() if row["shop"] == query.name), None)
     if found is None:
         raise NotFound(f"there is no shop called {query.name}")
     return {
-        **crawling,
+        **progress,
         "shop": found,
         "failures": crawl.failures(site.warehouse, query.name)[:LISTED_FAILURES],
         "roles": site.warehouse.schema(query.name),
         "paths": site.warehouse.schema_paths(query.name)[:LISTED_PATHS],
+        "corrections": site.warehouse.corrections(query.name),
         "pages": list(site.warehouse.pages(query.name, limit=LISTED_PAGES)),
     }
 
@@ -163,16 +165,30 @@ def rename_shop(site: Site, given: NewName) -> Answer:
     return {"name": given.new_name.strip()}
 
 
+class NewPlace(WhichShop):
+    place: str | None = Field(None, description="Such as Toronto or 43.65,-79.38. Without it, the place is forgotten.")
+
+
+@routes.action("/shops/locate", Renamed, lambda answer: shop_address(answer["name"]))
+def locate_shop(site: Site, given: NewPlace) -> Answer:
+    """Set a shop's place, for searches near one."""
+    found = site.warehouse.locate_shop(given.name, given.place)
+    return {
+        "name": given.name,
+        "notice": f"{given.name} is in {found}." if found else f"{given.name} has no place now.",
+    }
+
+
 @routes.action("/shops/remove", Done, lambda _: "/shops")
 def remove_shop(site: Site, given: WhichShop) -> Answer:
     """Remove a shop with its offers and their history. This cannot be undone."""
-    if any(report["job"] for report in _crawling(site, given.name)["crawls"]):
+    if any(report["job"] for report in crawling(site, given.name)["crawls"]):
         raise UsageError(f"{given.name} is being crawled: stop that first")
     site.warehouse.remove_shop(given.name)
     return {}
 
 
-def _crawling(site: Site, name: str | None = None) -> Answer:
+def crawling(site: Site, name: str | None = None) -> Answer:
     # Jobs are read before the warehouse, so that a page which says "finished" shows all that was stored.
     running = [job for job in site.jobs.crawls() if not job.outcome.done()]
     reports = {report.url: asdict(report) | {"job": None} for report in crawl.crawls(site.warehouse)}

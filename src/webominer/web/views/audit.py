@@ -1,0 +1,75 @@
+"""Audits, and the readings that wait for the user's word."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from webominer.web.formats import counted
+from webominer.web.routing import Answer, Id, Input, Paged, Routes
+from webominer.web.shapes import Amount, Shape
+from webominer.web.site import Site
+
+routes = Routes("Audits")
+
+
+class AuditQuery(Paged):
+    shop: str | None = None
+
+
+class Doubt(Shape):
+    offer_id: int
+    shop: str
+    title: str | None
+    at: datetime
+    previous_price: Amount | None = Field(description="What the offer keeps meanwhile.")
+    price: Amount | None = Field(description="What was read.")
+    currency: str | None
+    reason: str
+    url: str | None
+    page_id: int | None
+
+
+class Audits(Shape):
+    total: int = Field(description="How many readings wait.")
+    doubts: list[Doubt]
+
+
+@routes.view("/audit", "audit.html", Audits)
+def audits(site: Site, query: AuditQuery) -> Answer:
+    """The readings that wait to be accepted, and the audits of the shops' cards."""
+    doubts = site.warehouse.doubts(query.shop)
+    shown = doubts[query.offset : query.offset + query.size]
+    return {
+        "total": len(doubts),
+        "doubts": shown,
+        "kept_pages": site.kept_pages(row["page_id"] for row in shown),
+        "shops": [shop["shop"] for shop in site.shops()],
+    }
+
+
+class Readings(Input):
+    offer_id: list[Id] = Field([], description="The offers whose readings are meant.")
+    shop: str | None = Field(None, description="Or all of this shop's.")
+
+
+class Decided(Shape):
+    decided: int
+
+
+@routes.action("/audit/accept", Decided, lambda _: "/audit")
+def accept_readings(site: Site, given: Readings) -> Answer:
+    """Record waiting prices as changes."""
+    count = len(site.warehouse.accept_doubts(given.shop, offer_ids=given.offer_id or None))
+    errors = site.warehouse.check_alerts().errors if count else ()
+    return {"decided": count, "notice": _decided(count, "accepted"), "warnings": errors}
+
+
+@routes.action("/audit/reject", Decided, lambda _: "/audit")
+def reject_readings(site: Site, given: Readings) -> Answer:
+    """Keep the old prices, and pass over these readings from now on."""
+    count = len(site.warehouse.reject_doubts(given.shop, offer_ids=given.offer_id or None))
+    return {"decided": count, "notice": _decided(count, "rejected")}
+
+
+def _decided(count: int, verb: str) -> str:
+    return f"{counted(count, 'price was', 'prices were')} {verb}." if count else "No such price was waiting."
