@@ -31,7 +31,8 @@ class Preferences:
     def own_shop(self) -> str | None:
         """The shop that the user chose as their own, or else the first whose catalogue has costs."""
         chosen = select(company.c.name).where(company.c.id == self.get("own_shop"))
-        costed = select(company.c.name).join(offer).join(own_offer).where(own_offer.c.cost.is_not(None))
+        costed = select(company.c.name).select_from(own_offer.join(offer).join(company))
+        costed = costed.where(own_offer.c.cost.is_not(None))
         with self._warehouse._read() as connection:
             return connection.scalar(chosen) or connection.scalar(costed.order_by(own_offer.c.offer_id).limit(1))
 
