@@ -21,6 +21,7 @@ from webominer.web.preferences import Preferences
 from webominer.web.schedule import Schedule
 from webominer.web.site import Site
 from webominer.web.views import (
+    address_sheets,
     alerts,
     audit,
     changes,
@@ -34,6 +35,7 @@ from webominer.web.views import (
     position,
     product,
     reference,
+    report,
     rivals,
     sales,
     search,
@@ -47,8 +49,9 @@ from webominer.web.views import (
 )
 
 SECTIONS = (
-    *(overview, start, position, rivals, search, product, compare, levels, changes, sales, alerts),
-    *(shops, uploads, tasks, matches, audit, inspector, corrections, settings, patterns, sql, reference, sign_in),
+    *(overview, start, position, rivals, report, search, product, compare, levels, changes, sales, alerts),
+    *(shops, uploads, address_sheets, tasks, settings, matches, audit, inspector, corrections),
+    *(patterns, sql, reference, sign_in),
 )
 RETRY_SECONDS = 60
 DESCRIPTION = (

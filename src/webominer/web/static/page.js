@@ -48,7 +48,7 @@ addEventListener("pageshow", () => all("form[aria-busy]").forEach((form) => (for
 
 // A preview follows its form at once. Typed text waits for Enter or the button.
 addEventListener("change", ({ target }) => {
-  if (target.matches("[data-applies-changes] :is(select, [type=radio], [name=sheet])")) {
+  if (target.matches("[data-applies-changes] :is(select, [type=radio], [name=sheet], [name=address_column])")) {
     sessionStorage.setItem("scrolled", scrollY);
     target.form.requestSubmit();
   }

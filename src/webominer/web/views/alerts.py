@@ -22,6 +22,7 @@ class AlertsQuery(Paged, Filters):
 
     name: str | None = None
     value: str | None = None
+    edit: Id | None = Field(None, description="The watch that the page's form edits.")
     done: str | None = Field(None, description="Names the form whose outcome the page reports.")
 
 
@@ -36,6 +37,9 @@ class Watch(Shape):
     unsent: int
     checked_at: datetime | None
     problem: str | None
+    paused: bool
+    condition_kind: str
+    condition_value: str
 
 
 class Alert(Shape):
@@ -72,9 +76,20 @@ def alerts(site: Site, query: AlertsQuery) -> Answer:
     }
 
 
-class NewWatch(Filters):
+class Condition(Input):
     condition: Literal["under", "down", "up", "back_in_stock", "undercuts"]
     value: str | None = Field(None, description="The price, the percentage, or the name of your own shop.")
+
+    def chosen(self) -> dict[str, Any]:
+        if self.condition == "back_in_stock":
+            return {self.condition: True}
+        if not self.value:
+            raise UsageError("this condition needs a `value`: a price, a percentage or your own shop's name")
+        is_share = self.condition in ("down", "up")
+        return {self.condition: f"{self.value.strip().removesuffix('%')}%" if is_share else self.value}
+
+
+class NewWatch(Condition, Filters):
     notify: list[str] = Field([], description="Apprise addresses.")
     name: str | None = None
 
@@ -86,16 +101,38 @@ class Saved(Shape):
 @routes.action("/alerts/add", Saved, lambda _: "/alerts")
 def add_watch(site: Site, given: NewWatch) -> Answer:
     """Save a search with a condition."""
-    if given.condition != "back_in_stock" and not given.value:
-        raise UsageError("this condition needs a value: a price, a percentage or your own shop's name")
-    value = f"{given.value}".removesuffix("%") + "%" if given.condition in ("down", "up") else given.value
-    condition: dict[str, Any] = {given.condition: given.condition == "back_in_stock" or value}
-    id = site.warehouse.watch(**given.keywords(), **condition, notify=given.notify, name=given.name)
+    id = site.warehouse.watch(**given.keywords(), **given.chosen(), notify=given.notify, name=given.name)
     return {"watch_id": id, "notice": "The watch is saved."}
 
 
 class WhichWatch(Input):
     watch_id: Id
+
+
+class EditedWatch(WhichWatch, Condition):
+    q: str | None = Field(None, description="Its words. Its other filters stay.")
+    name: str | None = None
+    notify: list[str] = Field([], description="Addresses in place of the present ones, which otherwise stay.")
+    silent: bool = Field(False, description="Drop its addresses, so that its events are only listed.")
+
+
+@routes.action("/alerts/edit", Done, lambda _: "/alerts")
+def edit_watch(site: Site, given: EditedWatch) -> Answer:
+    """Change a watch's words, condition, name or addresses."""
+    notify = given.notify or ([] if given.silent else None)
+    site.warehouse.edit_watch(given.watch_id, words=given.q, **given.chosen(), name=given.name, notify=notify)
+    return {"notice": "The watch is changed."}
+
+
+class Pause(WhichWatch):
+    paused: bool = Field(True, description="False goes on, from the present.")
+
+
+@routes.action("/alerts/pause", Done, lambda _: "/alerts")
+def pause_watch(site: Site, given: Pause) -> Answer:
+    """Stop checking a watch, or go on with it."""
+    site.warehouse.pause_watch(given.watch_id, given.paused)
+    return {}
 
 
 @routes.action("/alerts/remove", Done, lambda _: "/alerts")
@@ -123,5 +160,7 @@ class Checked(Shape):
 def check_alerts(site: Site, given: Input) -> Answer:
     """Check every watch now, and send what is waiting."""
     report = site.warehouse.check_alerts()
-    notice = f"The check found {counted(report.events, 'new event')} and sent {counted(report.sent, 'message')}."
-    return asdict(report) | {"notice": notice, "warnings": report.errors}
+    checked = f"{counted(len(report.checked), 'watch was', 'watches were')} checked"
+    checked += f", and {len(report.unchecked)} could not be" if report.unchecked else ""
+    notice = f"{checked}: {counted(report.events, 'new event')}, {counted(report.sent, 'message')} sent."
+    return asdict(report) | {"notice": notice, "warnings": [*report.errors, *report.warnings]}

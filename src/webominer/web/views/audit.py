@@ -1,13 +1,19 @@
 """Audits, and the readings that wait for the user's word."""
 
+from collections import Counter
 from datetime import datetime
 
 from pydantic import Field
 
+from webominer import crawl
 from webominer.web.formats import counted
 from webominer.web.routing import Answer, Id, Input, Paged, Routes
 from webominer.web.shapes import Amount, Shape
 from webominer.web.site import Site
+from webominer.web.tasks import Result, Task
+from webominer.web.views.tasks import Begun, task_address
+
+MOST_AUDITS = 200
 
 routes = Routes("Audits")
 
@@ -29,7 +35,30 @@ class Doubt(Shape):
     page_id: int | None
 
 
+class Check(Shape):
+    title: str | None
+    url: str | None
+    card_price: Amount | None
+    page_price: Amount | None
+    agrees: bool | None
+    problem: str | None = Field(description="Why the page could not be used.")
+
+
+class Audit(Shape):
+    shop: str
+    at: datetime
+    verdict: str = Field(description="verified, corrected, failed or unverified.")
+    url: str | None = Field(description="A list that has this template.")
+    cards: int
+    checked: int
+    agreed: int
+    corrected: int
+    note: str | None
+    checks: list[Check]
+
+
 class Audits(Shape):
+    audits: list[Audit] = Field(description=f"The latest of each template; {MOST_AUDITS} at most.")
     total: int = Field(description="How many readings wait.")
     doubts: list[Doubt]
 
@@ -40,11 +69,30 @@ def audits(site: Site, query: AuditQuery) -> Answer:
     doubts = site.warehouse.doubts(query.shop)
     shown = doubts[query.offset : query.offset + query.size]
     return {
+        "audits": list(crawl.audits(site.warehouse, query.shop, limit=MOST_AUDITS)),
         "total": len(doubts),
         "doubts": shown,
         "kept_pages": site.kept_pages(row["page_id"] for row in shown),
         "shops": [shop["shop"] for shop in site.shops()],
     }
+
+
+class WhichShops(Input):
+    shop: str | None = Field(None, description="By default, every crawled shop.")
+
+
+@routes.action("/audit/run", Begun, task_address)
+def run_audit(site: Site, given: WhichShops) -> Answer:
+    """Check a few cards of each template against their product pages, in the background."""
+
+    def work(task: Task) -> Result:
+        task.progress = "A few product pages are being fetched"
+        rows = crawl.audit(site.warehouse, given.shop or (), stop=site.jobs.closing)
+        verdicts = ", ".join(f"{count} {name}" for name, count in Counter(row["verdict"] for row in rows).items())
+        summary = f"{counted(len(rows), 'template')}: {verdicts}." if rows else "Nothing was audited."
+        return Result(summary, rows.warnings, links=[("/audit", "See the audits")])
+
+    return {"task": site.tasks.start(f"Auditing {given.shop or 'the shops'}", work).id}
 
 
 class Readings(Input):

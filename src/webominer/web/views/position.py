@@ -134,17 +134,13 @@ def save_rules(site: Site, given: Rules) -> Answer:
     _position(site, Chosen(**given.model_dump()), offer_ids=[])  # refuses wrong rules
     site.preferences.choose_own_shop(given.shop)
     site.preferences.put("rules", given.model_dump(exclude={"shop"}, exclude_defaults=True))
-    return {"notice": "These are now your shop and your rules, also in the report."}
-
-
-def saved_rules(site: Site) -> Row:
-    """As `Warehouse.position` takes them."""
-    return dict(site.preferences.get("rules") or {})
+    return {"notice": "These are now your shop and your rules."}
 
 
 def _with_saved_rules(site: Site, query: Chosen) -> Chosen:
     given = query.model_dump(include=set(Chosen.model_fields), exclude_defaults=True)
-    return Chosen(**({"shop": site.preferences.own_shop(), **saved_rules(site)} if not query.shop else {}) | given)
+    saved = {} if query.shop else {"shop": site.preferences.own_shop(), **(site.preferences.get("rules") or {})}
+    return Chosen(**saved | given)
 
 
 def _position(site: Site, chosen: Chosen, **more: Any) -> Rows:

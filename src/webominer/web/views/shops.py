@@ -28,6 +28,7 @@ class Crawl(Shape):
     products: int
     changes: int
     failures: int
+    kept_pages: int = Field(description="Pages that a resumed crawl did not fetch again, so their prices are older.")
     warnings: list[str]
     started_at: datetime | None
     finished_at: datetime | None
