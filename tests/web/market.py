@@ -1,9 +1,11 @@
 """A small market with a known history, and a shop whose every text is markup."""
 
+import time
 from html import escape
 
 from tests.support.web import START, look, product
 from webominer.sources.snapshot import Snapshot
+from webominer.web.tasks import Result
 
 MONITOR = 'Orvane V17 17" LCD Monitor'
 KETTLE = "Tolle Steel Kettle 1.7 l"
@@ -55,6 +57,15 @@ def see_today(warehouse):
     warehouse.load_products([product(MARKED_TITLE, "20")], shop=MARKED_SHOP)
 
 
+def until(find):
+    """Wait for work in the background, and give what `find` finds once it does."""
+    deadline = time.monotonic() + 120
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
 def offer_id(client, shop, words):
     return client.api("/search", shop=shop, q=words)["offers"][0]["offer_id"]
 
@@ -63,7 +74,20 @@ def addresses(client):
     """One address of every view."""
     lamp, screen = offer_id(client, MARKED_SHOP, "lamp"), offer_id(client, "north", "monitor")
     [page] = client.api("/inspector", shop="lamps.example")["pages"]
+    quoted = MARKUP.replace('"', '""')
+    sheet = f'sku,title,price,rival,"{quoted}"\n"{quoted}","{quoted}",5,https://lamps.example/a,1\n'
+    upload = client.post("/api/upload", files={"files": ("<i>.csv", sheet)}).json()
+    task = client.site.tasks.start(MARKUP, lambda _: Result(MARKUP, [MARKUP], [MARKUP]))
     return [
+        *((path, {}) for path in ("/start", "/upload", "/settings", "/audit", "/decisions", "/sales", "/report")),
+        ("/preview", upload),
+        ("/addresses", upload),
+        ("/task", {"id": task.id}),
+        ("/correct", {"page_id": page["page_id"], "price_example": "29.00"}),
+        ("/position", {"shop": "north", "max_age": "9y"}),
+        ("/position", {"shop": MARKED_SHOP}),
+        *(("/rivals", {"shop": "north", "question": name}) for name in ("index", "minimum", "missing", "movers")),
+        ("/compare", {"min_shops": 1, "since": "9y"}),
         *((path, {}) for path in ("/search", "/changes", "/matches", "/levels", "/shops", "/alerts", "/inspector")),
         ("/search", {"q": MARKUP, "layout": "table"}),
         ("/search", {"brand": MARKUP, "shop": MARKED_SHOP}),

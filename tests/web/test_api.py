@@ -41,7 +41,8 @@ def test_every_view_answers_as_a_page_and_as_its_description_says(warehouse):
             SHAPES[f"/api{path}"].model_validate(client.api(path, **parameters))
             assert "<script>window" not in client.page(path.replace("overview", ""), **parameters)
         described = {path for path, methods in client.api("/openapi.json")["paths"].items() if "get" in methods}
-    assert described == {"/api/overview", "/api/search/download", *(f"/api{path}" for path, _ in views)}
+    pages = {"/api/overview", *(f"/api{path}" for path, _ in views)}
+    assert {path.removesuffix("/download") for path in described} == pages
 
 
 def test_the_api_has_every_field_of_a_row_that_a_page_shows(client, monkeypatch):
@@ -61,7 +62,7 @@ def test_the_api_has_every_field_of_a_row_that_a_page_shows(client, monkeypatch)
     monkeypatch.setattr(routing, "render", render_both)
     for path, parameters in views:
         client.page(path, **parameters)
-    assert len(compared) == 14 and all(compared.values()), compared
+    assert len(compared) == len({path for path, _ in views}) and all(compared.values()), compared
 
 
 def test_the_api_leaves_out_what_only_serves_a_page(reader):
@@ -103,6 +104,11 @@ def test_a_pages_links_to_the_api_work(reader, path, parameters):
         ("/matches", "Nothing to decide"),
         ("/shops", "No shops yet"),
         ("/inspector", "No stored pages"),
+        ("/position", "Which shop is yours?"),
+        ("/rivals", "Which shop is yours?"),
+        ("/sales", "No such sale"),
+        ("/audit", "No audit yet"),
+        ("/decisions", "No decisions yet"),
         ("/patterns", "No pattern is that frequent"),
     ],
 )

@@ -2,45 +2,12 @@
 
 from urllib.parse import urlencode, urlsplit
 
-import pytest
-
 from tests.support.web import look, serving
 from tests.web.market import MARKED_SHOP, MARKED_TITLE, addresses, monitor, offer_id, see_today
 from webominer.demo import market, server
 from webominer.demo.shops import SHOPS
 
-PATIENCE_MS = 120_000
-QUIET = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 CHART = "Chart.getChart(document.querySelector('canvas'))"
-
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture
-def expect(browser):
-    from playwright.sync_api import expect
-
-    return expect
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        opened = context.new_page()
-        opened.requested, faults = [], []
-        opened.on("request", lambda request: opened.requested.append(request.url))
-        opened.on("pageerror", lambda error: faults.append(error))
-        opened.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        yield opened
-        assert not faults
 
 
 def drawn_prices(page, expect):
@@ -54,7 +21,7 @@ def test_add_shops_crawl_search_chart_and_unlink(page, expect, sqlite_warehouse)
             page.goto(f"{client.url}/shops")
             page.get_by_label("Address of a shop").fill(shop.url)
             page.get_by_text("Options").click()
-            page.get_by_label("Name").fill(shop.shop.name)
+            page.get_by_label("Name", exact=True).fill(shop.shop.name)
             page.get_by_label("Delay").fill("0")
             page.get_by_role("button", name="Add and crawl").click()
             expect(page.locator(".crawl .badge.good")).to_have_count(count)

@@ -10,9 +10,10 @@ import requests
 from click.testing import CliRunner
 
 from tests.support.web import serving
+from webominer import limits
 from webominer.cli.main import main
 from webominer.errors import UsageError
-from webominer.web.guards import BODY_BYTES, Access
+from webominer.web.guards import Access
 
 TOKEN = "correct-horse-battery"
 
@@ -68,7 +69,7 @@ def test_a_form_never_sends_its_user_to_another_site(reader, back):
 
 def test_an_oversized_upload_is_refused_unread(reader):
     connection = http.client.HTTPConnection(reader.url.removeprefix("http://"))
-    connection.request("POST", "/inspector/upload", headers={"Content-Length": str(BODY_BYTES + 1)})
+    connection.request("POST", "/inspector/upload", headers={"Content-Length": str(limits.PAGE_BYTES + limits.MB)})
     assert connection.getresponse().status == 413
     connection.close()
 
