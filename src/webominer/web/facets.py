@@ -7,8 +7,8 @@ from itertools import accumulate, islice
 from sqlalchemy import func
 
 from webominer.analysis.categories.taxonomy import SEPARATOR
-from webominer.analysis.rows import Row
 from webominer.api.warehouse import Warehouse
+from webominer.output.rows import Row
 from webominer.warehouse.schema.core import offer
 from webominer.web.site import Site
 

@@ -5,7 +5,7 @@ from operator import itemgetter
 from pydantic import Field
 from sqlalchemy import select
 
-from webominer.analysis.rows import Row
+from webominer.output.rows import Row
 from webominer.warehouse.schema import core
 from webominer.web.colours import colours_of
 from webominer.web.downloads import Download, Format, rows_download
