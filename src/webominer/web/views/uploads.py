@@ -151,7 +151,7 @@ def store_upload(site: Site, given: Reading) -> Answer:
         if given.own and len(shops) == 1:
             site.preferences.choose_own_shop(shops[0])
             links.insert(
-                0, ("/start", "Next: your competitors") if len(site.shops()) < 2 else ("/position", "Position")
+                0, ("/start", "Next: my competitors") if len(site.shops()) < 2 else ("/position", "See my position")
             )
         if report.failures:
             links.append((f"/preview?{_query_text(given)}", "Back to the preview"))
