@@ -34,7 +34,7 @@ PRIVATE_MEMBERS = {
 """Members that other packages of ours need, and so have no underscore."""
 
 
-PARTS_OF_PAGES = {"/picture", "/inspect/outline"}
+PARTS_OF_PAGES = {"/picture", "/report/page", "/inspect/outline"}
 """Addresses that only our own pages ask for."""
 
 

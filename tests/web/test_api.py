@@ -27,7 +27,7 @@ from webominer.web.shapes import cut_to
 from webominer.web.views import search, sql
 
 ROUTES = [route for section in SECTIONS for route in section.routes.routes]
-SHAPES = {route.path: route.response_model for route in ROUTES if route.response_model}
+SHAPES = {route.path: route.response_model for route in ROUTES if route.response_model and "GET" in route.methods}
 
 
 def test_every_view_answers_as_a_page_and_as_its_description_says(warehouse):
@@ -344,9 +344,9 @@ def test_a_price_keeps_all_its_decimals(sqlite_warehouse):
 @pytest.mark.parametrize(
     ("address", "status", "cause"),
     [
-        ("/search?max_price=cheap", 400, "max_price"),
+        ("/search?max_price=cheap", 400, "highest price"),
         ("/search?in_stock=maybe", 400, "`in_stock` cannot be 'maybe': it should be a valid boolean"),
-        ("/search?min_price=NaN", 400, "min_price"),
+        ("/search?min_price=NaN", 400, "lowest price"),
         ("/search?page=0", 400, "page"),
         ("/search?sort=luck", 400, "sort by"),
         ("/search?attribute=colour", 400, "attribute"),

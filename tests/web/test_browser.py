@@ -56,6 +56,16 @@ def test_a_running_crawl_updates_its_shop_and_can_be_stopped_by_keyboard(page, e
         expect(page.locator(".crawl .badge")).to_have_text("Stopped")
 
 
+def test_a_page_that_updates_itself_keeps_what_is_being_typed(page, expect, sqlite_warehouse):
+    with serving(sqlite_warehouse) as client, server.serve(SHOPS[0]) as shop:
+        job = client.post("/api/shops/crawl", json={"url": shop.url, "delay": 3600}).json()
+        page.goto(f"{client.url}/shops")
+        page.get_by_label("Address of a shop").fill("https://half.exa")
+        client.post("/api/shops/stop", json=job)
+        expect(page.locator("[data-live]")).to_have_count(0)
+        expect(page.get_by_label("Address of a shop")).to_have_value("https://half.exa")
+
+
 def test_markup_from_shops_stays_text_and_every_page_fits_a_phone(page, expect, client):
     see_today(client.site.warehouse)
     client.site.warehouse.watch(under=100, name=MARKED_TITLE)

@@ -61,6 +61,7 @@ def test_from_my_catalogue_to_suggested_prices(page, expect, sqlite_db):
         page.get_by_role("button", name="Add and crawl").click()
         page.get_by_role("link", name="See my position").click()
 
+        expect(page.get_by_label("My offers", exact=True)).to_be_visible()
         page.get_by_label("Below").fill("0,10")
         page.get_by_label("Min margin").fill("20%")
         page.get_by_role("button", name="Save as my rules").click()

@@ -34,7 +34,8 @@ class Preferences:
         costed = select(company.c.name).select_from(own_offer.join(offer).join(company))
         costed = costed.where(own_offer.c.cost.is_not(None))
         with self._warehouse._read() as connection:
-            return connection.scalar(chosen) or connection.scalar(costed.order_by(own_offer.c.offer_id).limit(1))
+            name: str | None = connection.scalar(chosen) or connection.scalar(costed.order_by(offer.c.id).limit(1))
+        return name
 
     def choose_own_shop(self, shop: str) -> None:
         self.put("own_shop", self.shop_id(shop))

@@ -99,12 +99,30 @@ if (matchMedia("(max-width: 860px)").matches) {
   document.querySelector(".side [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 }
 
+const typedInto = (field) => field.value !== field.defaultValue;
+const textFields = () => [...all("input:not([type]), input[type=search], input[type=number], textarea")];
+const keyOf = (field) => `${field.form?.getAttribute("action")} ${field.name}`;
+
+function reloadKeepingTypedText() {
+  addEventListener("pagehide", () => {
+    const typed = textFields().filter((field) => typedInto(field) && field.name !== "notify"); // it may hold a password
+    sessionStorage.setItem("typed", JSON.stringify(typed.map((field) => [keyOf(field), field.value, field === document.activeElement])));
+  });
+  location.reload();
+}
+for (const [key, value, hadFocus] of JSON.parse(sessionStorage.getItem("typed") ?? "[]")) {
+  const field = textFields().find((each) => keyOf(each) === key && !typedInto(each));
+  if (field) field.value = value;
+  if (hadFocus) field?.focus();
+}
+sessionStorage.removeItem("typed");
+
 // While a job runs, its part of the page is fetched again; when it ends, the whole page is.
 async function follow(part) {
   const response = await fetch(location.href).catch(() => null);
   if (response?.ok) {
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("[data-live]");
-    if (!fresh) return location.reload();
+    if (!fresh) return reloadKeepingTypedText();
     const controls = () => [...part.querySelectorAll("a, button")];
     const focused = controls().find((control) => control === document.activeElement)?.outerHTML;
     part.replaceChildren(...fresh.childNodes);

@@ -96,7 +96,8 @@ def compare(site: Site, query: CompareQuery) -> Answer:
     """The product-by-shop matrix."""
     if site.is_matching():
         return WORKING
-    filters, page = _keywords(site, query), {"limit": query.size, "offset": query.offset}
+    filters = _keywords(site, query)
+    page: Row = {"limit": query.size, "offset": query.offset}
     rows = site.warehouse.matrix(**filters, **page)
     by_shop: Rows | None = Rows([], ())
     by_product = Rows([], ())

@@ -35,7 +35,7 @@ class Settings(Shape):
 def settings(site: Site, query: Input) -> Answer:
     """The refresh schedule, and the exchange rates in use."""
     warehouse = site.warehouse
-    main, *others = [*site.currencies()] or [None]
+    main, others = next(iter(site.currencies()), None), site.currencies()[1:]
     rates = warehouse.rates(base=main or "EUR")
     return {
         "every": site.schedule.every,
