@@ -3,6 +3,7 @@
 import base64
 import email
 import json
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from email.errors import CloseBoundaryNotFoundDefect
@@ -12,6 +13,8 @@ from typing import Any
 from webominer import limits
 from webominer.errors import WebominerError
 from webominer.formats.compression import too_large
+from webominer.formats.json_items import json_items
+from webominer.formats.text import decode
 from webominer.sources.kinds import charset_of, could_be_page, is_page_type
 from webominer.sources.snapshot import Saved, Snapshot, Unreadable, recorded_time
 from webominer.sources.streams import check_members
@@ -52,14 +55,11 @@ def _main_part(message: Message, parts: list[Message]) -> Message | None:
 
 
 def read_har(data: bytes, name: str, at: datetime) -> Iterator[Snapshot | Unreadable]:
-    try:
-        entries = list(json.loads(data)["log"]["entries"])
-    except (ValueError, RecursionError) as error:
-        raise WebominerError(f"it is truncated or not valid JSON ({error})") from None
-    except (KeyError, TypeError):
-        raise WebominerError("it is not a HAR file: it has no log.entries") from None
-    check_members(len(entries))
-    for number, entry in enumerate(entries, 1):
+    text = decode(data, json.detect_encoding(data))
+    if not (entries := re.search(r'"entries"\s*:\s*\[', text)):
+        raise WebominerError("it is cut short or is not a HAR file: it has no log.entries")
+    for number, entry in enumerate(json_items(text, entries.end()), 1):
+        check_members(number)
         try:
             if found := _har_page(entry, name, at):
                 yield found

@@ -1,7 +1,6 @@
 """Every kind of catalogue as tables of rows: CSV, workbooks, XML feeds, JSON, Parquet, data frames and dicts."""
 
 import io
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
@@ -11,13 +10,13 @@ from webominer import limits
 from webominer.errors import LimitError, UsageError, WebominerError
 from webominer.formats.compression import too_large
 from webominer.formats.delimited import csv_rows
+from webominer.formats.json_items import json_items
 from webominer.formats.rows import Cell, Row, Table, trimmed
 from webominer.formats.text import decode
 from webominer.formats.workbooks import as_cell, is_workbook, sheets
 from webominer.sources.catalogue import xml_feeds
 
 _LIST_OF_ROWS = re.compile(r'\s*\[|\s*\{[^\[]{0,4000}"(?:products|items|offers|rows|data|results|records)"\s*:\s*\[')
-_BETWEEN_ROWS = re.compile(r"[\s,]*")
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*[{\]])')
 
 
@@ -29,7 +28,8 @@ def tables_in(data: bytes) -> tuple[str | None, Iterable[Table]]:
         return None, [Table("", _parquet_rows(data))]
     text = decode(data)
     if _JSON.match(text):
-        return None, [Table("", _rows_of_records(lambda: _json_records(text)))]
+        start = opening.end() if (opening := _LIST_OF_ROWS.match(text)) else None
+        return None, [Table("", _rows_of_records(lambda: json_items(text, start)))]
     if not re.match(r"\s*<[?!a-zA-Z]", text):
         return None, [Table("", csv_rows(text))]
     if "urn:schemas-microsoft-com:office:spreadsheet" in text[:2000] and "<html" not in text[:2000]:
@@ -94,23 +94,6 @@ def _flat(record: Mapping[str, Any]) -> Mapping[str, Any]:
     for name, value in record.items():
         flat |= {f"{name} {part}": inner for part, inner in value.items()} if isinstance(value, dict) else {name: value}
     return flat
-
-
-def _json_records(text: str) -> Iterator[Mapping[str, Any]]:
-    """One at a time from an array or from lines, since a whole document takes many times its size in memory."""
-    opening = _LIST_OF_ROWS.match(text)
-    position = opening.end() if opening else 0
-    read = json.JSONDecoder(parse_float=Decimal).raw_decode
-    while (position := _BETWEEN_ROWS.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-        if opening and text[position] == "]":
-            return
-        try:
-            record, position = read(text, position)
-        except (ValueError, RecursionError) as error:
-            raise WebominerError(f"it is cut short or is not valid JSON ({error})") from None
-        yield record
-    if opening:
-        raise WebominerError("it is cut short: its list of rows does not end")
 
 
 def _parquet_rows(data: bytes) -> Iterator[Row]:
