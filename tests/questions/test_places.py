@@ -30,7 +30,12 @@ def test_names_resolve_offline(text, name):
 
 @pytest.mark.parametrize(
     ("text", "choice"),
-    [("London", "London, Ontario, Canada"), ("Portland, US", "Portland, Maine"), ("Georgia", "Georgia, United States")],
+    [
+        ("London", "London, Ontario, Canada"),
+        ("Portland, US", "Portland, Maine"),
+        ("Victoria", "British Columbia"),
+        ("Georgia", "Georgia, United States"),
+    ],
 )
 def test_an_ambiguous_name_is_refused_with_the_choices(sqlite_warehouse, text, choice):
     look(sqlite_warehouse, "north", "Oak shelf")
@@ -53,6 +58,10 @@ def test_a_region_or_a_country_means_the_shops_in_it(sqlite_warehouse):
     assert shops("USA") == ["Ontario, California", "Buffalo", "New York"]
     assert (shops("Australia"), shops("Georgia, GE"), shops("Deutschland")) == (["Brisbane"], ["Tbilisi"], ["Munich"])
     assert (shops("New York"), shops("New York", within=20)) == (["Buffalo", "New York"], ["New York"])
+    assert sqlite_warehouse.search(near="Tuscany").warnings == [
+        "Tuscany was taken to be the town Tuscany, Alberta, Canada"
+    ]
+    assert sqlite_warehouse.locate_shop("Munich", "Luxembourg") == "Luxembourg, Luxembourg"
     with pytest.raises(UsageError, match="not a town"):
         sqlite_warehouse.locate_shop("Ottawa", "Ontario")
 

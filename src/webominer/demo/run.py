@@ -47,12 +47,12 @@ def _is_the_demos(warehouse: Warehouse, name: str, host: str | None) -> bool:
 @contextmanager
 def keeping_watches(warehouse: Warehouse) -> Iterator[None]:
     """A watch names shops by id, and a second demo gives its shops new ids."""
-    before = [row for row in warehouse.watches() if not row["problem"]]
+    before = warehouse.watches()
     yield
     for row in before:
         own_shop = row["condition_value"] if row["condition_kind"] == "undercuts" else None
         if own_shop or "shop" in row["search"]:
-            with suppress(WebominerError):  # its product is gone too, which the watch reports
+            with suppress(WebominerError):  # what else it names is gone too, which the watch reports
                 warehouse.edit_watch(row["watch_id"], undercuts=own_shop, shop=row["search"].get("shop"))
 
 

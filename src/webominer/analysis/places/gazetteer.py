@@ -27,7 +27,13 @@ _REGIONS = {
     "GB": "ENG UK England|SCT UK Scotland|WLS UK Wales|NIR UK Northern Ireland",
 }
 _CONTINENTS = "AF Africa|AS Asia|EU Europe|NA North America|OC Oceania|SA South America"
-_SHORT_NAMES = {"GB": ["UK", "Britain", "Great Britain"], "US": ["United States of America"], "AE": ["UAE"]}
+_SHORT_NAMES = {
+    "AE": ["UAE"],
+    "GB": ["UK", "Britain", "Great Britain"],
+    "KR": ["Korea"],
+    "NL": ["Holland"],
+    "US": ["America", "United States of America"],
+}
 _LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pl", "pt")
 
 
@@ -61,7 +67,7 @@ def resolve(text: str) -> Place:
     found = towns(name, tuple(regions), any_case=name.islower()) or towns(name, tuple(regions), 1000, any_case=True)
     if not found:
         raise UsageError(
-            f"no town is known as {text!r}: try a larger one nearby, 'TOWN, COUNTRY' or 'LATITUDE,LONGITUDE'"
+            f"no place is known as {text!r}: try a town, 'TOWN, COUNTRY', a country or 'LATITUDE,LONGITUDE'"
         )
     largest = found[0]
     rivals = [it for it in found if _may_be_meant(it, largest)]

@@ -10,8 +10,10 @@ from webominer.warehouse.schema.core import company
 
 DEFAULT_KM = 50
 
-_CITY = 400_000
-"""A town with this many people may be meant by a name that it shares with its region."""
+_SMALL_TOWN = 50_000
+"""A name that fits only a town this small may have meant a region that is not known here."""
+_LARGE_TOWN = 250_000
+"""A town this large is as likely to be meant as a state or province of its name elsewhere."""
 
 
 def shops_near(connection: Connection, text: str, within: Amount) -> tuple[dict[int, float | None], list[str]]:
@@ -32,6 +34,8 @@ def shops_near(connection: Connection, text: str, within: Amount) -> tuple[dict[
             warnings.append(f"this is all of {area.name}; for {city.name}, give a distance (`--within`)")
         return {id: None for id, place in placed.items() if lies_in(place, area)}, warnings
     centre = city or resolve(text)
+    if 0 < centre.population < _SMALL_TOWN and "," not in text:
+        warnings.append(f"{text} was taken to be the town {centre.name}")
     distances = {id: centre.distance_km(place) for id, place in placed.items()}
     return {
         id: round(km, 1) for id, km in distances.items() if km <= (DEFAULT_KM if reach is None else reach)
@@ -49,13 +53,14 @@ def town(text: str) -> Place:
 
 def _area(text: str) -> Area | None:
     found = areas(text)
-    if len(found) > 1:
-        choices = [repr(it.name) if it.region else f"'{it.name}, {it.countries[0]}'" for it in found]
-        raise UsageError(f"{text!r} names several areas; write one of {', '.join(choices)}")
+    choices = [it.name if it.region or len(it.countries) > 1 else f"{it.name}, {it.countries[0]}" for it in found]
+    if found and found[0].region and "," not in text and len(text) > 3:
+        choices += [it.name for it in towns(text.strip()) if it.population >= _LARGE_TOWN and not lies_in(it, found[0])]
+    if len(choices) > 1:
+        raise UsageError(f"{text!r} names several places; write one of {', '.join(map(repr, choices))}")
     return found[0] if found else None
 
 
 def _city_of(area: Area, text: str) -> Place | None:
-    """Such as New York or Singapore."""
-    namesakes = towns(text.partition(",")[0].strip())
-    return next((it for it in namesakes if it.population >= _CITY and lies_in(it, area)), None)
+    """Such as New York or Luxembourg."""
+    return next((it for it in towns(text.partition(",")[0].strip()) if lies_in(it, area)), None)
