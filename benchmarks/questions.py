@@ -5,14 +5,13 @@
 The warehouse of benchmarks/synthetic.py is built at PATH if it is not there: 100,000 offers unless OFFERS says
 otherwise, each observed 100 times. WORD keeps the questions that have it in their name. Each question is asked through
 the Python API in a new process, after start-up: the imports, and opening the warehouse. Times are seconds of CPU, and
-memory is what the process has gained at its peak. DuckDB runs on one thread and gives Arrow tables.
+memory is what the process has gained at its peak. DuckDB runs on one thread, on Parquet files that are kept beside PATH.
 """
 
 import multiprocessing
 import resource
 import statistics
 import sys
-import tempfile
 import time
 from importlib import import_module
 from pathlib import Path
@@ -28,7 +27,7 @@ MODULES = [
         for name in ("questions.comparison", "questions.facets", "indexing", "matching.linking", "questions.summary")
     ),
     "analysis.pricing.levels",
-    "warehouse.history_queries",
+    "warehouse.history.change_batches",
 ]
 SCAN = "a plain SQL scan of the observations"
 QUESTIONS = {
@@ -111,17 +110,18 @@ def duckdb_times(path, names):
     """The median CPU time of each question, after checking that DuckDB finds the same price levels."""
     import duckdb
 
-    with tempfile.TemporaryDirectory() as folder, Warehouse(path) as warehouse:
+    with Warehouse(path) as warehouse:
         peer = duckdb.connect(config={"threads": 1})
         for name in EXPORTED:
-            warehouse.export(f"{folder}/{name}.parquet", name)
-            peer.execute(f"CREATE VIEW {name} AS FROM '{folder}/{name}.parquet'")
+            if not (exported := Path(f"{path}.{name}.parquet")).exists():
+                warehouse.export(exported, name)
+            peer.read_parquet(str(exported)).create_view(name)
         theirs = peer.execute(f"SELECT shop, level, products FROM ({DUCKDB['price levels: a year']})").fetchall()
         assert theirs == [(row["shop"], row["level"], row["products"]) for row in warehouse.price_levels()]
         times = {name: [] for name in names}
         for name in 3 * names:
             start = time.process_time()
-            peer.execute(DUCKDB[name]).to_arrow_table()
+            peer.sql(DUCKDB[name]).to_arrow_table()
             times[name].append(time.process_time() - start)
     return {name: statistics.median(seconds) for name, seconds in times.items()}
 
