@@ -217,12 +217,16 @@ class _Scanner:
             rest = first - self.offsets[self._leaf(first)] + self.offsets[self._leaf(last - 1) + 1] - last
             is_plain = text[number_start:number_end].isdecimal()
             looks_like_money = len(sign.rstrip(".")) > 1 and (rest <= 1 or not is_plain)
-            if rest > 40 or not (looks_like_money or self._in_price_element(number_start) or self._is_usual(sign)):
+            if rest > 40 or not (
+                looks_like_money or self._in_price_element(number_start) or self._is_usual(sign, start)
+            ):
                 return None
         return sign
 
-    def _is_usual(self, sign: str) -> bool:
-        return not sign.isascii() or not sign.isupper() or any(last.sign == sign for last in self.amounts[-3:])
+    def _is_usual(self, sign: str, start: int) -> bool:
+        """Capitals, as in RS 175, are a model's name unless the page's other prices have that sign."""
+        is_capitals = sign.isascii() and self.written[start : start + len(sign)].isupper()
+        return not is_capitals or any(last.sign == sign for last in self.amounts[-3:])
 
     def _begins_another(self, suffix: re.Match[str]) -> bool:
         """Whether a sign between two numbers belongs to the second."""

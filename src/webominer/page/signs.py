@@ -19,6 +19,7 @@ _SHARED = {
     "Fr.|fr.": "CHF XOF XAF",
     "CFA|FCFA|F CFA": "XOF XAF",
     "lei|Lei": "RON MDL",
+    "лей|леев|лея": "MDL RON",
     "руб|руб.|р.|р|рублей|рубля|рубль": "RUB BYN",
     "Dh|DH|Dhs|DHS|Dhs.|درهم": "MAD AED",
     "ريال|ریال|﷼": "SAR QAR OMR YER IRR",
