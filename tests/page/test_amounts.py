@@ -136,3 +136,7 @@ def test_real_price_strings(shared):
     cases = [case for case in cases if case["text"] and case["amount"]]
     right = sum(parse_amount(case["text"]) == Decimal(case["amount"]) for case in cases)
     assert right / len(cases) >= 0.96
+
+
+def test_capitals_in_a_name_are_no_sign():
+    assert values("<p>Halden DW-5900RS watch</p><p>Halden RS 175 headphones</p><p>583.7 Лей</p>") == ["583.7"]
