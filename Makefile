@@ -45,6 +45,7 @@ gate-history: .venv/.development
 
 gate-matching: .venv/.development
 	$(SCORE)/score_matching.py abt-buy=0.93 amazon-google=0.76 walmart-amazon=0.86
+	$(SCORE)/score_shops.py --need f1=0.8 precision=0.9
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,61 +1,76 @@
-"""Matching on the public data sets: F1 on valid.csv, precision over the whole tables, and each set left out.
+"""How well matching does: on the shops' sets, on the two-table sets, and among near misses.
 
-    python benchmarks/matching.py ../shared/data/matching [--leave-out]
+    python -m benchmarks.matching ../shared [--leave-out]
 
-The labels cover part of the true pairs. So over the whole tables a pair is judged when either of its rows
-has a labelled partner, and is wrong unless it is a labelled match. This errs low where a row has several partners.
+With --leave-out, each shops' set is scored by a model trained without it and its sister sets.
 """
 
 import argparse
-import resource
-import subprocess
-import sys
+from functools import cache
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+import numpy as np
 
-from scripts.train_matcher import read_set, train
-from webominer.analysis.matching.index import Index
-from webominer.analysis.matching.scoring import score_pairs
-from webominer.analysis.matching.thresholds import CATALOGUE_MATCH
-
-
-def measure(folder, model=None):
-    records, read_labels = read_set(folder)
-    pairs = score_pairs(Index(records), range(len(records)), model)
-    accepted = {(pair.left, pair.right) for pair in pairs if pair.score >= CATALOGUE_MATCH}
-    valid = read_labels("valid.csv")
-    judged = [same for pair, same in valid.items() if pair in accepted]
-    true_pairs = {pair for pair, same in (read_labels("train.csv") | valid).items() if same}
-    partnered = {row for pair in true_pairs for row in pair}
-    whole = [pair in true_pairs for pair in accepted if partnered.intersection(pair)]
-    return 2 * sum(judged) / (len(judged) + sum(valid.values())), sum(whole) / len(whole)
+from scripts.matcher_training.fitting import Training
+from scripts.matcher_training.labelled_sets import dealt_listings, family, pair_sets, pairs_within, shop_sets
+from scripts.matcher_training.views import all_views
+from webominer.analysis.matching import thresholds
+from webominer.analysis.matching.groups import Groups, Link
+from webominer.analysis.matching.pairs.scoring import score_pairs
 
 
-def cost(folder):
-    """The command's CPU time, and the largest memory of any command so far."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [sys.executable, "-m", "webominer", "match", folder / "left.csv", folder / "right.csv", "--format", "csv"]
-    subprocess.run(command, check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, after.ru_maxrss / 1024
+def report_shops(shared, model_for):
+    figures, judged = [], []
+    for labelled in shop_sets(shared):
+        records, expected = labelled.records, labelled.true_pairs()
+        pairs = score_pairs(records, model_for(family(labelled.name)))
+        found = pairs_within(Groups(dict(enumerate(records)), map(Link._make, pairs), []).product_ids(), records)
+        right = len(found & expected)
+        figures.append((2 * right / (len(found) + len(expected)), right / max(len(found), 1), right / len(expected)))
+        judged += [(pair.score, pair[:2] in expected, 1 / len(pairs)) for pair in pairs]
+        print("{:16}F1 {:.3f}  precision {:.3f}  recall {:.3f}".format(labelled.name, *figures[-1]), flush=True)
+    print("{:16}F1 {:.3f}  precision {:.3f}  recall {:.3f}".format("mean", *np.mean(figures, axis=0)))
+    scores, are_right, weights = np.array(judged).T
+    for low, high in ((0.2, 0.4), (0.4, 0.6), (0.6, 0.8), (0.8, 0.95), (0.95, 1)):
+        chosen = (low <= scores) & (scores < high)
+        said, true = (np.average(values[chosen], weights=weights[chosen]) for values in (scores, are_right))
+        print(f"scores from {low} to {high}: mean {said:.2f}, right {true:.2f}")
+
+
+def report_tables(shared):
+    """The labels cover part of the true pairs, so a pair is judged when either of its rows has a labelled partner."""
+    for labelled in pair_sets(shared):
+        accepted = {pair[:2] for pair in score_pairs(labelled.records) if pair.score >= thresholds.CATALOGUE_MATCH}
+        valid = [same for pair, same in labelled.valid.items() if pair in accepted]
+        expected = {pair for pair, same in (labelled.train | labelled.valid).items() if same}
+        partnered = {row for pair in expected for row in pair}
+        whole = [pair in expected for pair in accepted if partnered.intersection(pair)]
+        print(
+            f"{labelled.name:16}F1 {2 * sum(valid) / (len(valid) + sum(labelled.valid.values())):.3f}"
+            f"  whole tables: precision {np.mean(whole):.3f}  recall {sum(whole) / len(expected):.3f}"
+        )
+
+
+def report_near_misses(shared):
+    """Every accepted pair counts as false, although a marketplace does list some products under two titles."""
+    count = partnered = 0
+    for records in dealt_listings(shared):
+        accepted = [pair for pair in score_pairs(records) if pair.score >= thresholds.WAREHOUSE_MATCH]
+        count, partnered = count + len(records), partnered + len({end for pair in accepted for end in pair[:2]})
+    print(f"near misses: {partnered / count:.1%} of {count} products get a partner")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--leave-out", action="store_true", help="also train without each set, and score on it")
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--leave-out", action="store_true", help="train without each set, and score on it")
     options = parser.parse_args()
-    folders = sorted(path.parent for path in options.data.glob("*/train.csv"))
-    for folder, (seconds, megabytes) in zip(folders, list(map(cost, folders)), strict=True):
-        f1, precision = measure(folder)
-        line = (
-            f"{folder.name:16}F1 {f1:.3f}  whole-table precision {precision:.3f}  {seconds:.1f} s  {megabytes:.0f} MB"
-        )
-        if options.leave_out:
-            f1, precision = measure(folder, train([other for other in folders if other != folder]))
-            line += f"  left out: F1 {f1:.3f}  whole-table precision {precision:.3f}"
-        print(line, flush=True)
+    if options.leave_out:
+        report_shops(options.shared, cache(Training(all_views(options.shared)).model))
+    else:
+        report_shops(options.shared, lambda _: None)
+        report_tables(options.shared)
+        report_near_misses(options.shared)
 
 
 if __name__ == "__main__":

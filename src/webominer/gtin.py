@@ -5,7 +5,8 @@ import re
 _DIGITAL_LINK = re.compile(r"https?://[^?#]*/(?:01|gtin)/([0-9]{8,14})(?:[/?#].*)?")
 _SPACING = re.compile(r"[\s\u200e\u200f‐‑-]")
 _ISBN_10 = re.compile(r"[0-9]{9}[0-9Xx]")
-_IN_ONE_SHOP = ("02", "002", "004")
+_IN_ONE_SHOP = ("02", "002", "004", "0000000", "0000002")
+"""Of 14 digits. The last two are numbers of eight digits that start with 0 or 2."""
 
 
 def check_digit(digits: str) -> str:

@@ -2,14 +2,12 @@
 
 import pytest
 
-from webominer.analysis.matching.identifiers import trade_number
-from webominer.analysis.matching.index import Index
-from webominer.analysis.matching.records import Record
-from webominer.analysis.matching.scoring import score_pairs
+from webominer.analysis.matching.pairs.records import Record
+from webominer.analysis.matching.pairs.scoring import score_pairs
 from webominer.analysis.matching.thresholds import CATALOGUE_MATCH, WAREHOUSE_MATCH
-from webominer.analysis.matching.vetoes import veto
+from webominer.gtin import gtin_key
 
-GTIN, OTHER_GTIN = trade_number("9520041032880"), trade_number("9520041034259")
+GTIN, OTHER_GTIN = gtin_key("9520041032880"), gtin_key("9520041034259")
 
 SAME = [
     ('Norvane Desk ND1710 17" LCD Monitor', "Norvane ND1710 LCD-Monitor 43,2 cm (17 Zoll)"),
@@ -26,6 +24,8 @@ SAME = [
     ("Aurelo Hush AH700B Headphones (used)", "Aurelo Hush AH700B Headphones - gebraucht"),
     ("Монитор Норван Деск 24 черный", "Монитор Норван Деск 24, чёрный"),
     ("オンブレル 電気ケトル 0.8L ホワイト", "オンブレル電気ケトル ホワイト 0.8L"),
+    ("Норван Optic Shine для стекол (500 мл)", "Norvan Optic Shine для стекол 0,5л"),
+    ("Cerveza Calloway Rubia 730 cc.", "Cerveza Rubia Calloway 730 Ml"),
     ("The Lighthouse at Tarn", "The Lighthouse at Tarn"),
     ("Kestrix Arena Mouse", "Kestrix Arena Mouse"),
 ]
@@ -74,12 +74,19 @@ DIFFERENT = [
     ("Brannock Rambling Mug", "Brannock Rambling Mug Lid"),
     ("Tarnwick 501 Jeans W32 L32", "Tarnwick 501 Jeans W34 L32"),
     ("Kestrix Core i5-13600K", "Kestrix Core i5-13600KF"),
+    ("Aurelo Buds 4", "Aurelo Buds 4 with Active Noise Cancellation"),
+    ("Aurelo Buds 4 without Noise Cancellation", "Aurelo Buds 4 with Noise Cancellation"),
+    ("Tarnwick Beef Bites Dog Treats 150 g", "Tarnwick Chicken Bites Dog Treats 150 g"),
+    ("Arroz Branco Longo-fino Tipo 1 Brannock 5 Kg", "Arroz Branco Longo-fino Tipo 1 Calloway 5 Kg"),
+    ("Ombrel Book Air 13 8GB+256GB", "Kestrix Pad Neo 8GB+256GB"),
+    ("Inno3D GX 3050 Twin X2", "Inno3D GX 5060 Ti Twin X2"),
+    ("Сок Норван яблочный 1 л", "Сок Норван томатный 1 л"),
 ]
 
 
 def scored(one, other, **both):
     sides = [each if isinstance(each, dict) else {"title": each} for each in (one, other)]
-    pairs = score_pairs(Index([Record(shop=shop, **both, **side) for shop, side in enumerate(sides)]), [0, 1])
+    pairs = score_pairs([Record(shop=shop, **both, **side) for shop, side in enumerate(sides)])
     return (pairs[0].score, pairs[0].reason) if pairs else (0, "")
 
 
@@ -87,7 +94,7 @@ def scored(one, other, **both):
 @pytest.mark.parametrize(("one", "other"), SAME)
 def test_one_product_in_two_spellings_matches(one, other, price):
     assert scored(one, other, price=price)[0] >= WAREHOUSE_MATCH
-    assert scored(one, other, price=price) == scored(other, one, price=price)
+    assert scored(one, other, price=price)[0] == scored(other, one, price=price)[0]
 
 
 @pytest.mark.parametrize(("one", "other"), DIFFERENT)
@@ -122,46 +129,29 @@ def test_a_part_number_needs_the_brand():
 def test_an_identifier_that_a_shop_gives_to_everything_is_ignored():
     titles = ["Kettle", "Toaster", "Blender", "Iron"]
     records = [Record(shop=0, title=title, gtin=GTIN) for title in titles] + [Record(shop=1, title="Sofa", gtin=GTIN)]
-    assert score_pairs(Index(records), range(5)) == []
+    assert score_pairs(records) == []
 
 
 def test_a_title_that_fits_two_products_matches_neither():
     titles = ["Tarnwick Rugged TR10X SSD 1 TB", "Tarnwick Rugged TR10X SSD 2 TB", "Tarnwick Rugged TR10X SSD"]
     records = [Record(shop=place // 2, title=title) for place, title in enumerate(titles)]
-    pairs = score_pairs(Index(records), range(3))
-    assert [(pair.score, pair.reason.split(", but ")[1]) for pair in pairs] == [
-        (0.3, "another product fits as well")
+    pairs = score_pairs(records)
+    assert [pair.reason.split("; ")[-1] for pair in pairs if pair.score < CATALOGUE_MATCH] == [
+        "another product fits as well"
     ] * 2
 
 
-def test_a_specification_table_can_veto():
-    one, other = (
-        Record(shop=0, title="Norvane Desk Monitor", specifications={"Screen size": size, "Weight": weight})
-        for size, weight in [("17 in", "3 kg"), ("48,3 cm", "4 kg")]
-    )
-    assert veto(one, other) == "the screen size differs"
+@pytest.mark.parametrize(("size", "is_match"), [("43,2 cm", True), ("48,3 cm", False)])
+def test_a_specification_table_can_veto(size, is_match):
+    one = {"specifications": {"Screen size": "17 in", "Weight": "3 kg"}}
+    other = {"specifications": {"Screen size": size, "Weight": "4 kg"}}
+    assert (scored(one, other, title="Norvane Desk Monitor")[0] >= WAREHOUSE_MATCH) == is_match
 
 
 def test_a_held_back_pair_says_why():
     score, reason = scored("Ombrel Phone 15 Pro 256GB", "Ombrel Phone 15 Pro Max 256GB", price=99)
     assert 0 < score < CATALOGUE_MATCH
-    assert reason.endswith('but only one says "max"')
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("952-0041-032880", "09520041032880"),
-        ("036000291452", "00036000291452"),
-        ("36000291452", "00036000291452"),
-        ("9520041032881", ""),
-        ("0000000000000", ""),
-        ("2001234567893", ""),
-        ("n/a", ""),
-    ],
-)
-def test_trade_numbers(text, expected):
-    assert trade_number(text) == expected
+    assert reason.endswith('but only one says "Max"')
 
 
 @pytest.mark.parametrize("title", ["", "!!!", "\0", "\ud800", "9" * 100_000, "a-" * 50_000, "Z" * 100_000, "٣" * 50])

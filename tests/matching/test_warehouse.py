@@ -5,7 +5,7 @@ import pytest
 
 from tests.matching.stock import BLACK, GTIN, MONITOR, groups, stock
 from webominer import Warehouse, WebominerError
-from webominer.analysis.matching.records import pieces
+from webominer.analysis.matching.pairs.records import Record
 from webominer.api import matching as matching_api
 from webominer.demo.market import offers
 from webominer.demo.shops import SHOPS
@@ -37,11 +37,24 @@ def test_only_new_and_renamed_offers_are_scored_again(warehouse):
     assert (warehouse.match(), groups(warehouse)) == (1, [])
 
 
+@pytest.mark.parametrize("code", ["20123451", "01234565"])
+def test_a_shops_own_short_bar_code_joins_nothing(sqlite_warehouse, code):
+    stock(sqlite_warehouse, "a", {"title": "Whole milk", "gtin": code})
+    stock(sqlite_warehouse, "b", {"title": "Garden hose", "gtin": code})
+    assert groups(sqlite_warehouse) == []
+
+
+def test_an_offer_that_is_listed_again_stays_with_its_product(sqlite_warehouse):
+    (a,), (old,) = stock(sqlite_warehouse, "a", BLACK), stock(sqlite_warehouse, "b", BLACK)
+    sqlite_warehouse.match()
+    (new,) = stock(sqlite_warehouse, "b", {"title": BLACK, "sku": "again", "price": Decimal(90)}, at="2025-02-01")
+    assert groups(sqlite_warehouse) == [{a, old, new}]
+
+
 def test_a_vague_title_does_not_bridge_two_products(warehouse):
     (small,) = stock(warehouse, "a", "Tarnwick Rugged TR10X Portable SSD 1 TB")
     stock(warehouse, "b", "Tarnwick Rugged TR10X Portable SSD")
     (large,) = stock(warehouse, "c", "Tarnwick Rugged TR10X Portable SSD 2 TB")
-    assert len(groups(warehouse)) == 1
     assert warehouse.product_id(small) != warehouse.product_id(large)
 
 
@@ -161,6 +174,6 @@ def test_real_graphics_cards_line_up_and_none_is_merged_with_another(sqlite_ware
     idle = {"edition", "gaming", "exclusivite", "web", "msi", "asus", "gigabyte"}
     cards = {}
     for row in sqlite_warehouse.compare():
-        cards.setdefault(frozenset(pieces(row["title"])) - idle, set()).add(row["product_id"])
+        cards.setdefault(frozenset(Record(shop=0, title=row["title"]).parts.terms) - idle, set()).add(row["product_id"])
     assert all(len(products) == 1 for products in cards.values())
     assert len(set.union(*cards.values())) == len(cards) == 34

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from webominer import Product
 from webominer.analysis.attributes import conflicts, read_attributes, read_definitions
 from webominer.errors import WebominerError
 
@@ -30,6 +31,18 @@ def test_spellings_of_one_size(size):
         ("GeForce RTX 5070 16G", "capacity", (16,)),
         ("SATA 6Gb/s cable for 4 to 5 disks", "capacity", None),
         ("Ryzen 5 5600G", "weight", None),
+        ("Casio G-Shock G-8900GB", "capacity", None),
+        ("AMD Ryzen 5 8600G, Radeon graphics", "capacity", None),
+        ("amd ryzen 5 8600g", "weight", None),
+        ("Veltra laptop 8G 256G", "weight", None),
+        ("Veltra laptop 8G 256G", "capacity", (8, 256)),
+        ("Veltra laptop, only 990g", "weight", (990,)),
+        ("Memory SSD-512GB", "capacity", (512,)),
+        ('Oak TV bench 47"', "screen_size", None),
+        ('Dual monitor arm, up to 32"', "screen_size", None),
+        ('Veltra 27" monitor with monitor stand', "screen_size", (27,)),
+        ("Huevos blancos 6u", "pack_count", (6,)),
+        ("Cerveza 730 cc.", "volume", (730,)),
         ("Reis 1,5 kg", "weight", (1500,)),
         ("Reis 1.250 kg", "weight", (1250,)),
         ("Reis 1.000 g", "weight", (1000,)),
@@ -74,6 +87,27 @@ def test_a_table_beats_the_title_and_a_stated_field_beats_both():
         "brand": ("Samsung",),
         "condition": ("new",),
     }
+
+
+@pytest.mark.parametrize(
+    ("stated", "brand"),
+    [
+        *((it, ("LG",)) for it in ("lg", "LG전자", "LG전자 LG 그램", "LG Electronics Inc.", "Visit the LG Store")),
+        ("Apple Barrel", ("Apple Barrel",)),
+        ("Brand: Veltra®", ("Veltra",)),
+        ("Sin marca", None),
+    ],
+)
+def test_a_brand_has_one_name(stated, brand):
+    assert read_attributes("Thing", brand=stated).get("brand") == brand
+
+
+def test_a_label_on_several_brands_is_no_brand(sqlite_warehouse):
+    listed = [("Sony radio", "Fast delivery"), ("Canon printer", "Fast delivery"), ("Kettle", "Fast delivery")]
+    listed += [("Iron", "VELTRA"), ("Toaster", "Veltra"), ("veltra fan", None), ("Monitor", "SAMSUNG")]
+    sqlite_warehouse.load_products([Product(title=title, brand=brand) for title, brand in listed], shop="a")
+    brands = {row["title"]: row["brand"] for row in sqlite_warehouse.search()}
+    assert [brands[title] for title, _ in listed] == ["Sony", "Canon", None, "Veltra", "Veltra", "Veltra", "Samsung"]
 
 
 def test_a_category_tells_that_a_length_is_a_screen():

@@ -34,6 +34,13 @@ def counts(warehouse):
         ("", "Veltra 15, Core i5, GeForce RTX, thin laptop", "Electronics > Computers > Laptops"),
         ("", "Vitamin D tablets", ""),
         ("Books", "The monitor lizard", "Books"),
+        ("Show filters", "V7", ""),
+        ("For whom:", "V7", ""),
+        ("RU > Discover our range", "V7", ""),
+        ("Weekly picks", "V7 monitor", MONITORS),
+        ("", "Arroz blanco 5 kg", "Groceries > Rice & Pasta"),
+        ("", "Rice cooker", ""),
+        ("", "Milk white dress", "Fashion > Clothing > Dresses"),
     ],
 )
 def test_paths(trail, title, path):
@@ -70,6 +77,13 @@ def test_shops_share_one_hierarchy(filed):
         assert len(filed.search(category=name)) == 8
     assert len(filed.search("monitor")) == 8
     assert "try 'Paper'" in filed.search(category="papers").warnings[0]
+
+
+def test_a_search_is_no_category_and_a_listing_lends_its_kind(sqlite_warehouse):
+    names = [*things("Monitor"), "Veltra V7", "Veltra cable"]
+    sqlite_warehouse.load(listing("https://north.example/s?q=big+ones", names, crumbs=["Home", "Big ones"]), workers=1)
+    placed = {row["title"]: row["category"] for row in sqlite_warehouse.search()}
+    assert (placed["Veltra V7"], placed["Veltra cable"]) == (MONITORS, None)
 
 
 def test_an_offer_in_two_categories_is_found_in_both_and_counted_once(filed):

@@ -2,25 +2,22 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, insert, select, tuple_
+from sqlalchemy import Connection, select
 
-from webominer.analysis import fulltext, settings
-from webominer.analysis.attributes.reading import NO_VALUE
+from webominer.analysis import changed_offers, settings
 from webominer.analysis.descriptions import among
-from webominer.analysis.words import key, tokens
 from webominer.warehouse.database import Database
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.questions import brand, offer_attribute
 
 # Raise it when the definitions or the terms change: warehouses then profile all their offers again.
-_VERSION = 1
+_VERSION = 2
 _BATCH = 2000
 
 
 def update_profiles(database: Database, wait: float) -> None:
     with database.read() as connection:
-        last = select(offer.c.revision, offer.c.id).order_by(offer.c.revision.desc(), offer.c.id.desc()).limit(1)
-        is_done = tuple(connection.execute(last).first() or ()) <= _position(connection)
+        is_done = changed_offers.latest(connection) <= _position(connection)
     while not is_done:
         with database.write(wait) as connection:
             is_done = _advance(connection)
@@ -49,29 +46,19 @@ def stored_attributes(connection: Connection, offer_id: int) -> dict[str, list[s
 def _position(connection: Connection) -> tuple[int, ...]:
     """The revision and id of the last offer that was profiled."""
     version, *position = map(int, (settings.get(connection, settings.INDEXED) or "0").split())
-    return tuple(position) if version == _VERSION else (-1, 0)
+    return tuple(position) if version == _VERSION else changed_offers.START
 
 
 def _advance(connection: Connection) -> bool:
-    order = (offer.c.revision, offer.c.id)
-    waiting = select(*order, offer.c.brand).where(tuple_(*order) > _position(connection)).order_by(*order)
+    from webominer.analysis.brands import learn_brands
+
+    position = _position(connection)
+    if position == changed_offers.START:
+        connection.execute(brand.delete())
+    waiting = changed_offers.after(position, offer.c.brand, offer.c.title, *changed_offers.POSITION)
     batch = connection.execute(waiting.limit(_BATCH)).all()
     if batch:
-        renamed = _learn_brands(connection, {row.brand for row in batch if row.brand})
+        renamed = learn_brands(connection, [row[:2] for row in batch], settings.definitions(connection))
         profile_again(connection, sorted(renamed.union(row.id for row in batch)))
-        settings.put(connection, settings.INDEXED, f"{_VERSION} {batch[-1].revision} {batch[-1].id}")
+        settings.put(connection, settings.INDEXED, " ".join(map(str, (_VERSION, *batch[-1][2:]))))
     return len(batch) < _BATCH
-
-
-def _learn_brands(connection: Connection, stated: set[str]) -> set[int]:
-    """A brand that one shop states is recognised in the titles of others. Returns the offers that may have it."""
-    canonical = settings.definitions(connection)["brand"].canonical
-    names = {key(name): name for name in map(canonical, sorted(stated))}
-    known = set(connection.scalars(select(brand.c.key).where(brand.c.key.in_(names))))
-    new = {spelled: name for spelled, name in names.items() if spelled not in known | NO_VALUE and len(spelled) > 1}
-    ids: set[int] = set()
-    for spelled, name in new.items():
-        connection.execute(insert(brand).values(key=spelled, name=name))
-        named = fulltext.matching(connection, fulltext.exactly(tokens(name)), in_name=True)
-        ids.update(connection.scalars(select(offer.c.id).where(offer.c.id.in_(named), offer.c.brand.is_(None))))
-    return ids

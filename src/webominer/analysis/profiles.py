@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import Column, Connection, delete, insert, select
@@ -11,16 +12,16 @@ from webominer.analysis import fulltext, settings
 from webominer.analysis.attributes import Attributes, read_attributes
 from webominer.analysis.attributes.quantities import plain
 from webominer.analysis.attributes.reading import readings
+from webominer.analysis.brands import brand_of, known_brands
 from webominer.analysis.categories.taxonomy import CategoryPath, moved, split_path, taxonomy
-from webominer.analysis.categories.trails import trails_of
+from webominer.analysis.categories.trails import trails_of, usual_kind
 from webominer.analysis.categories.tree import Tree
-from webominer.analysis.rows import Row
-from webominer.analysis.words import key, tokens
+from webominer.analysis.words import key
+from webominer.output.rows import Row
 from webominer.warehouse.schema.core import offer, review, specification
 from webominer.warehouse.schema.identity import card
 from webominer.warehouse.schema.questions import (
     FACET_SEPARATOR,
-    brand,
     category_choice,
     offer_attribute,
     offer_category,
@@ -38,8 +39,9 @@ class Profiler:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._definitions = settings.definitions(connection)
+        self._usual_kind = cache(partial(usual_kind, connection))
         self._tree = Tree(connection)
-        self._brands: dict[str, str] = dict(connection.execute(select(brand.c.key, brand.c.name)).all())
+        self._brands: dict[str, str] = known_brands(connection)
 
     def profile(self, ids: Sequence[int]) -> None:
         """Replace all that was worked out from these offers."""
@@ -47,13 +49,17 @@ class Profiler:
         tables = self._by_offer(ids, specification.c.name, specification.c.value)
         reviews = self._by_offer(ids, review.c.text)
         choices = self._by_offer(ids, category_choice.c.path)
-        cards = self._by_offer(ids, card.c.page_id, card.c.role)
-        trails = trails_of(connection, {page_id for rows in cards.values() for page_id, _ in rows})
+        cards = self._by_offer(ids, card.c.page_id, card.c.role, card.c.listing_key)
+        trails = trails_of(connection, {page_id for rows in cards.values() for page_id, _, _ in rows})
         rows: dict[Any, list[Row]] = {offer_profile: [], offer_attribute: [], offer_category: []}
         documents = []
         for it in connection.execute(select(*offer.c[_FIELDS]).where(offer.c.id.in_(ids))).all():
             title, table = it.title or "", dict(tables[it.id])
-            own_trails = [_without(title, trails.get(id, ())) for id, role in cards[it.id] if role != "related"]
+            own_trails = [
+                (_without(title, it.brand, trails.get(page_id, ())), self._usual_kind(listing_key))
+                for page_id, role, listing_key in cards[it.id]
+                if role != "related"
+            ]
             paths = [split_path(path) for (path,) in choices[it.id]] or self._paths(title, own_trails)
             found = self._attributes(it, table, paths[0])
             category_ids = {id for path in paths for id in self._tree.ids_down_to(path)}
@@ -87,27 +93,25 @@ class Profiler:
             grouped[row[0]].append(row[1:])
         return grouped
 
-    def _paths(self, title: str, trails: list[CategoryPath]) -> list[CategoryPath]:
+    def _paths(self, title: str, trails: list[tuple[CategoryPath, CategoryPath]]) -> list[CategoryPath]:
         """An offer's categories. The first, under which it is counted, is the one deepest in the known hierarchy."""
-        paths = {taxonomy().place(trail, title) for trail in trails or [()]}
+        paths = {taxonomy().place(trail, title, kind) for trail, kind in trails or [((), ())]}
         ranked = sorted(paths, key=lambda path: (-len(taxonomy().known_part(path)), -len(path), path))
         return [moved(path, self._tree.moves) for path in ranked]
 
     def _attributes(self, it: Any, table: dict[str, str], path: CategoryPath) -> Attributes:
-        leading = tokens((it.title or "")[:80])[:3]
-        names = (self._brands.get("".join(leading[:end])) for end in (3, 2, 1))
         found = read_attributes(
             it.title,
             table,
-            brand=it.brand or next(filter(None, names), None),
+            brand=brand_of(it.brand, it.title or "", self._brands, self._definitions),
             model=it.mpn,
             condition=it.condition,
-            category=" ".join(path[-2:]),
+            category=" ".join(path),
             definitions=self._definitions,
         )
         if "brand" in found:
             name = str(found["brand"][0])
-            found["brand"] = (self._brands.get(key(name), name),)
+            found["brand"] = (self._brands.get(key(name)) or name,)
         return found
 
     def _attribute_rows(self, id: int, found: Attributes) -> list[Row]:
@@ -128,8 +132,9 @@ class Profiler:
         return terms | {fulltext.measure_term(name, value) for name, value in measures}
 
 
-def _without(title: str, trail: CategoryPath) -> CategoryPath:
-    """A product's page ends its breadcrumb with the product's name, perhaps cut short."""
+def _without(title: str, brand: str | None, trail: CategoryPath) -> CategoryPath:
+    """A brand is no category. A product's page ends its breadcrumb with the product's name, perhaps cut short."""
+    trail = tuple(name for name in trail if key(name) != key(brand or "") or taxonomy().named(name))
     last, name = key(trail[-1]) if trail else "", key(title)
     is_name = last and name and (name in last or (last in name and not taxonomy().named(trail[-1])))
     return trail[:-1] if is_name and len(last) > min(20, len(name) / 2) else trail
@@ -148,7 +153,7 @@ def _quantity(title: str, found: Attributes, path: CategoryPath) -> Row:
     counts = [float(it) for it in found.get("pack_count", ())]
     amounts = [(float(it), unit) for name, unit in (("weight", "kg"), ("volume", "l")) for it in found.get(name, ())]
     # Nobody buys a laptop or a washing machine by the kilogram, and milligrams are a dose.
-    is_device = bool({"screen_size", "capacity"} & found.keys()) or taxonomy().is_kind(taxonomy().known_part(path))
+    is_device = bool({"screen_size", "capacity"} & found.keys()) or taxonomy().is_sold_by_the_piece(path)
     amounts = [] if is_device else [it for it in amounts if it[0] >= 1]
     if len(counts) > 1 or len(amounts) > 1 or not (counts or amounts):
         return {"quantity": None, "quantity_unit": None}

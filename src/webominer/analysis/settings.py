@@ -8,6 +8,9 @@ from webominer.warehouse.schema.core import setting
 ATTRIBUTES = "attributes"
 INDEXED = "indexed"
 LOCATED = "located"
+MATCHED = "matched"
+MATCHED_SHOPS = "matched_shops"
+OLD_SCORES = "old_scores"
 
 
 def get(connection: Connection, name: str) -> str:

@@ -1,11 +1,16 @@
 """Linking offers across shops."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from webominer.api.base import WarehouseBase
 from webominer.errors import UsageError, WebominerError
+
+if TYPE_CHECKING:
+    from webominer.output.rows import Rows
 
 _SHORT_WAIT = 2.0
 
@@ -16,18 +21,22 @@ def _check_limit(limit: int | None) -> None:
 
 
 class Matching(WarehouseBase):
-    def match(self, *, rebuild: bool = False, wait: bool = False) -> int:
+    def match(
+        self, *, rebuild: bool = False, wait: bool = False, progress: Callable[[int, int], None] | None = None
+    ) -> int:
         """Bring the matches up to date, and return how many new or renamed offers were scored.
 
         `rebuild` scores all offers again. While another program is writing, new offers stay unmatched
-        until the next call, unless `wait` is true.
+        until the next call, unless `wait` is true. `progress` is called with the offers that are done and their total.
         """
         from webominer.analysis.matching.linking import update_matches
         from webominer.warehouse.database import WarehouseBusyError
         from webominer.warehouse.engines import LOCK_WAIT
 
         try:
-            return update_matches(self._database, rebuild=rebuild, wait=LOCK_WAIT if wait else _SHORT_WAIT)
+            return update_matches(
+                self._database, rebuild=rebuild, wait=LOCK_WAIT if wait else _SHORT_WAIT, progress=progress
+            )
         except WarehouseBusyError:
             if wait:
                 raise
@@ -41,7 +50,7 @@ class Matching(WarehouseBase):
         with self._read() as connection:
             return product_of(connection, offer_id)
 
-    def matches(self, product_id: int | None = None) -> list[dict[str, Any]]:
+    def matches(self, product_id: int | None = None) -> Rows:
         """Every matched offer, or one product's offers, each with the `score` and `reason` of its best link."""
         from webominer.analysis.matching.reports import matched_offers
 
@@ -49,7 +58,7 @@ class Matching(WarehouseBase):
         with self._read() as connection:
             return matched_offers(connection, product_id)
 
-    def doubtful_matches(self, limit: int | None = 50) -> list[dict[str, Any]]:
+    def doubtful_matches(self, limit: int | None = 50) -> Rows:
         """The pairs that are worth a decision by `link` or `unlink`, the likeliest first."""
         from webominer.analysis.matching.reports import doubtful_pairs
 
@@ -109,7 +118,7 @@ class Matching(WarehouseBase):
         with self._read() as connection:
             return OfferNames(connection, [name]).id_of(name, shop)
 
-    def match_decisions(self, limit: int | None = None) -> list[dict[str, Any]]:
+    def match_decisions(self, limit: int | None = None) -> Rows:
         """Your links and unlinks, the latest first. `same` is true for a link; `pairs` is over 1 for a detachment."""
         from webominer.analysis.matching.reports import past_decisions
 

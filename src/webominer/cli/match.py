@@ -9,6 +9,8 @@ from webominer.cli.options import db_option, output_options
 from webominer.cli.output import note, write_rows
 from webominer.errors import UsageError
 
+_MANY = 5_000
+
 
 class _Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -84,10 +86,10 @@ def command(
     from webominer.api.warehouse import Warehouse
 
     with Warehouse(db, create=False) as warehouse:
-        scored = warehouse.match(rebuild=rebuild, wait=True)
+        scored = warehouse.match(rebuild=rebuild, wait=True, progress=_show_progress)
         if doubtful:
             rows = warehouse.doubtful_matches(None)
-            shown = ["score", "linked", "left_offer_id", "left_title", "right_offer_id", "right_title", "reason"]
+            shown = ["score", "left_offer_id", "left_title", "right_offer_id", "right_title", "reason"]
             write_rows(rows, format, output, columns=reports.DOUBT_COLUMNS, table_columns=shown)
             return note("Decide with --link or --unlink and the two offer ids." if rows else "No pair is in doubt.")
         if undercut is not None:
@@ -110,18 +112,32 @@ def command(
         elif undo and not warehouse.undo_match_decision(*decided):
             note("There was no decision about these two offers.")
         products = dict.fromkeys(map(warehouse.product_id, decided)) or [None]
-        rows = [row for product_id in products for row in warehouse.matches(product_id)]
+        found = [warehouse.matches(product_id) for product_id in products]
+        rows = [row for offers in found for row in offers]
         write_rows(rows, format, output, columns=reports.MATCH_COLUMNS, table_columns=reports.MATCH_COLUMNS[:-1])
         if not decided:
+            for warning in found[0].warnings:
+                note(warning)
             count = len({row["product_id"] for row in rows})
             note(f"Offers scored now: {scored}. Matched offers: {len(rows)}. Products in several shops: {count}.")
     return None
+
+
+def _show_progress(done: int, total: int) -> None:
+    if total > _MANY:
+        note(
+            f"Matched {done:,} of {total:,} offers."
+            if done
+            else f"Matching {total:,} offers. Work that is done is kept if you stop."
+        )
 
 
 def _match_files(left: Path, right: Path, *, min_score: float | None, format: str, output: Path | None) -> None:
     from webominer.analysis.matching.catalogues import COLUMNS, match_catalogues
     from webominer.analysis.matching.thresholds import CATALOGUE_MATCH
 
-    rows = match_catalogues(left, right, min_score=min_score or CATALOGUE_MATCH, warn=note)
+    rows = match_catalogues(left, right, min_score=min_score or CATALOGUE_MATCH)
+    for warning in rows.warnings:
+        note(warning)
     write_rows(rows, format, output, columns=COLUMNS)
     note(f"Matched pairs: {len(rows)}.")

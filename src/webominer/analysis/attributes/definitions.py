@@ -7,15 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from webominer.analysis.attributes.quantities import Scanner, Unit
-from webominer.analysis.words import Phrases, key
+from webominer.analysis.words import Phrases, key, tokens
 from webominer.errors import WebominerError
 
 Value = float | str
 
 _BUILT_IN = Path(__file__).parent.parent / "data" / "attributes.toml"
 _LONGEST_VALUE = 60
+_AROUND_BRAND = re.compile(
+    r"^(?:by |(?:brand|marke|marque|marca|бренд) ?: ?|visit the (?=.+ store$))|[®™]"
+    r"|(?<!^my),? (?:official store|store|inc|llc|ltd|gmbh|corp|co\.,? ltd)\.?$",
+    re.IGNORECASE,
+)
 _RESERVED = ("category", "shop", "currency", "availability", "day", "week", "month", "quarter", "year", "offers")
-_WORD_LISTS = ("labels", "context", "patterns", "ignore")
+_WORD_LISTS = ("labels", "context", "unless", "patterns", "ignore", "suffixes")
 _WORD_TABLES = ("units", "context_units", "values", "context_values", "implies")
 _SETTINGS: dict[str, Any] = {"type": str, "unit": str, "tolerance": int | float, "whole": bool, "range": list}
 
@@ -32,6 +37,8 @@ class Attribute:
         self.low, self.high = map(float, table.get("range", (0, 1e12)))
         self.labels: list[str] = [name, *table.get("labels", ())]
         self.context = Phrases((word, True) for word in table.get("context", ()))
+        self.unless = Phrases((word, True) for word in table.get("unless", ()))
+        self._suffixes = re.compile(f"(?:{'|'.join(re.escape(key(word)) for word in table.get('suffixes', ()))})+")
         self.patterns = [re.compile(pattern, re.IGNORECASE) for pattern in table.get("patterns", ())]
         self.ignore = [re.compile(pattern, re.IGNORECASE) for pattern in table.get("ignore", ())]
         self.implies: dict[str, list[str]] = table.get("implies", {})
@@ -51,14 +58,22 @@ class Attribute:
         ]
         self.values = Phrases(spelled)
         self.is_open = not spelled
-        self._by_key: dict[str, str] = {
+        self.by_key: dict[str, str] = {
             key(text): value for spelling, (value, _) in spelled for text in (spelling, value)
         }
 
     def canonical(self, text: str) -> str:
         """The defined value that `text` spells, else `text` made tidy."""
         tidy = " ".join(text.split())[:_LONGEST_VALUE]
-        return self._by_key.get(key(tidy), tidy.upper() if self.name == "model" else tidy)
+        if self.name == "model":
+            return tidy.upper()
+        if self.name == "brand":
+            tidy = _AROUND_BRAND.sub("", tidy)
+        words = tokens(tidy)
+        for start, end, (value, _) in self.values.find(words):
+            if not start and self._suffixes.fullmatch("".join(words[end:]).replace("".join(words[:end]), "")):
+                return value
+        return self.by_key.get("".join(words), tidy)
 
     def show(self, value: Value) -> str:
         return value if isinstance(value, str) else f"{value:.10g} {self.unit}".strip()
@@ -74,6 +89,8 @@ class Attribute:
 
 
 class Definitions(dict[str, Attribute]):
+    __hash__ = object.__hash__  # type: ignore[assignment]  # so that what is worked out from them can be cached
+
     def __init__(self, attributes: list[Attribute]) -> None:
         super().__init__((attribute.name, attribute) for attribute in attributes)
         self.scanner = Scanner([unit for attribute in attributes for unit in attribute.units])

@@ -10,7 +10,13 @@ from webominer.analysis.words import key, subject, tokens
 
 Attributes = dict[str, tuple[Value, ...]]
 
-NO_VALUE = {"", "na", "none", "nobrand", "generic", "unbranded", "unknown", "other", "doesnotapply"}
+_PLACEHOLDERS = """
+n/a, none, null, unknown, other, default, does not apply, not applicable, brand, brand name, no brand, no name, generic,
+unbranded, my store, default vendor, markenlos, ohne marke, sans marque, générique, sin marca, genérico, genérica,
+sem marca, senza marca, merkloos, bez marki, brak, markasız, diğer, нет бренда, без бренда,
+ノーブランド, ノーブランド品, 其他, 无品牌, 기타"""
+NO_VALUE = {"", *map(key, _PLACEHOLDERS.split(","))}
+"""The keys of what shops write in a field that has no value."""
 
 _LONGEST_TEXT = 500
 _BARE_NUMBER = re.compile(r"\d{1,9}(?:[.,]\d{1,3})?")
@@ -70,7 +76,9 @@ def _from_title(title: str, category: str, definitions: Definitions) -> dict[str
     measured: dict[str, list[tuple[float, float]]] = {}
     taken: list[Quantity] = []
     for quantity, attribute, value, factor, needs_context in readings(title, definitions):
-        if quantity not in taken[-1:] and (not needs_context or attribute.context.occur_in(context)):
+        if quantity in taken[-1:] or attribute.unless.occur_in(subject(words) + context[len(words) :]):
+            continue
+        if not needs_context or attribute.context.occur_in(context):
             taken.append(quantity)
             measured.setdefault(attribute.name, []).append((factor, value))
     found = {name: _once_each(values) for name, values in measured.items()}

@@ -13,6 +13,7 @@ CategoryPath = tuple[str, ...]
 SEPARATOR = " > "
 _LONGEST_NAME = 60
 _DEEPEST = 6
+_LOCALE = re.compile("(?!TV|PC|DJ|VR)[A-Z]{2}")
 _COMPUTER = re.compile(r"\b(?:core (?:i\d|ultra)|ryzen|celeron|touchscreen|ssd|ram)\b|\d ?gb \d+ ?[gt]b\b")
 
 
@@ -26,9 +27,12 @@ class Taxonomy:
         self._no_category = set(map(key, data["no_category"]))
         self._no_trail = Phrases((words, True) for words in data["end_of_trail"])
         self._no_name = Phrases((words, True) for words in data["no_category_if_first"])
+        self._control = Phrases((words, True) for words in data["controls"])
         self._features = set(data["features"])
+        self._ingredients, self._piece_goods = (set(data[name]) for name in ("ingredients", "piece_goods"))
         self._filler = {word for text in data["filler"] for word in tokens(text)}
         self._accessory = Phrases((word, True) for word in data["accessory"])
+        self._utensil = Phrases((word, True) for word in data["utensil"])
         kinds = [(word, split_path(path)) for path, words in data["kinds"].items() for word in words]
         kinds += [(path[-1], path) for path in map(split_path, data["kinds"])]
         names = [(word, split_path(path)) for path, words in data["groups"].items() for word in words]
@@ -44,17 +48,26 @@ class Taxonomy:
     def of_title(self, title: str) -> CategoryPath:
         """The kind of thing that a title names first. A stand for monitors is no monitor."""
         words = subject(tokens(title[:200]))
-        for start, end, path in self._kinds.find(words):
+        found = sorted(self._kinds.find(words), key=lambda it: it[2][0] in self._ingredients)
+        for start, end, path in found:
             if path[-1] not in self._features or not _COMPUTER.search(" ".join(words[:start])):
-                return () if self._accessory.occur_in(words[: end + 3]) else path
+                around = [*words[:start], "", *words[end : end + 3]]
+                is_for_it = self._accessory.occur_in(around) and path[0] != "Fashion"
+                return () if is_for_it or (path[0] in self._ingredients and self._utensil.occur_in(words)) else path
         return ()
+
+    def is_accessory(self, title: str) -> bool:
+        return self._accessory.occur_in(subject(tokens(title[:200])))
+
+    def is_sold_by_the_piece(self, path: CategoryPath) -> bool:
+        return self.is_kind(self.known_part(path)) and path[0] in self._piece_goods
 
     def is_kind(self, path: CategoryPath) -> bool:
         return path in self._kind_paths
 
     def rules_out(self, title: str, kind: CategoryPath) -> bool:
         named = self.of_title(title)
-        return named != kind and (bool(named) or self._accessory.occur_in(subject(tokens(title[:200]))))
+        return named != kind and (bool(named) or self.is_accessory(title))
 
     def known_part(self, path: CategoryPath) -> CategoryPath:
         return next((path[:end] for end in range(len(path), 0, -1) if path[:end] in self._paths), ())
@@ -77,18 +90,24 @@ class Taxonomy:
                 path = (*(above if len(above) > len(path) and self._may_move(path, above) else path), name)
         return path[:_DEEPEST]
 
-    def place(self, trail: CategoryPath, title: str) -> CategoryPath:
-        """The title decides where the trail says nothing, or names only a broader category."""
-        path, kind = self.of_trail(trail), self.of_title(title)
+    def place(self, trail: CategoryPath, title: str, usual_kind: CategoryPath = ()) -> CategoryPath:
+        """The title decides where the trail names no known category, or only a broader one.
+
+        Where the title names no kind either, the usual kind of the page that lists it decides.
+        """
+        path = self.of_trail(trail)
+        kind = self.of_title(title) or (() if self.is_accessory(title) else usual_kind)
         known = self.known_part(path)
-        is_narrower = len(kind) > len(known) and kind[: len(known)] == known
-        return kind if is_narrower and (known or not path) else path
+        return kind if len(kind) > len(known) and kind[: len(known)] == known else path
 
     def _is_category(self, name: str) -> bool:
         words = [word for word in tokens(name) if not word.isdigit()]
         if not words or len(name) > _LONGEST_NAME or "".join(words) in self._no_category:
             return False
-        return bool(self.named(name)) or all(start for start, _, _ in self._no_name.find(words))
+        is_sentence = name.endswith((":", "：", "!", "?")) or _LOCALE.fullmatch(name) or self._control.occur_in(words)
+        return bool(self.named(name)) or not (
+            is_sentence or any(not start for start, _, _ in self._no_name.find(words))
+        )
 
     def _narrowest(self, name: str) -> CategoryPath | None:
         """The category of a name that is made of known ones in one line, such as "Headphones & earphones"."""

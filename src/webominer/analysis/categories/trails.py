@@ -1,18 +1,24 @@
 """Where a shop itself files a page: its breadcrumb, else the menu entry that leads to it."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from itertools import groupby
 from urllib.parse import parse_qsl, urlsplit
 
 from sqlalchemy import Connection, select
 
+from webominer import addresses
 from webominer.analysis.categories.taxonomy import CategoryPath, taxonomy
 from webominer.analysis.words import key
+from webominer.warehouse.keys import CATALOGUE
 from webominer.warehouse.schema.contents import LIST_TYPES, list_item, page_block
-from webominer.warehouse.schema.core import page
+from webominer.warehouse.schema.core import offer, page
+from webominer.warehouse.schema.identity import card
 
 _LOCALE = re.compile(r"(?!tv$|pc$)[a-z]{2}(?:[-_][a-z]{2})?", re.IGNORECASE)
+_SEARCH_PARAMETER = re.compile(r"[qsk]|_?n?kw|text|query|k?words?|\w*(?:search|keyword|term)\w*", re.IGNORECASE)
+_SAMPLE = 60
 
 Link = tuple[str, str | None]
 _Address = tuple[tuple[str, ...], frozenset[tuple[str, str]]]
@@ -26,7 +32,29 @@ def trails_of(connection: Connection, page_ids: Collection[int]) -> dict[int, Ca
     for id, menus in _links(connection, others, "navigation").items():
         if urls[id]:
             trails[id] = _menu_trail(urls[id], [link for menu in menus for link in menu])
-    return trails
+    return {id: _without_site_words(urls[id] or "", trail) for id, trail in trails.items()}
+
+
+def usual_kind(connection: Connection, listing_key: int | None) -> CategoryPath:
+    """The kind of product that most titles of a listing name. The listing's other products are likely of it too."""
+    if listing_key in (None, CATALOGUE):
+        return ()
+    listed = select(offer.c.title).join(card, card.c.offer_id == offer.c.id).where(card.c.listing_key == listing_key)
+    titles = connection.scalars(listed.where(card.c.role != "related").order_by(card.c.id).limit(_SAMPLE))
+    named = [taxonomy().of_title(title or "") for title in titles]
+    least = max(3, 0.3 * len(named), 0.85 * sum(map(bool, named)))
+    return next((kind for kind, count in Counter(named).items() if kind and count >= least), ())
+
+
+def _without_site_words(url: str, trail: CategoryPath) -> CategoryPath:
+    """Leave out the words that a visitor searched for, and names that hold the shop's own."""
+    searched = {key(value) for name, value in _address(url)[1] if _SEARCH_PARAMETER.fullmatch(name)}
+    site = max(map(key, addresses.host(url).removeprefix("www.").split(".")[-3:-1] or [""]), key=len)
+    return tuple(
+        name
+        for name in trail
+        if key(name) not in searched and (taxonomy().named(name) or len(site) < 5 or site not in key(name))
+    )
 
 
 def _links(connection: Connection, page_ids: Collection[int], list_type: str) -> dict[int, list[list[Link]]]:

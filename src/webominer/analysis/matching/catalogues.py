@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Callable
-from typing import Any
 
-from webominer.analysis.matching.identifiers import trade_number
-from webominer.analysis.matching.index import Index
-from webominer.analysis.matching.records import Record
-from webominer.analysis.matching.scoring import score_pairs
+from webominer.analysis.matching.pairs.records import Record
+from webominer.analysis.matching.pairs.scoring import score_pairs
 from webominer.analysis.matching.thresholds import CATALOGUE_MATCH
 from webominer.garbage import collector_paused
+from webominer.gtin import gtin_key
+from webominer.output.rows import Rows
 from webominer.sources.catalogue.reading import read_catalogue
 
 File = str | os.PathLike[str]
@@ -17,13 +16,12 @@ File = str | os.PathLike[str]
 COLUMNS = ("left_id", "right_id", "score", "left_title", "right_title", "reason")
 
 
-def match_catalogues(
-    left: File, right: File, *, min_score: float = CATALOGUE_MATCH, warn: Callable[[str], None] | None = None
-) -> list[dict[str, Any]]:
+def match_catalogues(left: File, right: File, *, min_score: float = CATALOGUE_MATCH) -> Rows:
     """The pairs that are one product, in the order of the files. A row with no id is named by its position, from 1."""
+    warnings: list[str] = []
     with collector_paused():
-        named = [*read_records(left, 0, warn).items(), *read_records(right, 1, warn).items()]
-        pairs = score_pairs(Index([record for _, record in named]), range(len(named)))
+        named = [*read_records(left, 0, warnings.append).items(), *read_records(right, 1, warnings.append).items()]
+        pairs = score_pairs([record for _, record in named])
     rows = []
     for pair in pairs:
         if pair.score >= min_score:
@@ -31,7 +29,7 @@ def match_catalogues(
             rows.append(
                 dict(zip(COLUMNS, (left_id, right_id, pair.score, one.title, other.title, pair.reason), strict=True))
             )
-    return rows
+    return Rows(rows, COLUMNS, warnings=warnings)
 
 
 def read_records(path: File, shop: int, warn: Callable[[str], None] | None = None) -> dict[str, Record]:
@@ -43,7 +41,7 @@ def read_records(path: File, shop: int, warn: Callable[[str], None] | None = Non
             title=product.title or "",
             brand=product.brand or "",
             model=product.mpn or "",
-            gtin=trade_number(product.gtin or ""),
+            gtin=gtin_key(product.gtin or "") or "",
             description=product.description or "",
             condition=product.condition or "",
             price=float(product.price or 0),

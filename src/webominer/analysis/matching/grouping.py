@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 
 from webominer.analysis.matching.groups import Decision, Groups, Link
 from webominer.analysis.matching.offers import read_offers
-from webominer.analysis.matching.records import Record
+from webominer.analysis.matching.pairs.records import Record
 from webominer.analysis.matching.thresholds import WAREHOUSE_MATCH
 from webominer.warehouse.rows import delete_in, insert, where_in
 from webominer.warehouse.schema.matching import match_decision, match_pair, offer_match
@@ -22,7 +22,7 @@ def regroup(
     reached, links, decisions = _connected(connection, offer_ids)
     records = {offer_id: at_hand[offer_id] for offer_id in reached if at_hand and offer_id in at_hand}
     records |= read_offers(connection, reached - records.keys())
-    groups = Groups(records, links, list(decisions))
+    groups = Groups(records, [link for link in links if reached.issuperset(link[:2])], list(decisions))
     stored = {
         row.offer_id: row._asdict()
         for row in where_in(connection, select(offer_match), offer_match.c.offer_id, reached)
@@ -48,18 +48,21 @@ def _connected(connection: Connection, offer_ids: Collection[int]) -> tuple[set[
     reached: set[int] = set()
     links: set[Link] = set()
     decisions: set[Decision] = set()
-    accepted = select(match_pair).where(match_pair.c.score + 0 >= WAREHOUSE_MATCH)  # + 0: search by offer, not by score
     frontier = set(offer_ids)
     while frontier:
         reached |= frontier
+        ends: set[int] = set()
         for side in ("left_id", "right_id"):
-            links.update(map(Link._make, where_in(connection, accepted, match_pair.c[side], frontier)))
-            decided = where_in(connection, select(match_decision), match_decision.c[side], frontier)
-            decisions.update(map(Decision._make, decided))
+            scored = list(map(Link._make, where_in(connection, select(match_pair), match_pair.c[side], frontier)))
+            decided = list(
+                map(Decision._make, where_in(connection, select(match_decision), match_decision.c[side], frontier))
+            )
+            links.update(scored)
+            decisions.update(decided)
+            ends.update(*(it[:2] for it in scored if it.score >= WAREHOUSE_MATCH), *(it[:2] for it in decided))
         products = where_in(connection, select(offer_match.c.product_id), offer_match.c.offer_id, frontier)
         mates = where_in(
             connection, select(offer_match.c.offer_id), offer_match.c.product_id, {it for (it,) in products}
         )
-        ends = {end for left, right, _, _ in (*links, *decisions) for end in (left, right)}
         frontier = (ends | {offer_id for (offer_id,) in mates}) - reached
     return reached, links, decisions

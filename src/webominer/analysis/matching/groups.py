@@ -1,19 +1,19 @@
-"""From pairs to products: the surest pairs join first, and no group holds two offers that cannot be one."""
+"""Products: groups of offers, decided from all the links between them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import product
 from typing import NamedTuple
 
-from webominer.analysis.matching.doubts import doubt
-from webominer.analysis.matching.identifiers import PART_NUMBER_SCORE
-from webominer.analysis.matching.records import Record
-from webominer.analysis.matching.vetoes import veto
+from webominer.analysis.matching import thresholds
+from webominer.analysis.matching.pairs.records import Record
+from webominer.analysis.matching.pairs.vetoes import Facts, facts_of, veto
 
 LINKED_BY_USER = "linked by the user"
-
-Objection = Callable[[Record, Record], object]
+_EXPECTED_LINKS = 5
+"""An offer is compared with a limited number of others, so a large group cannot be linked to it all over."""
 
 
 class Link(NamedTuple):
@@ -30,68 +30,92 @@ class Decision(NamedTuple):
     decided_at: datetime
 
 
+@dataclass(eq=False)
+class _Group:
+    members: list[int]
+    titles: dict[int, set[object]]
+    """By shop."""
+    facts: set[frozenset[Facts]]
+    """The facts of offers that the user linked form one set, and a veto must hold against all of that set."""
+    scores: dict["_Group", float] = field(default_factory=lambda: defaultdict(float))
+    """The sum of the links to each other group."""
+    apart: set["_Group"] = field(default_factory=set)
+
+
 class Groups:
     def __init__(self, records: Mapping[int, Record], links: Iterable[Link], decisions: Sequence[Decision]) -> None:
         self._records = records
-        self._members = {offer_id: [offer_id] for offer_id in records}
-        self._apart: dict[int, set[int]] = defaultdict(set)
+        self._groups: dict[int, _Group] = {}
         self.best_links: dict[int, Link] = {}
-        # Where the user's decisions contradict one another, the later one holds.
-        for left, right, same, _ in sorted(decisions, key=lambda it: (it.decided_at, it), reverse=True):
-            if not same:
-                self._apart[left].add(right)
-                self._apart[right].add(left)
-            elif left != right and not self._are_kept_apart(left, right):
-                self._join(Link(left, right, 1.0, LINKED_BY_USER))
-        self._links = {(link.left_id, link.right_id): link for link in links}
-        ordered = sorted(self._links.values(), key=lambda it: (-it.score, it))
-        self._as_linked = self._copy_of_members()
-        self._join_all(link for link in ordered if link.score >= PART_NUMBER_SCORE)
-        self._as_identified = self._copy_of_members()
-        self._join_all(link for link in ordered if link.score < PART_NUMBER_SCORE)
-
-    def product_ids(self) -> dict[int, int]:
-        return {offer_id: members[0] for offer_id, members in self._members.items()}
-
-    def _copy_of_members(self) -> dict[int, tuple[int, ...]]:
-        return {offer_id: tuple(members) for offer_id, members in self._members.items()}
-
-    def _join_all(self, links: Iterable[Link]) -> None:
-        for link in links:
-            if self._members[link.left_id] is self._members[link.right_id] or self._may_join(link):
+        ordered = sorted(links, key=lambda it: (-it.score, it))
+        for link in ordered:
+            ours, theirs = self._of(link.left_id), self._of(link.right_id)
+            ours.scores[theirs] = theirs.scores[ours] = link.score
+        self._follow(decisions)
+        for link in ordered:
+            if link.score >= thresholds.WAREHOUSE_MATCH and self._may_join(link):
                 self._join(link)
 
-    def _join(self, link: Link) -> None:
-        ours, theirs = self._members[link.left_id], self._members[link.right_id]
-        if ours is not theirs:
-            ours[:] = sorted(ours + theirs)
-            self._members.update(dict.fromkeys(theirs, ours))
-        self.best_links.setdefault(link.left_id, link)
-        self.best_links.setdefault(link.right_id, link)
+    def product_ids(self) -> dict[int, int]:
+        least = {group: min(group.members) for group in set(self._groups.values())}
+        return {each: least[self._groups[each]] if each in self._groups else each for each in self._records}
 
-    def _are_kept_apart(self, left: int, right: int) -> bool:
-        theirs = self._members[right]
-        return any(not self._apart[each].isdisjoint(theirs) for each in self._members[left] if each in self._apart)
+    def _of(self, offer_id: int) -> _Group:
+        if offer_id not in self._groups:
+            record = self._records[offer_id]
+            facts = frozenset([facts_of(record)])
+            self._groups[offer_id] = _Group([offer_id], {record.shop: {record.identity}}, {facts})
+        return self._groups[offer_id]
+
+    def _follow(self, decisions: Sequence[Decision]) -> None:
+        """Where the user's decisions contradict one another, the later one holds."""
+        for left, right, same, _ in sorted(decisions, key=lambda it: (it.decided_at, it), reverse=True):
+            ours, theirs = self._of(left), self._of(right)
+            if ours is theirs:
+                continue
+            if not same:
+                ours.apart.add(theirs)
+                theirs.apart.add(ours)
+            elif theirs not in ours.apart:
+                self._join(Link(left, right, 1.0, LINKED_BY_USER))
+                self._of(left).facts = {frozenset().union(*self._of(left).facts)}
 
     def _may_join(self, link: Link) -> bool:
-        if self._are_kept_apart(link.left_id, link.right_id) or self._clash(link, veto, self._as_linked):
+        ours, theirs = sorted((self._of(link.left_id), self._of(link.right_id)), key=lambda it: len(it.titles))
+        if ours is theirs:
+            return True
+        if theirs in ours.apart:
             return False
-        return link.score >= PART_NUMBER_SCORE or not (
-            self._clash(link, _listed_apart, self._as_linked) or self._clash(link, doubt, self._as_identified)
+        if link.score < thresholds.PART_NUMBER_SCORE:
+            others = len(theirs.titles) - sum(shop in theirs.titles for shop in ours.titles)
+            expected = len(ours.titles) * min(others, _EXPECTED_LINKS)
+            if ours.scores[theirs] < thresholds.GROUP_SUPPORT * expected:
+                return False
+            # A shop that lists two titles sells two things.
+            if any(titles.isdisjoint(theirs.titles.get(shop, titles)) for shop, titles in ours.titles.items()):
+                return False
+        definitions = self._records[link.left_id].definitions
+        return not any(
+            all(veto(one, other, definitions) for one, other in product(*sets))
+            for sets in product(ours.facts, theirs.facts)
         )
 
-    def _clash(self, link: Link, objection: Objection, units: Mapping[int, tuple[int, ...]]) -> bool:
-        """Whether the objection holds between the two groups. Against offers known to be one, it must hold for all."""
-        ours, theirs = ({units[each] for each in self._members[end]} for end in (link.left_id, link.right_id))
-        return any(
-            all(
-                (min(a, b), max(a, b)) not in self._links and objection(self._records[a], self._records[b])
-                for a, b in product(*pair)
-            )
-            for pair in product(ours, theirs)
-        )
-
-
-def _listed_apart(one: Record, other: Record) -> bool:
-    """A shop that lists two titles sells two things."""
-    return one.shop == other.shop and one.identity != other.identity
+    def _join(self, link: Link) -> None:
+        self.best_links.setdefault(link.left_id, link)
+        self.best_links.setdefault(link.right_id, link)
+        small, large = sorted((self._of(link.left_id), self._of(link.right_id)), key=lambda it: len(it.members))
+        if small is large:
+            return
+        large.members += small.members
+        large.facts |= small.facts
+        self._groups.update(dict.fromkeys(small.members, large))
+        for shop, titles in small.titles.items():
+            large.titles.setdefault(shop, set()).update(titles)
+        for other, score in small.scores.items():
+            other.scores.pop(small, None)
+            if other is not large:
+                large.scores[other] = other.scores[large] = large.scores[other] + score
+        for other in small.apart:
+            other.apart.remove(small)
+            other.apart.add(large)
+            large.apart.add(other)

@@ -1,51 +1,71 @@
 """Keeping the warehouse's matches up to date."""
 
-from sqlalchemy import Connection, func, select
+from collections.abc import Callable
 
+from sqlalchemy import Connection, func, select, union
+
+from webominer.analysis import changed_offers, settings
+from webominer.garbage import collector_paused
 from webominer.warehouse import rows
 from webominer.warehouse.database import Database
-from webominer.warehouse.schema.core import offer, setting
-from webominer.warehouse.schema.matching import match_pair, offer_match
-
-_STATE = "matching.state"
-"""The highest revision and the number of offers when they were last matched."""
+from webominer.warehouse.schema.core import offer
+from webominer.warehouse.schema.matching import match_decision, offer_match
 
 
-def update_matches(database: Database, *, rebuild: bool, wait: float) -> int:
-    """Score new and renamed offers, and return their count. The write lock is held only to store the result."""
-    with database.read() as connection:
-        revision = connection.scalar(select(func.max(offer.c.revision))) or 0
-        state = f"{revision} {connection.scalar(select(func.count()).select_from(offer))}"
-        last_state = connection.scalar(select(setting.c.value).where(setting.c.key == _STATE)) or "0 0"
-        if state == last_state and not rebuild:
-            return 0
+def update_matches(
+    database: Database, *, rebuild: bool, wait: float, progress: Callable[[int, int], None] | None = None
+) -> int:
+    """Score new and renamed offers, and return their count. The write lock is held only to store the results."""
+    with collector_paused():
+        with database.read() as connection:
+            total = connection.scalar(select(func.count()).select_from(offer)) or 0
+            state = [total, *changed_offers.latest(connection)]
+            last_total, *position = list(map(int, settings.get(connection, settings.MATCHED).split())) or [-1]
+            if state == [last_total, *position] and not rebuild:
+                return 0
 
-        # Imported late, so that finding nothing to do stays quick.
-        from webominer.analysis.matching.grouping import regroup
-        from webominer.analysis.matching.offers import fingerprint, read_offers
+            # Imported late, so that finding nothing to do stays quick.
+            from webominer.analysis.matching.grouping import regroup
+            from webominer.analysis.matching.offers import fingerprint, read_offers
 
-        records = read_offers(connection)
-        seen = dict(connection.execute(select(offer_match.c.offer_id, offer_match.c.fingerprint)).all())
-    prints = {offer_id: fingerprint(record) for offer_id, record in records.items()}
-    changed = {offer_id: mark for offer_id, mark in prints.items() if rebuild or seen.get(offer_id) != mark}
-    rescored = set(changed)
-    pairs: list[dict[str, object]] = []
-    if changed and len({record.shop for record in records.values()}) > 1:
-        from webominer.analysis.matching.rescoring import rescore
+            is_first = rebuild or not position
+            ids = None if is_first else list(connection.scalars(changed_offers.after(position, offer.c.id)))
+            records = read_offers(connection, ids)
+            seen = select(offer_match.c.offer_id, offer_match.c.fingerprint)
+            known = (
+                {} if rebuild else dict(map(tuple, rows.where_in(connection, seen, offer_match.c.offer_id, records)))
+            )
+            prints = {offer_id: fingerprint(record) for offer_id, record in records.items()}
+            changed = {each: record for each, record in records.items() if known.get(each) != prints[each]}
+            are_removed = total - len(records.keys() - known.keys()) != last_total and not rebuild
+            rescoring = None
+            if changed and _has_two_shops(connection):
+                from webominer.analysis.matching.rescoring import Rescoring
 
-        rescored, pairs = rescore(records, set(changed))
-    some_were_removed = sum(mark is not None for mark in seen.values()) < int(last_state.split()[1])
-
-    with database.write(wait) as connection:
-        present = set(connection.scalars(select(offer.c.id)))
-        rows.delete_in(connection, match_pair.c.left_id, rescored)
-        rows.delete_in(connection, match_pair.c.right_id, rescored)
-        rows.insert(connection, match_pair, [pair for pair in pairs if {pair["left_id"], pair["right_id"]} <= present])
-        regroup(connection, present if some_were_removed else rescored & present, records, changed)
-        _remember(connection, state)
+                rescoring = Rescoring(connection, changed, rebuild=rebuild)
+        if rescoring:
+            if rebuild:
+                with database.write(wait) as connection:
+                    settings.put(connection, settings.MATCHED, "")
+            rescoring.run(database, wait, progress)
+        with database.write(wait) as connection:
+            unscored = set() if rescoring else set(changed)
+            if unscored:
+                settings.put(connection, settings.MATCHED_SHOPS, "")
+                unscored = {each for (each,) in rows.where_in(connection, select(offer.c.id), offer.c.id, unscored)}
+            regroup(
+                connection, unscored | (_linked(connection) if are_removed and position else set()), records, prints
+            )
+            settings.put(connection, settings.MATCHED, " ".join(map(str, state)))
     return len(changed)
 
 
-def _remember(connection: Connection, state: str) -> None:
-    connection.execute(setting.delete().where(setting.c.key == _STATE))
-    connection.execute(setting.insert().values(key=_STATE, value=state))
+def _has_two_shops(connection: Connection) -> bool:
+    least, greatest = (connection.scalar(select(end(offer.c.company_id))) for end in (func.min, func.max))
+    return bool(least != greatest)
+
+
+def _linked(connection: Connection) -> set[int]:
+    """The offers whose product may change when other offers are removed."""
+    matched = select(offer_match.c.offer_id).where(offer_match.c.matched_to.is_not(None))
+    return set(connection.scalars(union(matched, select(match_decision.c.left_id))))

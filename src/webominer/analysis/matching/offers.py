@@ -7,13 +7,26 @@ from hashlib import blake2b
 from sqlalchemy import Connection, select
 
 from webominer.analysis import settings
-from webominer.analysis.matching.identifiers import trade_number
-from webominer.analysis.matching.records import Record
+from webominer.analysis.matching.pairs.records import Record
 from webominer.analysis.words import key
+from webominer.gtin import gtin_key
 from webominer.warehouse.rows import where_in
 from webominer.warehouse.schema.core import offer, specification
 
-_FIELDS = ("id", "company_id", "title", "brand", "mpn", "gtin", "description", "condition", "price", "currency")
+_FIELDS = (
+    "id",
+    "company_id",
+    "title",
+    "brand",
+    "mpn",
+    "gtin",
+    "description",
+    "condition",
+    "seller",
+    "gone",
+    "price",
+    "currency",
+)
 
 
 def read_offers(connection: Connection, offer_ids: Collection[int] | None = None) -> dict[int, Record]:
@@ -38,9 +51,11 @@ def read_offers(connection: Connection, offer_ids: Collection[int] | None = None
             title=row.title or "",
             brand=row.brand or "",
             model=row.mpn or "",
-            gtin=trade_number(row.gtin or ""),
+            gtin=gtin_key(row.gtin or "") or "",
             description=row.description or "",
             condition=row.condition or "",
+            seller=row.seller or "",
+            gone=row.gone,
             price=float(row.price or 0),
             currency=row.currency or "",
             specifications=tables.get(row.id, {}),

@@ -1,21 +1,23 @@
-"""Reading matches: a product's offers, the doubtful pairs, and where a shop is undercut."""
+"""Reading matches: a product's offers, the doubtful pairs, and the user's decisions."""
 
 from itertools import groupby, islice
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, FromClause, exists, func, or_, select
 
-from webominer.analysis.matching.thresholds import BEYOND_DOUBT, WAREHOUSE_MATCH
+from webominer.analysis import settings
 from webominer.errors import WebominerError
+from webominer.output.rows import Row, Rows
 from webominer.warehouse.schema.core import company, offer
 from webominer.warehouse.schema.matching import match_decision, match_pair, offer_match
-
-Row = dict[str, Any]
 
 MATCH_COLUMNS = ("product_id", "offer_id", "shop", "title", "price", "currency", "score", "reason", "matched_to")
 _SHOWN = ("offer_id", "shop", "title", "price", "currency", "image", "url")
 DOUBT_COLUMNS = ("score", "reason", "linked", *(f"{side}_{name}" for side in ("left", "right") for name in _SHOWN))
 DECISION_COLUMNS = ("decided_at", "same", "pairs", *DOUBT_COLUMNS[3:])
+_OLD_SCORES = (
+    "an earlier version made some of these matches; `webominer match --rebuild` makes them again, more exactly"
+)
 
 
 def product_of(connection: Connection, offer_id: int) -> int:
@@ -26,7 +28,7 @@ def product_of(connection: Connection, offer_id: int) -> int:
     return product_id
 
 
-def matched_offers(connection: Connection, member: int | None) -> list[Row]:
+def matched_offers(connection: Connection, member: int | None) -> Rows:
     offers = _offers("matched")
     query = select(*(offers.c[name] for name in MATCH_COLUMNS)).order_by(offers.c.product_id, offers.c.offer_id)
     if member is None:
@@ -35,13 +37,14 @@ def matched_offers(connection: Connection, member: int | None) -> list[Row]:
         product_id = product_of(connection, member)
         group = connection.scalars(select(offer_match.c.offer_id).where(offer_match.c.product_id == product_id))
         query = query.where(offers.c.offer_id.in_([member, *group]))
-    return [row._asdict() for row in connection.execute(query)]
+    is_old = settings.get(connection, settings.OLD_SCORES) or not settings.get(connection, settings.MATCHED_SHOPS)
+    rows = [row._asdict() for row in connection.execute(query)]
+    return Rows(rows, MATCH_COLUMNS, warnings=[_OLD_SCORES] if is_old and any(it["score"] for it in rows) else [])
 
 
-def doubtful_pairs(connection: Connection, limit: int | None) -> list[Row]:
+def doubtful_pairs(connection: Connection, limit: int | None) -> Rows:
     left, right, pair = _offers("one"), _offers("other"), match_pair.c
     linked = left.c.product_id == right.c.product_id
-    is_weak_link = (pair.score >= WAREHOUSE_MATCH) & or_(left.c.score == pair.score, right.c.score == pair.score)
     is_open = ~_has_partner(left, right) & ~_has_partner(right, left)
     query = (
         select(
@@ -49,8 +52,7 @@ def doubtful_pairs(connection: Connection, limit: int | None) -> list[Row]:
         )
         .join_from(match_pair, left, left.c.offer_id == pair.left_id)
         .join(right, right.c.offer_id == pair.right_id)
-        .where(pair.score < BEYOND_DOUBT, ~left.c.gone, ~right.c.gone, or_(linked & is_weak_link, is_open))
-        .where(or_(linked, ~_are_parted(left, right)))
+        .where(~linked, ~left.c.gone, ~right.c.gone, is_open, ~_are_parted(left, right))
         .order_by(pair.score.desc(), pair.left_id, pair.right_id)
     )
     by_products: dict[frozenset[int], Row] = {}
@@ -59,10 +61,10 @@ def doubtful_pairs(connection: Connection, limit: int | None) -> list[Row]:
             if len(by_products) == limit:
                 break
             by_products.setdefault(frozenset(row[-2:]), dict(zip(DOUBT_COLUMNS, row, strict=False)))
-    return list(by_products.values())
+    return Rows(by_products.values(), DOUBT_COLUMNS)
 
 
-def past_decisions(connection: Connection, limit: int | None) -> list[Row]:
+def past_decisions(connection: Connection, limit: int | None) -> Rows:
     left, right, decision = _offers("one"), _offers("other"), match_decision.c
     query = (
         select(decision.decided_at, decision.same, *_shown(left, right))
@@ -72,10 +74,11 @@ def past_decisions(connection: Connection, limit: int | None) -> list[Row]:
     )
     with connection.execute(query) as rows:
         together = (list(pairs) for _, pairs in groupby(rows, key=lambda row: row.decided_at))
-        return [
+        listed = [
             dict(zip(DECISION_COLUMNS, (*first[:2], 1 + len(rest), *first[2:]), strict=True))
             for first, *rest in islice(together, limit)
         ]
+    return Rows(listed, DECISION_COLUMNS)
 
 
 def _shown(left: FromClause, right: FromClause) -> list[ColumnElement[Any]]:

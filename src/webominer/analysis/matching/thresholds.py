@@ -1,17 +1,21 @@
-"""What a score is good for."""
+"""What a score is good for. A score is the chance that two offers are one product."""
 
 WORTH_A_LOOK = 0.2
 """From here a pair is kept, for the queue of doubtful ones."""
 
 HELD_BACK = 0.3
-"""The most that a pair scores when a small difference speaks against it."""
+"""The most that a pair scores when one of its offers fits another product as well."""
 
 CATALOGUE_MATCH = 0.35
 
-WEAKLY_DOUBTED = 0.45
-"""The most that a pair scores with a weak doubt against it: enough for two catalogues, not for the warehouse."""
-
-WAREHOUSE_MATCH = 0.5
+WAREHOUSE_MATCH = 0.6
 """Higher than for two catalogues, because one false link joins two whole groups."""
 
-BEYOND_DOUBT = 0.7
+GROUP_SUPPORT = 0.45
+"""Two groups join only if the mean score between their offers is this high."""
+
+BEST_TEXT_SCORE = 0.98
+"""Titles never prove as much as an identifier."""
+
+PART_NUMBER_SCORE = 0.99
+GTIN_SCORE = 1.0

@@ -66,7 +66,7 @@ def offer_rows(selection: Selection, ids: Sequence[int], **more: ColumnElement[A
     worked_out = {
         "offer_id": offer.c.id,
         "shop": offer.c.company_id,
-        "brand": func.coalesce(offer.c.brand, offer_profile.c.brand),
+        "brand": case((offer_profile.c.offer_id.is_(None), offer.c.brand), else_=offer_profile.c.brand),
         "category": category.c.path,
         "gone": selection.gone,
         **{name: selection.terms.c[name] for name in (*TERMS, "flag")},

@@ -24,6 +24,14 @@ match_pair = Table(
     Column("reason", Text, nullable=False),
 )
 
+match_word = Table(
+    "match_word",
+    metadata,
+    Column("word", Text, primary_key=True),
+    Column("counts", Text, nullable=False),  # JSON: what `matching.vocabulary.Word` holds
+    Column("offers", Text, nullable=False),  # JSON: the ids of offers that have the word
+)
+
 match_decision = Table(
     "match_decision",
     metadata,

@@ -1,0 +1,1 @@
+"""Training the matching model: see scripts/train_matcher.py."""

@@ -1,0 +1,1 @@
+"""Scoring pairs of offers. Nothing here knows the warehouse."""
