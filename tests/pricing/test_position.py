@@ -230,6 +230,9 @@ def test_the_command_writes_rows_and_import_files(sqlite_db, tmp_path):
         look(warehouse, "north", item(1, 90), item(3, 88), item(4, 10))
     assert [row["suggested"] for row in json.loads(run("--format", "json").stdout)] == ["90.00", None, "88.00", "10.00"]
     assert table(json.loads(run("--format", "json").stdout), "cost")[0] == ("60.00",)
+    undercut = ["match", "--undercut", "mine", "--currency", "USD", "--max-age", "1d", "--format", "json"]
+    found = json.loads(CliRunner().invoke(main, [*undercut, "--db", sqlite_db]).stdout)
+    assert table(found, "sku", "rival_price") == [("K1", "90.00")]
     assert "Cut: 1. Can rise: 1. Keep: 1. No rival: 1." in run().stderr
     assert run("--for", "woocommerce").stdout == "SKU,Regular price,Sale price\nK1,120.00,90.00\nK3,88.00,\n"
     names = ("Handle", "Title", "Option1 Value", "Variant SKU", "Variant Price", "Variant Compare At Price")

@@ -37,6 +37,8 @@ class _Command(click.Command):
 @click.option("--undo", nargs=2, metavar="OFFER OFFER", help="Forget your decision about two offers.")
 @click.option("--shop", help="The first OFFER of each pair is a SKU of this shop.")
 @click.option("--undercut", metavar="SHOP", help="List this shop's offers that another shop sells for less.")
+@click.option("--currency", metavar="CODE", help="With --undercut: convert all prices to this currency.")
+@click.option("--max-age", default="7d", metavar="AGE", help="With --undercut: the oldest rival's price. [default: 7d]")
 @click.option("--rebuild", is_flag=True, help="Score every offer again. Your links and unlinks stay.")
 @db_option
 @output_options
@@ -52,6 +54,8 @@ def command(
     undo: tuple[str, str] | None,
     shop: str | None,
     undercut: str | None,
+    currency: str | None,
+    max_age: str,
     rebuild: bool,
     db: str,
     format: str,
@@ -94,7 +98,8 @@ def command(
             return note("Decide with --link or --unlink and the two offer ids." if rows else "No pair is in doubt.")
         if undercut is not None:
             shown = ["sku", "title", "price", "currency", "rival_shop", "rival_price", "difference", "score"]
-            return answer(warehouse.undercut(undercut), format, output, "undercut offers", shown)
+            found = warehouse.undercut(undercut, currency=currency, max_age=max_age)
+            return answer(found, format, output, "undercut offers", shown)
         if decisions:
             shown = ["decided_at", "same", "left_offer_id", "left_title", "right_offer_id", "right_title"]
             rows = warehouse.match_decisions()
