@@ -28,16 +28,11 @@ from webominer.web.views import (
     compare,
     corrections,
     inspector,
-    levels,
     matches,
     overview,
     patterns,
-    position,
     product,
     reference,
-    report,
-    rivals,
-    sales,
     search,
     settings,
     shops,
@@ -47,6 +42,7 @@ from webominer.web.views import (
     tasks,
     uploads,
 )
+from webominer.web.views.pricing import levels, position, report, rivals, sales
 
 SECTIONS = (
     *(overview, start, position, rivals, report, search, product, compare, levels, changes, sales, alerts),
