@@ -23,6 +23,7 @@ def main(url: str) -> None:
         product = json.load(answer)["products"][0]["product_id"]
     views = {
         "product": (f"/product?id={product}", "light"),
+        "position": ("/position?below=1&min_margin=15%25&endings=.99", "light"),
         "search": ("/search?sort=discount", "light"),
         "overview": ("/", "light"),
         "compare": ("/compare", "dark"),

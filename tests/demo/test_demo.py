@@ -162,7 +162,7 @@ def test_a_users_own_warehouse_is_refused(sqlite_db):
 def test_the_first_screen_of_the_readme(demo, monkeypatch):
     monkeypatch.setenv("COLUMNS", "120")
     asked = [each for each in commands(blocks("../README.md", "console")[0]) if each[0][0] != "serve"]
-    assert [arguments[0] for arguments, _ in asked] == ["search", "compare"]
+    assert [arguments[0] for arguments, _ in asked] == ["search", "compare", "position"]
     for arguments, shown in asked:
         result = command(*arguments, "--db", demo.db)
         assert result.exit_code == 0 and "Maple Circuit" in result.stdout
