@@ -41,7 +41,7 @@ _QUOTED_OR_OPTION = re.compile(r"(`[^`]*`|(?<![\w/='\"-])--[a-z][a-z-]+)")
 
 def sentence(message: str) -> str:
     message = message.removesuffix(".")
-    starts_with_a_word = re.match(r"[a-z]+[ ,]", message)  # and not with an address
+    starts_with_a_word = re.match(r"[a-z]+([ ,]|: )", message)  # and not with an address
     return f"{message[0].upper()}{message[1:]}." if starts_with_a_word else f"{message}."
 
 

@@ -85,7 +85,8 @@ class Position(Shape):
 def position(site: Site, query: PositionQuery) -> Answer:
     """Each of your offers among its rivals, with a suggested price and its reason."""
     chosen = _with_saved_rules(site, query)
-    answer = {"shop": chosen.shop, "rules": chosen, "shops": [shop["shop"] for shop in site.shops()]}
+    answer: Answer = {"shop": chosen.shop, "rules": chosen, "shops": [shop["shop"] for shop in site.shops()]}
+    answer["currencies"] = sorted({*site.currencies(), *filter(None, [chosen.currency])})
     if chosen.shop is None:
         return {**answer, "total": 0, "counts": {}, "offers": [], "warnings": []}
     key = ("position", repr(chosen.model_copy(update={"action": None})))

@@ -20,6 +20,7 @@ class Question(Input):
     )
     shop: str | None = Field(None, description="Your shop. By default, the saved one.")
     q: str | None = Field(None, description="Only products with these words.")
+    currency: str | None = Field(None, description="Convert to this, so that rivals abroad count too.")
     by: Literal["category", "month"] | None = Field(None, description="Splits the index.")
 
 
@@ -38,12 +39,12 @@ class RivalAnswer(Shape):
 def rivals(site: Site, query: RivalsQuery) -> Answer:
     """Your shop against each rival."""
     shop = query.shop or site.preferences.own_shop()
-    key = ("rivals", shop, query.question, query.q, query.by)
+    key = ("rivals", shop, query.question, query.q, query.by, query.currency)
     rows = site.slowly(key, lambda: _answer(site, shop, query)) if shop else Rows([], ())
     if rows is None:
         return {"shop": shop, **WORKING}
     shown = rows[query.offset : query.offset + query.size]
-    return {"shop": shop, "total": len(rows), "rows": shown, "warnings": rows.warnings}
+    return {"shop": shop, "total": len(rows), "rows": shown, "warnings": rows.warnings, "currencies": site.currencies()}
 
 
 class RivalsFile(Question):
@@ -61,7 +62,8 @@ def download_rivals(site: Site, query: RivalsFile) -> Download:
 def _answer(site: Site, shop: str, query: Question) -> Rows:
     warehouse = site.warehouse
     if query.question == "index":
-        return warehouse.price_index(shop, query.q, by=query.by or ())
+        return warehouse.price_index(shop, query.q, by=query.by or (), currency=query.currency)
     if query.question == "movers":
         return warehouse.first_movers(query.q, involving=shop)
-    return (warehouse.under_minimum if query.question == "minimum" else warehouse.missing_products)(shop, query.q)
+    ask = warehouse.under_minimum if query.question == "minimum" else warehouse.missing_products
+    return ask(shop, query.q, currency=query.currency)
