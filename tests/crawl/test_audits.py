@@ -76,6 +76,14 @@ def test_a_contradicted_template_is_flagged_until_its_pages_agree(site, store, r
     assert ({row["flag"] for row in store.search()}, changes(store)) == ({None}, [])
 
 
+def test_the_users_correction_has_the_last_word(site, store, run):
+    site.pages = {"/all": listing(NUMBERS), **product_pages(higher)}
+    run(f"{site.url}/all")
+    store.correct_shop(site.name, '[price]\nselector = ".price"')
+    assert [row["verdict"] for row in audit(store)] == ["overruled"]
+    assert {row["flag"] for row in store.search()} == {None}
+
+
 @pytest.mark.parametrize(
     "obstacle",
     [

@@ -180,7 +180,7 @@ class Closing:
             row = await auditor.audit(template, min(PAGES_PER_CRAWL, self._pages_left()))
             if row is None:
                 break
-            if row["verdict"] in (Verdict.CORRECTED, Verdict.FAILED):
+            if row["verdict"] in (Verdict.CORRECTED, Verdict.FAILED, Verdict.OVERRULED):
                 cards = counted(row["corrected"] or row["cards"], "offer")
                 self._warnings.append(f"{row['url']}: {row['note']} ({cards})")
 

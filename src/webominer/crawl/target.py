@@ -1,5 +1,6 @@
 """A crawled address, with the state of its latest crawl."""
 
+import re
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, Table, insert, select
 from sqlalchemy.dialects import postgresql, sqlite
 
-from webominer.addresses import host, same_page, shop_name
+from webominer.addresses import page_address, same_page, shop_name
 from webominer.crawl.report import CrawlReport
 from webominer.warehouse import shops
 from webominer.warehouse.schema.core import company
@@ -72,9 +73,9 @@ def stored_targets(connection: Connection, *conditions: Any) -> list[Target]:
 
 def find_target(connection: Connection, url: str, shop: str | None) -> Target | None:
     """The one at this address, however it is spelled."""
-    known = select(crawl_target.c.id, crawl_target.c.url).where(
-        crawl_target.c.url.contains(host(url).partition(":")[0])
-    )
+    # Every spelling holds the same words, so thousands of tracked products need not be compared one by one.
+    words = sorted(set(re.findall("[A-Za-z0-9]+", page_address(url))), key=len)[-8:]
+    known = select(crawl_target.c.id, crawl_target.c.url).where(*map(crawl_target.c.url.icontains, words))
     ids = [row.id for row in connection.execute(known) if same_page(row.url, url)]
     conditions = [crawl_target.c.company_id == shops.find(connection, shop)] if shop else []
     return next(iter(stored_targets(connection, crawl_target.c.id.in_(ids), *conditions)), None)

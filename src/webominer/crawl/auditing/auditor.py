@@ -16,6 +16,7 @@ from webominer.errors import WebominerError
 from webominer.fetch.responses import FetchError
 from webominer.ingest.extraction import Extractor
 from webominer.ingest.rereading import reread
+from webominer.miner.corrections import read_corrections
 from webominer.warehouse.database import Database
 from webominer.warehouse.history.decisions import mark_template
 from webominer.warehouse.records import PageRecord
@@ -33,6 +34,7 @@ _NOTES = {
     Verdict.VERIFIED: None,
     Verdict.CORRECTED: "the product pages showed that another amount on the cards is the price; that one is read now",
     Verdict.FAILED: "the product pages contradict the cards, so their prices do not compete",
+    Verdict.OVERRULED: "the product pages contradict the cards, but your correction of the price holds",
     Verdict.UNVERIFIED: "too few product pages gave a clear answer",
 }
 
@@ -67,6 +69,9 @@ class Auditor:
         verdict, slot = judge(checks, len(cards))
         if verdict == Verdict.FAILED and not is_fresh:  # the prices may simply have changed since
             verdict = Verdict.UNVERIFIED
+        by_user = read_corrections(self._visitor.settings.corrections or "")
+        if verdict in (Verdict.CORRECTED, Verdict.FAILED) and "price" in by_user.selectors | by_user.examples:
+            verdict, slot = Verdict.OVERRULED, None
         return await asyncio.to_thread(self._act, template, checks, verdict, slot)
 
     async def _cards(self, template: Template, fetches_lists: bool) -> tuple[list[Card], bool]:
@@ -118,7 +123,7 @@ class Auditor:
             reread(self._database, self._company_id, (template.key, "price", slot), self._visitor.extractors.count)
         with self._database.write() as connection:
             if verdict != Verdict.UNVERIFIED:
-                mark = "failed" if verdict == Verdict.FAILED else "verified"
+                mark = (Verdict.VERIFIED if verdict == Verdict.CORRECTED else verdict).value
                 mark_template(connection, self._company_id, template.key, mark, now, slot)
             if verdict == Verdict.CORRECTED:
                 corrected = len(self._prices(connection) - before)

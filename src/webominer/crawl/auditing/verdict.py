@@ -17,6 +17,7 @@ class Verdict(StrEnum):
     VERIFIED = "verified"
     CORRECTED = "corrected"
     FAILED = "failed"
+    OVERRULED = "overruled"
     UNVERIFIED = "unverified"
 
 
