@@ -18,7 +18,7 @@ lint: .venv/.development
 	$(BIN)/lint-imports
 
 # Accuracy on the labelled pages and catalogues in ../shared. Each floor is just under the measured figure.
-gates: gate-open-pages gate-sealed-pages gate-cases gate-files gate-history gate-matching
+gates: gate-open-pages gate-sealed-pages gate-cases gate-files gate-history gate-platforms gate-matching
 
 gate-open-pages: .venv/.development
 	$(SCORE)/score.py --need list.f1=0.975 list.clean_negatives=0.95 list.next=0.98 list.currency=0.99 \
@@ -42,6 +42,9 @@ gate-files: .venv/.development
 gate-history: .venv/.development
 	for shop in control vat-switch card-price-for-members category-renamed; do \
 		$(SCORE)/score_history.py --only $$shop || exit 1; done
+
+gate-platforms: .venv/.development
+	$(SCORE)/score_platforms.py --only opencart --most 1
 
 gate-matching: .venv/.development
 	$(SCORE)/score_matching.py abt-buy=0.93 amazon-google=0.76 walmart-amazon=0.86

@@ -110,7 +110,7 @@ class Closing:
                     verdict = looks.record_look(connection, [page.page_id for page in pages if page.page_id], ending)
                     self._target.changes += verdict.changes.total()
                     state.save_target(connection, self._target)
-                if verdict.problem is None:
+                if verdict.problem is None and len(first.card_keys) > 1:
                     self._settled_listings.add(first.key)
                 # A limit of pages has its own warning, and a platform's feed only adds to the lists.
                 warnings += (

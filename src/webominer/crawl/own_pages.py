@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, exists, func, literal, select
+from sqlalchemy import Connection, case, exists, func, literal, select
 
 from webominer import addresses
 from webominer.crawl.entries import State
@@ -21,6 +21,8 @@ NOT_FOUND = "the page says that it was not found"
 
 MOST_ASKED = 200
 """In one crawl of one address."""
+
+_NO_LISTING = 0
 
 
 class KnownOffer(NamedTuple):
@@ -79,12 +81,12 @@ def tracked_offer(connection: Connection, target: Target) -> KnownOffer | None:
 
 def remember_offers(connection: Connection, target: Target) -> None:
     """Note the offers on the pages of the address's latest crawl, each with one listing that showed it."""
-    seen = select(
-        literal(target.id), observation.c.offer_id, func.max(func.coalesce(crawl_page.c.listing, crawl_page.c.key))
+    entry = crawl_page.c
+    listing = func.max(case((page.c.kind == "list", func.coalesce(entry.listing, entry.key))))
+    seen = select(literal(target.id), observation.c.offer_id, func.coalesce(listing, _NO_LISTING)).select_from(
+        crawl_page
     )
-    seen = seen.join(crawl_page, crawl_page.c.page_id == observation.c.page_id).where(
-        crawl_page.c.target_id == target.id
-    )
+    seen = seen.join(page, page.c.id == entry.page_id).join(observation).where(entry.target_id == target.id)
     upsert(connection, crawl_offer, ["target_id", "offer_id", "listing"], seen.group_by(observation.c.offer_id))
 
 
@@ -124,5 +126,5 @@ def record_answer(
     since = connection.scalar(select(own.asked_at).where(*row, own.absence == sign, not_seen_since, is_earlier))
     since = target.started_at if is_unlisted else since
     answer = {"target_id": target.id, "offer_id": known.id, "absence": sign, "asked_at": now}
-    upsert(connection, crawl_offer, list(answer), [answer | {"listing": 0}])
+    upsert(connection, crawl_offer, list(answer), [answer | {"listing": _NO_LISTING}])
     return looks.record_missing(connection, target.company_id, known.url, now, since).total() if sign and since else 0

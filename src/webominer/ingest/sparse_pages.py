@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, TypeVar
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, func, select
 
 from webominer.ingest.kept_pages import kept_pages
 from webominer.warehouse.database import Database
@@ -52,7 +52,8 @@ def stored_before(database: Database, company_ids: Iterable[int]) -> Iterator[Pa
             is_empty = (
                 (page.c.products == 0) | ((page.c.products == 1) & (is_unlikely | ~page.c.is_first))
             ) & page.c.failure.is_(None)
-            yield from kept_pages(database.read, page.c.company_id == company_id, is_empty)
+            is_feed = func.coalesce(page.c.url, "").contains(".json?")  # which no template helps to read
+            yield from kept_pages(database.read, page.c.company_id == company_id, is_empty, ~is_feed)
 
 
 def _templates(wrapper: dict[str, Any] | None) -> set[str]:
