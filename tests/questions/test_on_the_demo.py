@@ -97,7 +97,9 @@ def test_the_documented_commands_give_rows(run, page):
     assert lines
     for line in lines:
         result = run(line)
-        assert len(result.stdout.splitlines()) > 2 or re.match("Wrote [1-9]", result.stderr) or "--forget" in line, line
+        assert len(result.stdout.splitlines()) > 2 or re.search("Wrote [1-9]", result.stderr) or "--forget" in line, (
+            line
+        )
 
 
 def test_the_documented_program_and_definitions(run, capsys):

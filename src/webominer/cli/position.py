@@ -8,7 +8,7 @@ import click
 
 from webominer.cli.filter_options import answer, filter_options
 from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note
+from webominer.cli.output import counted, note
 
 _SHOWN = ["sku", "title", "price", "currency", "cost", "rivals", "rank", "lowest", "index", "suggested", "reason"]
 
@@ -54,6 +54,7 @@ def command(
         rows = warehouse.position(own_shop, rivals=shop, **question)
     if question["platform"]:
         answer(rows, "csv" if format == "table" else format, output, "prices")
+        note(f"Wrote {counted(len(rows), 'row')} to import.")
         return
     if format == "table":
         rows.sort(key=lambda row: not row["rivals"])

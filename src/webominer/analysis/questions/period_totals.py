@@ -52,13 +52,13 @@ def _converted(row: Row) -> Row:
 def _figures(offers: Sequence[Row]) -> Row:
     """The mean and the time on sale weigh each offer by its days listed; the rating weighs it by its reviews."""
     days = [max(row["days_listed"], _LEAST_DAYS) for row in offers]
-    amount: Decimal = sum(row["mean"] * Decimal(str(weight)) for row, weight in zip(offers, days, strict=True))
+    amount = sum(row["mean"] * Decimal(str(weight)) for row, weight in zip(offers, days, strict=True))
     rated = [(row["rating"], row["review_count"] or 1) for row in offers if row["rating"] is not None]
     return {
         "currency": offers[0]["currency"],
         "offers": len(offers),
         "low": min(row["low"] for row in offers),
-        "mean": rounded(amount / sum(Decimal(str(weight)) for weight in days)),
+        "mean": rounded(Decimal(amount) / sum(Decimal(str(weight)) for weight in days)),
         "high": max(row["high"] for row in offers),
         "sale_share": round(
             sum(row["sale_share"] * weight for row, weight in zip(offers, days, strict=True)) / sum(days), 3
