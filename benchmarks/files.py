@@ -127,10 +127,10 @@ AT_THE_LIMITS: dict[str, Callable[[Path], object]] = {
     "too-many-bytes.csv.gz": lambda path: path.write_bytes(gzip.compress(b"a,1\n" * 4 * MB) * 256),
 }
 GROWING: dict[str, tuple[int, Callable[[Path, int], object]]] = {
-    "rows.csv": (2000, as_csv),
-    "rows.xml": (2000, as_feed),
-    "rows.xlsx": (2000, as_workbook),
-    "days.csv": (20, as_log),
+    "rows.csv": (1000, as_csv),
+    "rows.xml": (1000, as_feed),
+    "rows.xlsx": (1000, as_workbook),
+    "days.csv": (10, as_log),
     "fill-colour.xlsx": (104_857, lambda path, row: as_workbook(path, 20, f"XFD{row}")),
 }
 

@@ -72,7 +72,7 @@ def recorded_time(text: object) -> datetime | None:
     """The time in an archive's record, as ISO 8601 or as in a mail header."""
     from email.utils import parsedate_to_datetime
 
-    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+    for parse in (datetime.fromisoformat, parsedate_to_datetime) if text else ():
         with suppress(ValueError, OverflowError):
             at = parse(str(text))
             return at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC)
