@@ -112,7 +112,7 @@ def cpu_seconds(groups):
     for name, processes in groups.items():
         for process in processes:
             with suppress(psutil.Error):
-                seconds[name] += sum(process.cpu_times()[:2])
+                seconds[name] += sum(process.cpu_times()[:4])  # with the server's ended sessions
     return seconds
 
 
@@ -145,6 +145,7 @@ def main():
         warehouse = None if options.parquet else stack.enter_context(Warehouse(options.db or out / "pages.db"))
         if warehouse and options.db:
             groups["database"] = server_processes(warehouse)
+        empty = stored(warehouse, out)[1] if warehouse else 0
         before, began = cpu_seconds(groups), time.monotonic()
 
         def show(report, share):
@@ -153,7 +154,9 @@ def main():
         report = load(warehouse, source, client, parquet=None if warehouse else out, progress=show)
         spent, elapsed = cpu_seconds(groups) - before, time.monotonic() - began
         rows, size = stored(warehouse, out)
-        print(f"\n{report.pages:,} pages, {rows:,} observations, {size / report.pages:,.0f} bytes a page stored")
+        print(
+            f"\n{report.pages:,} pages, {rows:,} observations, {(size - empty) / report.pages:,.0f} bytes a page stored"
+        )
         print(f"{elapsed:.0f} s by the clock; changes {report.changes}")
         for name, seconds in spent.items():
             print(f"{name:10} {seconds:7.1f} s of CPU, {1000 * seconds / report.pages:6.2f} ms a page")

@@ -15,14 +15,19 @@ from webominer.warehouse.schema.matching import match_decision, offer_match
 def update_matches(
     database: Database, *, rebuild: bool, wait: float, progress: Callable[[int, int], None] | None = None
 ) -> int:
-    """Score new and renamed offers, and return their count. The write lock is held only to store the results."""
+    """Score new and renamed offers, and return their count. Scoring does not hold the write lock."""
     with collector_paused():
         with database.read() as connection:
             total = connection.scalar(select(func.count()).select_from(offer)) or 0
-            state = [total, *changed_offers.latest(connection)]
             last_total, *position = list(map(int, settings.get(connection, settings.MATCHED).split())) or [-1]
-            if state == [last_total, *position] and not rebuild:
+            if [total, *changed_offers.latest(connection)] == [last_total, *position] and not rebuild:
                 return 0
+        # Writers of different shops commit in any order. Under the write lock, none has an earlier change pending.
+        with database.write(wait) as connection:
+            latest = changed_offers.latest(connection)
+        with database.read() as connection:
+            total = connection.scalar(select(func.count()).select_from(offer)) or 0
+            state = [total, *latest]
 
             # Imported late, so that finding nothing to do stays quick.
             from webominer.analysis.matching.grouping import regroup
