@@ -38,52 +38,53 @@ def timed(mine):
     return min(times), count
 
 
-def itemset_miners(path, support):
-    baskets = read_baskets(path)
+def mlxtend(baskets, support):
     counts = Counter(chain.from_iterable(baskets))
     pruned = [[item for item in basket if counts[item] >= support] for basket in baskets]
     table = pandas.DataFrame(TransactionEncoder().fit_transform(pruned))
-    compiled = [partial(miner, baskets, supp=-support) for miner in (fim.fpgrowth, fim.eclat)]
-    return (
-        partial(frequent_itemsets, baskets, support),
-        partial(fpgrowth, table, (support - 0.5) / len(baskets)),
-        *compiled,
-    )
+    return timed(partial(fpgrowth, table, (support - 0.5) / len(baskets)))
 
 
-def sequence_miners(path, support):
-    sequences, _ = read_sequences(path)
+def pyfim(baskets, support):
+    seconds, count = min(timed(partial(miner, baskets, supp=-support)) for miner in (fim.fpgrowth, fim.eclat))
+    # pyfim leaves out the itemsets that every transaction has.
+    return seconds, count + 2 ** len(set(baskets[0]).intersection(*baskets)) - 1
+
+
+def prefixspan(sequences, support):
     flat = [list(chain.from_iterable(events)) for events in sequences]
-    return partial(frequent_sequences, sequences, support), lambda: PrefixSpan(flat).frequent(support)
+    return timed(lambda: PrefixSpan(flat).frequent(support))
+
+
+# Each peer, and how many times as fast as it we must be.
+PEERS = {mlxtend: 3, pyfim: 0, prefixspan: 5}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", default="", help="data sets whose name holds this")
+    parser.add_argument("--peer", choices=[peer.__name__ for peer in PEERS], help="only this one")
     arguments = parser.parse_args()
-    print("| Data | Support | Patterns | Ours, s | Peer, s | Times faster | pyfim, s |\n|---|--:|--:|--:|--:|--:|--:|")
+    print("| Data | Support | Patterns | Peer | Ours, s | Peer, s | Times as fast |\n|---|--:|--:|---|--:|--:|--:|")
     misses = 0
     for row in csv.DictReader((arguments.folder / "expected.csv").read_text().splitlines()):
-        if arguments.only not in row["dataset"]:
-            continue
-        [path] = arguments.folder.glob(f"{row['dataset']}.*")
-        miners, aim = (itemset_miners, 3) if ".dat" in path.suffixes else (sequence_miners, 5)
-        (ours, count), (theirs, their_count), *compiled = map(timed, miners(path, int(row["min_support"])))
-        assert count == their_count == int(row["patterns"]), (row, count, their_count)
-        # pyfim leaves out an itemset of only items that every transaction has.
-        assert all(count - found in (0, 1) for _, found in compiled), (row, compiled)
-        misses += theirs / ours < aim
-        cells = [
-            row["dataset"],
-            row["min_support"],
-            f"{count:,}",
-            f"{ours:.2f}",
-            f"{theirs:.2f}",
-            f"{theirs / ours:.1f}",
-            f"{min(compiled)[0]:.2f}" if compiled else "",
+        name, support = row["dataset"], int(row["min_support"])
+        [path] = arguments.folder.glob(f"{name}.*")
+        has_baskets = ".dat" in path.suffixes
+        peers = [
+            it for it in ([mlxtend, pyfim] if has_baskets else [prefixspan]) if arguments.peer in (None, it.__name__)
         ]
-        print(f"| {' | '.join(cells)} |", flush=True)
+        if arguments.only not in name or not peers:
+            continue
+        data = read_baskets(path) if has_baskets else read_sequences(path)[0]
+        ours, count = timed(partial(frequent_itemsets if has_baskets else frequent_sequences, data, support))
+        for peer in peers:
+            theirs, their_count = peer(data, support)
+            assert count == their_count == int(row["patterns"]), (row, count, their_count)
+            misses += theirs / ours < PEERS[peer]
+            times = f"{ours:.2f} | {theirs:.2f} | {theirs / ours:.1f}"
+            print(f"| {name} | {support} | {count:,} | {peer.__name__} | {times} |", flush=True)
     return 1 if misses else 0
 
 
