@@ -17,7 +17,7 @@ TEXT_CHARACTERS = 10_000_000
 FILE_ITEMS = 20_000_000
 """Items or cells. Each transaction, event, row and distinct item counts as three more."""
 
-OBJECTS = 3_000_000
+OBJECTS = 2_500_000
 """Objects that are held at once: a graph that is read from a file, or one transaction."""
 
 MINED_OBJECTS = 40_000_000

@@ -125,21 +125,21 @@ def show(path: str | None, max_depth: int | None, format: str | None, output: Pa
     """
     from webominer import oem
     from webominer.oem.model import excerpt
-    from webominer.oem.writing import json_text
+    from webominer.oem.writing import dot_lines, json_pieces, json_text, text_lines
 
     format = format or (ending_of(output) if ending_of(output) in _FORMATS else "oem")
     graph, depth = chosen_graph(**source), given(max_depth=max_depth)
     if path is not None and not graph.select(path):
         note(f"Nothing is at {path}; `oem guide` lists the paths.")
     if format == "json":
-        write_text(json_text(oem.to_json(graph, path, **depth), indent=1) + "\n", output)
+        write_text(json_pieces(oem.to_json(graph, path, **depth)), output)
     elif format == "jsonl":
-        write_text("".join(json_text(value) + "\n" for value in oem.to_json(graph, path or "*", **depth)), output)
+        write_text((json_text(value) + "\n" for value in oem.to_json(graph, path or "*", **depth)), output)
     elif format in FORMATS:
         write_rows(oem.to_rows(graph, path or "*", **depth), choose_format(output, format), output)
     else:
         part = excerpt(graph, path, max_depth) if path or max_depth else graph
-        write_text(oem.to_dot(part) if format == "dot" else oem.to_text(part), output)
+        write_text(dot_lines(part) if format == "dot" else text_lines(part), output)
 
 
 @command.command()

@@ -19,37 +19,40 @@ _PLAIN_LABEL = re.compile(r"[\w@#$][\w@#$.-]*")
 
 def to_text(graph: Graph) -> str:
     """A shared object is written once, with its identifier. Linked pages follow the root's children."""
+    return "".join(text_lines(graph))
+
+
+def text_lines(graph: Graph) -> Iterator[str]:
     parents = Counter(child for parent in graph.objects for _, child in parent.edges)
-    parents[graph.root] += 1
+    shared = {child for child, count in parents.items() if count > (child is not graph.root)}
+    del parents
     pages = {
         o.address: o for o in reversed(graph.objects) if ADDRESS.fullmatch(o.address or "") and o is not graph.root
     }
     written: set[Object] = set()
-    lines = []
 
-    def write(head: str, child: Object, depth: int) -> None:
-        if parents[child] > 1 and pages.get(child.address or "") is not child:
+    def write(head: str, child: Object, depth: int) -> Iterator[str]:
+        if child in shared and pages.get(child.address or "") is not child:
             head += f" &{child.id}"
         if child in written:
-            lines.append(head)
+            yield f"{head}\n"
         elif child.type != COMPLEX:
-            lines.append(f"{head} {child.type} {_literal(child.value)}")
+            yield f"{head} {child.type} {_literal(child.value)}\n"
             written.add(child)
         else:
             check_depth(depth)
             written.add(child)
-            lines.append(f"{head} complex {{")
+            yield f"{head} complex {{\n"
             for label, below in child.edges:
                 if pages.get(below.address or "") is below:
-                    lines.append(f"{'  ' * depth}{_label(label)} url {below.address}")
+                    yield f"{'  ' * depth}{_label(label)} url {below.address}\n"
                 else:
-                    write("  " * depth + _label(label), below, depth + 1)
+                    yield from write("  " * depth + _label(label), below, depth + 1)
             for page in sorted(pages.values(), key=lambda page: page.id) if child is graph.root else ():
-                write(f"  {page.address}", page, 2)
-            lines.append("  " * (depth - 1) + "}")
+                yield from write(f"  {page.address}", page, 2)
+            yield "  " * (depth - 1) + "}\n"
 
-    write(_label(graph.label), graph.root, 1)
-    return "\n".join(lines) + "\n"
+    return write(_label(graph.label), graph.root, 1)
 
 
 def to_json(graph: Graph, at: str | None = None, max_depth: int = NESTING_DEPTH) -> Any:
@@ -98,18 +101,27 @@ def _leaves(path: tuple[str, ...], tree: Any) -> Iterator[tuple[tuple[str, ...],
 
 def to_dot(graph: Graph) -> str:
     """For Graphviz, in the manner of the paper's Fig. 2."""
-    lines = ["digraph oem {", "  rankdir=LR; node [fontsize=10]; edge [fontsize=10];"]
+    return "".join(dot_lines(graph))
+
+
+def dot_lines(graph: Graph) -> Iterator[str]:
+    yield "digraph oem {\n  rankdir=LR; node [fontsize=10]; edge [fontsize=10];\n"
     for parent in graph.objects:
         text = (parent.address or f"&{parent.id}") if parent.type == COMPLEX else _literal(parent.value)
         shape = "ellipse" if parent.type == COMPLEX else "plaintext"
-        lines.append(f"  {parent.id} [shape={shape}, label={_dot_text(text)}];")
-        lines += [f"  {parent.id} -> {child.id} [label={_dot_text(label)}];" for label, child in parent.edges]
-    return "\n".join([*lines, "}\n"])
+        yield f"  {parent.id} [shape={shape}, label={_dot_text(text)}];\n"
+        yield from (f"  {parent.id} -> {child.id} [label={_dot_text(label)}];\n" for label, child in parent.edges)
+    yield "}\n"
 
 
-def json_text(value: object, indent: int | None = None) -> str:
+def json_pieces(value: object) -> Iterator[str]:
+    yield from map(printable_json, json.JSONEncoder(ensure_ascii=False, default=str, indent=1).iterencode(value))
+    yield "\n"
+
+
+def json_text(value: object) -> str:
     """JSON that cannot move a terminal's cursor."""
-    return printable_json(json.dumps(value, ensure_ascii=False, default=str, indent=indent))
+    return printable_json(json.dumps(value, ensure_ascii=False, default=str))
 
 
 def _literal(value: object) -> str:

@@ -3,8 +3,9 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -62,15 +63,16 @@ def writing(path: FilePath | None) -> Iterator[BinaryIO]:
             yield file
 
 
-def write_text(text: str, path: FilePath | None = None) -> None:
-    """Write text that is not rows: a table, a page, a drawing. A file is UTF-8."""
+def write_text(text: str | Iterable[str], path: FilePath | None = None) -> None:
+    """Write text that is not rows: a table, a page, a drawing. It may come in pieces. A file is UTF-8."""
     if ending_of(path) in SPREADSHEET_ENDINGS:
         raise UsageError(f"a spreadsheet would open {path}, but this output is text; use an ending such as .txt")
-    if is_stream(path):
-        text = printable_lines(text)
+    pieces, may_be_shown = iter([text] if isinstance(text, str) else text), is_stream(path)
     encoding = sys.stdout.encoding if path is None and sys.stdout.isatty() else "utf-8"
     with writing(path) as file:
-        file.write(text.encode(encoding, "replace"))
+        while batch := list(islice(pieces, 1000)):
+            part = "".join(batch)
+            file.write((printable_lines(part) if may_be_shown else part).encode(encoding, "replace"))
 
 
 @contextmanager
