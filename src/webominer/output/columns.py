@@ -19,33 +19,35 @@ _SMALLEST = Decimal(1).scaleb(-_PLACES)
 
 # A name means one thing throughout the product. It gives the type where the values cannot: they are all missing.
 _NAMES: dict[type, str] = {
-    Decimal: "price old_price unit_price shipping previous_price converted_price total_price price_per "
-    "converted_price_per cheapest_price spread low high mean cost lowest median suggested prior_lowest change floor "
-    "min_advertised_price rival_price rival_shipping difference converted_low converted_mean converted_high",
-    datetime: "at first_seen last_seen valid_from valid_to began since rival_last_seen stored_at",
+    Decimal: "shipping price_per converted_price_per spread low high mean cost lowest median suggested prior_lowest "
+    "change floor rival_shipping difference converted_low converted_mean converted_high rate",
+    datetime: "at valid_from valid_to began since until",
     date: "date",
-    bool: "price_is_from gone cheapest on_sale drifted set_by_user competes needs_check",
+    bool: "price_is_from gone cheapest on_sale drifted set_by_user competes needs_check kept paused verified linked",
     int: "id review_count review_growth offers shops depth position reviews rivals rank support k count "
-    "products cheaper same dearer moves followed confirmed cuts objects pages",
+    "products cheaper same dearer moves followed confirmed cuts objects pages matched_to alerts unsent records "
+    "bytes pairs",
     float: "rating confidence distance_km spread_percent sale_share days days_listed days_on_sale number latitude "
     "longitude quantity index share lift score level margin suggested_margin claimed_discount real_discount "
-    "rival_age_days median_days",
+    "rival_age_days median_days change_percent",
+    list[str]: "items antecedent consequent notify",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
+_ENDINGS: dict[str, type] = {"id": int, "price": Decimal, "at": datetime, "seen": datetime, "look": datetime}
 
 
 def kind_of_name(name: str) -> type:
-    return _KINDS.get(name, int if name.endswith("_id") else str)
+    return _KINDS.get(name) or _ENDINGS.get(name.rpartition("_")[2], str)
 
 
 def kinds_in(values: Iterable[Any]) -> set[type]:
     return {_kind(value) for value in values if value is not None}
 
 
-def common_kind(name: str, kinds: set[type]) -> type:
+def common_kind(kinds: set[type], default: type) -> type:
     """The one type that can hold a column whose values are of these types."""
     if len(kinds) <= 1:
-        return next(iter(kinds), kind_of_name(name))
+        return next(iter(kinds), default)
     if kinds <= {int, Decimal, float}:
         return float if float in kinds else Decimal
     return str

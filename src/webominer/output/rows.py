@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from html import escape
 from itertools import islice
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from webominer.output import frames
-from webominer.output.columns import Columns, arrow_batch, common_kind, kinds_in
+from webominer.output.columns import Columns, arrow_batch, common_kind, kind_of_name, kinds_in
 from webominer.output.table import short_text, table_text
 
 if TYPE_CHECKING:
@@ -23,6 +24,9 @@ _ROWS_SHOWN = 30
 
 class Answer(list[Member]):
     """A list whose members can be seen as the rows of a table."""
+
+    _own_kinds: Mapping[str, type] = MappingProxyType({})
+    """The types of the columns whose names mean something else here than elsewhere."""
 
     def __init__(self, members: Iterable[Member] = ()) -> None:
         super().__init__(members)
@@ -53,7 +57,10 @@ class Answer(list[Member]):
         return []
 
     def _kinds(self, rows: list[list[Any]]) -> Columns:
-        return {name: common_kind(name, kinds_in(row[n] for row in rows)) for n, name in enumerate(self._names())}
+        return {
+            name: common_kind(kinds_in(row[place] for row in rows), self._own_kinds.get(name) or kind_of_name(name))
+            for place, name in enumerate(self._names())
+        }
 
     def _values(self, most: int | None = None) -> list[list[Any]]:
         names = self._names()
@@ -97,8 +104,10 @@ class Rows(Answer[Row]):
         *,
         total: int | None = None,
         warnings: Iterable[str] = (),
+        kinds: Columns | None = None,
     ) -> None:
         super().__init__(rows)
+        self._own_kinds = kinds or {}
         self.columns = list(columns or (self[0] if self else ()))
         self.total = len(self) if total is None else total
         self.warnings = list(dict.fromkeys(warnings))

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 import orjson
 
 from webominer.errors import UsageError
-from webominer.output.columns import Columns, arrow_batch, arrow_schema, common_kind, kinds_in
+from webominer.output.columns import Columns, arrow_batch, arrow_schema, common_kind, kind_of_name, kinds_in
 from webominer.output.files import SPREADSHEET_ENDINGS, FilePath, ending_of, is_stream, write_text, writing
 from webominer.output.table import table_text
 from webominer.output.text import as_text, guarded, printable_json, printable_lines
@@ -156,7 +156,7 @@ def _write_parquet(columns: Columns | list[str], rows: Iterator[Values], file: B
                 pickle.dump(batch, waiting)
                 count += 1
             waiting.seek(0)
-            columns = {name: common_kind(name, seen) for name, seen in kinds.items()}
+            columns = {name: common_kind(seen, kind_of_name(name)) for name, seen in kinds.items()}
             batches = (pickle.load(waiting) for _ in range(count))
         with ParquetWriter(file, arrow_schema(columns), compression="zstd") as writer:
             for batch in batches:

@@ -67,7 +67,7 @@ def matrix(selection: Selection, min_shops: int, limit: int | None, offset: int)
             | {name: main[name] or next(filter(None, (it[name] for it in rows)), None) for name in ("brand", "image")}
             | {"currency": main["cheapest_currency"], "shops": len(best), "offers": dict(sorted(best.items()))}
         )
-    return Rows(lines, _MATRIX_COLUMNS, total=total, warnings=selection.warnings)
+    return Rows(lines, _MATRIX_COLUMNS, total=total, warnings=selection.warnings, kinds={"offers": str})
 
 
 def _lacks_brand(row: Row) -> bool:

@@ -40,7 +40,8 @@ def totals(offers: RowStream, by: str) -> Rows:
     ):
         warnings.append(f"each currency has its own row; {CONVERT}")
     named = ({name: row[name] for name in COLUMNS[by]} for row in rows)
-    return Rows(named, COLUMNS[by], total=offers.total if by == "product" else None, warnings=warnings)
+    total = offers.total if by == "product" else None
+    return Rows(named, COLUMNS[by], total=total, warnings=warnings, kinds={"cheapest": int})
 
 
 def _converted(row: Row) -> Row:

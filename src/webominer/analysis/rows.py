@@ -1,5 +1,0 @@
-"""An answer."""
-
-from webominer.output.rows import Row, Rows
-
-__all__ = ["Row", "Rows"]
