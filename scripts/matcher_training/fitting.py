@@ -49,7 +49,8 @@ class Training:
         """With `without`, no part of the model is fitted on that family of sets."""
         is_seen = self._families[self._kept] != str(without)
         rows = self._kept[is_seen]
-        seen = _rows(self._second, is_seen), self._labels[rows], self._weights[rows]
+        inputs = {name: values for name, values in self._second.items() if name != "in_common"}  # it would name the set
+        seen = _rows(inputs, is_seen), self._labels[rows], self._weights[rows]
         final = _fit_networks(*seen, count=3, width=48, rounds=14, penalty=0.15)
         return replace(self._first_without[without] if without else self._fit_first([""]), final=final)
 

@@ -96,5 +96,7 @@ def respelled(record, shop, chance):
     if len(words) > 3 and chance.random() < 0.4:
         cut = chance.choice([at for at in range(1, len(words)) if not words[at - 1][-1].isdigit()] or [0])
         words = words[cut:] + words[:cut]
+    if record.codes and "colour" not in record.attributes and chance.random() < 0.3:
+        words.append(chance.choice(["black", "silver", "white"]))
     price = record.price * chance.choice([1, chance.lognormvariate(0, 0.15)])
     return replace(record, shop=shop, title=" ".join(words), price=price)

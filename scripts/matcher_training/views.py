@@ -46,7 +46,7 @@ def all_views(shared):
         views += _weighted(list(_small_views(labelled.name, labelled.records, matches, chance)), 0.1)
     for records in dealt_listings(shared):
         if len(records) > 1:
-            views.append(_view("listings", "dealt", records, range(len(records)), 0.1))
+            views.append(_view("listings", "dealt", records, range(len(records)), 0.2))
     return [view for view in views if len(view.labels)]
 
 

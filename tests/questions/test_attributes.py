@@ -37,6 +37,8 @@ def test_spellings_of_one_size(size):
         ("Veltra laptop 8G 256G", "weight", None),
         ("Veltra laptop 8G 256G", "capacity", (8, 256)),
         ("Veltra laptop, only 990g", "weight", (990,)),
+        ("Zoom 70-200mm f/2.8 L", "volume", None),
+        ("Phone, Snapdragon 720G", "weight", None),
         ("Memory SSD-512GB", "capacity", (512,)),
         ('Oak TV bench 47"', "screen_size", None),
         ('Dual monitor arm, up to 32"', "screen_size", None),
@@ -103,7 +105,7 @@ def test_a_brand_has_one_name(stated, brand):
 
 
 def test_a_label_on_several_brands_is_no_brand(sqlite_warehouse):
-    listed = [("Sony radio", "Fast delivery"), ("Canon printer", "Fast delivery"), ("Kettle", "Fast delivery")]
+    listed = [("Sony radio", "Top pick"), ("Canon printer", "Top pick"), ("Kettle", "Top pick")]
     listed += [("Iron", "VELTRA"), ("Toaster", "Veltra"), ("veltra fan", None), ("Monitor", "SAMSUNG")]
     sqlite_warehouse.load_products([Product(title=title, brand=brand) for title, brand in listed], shop="a")
     brands = {row["title"]: row["brand"] for row in sqlite_warehouse.search()}

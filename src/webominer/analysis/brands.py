@@ -9,7 +9,7 @@ from webominer.analysis import fulltext
 from webominer.analysis.attributes import Definitions
 from webominer.analysis.attributes.reading import NO_VALUE
 from webominer.analysis.categories.taxonomy import taxonomy
-from webominer.analysis.words import key, tokens
+from webominer.analysis.words import Phrases, key, tokens
 from webominer.warehouse import rows
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.questions import brand
@@ -17,6 +17,11 @@ from webominer.warehouse.schema.questions import brand
 NOT_A_BRAND = ""
 """The stored name of a label that a page shows where the brand might stand, such as "Free delivery"."""
 _SAMPLE = 200
+_TERMS_OF_SALE = """
+guarantee, warranty, delivery, shipping, in stock, listing, sponsored, angebot, versand, garantie, livraison,
+envío, frete, garantia, spedizione, dostawa,
+доставка, гарантия, 包邮, 付款, 送料, 배송, 상품"""
+_LABEL_WORDS = Phrases((words, True) for words in _TERMS_OF_SALE.split(","))
 
 
 def known_brands(connection: Connection) -> dict[str, str]:
@@ -48,7 +53,7 @@ def learn_brands(
         del names[spelled]
     ids: set[int] = set()
     for spelled, name in names.items():
-        is_label = _is_label(spelled, titles[spelled][:_SAMPLE], definitions)
+        is_label = _LABEL_WORDS.occur_in(tokens(name)) or _is_label(spelled, titles[spelled][:_SAMPLE], definitions)
         rows.insert(connection, brand, [{"key": spelled, "name": NOT_A_BRAND if is_label else name}])
         if not is_label:
             named = fulltext.matching(connection, fulltext.exactly(tokens(name)), in_name=True)

@@ -16,7 +16,7 @@ from webominer.analysis.brands import brand_of, known_brands
 from webominer.analysis.categories.taxonomy import CategoryPath, moved, split_path, taxonomy
 from webominer.analysis.categories.trails import trails_of, usual_kind
 from webominer.analysis.categories.tree import Tree
-from webominer.analysis.words import key
+from webominer.analysis.words import key, tokens
 from webominer.output.rows import Row
 from webominer.warehouse.schema.core import offer, review, specification
 from webominer.warehouse.schema.identity import card
@@ -134,10 +134,17 @@ class Profiler:
 
 def _without(title: str, brand: str | None, trail: CategoryPath) -> CategoryPath:
     """A brand is no category. A product's page ends its breadcrumb with the product's name, perhaps cut short."""
-    trail = tuple(name for name in trail if key(name) != key(brand or "") or taxonomy().named(name))
+    trail = tuple(name for name in trail if not _names_brand(name, brand))
     last, name = key(trail[-1]) if trail else "", key(title)
     is_name = last and name and (name in last or (last in name and not taxonomy().named(trail[-1])))
     return trail[:-1] if is_name and len(last) > min(20, len(name) / 2) else trail
+
+
+def _names_brand(name: str, brand: str | None) -> bool:
+    words = tokens(brand or "")
+    return (
+        bool(words) and tokens(name)[: len(words)] == words and not taxonomy().known_part(taxonomy().of_trail((name,)))
+    )
 
 
 def _category_terms(title: str, path: CategoryPath) -> set[str]:

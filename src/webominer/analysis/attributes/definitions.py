@@ -16,7 +16,7 @@ _BUILT_IN = Path(__file__).parent.parent / "data" / "attributes.toml"
 _LONGEST_VALUE = 60
 _AROUND_BRAND = re.compile(
     r"^(?:by |(?:brand|marke|marque|marca|бренд) ?: ?|visit the (?=.+ store$))|[®™]"
-    r"|(?<!^my),? (?:official store|store|inc|llc|ltd|gmbh|corp|co\.,? ltd)\.?$",
+    r"|(?<!^my),? (?:official store|store|(?-i:USA?|UK|EU)|inc|llc|ltd|gmbh|corp|co\.,? ltd)\.?$",
     re.IGNORECASE,
 )
 _RESERVED = ("category", "shop", "currency", "availability", "day", "week", "month", "quarter", "year", "offers")
@@ -72,7 +72,7 @@ class Attribute:
         words = tokens(tidy)
         for start, end, (value, _) in self.values.find(words):
             if not start and self._suffixes.fullmatch("".join(words[end:]).replace("".join(words[:end]), "")):
-                return value
+                return str(value)
         return self.by_key.get("".join(words), tidy)
 
     def show(self, value: Value) -> str:

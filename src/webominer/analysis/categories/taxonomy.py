@@ -37,7 +37,7 @@ class Taxonomy:
         kinds += [(path[-1], path) for path in map(split_path, data["kinds"])]
         names = [(word, split_path(path)) for path, words in data["groups"].items() for word in words]
         names += [(path[-1], path) for path in map(split_path, data["groups"])] + kinds
-        self._kinds, self._names = Phrases(kinds), Phrases(names)
+        self._kinds, self._names = Phrases(it for it in kinds if it[0] not in data["vague_names"]), Phrases(names)
         self._by_key = {key(word): path for word, path in names}
         self._kind_paths, self._paths = {path for _, path in kinds}, {path for _, path in names}
 

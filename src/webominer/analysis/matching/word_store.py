@@ -28,7 +28,7 @@ class WordStore:
         shops = orjson.loads(settings.get(connection, settings.MATCHED_SHOPS) or "{}")
         self.exists = bool(shops)
         self.vocabulary = Vocabulary(shop_sizes=Counter(dict(shops.get("sizes", ()))))
-        self.vocabulary.habits = {(one, other): sums for one, other, sums in shops.get("habits", ())}
+        self.vocabulary.overlaps = {(one, other): count for one, other, count in shops.get("overlaps", ())}
         self._offers: dict[str, list[int]] = defaultdict(list)
         self._unsaved: set[str] = set()
         self._is_rewritten = False
@@ -49,7 +49,7 @@ class WordStore:
             word.by_shop, word.leads = {}, 0
         if not keep_lessons:
             self.vocabulary.words.clear()
-            self.vocabulary.habits.clear()
+            self.vocabulary.overlaps.clear()
 
     def add(self, records: Mapping[int, Record]) -> None:
         self.vocabulary.count(records.values())
@@ -77,8 +77,8 @@ class WordStore:
         else:
             rows.delete_in(connection, match_word.c.word, texts)
         rows.insert(connection, match_word, [self._row(text) for text in sorted(texts)])
-        habits = [(*shops, sums) for shops, sums in vocabulary.habits.items()]
-        shops = {"sizes": list(vocabulary.shop_sizes.items()), "habits": habits}
+        overlaps = [(*shops, count) for shops, count in vocabulary.overlaps.items()]
+        shops = {"sizes": list(vocabulary.shop_sizes.items()), "overlaps": overlaps}
         settings.put(connection, settings.MATCHED_SHOPS, orjson.dumps(shops).decode())
         self._unsaved, self._is_rewritten = set(), False
 

@@ -25,7 +25,7 @@ class Alignment:
         self._places, self.is_exact = collection.look_up(self.partners, self.terms)
 
     def total(self, values: Numbers | Flags | Indices) -> Numbers:
-        return np.bincount(self.pairs, values, self.size)
+        return np.bincount(self.pairs, values, self.size).astype(np.float64)
 
     def most(self, values: Numbers | Flags | Indices) -> Numbers:
         return greatest(self.pairs, values, self.size)

@@ -91,7 +91,8 @@ class Collection:
     def count_in_shop(self, records: Indices, terms: Indices) -> Indices:
         """How many titles have the term in the shop of the record."""
         places, found = find(self._shop_terms, terms * len(self.shop_ids) + self.shops[records])
-        return self._shop_counts[places] * found
+        counts: Indices = self._shop_counts[places] * found
+        return counts
 
     def contests(self, records: Indices, partners: Indices) -> Indices:
         """Equal for pairs that compete: those of one record with the records of one shop."""

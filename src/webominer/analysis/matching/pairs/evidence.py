@@ -8,7 +8,7 @@ from webominer.analysis.matching.pairs.arrays import Columns, Flags, Indices, Nu
 from webominer.analysis.matching.pairs.collection import Collection
 from webominer.analysis.matching.pairs.comparisons import by_value
 from webominer.analysis.matching.pairs.features import pair_features
-from webominer.analysis.matching.pairs.lessons import Habits, Lessons
+from webominer.analysis.matching.pairs.lessons import Lessons, Overlaps
 from webominer.analysis.matching.pairs.rivals import assignment, rivalry, witnesses
 from webominer.analysis.matching.pairs.vetoes import facts_of, veto
 
@@ -38,7 +38,8 @@ class SecondLook(NamedTuple):
     rows: Indices
     """The pairs of the evidence that the first score left a chance."""
     columns: Columns
-    lessons: tuple[Lessons, Habits]
+    lessons: Lessons
+    overlaps: Overlaps
 
 
 def look_again(evidence: Evidence, first: Numbers, known: Numbers | None = None) -> SecondLook:
@@ -54,5 +55,5 @@ def look_again(evidence: Evidence, first: Numbers, known: Numbers | None = None)
     columns |= {"assigned": settled, "first_odds": np.log(first / (1 - first)).clip(-5, 5)}
     taught = 1 - (columns["greatest_taught_missing"] + columns["least_taught_missing"]) / 2
     columns |= rivalry(collection, pairs, taught, "by_taught")
-    habits = Habits(collection, pairs, settled, columns)
-    return SecondLook(rows, columns | habits.features(), (lessons, habits))
+    overlaps = Overlaps(collection, pairs, settled)
+    return SecondLook(rows, columns | overlaps.features() | {"in_common": overlaps.counts}, lessons, overlaps)

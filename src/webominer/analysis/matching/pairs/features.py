@@ -49,6 +49,7 @@ def pair_features(collection: Collection, pairs: Indices, contrasts: Numbers) ->
 
 
 _JOINT = (
+    "missing_edition_of_name",
     *("shared_weight", "rarest_shared", "shared_uniqueness", "shared_numbers", "shared_brand", "shared_after_for"),
     *("swapped_number", "swapped_word", "swapped_between", "swapped_code_part", "swapped_short"),
     *(f"missing_{name}" for name in MARKERS),
@@ -88,6 +89,7 @@ def _coverage(rows: Alignment) -> Columns:
     lost = np.flatnonzero(is_lost & ~is_short & it.is_described[rows.partners])
     undescribed[lost[contains(it.descriptions[rows.partners[lost]], it.terms[rows.terms[lost]])]] = 0
     places = it.places[rows.uses]
+    is_edition = it.among(MARKERS["edition"])[rows.terms]
     early = weights / (2 + places)
 
     def share(part: Numbers, whole: Numbers) -> Numbers:
@@ -109,6 +111,7 @@ def _coverage(rows: Alignment) -> Columns:
         "missing_code_letters": rows.total(is_lost & (rows.parts == Part.CODE) & ~it.is_number[rows.terms]),
         "missing_inside": rows.total(lacking * (places < rows.most(places * rows.is_exact)[rows.pairs])),
         "missing_last": rows.total(lacking * (it.after[rows.uses] == 0)),
+        "missing_edition_of_name": rows.total(is_lost & is_edition & np.roll(rows.is_exact, 1) & (places > 0)),
         "missing_first": rows.total(lacking * (places == 0)),
         "shared_weight": rows.total(shared),
         "rarest_shared": rows.most(shared),

@@ -1,4 +1,4 @@
-"""Learning from the offers at hand which words matter."""
+"""Learning from the offers at hand which words matter, and which shops sell the same things."""
 
 import numpy as np
 
@@ -6,10 +6,6 @@ from webominer.analysis.matching.pairs.alignment import Alignment
 from webominer.analysis.matching.pairs.arrays import Columns, Flags, Indices, Numbers, greatest, numbered
 from webominer.analysis.matching.pairs.collection import Collection
 from webominer.analysis.matching.pairs.titles import Part
-
-_USUAL = {"cosine": 0.7, "least_taught_missing": 0.1, "greatest_taught_missing": 0.25, "price_gap": 0.15}
-"""What is expected of a match between two shops of which nothing is known yet."""
-_EXPECTED_PAIRS = 5
 
 
 def contrasts(collection: Collection, siblings: Indices) -> Numbers:
@@ -82,35 +78,26 @@ class Lessons:
             word.uses += count
 
 
-class Habits:
-    """How alike two shops usually write and price one product. Where they copy each other, any difference counts."""
+class Overlaps:
+    """How many products each two shops have in common."""
 
-    def __init__(self, collection: Collection, pairs: Indices, chances: Numbers, columns: Columns) -> None:
-        self._collection, self._pairs, self._columns = collection, pairs, columns
+    def __init__(self, collection: Collection, pairs: Indices, chances: Numbers) -> None:
+        self._known, self._pairs, self._chances = collection.vocabulary.overlaps, pairs, chances
         shops = np.sort(collection.shops[pairs], axis=1)
         self._smaller = collection.shop_sizes[shops].min(axis=1)
         distinct, self._groups = np.unique(shops[:, 0] << 32 | shops[:, 1], return_inverse=True)
         self._keys = [(collection.shop_ids[it >> 32], collection.shop_ids[it & 0xFFFFFFFF]) for it in distinct.tolist()]
-        values = np.array([columns[name] for name in _USUAL]).clip(0, 1)
-        self._shares = np.vstack([~np.isnan(values), np.nan_to_num(values)]) * chances
-        """For each measure a row of weights, and then for each a row of weighted values."""
+        self.counts: Numbers = (self._sums(chances)[self._groups] - chances).clip(0)
+        """By pair, and without that pair."""
 
     def features(self) -> Columns:
-        counts, sums = np.split((self._sums(1.0).T[:, self._groups] - self._shares).clip(0), 2)
         # Above a tenth, the share of offers in common says more about the kind of goods than about a pair.
-        columns = {"shop_overlap": ((counts[0] + 1) / (self._smaller + 3)).clip(0, 0.1) * 10}
-        for (name, expected), count, total in zip(_USUAL.items(), counts, sums, strict=True):
-            usual = (total + _EXPECTED_PAIRS * expected) / (count + _EXPECTED_PAIRS)
-            columns[f"unusual_{name}"] = np.log((self._columns[name] + 0.05) / (usual + 0.05))
-        return columns
+        return {"shop_overlap": ((self.counts + 1) / (self._smaller + 3)).clip(0, 0.1) * 10}
 
     def remember(self, is_new: Flags) -> None:
-        sums = self._sums(is_new[self._pairs[:, 1]]).round(2).tolist()
-        self._collection.vocabulary.habits.update(zip(self._keys, sums, strict=True))
+        sums = self._sums(self._chances * is_new[self._pairs[:, 1]])
+        self._known.update(zip(self._keys, sums.round(2).tolist(), strict=True))
 
-    def _sums(self, weights: Flags | float) -> Numbers:
-        """A row for each two shops: what was known, and these pairs."""
-        known = [self._collection.vocabulary.habits.get(key, [0.0] * len(self._shares)) for key in self._keys]
-        added = np.array([np.bincount(self._groups, row * weights) for row in self._shares]).T
-        sums: Numbers = np.array(known).reshape(added.shape) + added
+    def _sums(self, chances: Numbers) -> Numbers:
+        sums: Numbers = np.array([self._known.get(key, 0.0) for key in self._keys]) + np.bincount(self._groups, chances)
         return sums

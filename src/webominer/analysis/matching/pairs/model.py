@@ -56,7 +56,21 @@ class Model:
         return probability(sum(map(value, self.trees), self.first.odds(columns)) / 2)
 
     def final_scores(self, columns: Columns) -> Numbers:
-        return probability(self.final.odds(columns))
+        return probability(0.75 * self.final.odds(columns) + 0.25 * columns["first_odds"] - _caution(columns))
+
+
+def _caution(columns: Columns) -> Numbers:
+    """Log-odds to take off where two shops have too little in common to have taught which differences are harmless.
+
+    The labelled shops all share many products, so the networks cannot learn this.
+    """
+    unexplained = (columns["plain_missing_weight"] + columns["rich_missing_weight"] - 1.5).clip(0, 4) / 3
+    has_added_letter = (columns["rich_missing_short"] > 0) & (columns["plain_missing_weight"] == 0)
+    marks = 1.5 * ((columns["missing_edition_of_name"] > 0) | has_added_letter) + 0.5 * columns["colour_once"]
+    caution: Numbers = (
+        (unexplained + marks) * (columns["unique_code_found"] < 1) / (1 + (columns["in_common"] / 20) ** 2)
+    )
+    return caution
 
 
 @cache
@@ -76,7 +90,8 @@ def network_inputs(columns: Columns, inputs: dict[str, list[float]]) -> Numbers:
     scaled = [
         (raw_input(columns, name).clip(low, high) - mean) / spread for name, (low, high, mean, spread) in inputs.items()
     ]
-    return np.nan_to_num(np.column_stack(scaled))
+    table: Numbers = np.nan_to_num(np.column_stack(scaled))
+    return table
 
 
 def probability(odds: Numbers) -> Numbers:

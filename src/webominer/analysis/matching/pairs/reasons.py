@@ -52,4 +52,4 @@ def _agreements(one: Record, other: Record) -> list[str]:
 def _spellings(record: Record) -> dict[str, str]:
     """Each term's word as the title has it."""
     words = [word.strip(',.;:()[]|"') for word in record.title[:LONGEST_TEXT].split()]
-    return {term: word for word in reversed(words) if len(word) <= 24 for term in terms_of(word)}
+    return {term: word for word in reversed(words) if len(word) <= 24 for term in (*terms_of(word), word.lower())}

@@ -110,8 +110,8 @@ class Scorer:
         ends = members[evidence.pairs]
         known = np.array([self._known.get((left, right), np.nan) for left, right in ends.tolist()])
         second = look_again(evidence, self._model.first_scores(evidence.columns), known)
-        for lessons in second.lessons:
-            lessons.remember(in_batch[members])
+        second.lessons.remember(in_batch[members])
+        second.overlaps.remember(in_batch[members])
         scores = np.minimum(self._model.final_scores(second.columns), thresholds.BEST_TEXT_SCORE)
         is_likely = (scores >= thresholds.WORTH_A_LOOK) | are_nearly_equal(second.columns)
         likely, scores = evidence.pairs[second.rows[is_likely]], scores[is_likely]

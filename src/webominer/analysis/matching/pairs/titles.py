@@ -26,6 +26,9 @@ _WORD = re.compile(r"\x01[^\x02]*\x02|[^\s,;:()\[\]|\"*\x01]+")
 _LATIN_OR_NOT = re.compile(r"[\0-\x7f]+|[^\0-\x7f]+")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))")
 _IDLE_MARKS = re.compile(r"(?<=\d)(?:\.0+(?![\d.])|,(?=\d{3}(?!\d)))|(?<=[a-z])'(?=s\b)")
+_NOISE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]* ?€|\x01")
+"""A price in the title, and the mark that this module uses itself."""
+_VERSION = re.compile(r"v[2-9]")
 _RUN_ON = re.compile(r"\S{24,}")
 _HIDDEN_BREAK = re.compile(r"(?<=[a-zа-я]{3})(?=[A-ZА-Я\d])|(?<=[A-Za-z])(?=[А-я])|(?<=[А-я])(?=[A-Za-z])")
 """Where the spaces were in words that have run together."""
@@ -55,7 +58,7 @@ class Title(NamedTuple):
 
 
 def read_title(text: str, attributes: Attributes, definitions: Definitions) -> Title:
-    text = plain(html.unescape(text[:LONGEST_TEXT])).replace("\x01", " ")
+    text = _NOISE.sub(" ", plain(html.unescape(text[:LONGEST_TEXT])))
     text = _RUN_ON.sub(lambda found: _HIDDEN_BREAK.sub(" ", found[0]), text)
     colours, conditions = (_values_by_word(definitions, name) for name in ("colour", "condition"))
     terms: dict[str, Part] = {}
@@ -67,7 +70,9 @@ def read_title(text: str, attributes: Attributes, definitions: Definitions) -> T
         letters.append(joined)
         if word[0] == "\x01":
             terms.update(dict.fromkeys(found, Part.QUANTITY))
-        elif not joined.isalpha() and is_code(joined):
+        elif _VERSION.fullmatch(joined):
+            terms[joined] = Part.WORD
+        elif not joined.isalpha() and is_code(joined) and not (len(found) == 1 and "." in found[0]):
             codes.append(joined)
             terms.update(dict.fromkeys(found, Part.CODE))
         else:

@@ -26,8 +26,8 @@ class Word:
 class Vocabulary:
     words: dict[str, Word] = field(default_factory=lambda: defaultdict(Word))
     shop_sizes: Counter[int] = field(default_factory=Counter)
-    habits: dict[tuple[int, int], list[float]] = field(default_factory=dict)
-    """For two shops: sums over their likely pairs, which tell how alike the two write and price one product."""
+    overlaps: dict[tuple[int, int], float] = field(default_factory=dict)
+    """How many products each two shops have in common."""
 
     def count(self, records: Iterable[Record]) -> None:
         for record in records:
