@@ -21,30 +21,21 @@ lint: .venv/.development
 gates: gate-open-pages gate-sealed-pages gate-cases gate-files gate-history gate-platforms gate-matching
 
 gate-open-pages: .venv/.development
-	$(SCORE)/score.py --need list.f1=0.975 list.clean_negatives=0.95 list.next=0.98 list.currency=0.99 \
-		list.url=0.99 list.image=0.97 list.old_price=0.97 list.rating=0.97 list.reviews=0.97 list.out_of_stock=0.95 \
-		list.brand=0.87 detail.price=0.93 detail.sku=0.925 detail.availability=0.945 detail.title=0.945
+	$(SCORE)/score.py --need list.f1=0.988 list.perfect_pages=0.95 list.clean_negatives=0.95 list.sure_right=0.995 \
+		list.next=0.98 list.currency=0.99 list.url=0.99 list.image=0.98 list.old_price=0.98 list.rating=0.98 \
+		list.reviews=0.98 list.out_of_stock=0.95 list.brand=0.87 detail.price=0.96 detail.sku=0.96 \
+		detail.availability=0.975 detail.title=0.98 detail.old_price=0.96
 
 gate-sealed-pages: .venv/.development
-	$(SCORE)/score.py --pages ../shared/pages/sealed --need list.f1=0.935 list.perfect_pages=0.82 list.sure_share=0.8 \
-		list.sure_right=0.98 list.clean_negatives=0.95 list.next=0.95 list.currency=0.975 list.url=0.98 list.image=0.96 \
-		list.old_price=0.95 detail.price=0.945 detail.title=0.9 detail.sku=0.905 detail.out_of_stock=0.79 \
-		detail.gtin=0.83 detail.old_price=0.9 detail.sure_share=0.8 detail.sure_right=0.9
+	$(SCORE)/score.py --pages ../shared/pages/sealed --need list.f1=0.96 list.perfect_pages=0.87 list.sure_share=0.8 \
+		list.sure_right=0.975 list.clean_negatives=0.95 list.next=0.95 list.currency=0.975 list.url=0.98 list.image=0.96 \
+		list.old_price=0.95 detail.price=0.97 detail.title=0.96 detail.sku=0.93 detail.out_of_stock=0.88 \
+		detail.gtin=0.88 detail.old_price=0.9 detail.sure_share=0.8 detail.sure_right=0.98
 
 gate-cases: .venv/.development
-	$(SCORE)/score.py --pages ../shared/cases --need list.f1=0.985 list.next=1 list.currency=1 list.url=1 \
-		list.old_price=1 list.unit_price=1 list.price_is_from=1 detail.price=0.73 detail.sku=1 detail.title=1
-
-gate-files: .venv/.development
-	$(SCORE)/score_files.py
-
-# A quick part of the invented shops.
-gate-history: .venv/.development
-	for shop in control vat-switch card-price-for-members category-renamed; do \
-		$(SCORE)/score_history.py --only $$shop || exit 1; done
-
-gate-platforms: .venv/.development
-	$(SCORE)/score_platforms.py --only opencart --most 1
+	$(SCORE)/score.py --pages ../shared/cases --need list.f1=1 list.next=1 list.currency=1 list.url=1 \
+		list.old_price=1 list.unit_price=1 list.price_is_from=1 detail.price=1 detail.sku=1 detail.title=1 \
+		detail.availability=1
 
 gate-matching: .venv/.development
 	$(SCORE)/score_matching.py abt-buy=0.93 amazon-google=0.76 walmart-amazon=0.86

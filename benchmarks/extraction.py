@@ -1,4 +1,4 @@
-"""What a shop's wrapper saves, and what the command costs before it does anything.
+"""What a shop's wrapper saves, how time grows with a page, and what starting the command costs.
 
     python benchmarks/extraction.py [../shared/pages/list]
 
@@ -39,6 +39,18 @@ def extraction_ratios(folder: Path) -> dict[str, float]:
     return {name: seconds / parse for name, seconds in spent.items()}
 
 
+def growth() -> float:
+    """How many times longer 50,000 cards take than 5,000."""
+    card = '<li><a href="/p/{0}"><img src="/{0}.jpg"><h3>Desk Lamp {0}</h3></a><p class="price">${0}.50</p></li>'
+    seconds = []
+    for count in (5_000, 50_000):
+        html = f"<h1>Lamps</h1><ul>{''.join(map(card.format, range(1, count + 1)))}</ul>"
+        start = time.process_time()
+        assert len(webominer.extract(html, "https://shop.example/lamps").products) == count
+        seconds.append(time.process_time() - start)
+    return seconds[1] / seconds[0]
+
+
 def start_up(*command: str) -> float:
     times = []
     for _ in range(15):
@@ -52,6 +64,7 @@ def start_up(*command: str) -> float:
 if __name__ == "__main__":
     for name, ratio in extraction_ratios(Path(sys.argv[1] if sys.argv[1:] else "../shared/pages/list")).items():
         print(f"{name}: {ratio:.1f} times the parse")
+    print(f"ten times the cards: {growth():.1f} times as long")
     bare = start_up(sys.executable, "-c", "pass")
     print(
         f"--help: {start_up(str(Path(sys.executable).with_name('webominer')), '--help') / bare:.1f} times a bare Python"

@@ -1,91 +1,114 @@
-"""Score list pages with weights that never saw their shop, and measure what each stage is worth.
+"""Score the labelled pages with weights that never saw their shop, and measure what each stage is worth.
 
-python scripts/cross_validate.py [--stages] [-v] [--need 0.92]
+python scripts/cross_validate.py [--stages] [--curve] [-v] [--need 0.92]
 """
 
 import argparse
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
-from statistics import fmean
 from types import SimpleNamespace
-from typing import Any
 
-from listing_training.corpus import SHARED, LabelledPage, labelled_pages, scorer
-from listing_training.fitting import PRIORS, Trainer
-from listing_training.literal import literal_products
+from training.corpus import FOLDS, LabelledPage
+from training.fitting import PRIORS
+from training.literal import literal_products
+from training.rounds import Result, figures, read_all, refit, train, training_pages
 
 from webominer.automata import Decoder
+from webominer.miner.blocks.reading import read_layout
 from webominer.miner.extraction import read_page
 from webominer.miner.method import Method
+from webominer.miner.model import Weights, probability, score, with_offsets
 from webominer.miner.seeds import seed
+from webominer.page.dom import parse
 
-Extractor = Callable[[LabelledPage], Any]
 BANDS = (0.0, 0.5, 0.7, 0.9, 0.97, 1.01)
+SHOWN = ("list.f1", "list.perfect_pages", "list.clean_negatives", "detail.price", "detail.title")
 
 
-def fold_methods(pages: Sequence[LabelledPage], pools_slots: bool = True) -> list[Method]:
-    return Trainer(pages, pools_slots).train_folds(pages)[0]
+def print_row(name: str, results: Sequence[Result]) -> None:
+    found = figures(results)
+    print(f"{name:38}", *(f"{measure} {found[measure]:.3f} " for measure in SHOWN if measure in found), flush=True)
 
 
-def held_out(methods: Sequence[Method], **changes: Any) -> Extractor:
-    return lambda page: read_page(page.html, page.label["url"], method=replace(methods[page.fold], **changes)).page
+def print_bands(results: Sequence[Result], folds: Sequence[Weights]) -> None:
+    outcomes = [
+        (
+            probability(score(choice.options[0], with_offsets(folds[each.page.fold])[table])),
+            choice.right[0],
+            choice.weight,
+        )
+        for each in results
+        for table, choice in each.examples
+        if table == "confidence"
+    ]
+    for low, high in pairwise(BANDS):
+        if size := sum(weight for confidence, _, weight in outcomes if low <= confidence < high):
+            right = sum(weight for confidence, is_right, weight in outcomes if low <= confidence < high and is_right)
+            print(f"confidence {low:.2f} to {min(high, 1):.2f}: {size:5.0f} pages' worth, {right / size:.1%} right")
 
 
-def figures(pages: Sequence[LabelledPage], extractor: Extractor, verbose: int = 0) -> dict[str, float]:
-    by_html = {page.html: page for page in pages}
-    options = SimpleNamespace(pages=SHARED / "pages", only="*", verbose=verbose)
-    return dict(scorer.score_lists(scorer.Run(lambda html, _: extractor(by_html[html]), options)))
+def print_short_lists(pages: Sequence[LabelledPage], folds: Sequence[Weights]) -> None:
+    """Lists cut to one or two cards: alone, and with the wrapper that the whole list taught."""
+    whole = {page.name: page for page in pages if page.origin == "real"}
+    alone, taught = [], []
+    for page in (page for page in pages if page.origin == "cut"):
+        read = partial(read_page, url=page.label["url"], method=Method(with_offsets(folds[page.fold])))
+        alone.append(Result(page, read(page.html).page, []))
+        taught.append(Result(page, read(page.html, wrapper=read(whole[page.name].html).page.wrapper).page, []))
+    print_row(f"{len(alone)} lists of one or two cards", alone)
+    print_row("the same with the shop's wrapper", taught)
 
 
-def print_bands(pages: Sequence[LabelledPage], extractor: Extractor) -> None:
-    outcomes = []
-    for page in pages:
-        found = extractor(page).products
-        paired = scorer.pair_up(found, page.label["products"], page.label["shared"])
-        outcomes += [
-            (product.confidence, at in paired)
-            for at, product in enumerate(found)
-            if at in paired or not scorer.is_optional(product, page.label)
+def print_stages(pages: Sequence[LabelledPage], folds: Sequence[Weights]) -> None:
+    lists = [page for page in pages if page.kind == "list"]
+    literal = (literal_products(read_layout(parse(page.html), page.label["url"])) for page in lists)
+    found = (SimpleNamespace(products=products) for products in literal)
+    print_row("the paper's literal method", [Result(page, each, []) for page, each in zip(lists, found, strict=True)])
+    print_row("the ten schemas alone", read_all(lists, folds, decoder=Decoder(seed("product").automaton.only("paper"))))
+    print_row("no NFA", read_all(lists, folds, decoder=None))
+    print_row("no embedded data", read_all(lists, folds, reads_embedded_data=False))
+    print_row("the priors, with nothing fitted", read_all(pages, [PRIORS] * FOLDS))
+
+
+def print_curve(results: Sequence[Result]) -> None:
+    """Fit on a share of the sites, with and without the invented pages."""
+    real = [each.page for each in results if each.page.origin == "real"]
+    for eighths, with_invented in ((0, True), (2, True), (4, True), (8, True), (8, False)):
+        kept = [
+            x
+            if (with_invented if x.page.origin == "invented" else x.page.site // FOLDS % 8 < eighths)
+            else replace(x, examples=[])
+            for x in results
         ]
-    for low, high in (*pairwise(BANDS), (0.9, 1.01)):
-        if band := [right for confidence, right in outcomes if low <= confidence < high]:
-            share = len(band) / len(outcomes)
-            print(f"confidence {low:.2f} to {min(high, 1):.2f}: {len(band):5} ({share:.1%}), {fmean(band):.1%} right")
-
-
-def print_stages(pages: Sequence[LabelledPage], methods: Sequence[Method]) -> None:
-    unpooled = fold_methods(pages, pools_slots=False)
-    ten_schemas = Decoder(seed("product").automaton.only("paper"))
-    stages: dict[str, Extractor] = {
-        "the paper's literal method": lambda page: literal_products(page.layout),
-        "weighted seed, the ten schemas alone": held_out(unpooled, reads_embedded_data=False, decoder=ten_schemas),
-        "weighted seed, with the tolerant rows": held_out(unpooled, reads_embedded_data=False),
-        "+ pooled slots": held_out(methods, reads_embedded_data=False),
-        "+ embedded data (the product)": held_out(methods),
-        "the same features with no NFA": held_out(methods, decoder=None),
-        "the priors, with nothing fitted": held_out(methods, weights=PRIORS),
-    }
-    for name, extractor in stages.items():
-        found = figures(pages, extractor)
-        print(f"{name:40} list.f1 {found['list.f1']:.3f}  clean_negatives {found['list.clean_negatives']:.3f}")
+        sites = len({each.page.site for each in kept if each.examples and each.page.origin == "real"})
+        print_row(
+            f"{sites * (FOLDS - 1) // FOLDS} sites{' and invented pages' * with_invented}", read_all(real, refit(kept))
+        )
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stages", action="store_true", help="also score with each stage left out")
+    parser.add_argument("--curve", action="store_true", help="also score with fewer sites to learn from")
     parser.add_argument("--need", type=float, default=0.0, help="exit 1 if list.f1 is lower")
     parser.add_argument("-v", "--verbose", action="count", default=0)
     options = parser.parse_args()
-    pages = labelled_pages()
-    methods = fold_methods(pages)
-    found = figures(pages, held_out(methods), options.verbose)
+    pages = training_pages()
+    folds = train(pages)
+    results = read_all(pages, folds)
+    real = [each for each in results if each.page.origin == "real"]
+    found = figures(real, options.verbose)
     for name, value in found.items():
         print(f"{name:24}{round(value, 3)}")
-    print_bands(pages, held_out(methods))
+    print_short_lists(pages, folds)
+    print_bands(real, folds)
     if options.stages:
-        print_stages(pages, methods)
+        print_stages([each.page for each in real], folds)
+    if options.curve:
+        print_curve(results)
     return int(found["list.f1"] < options.need)
 
 

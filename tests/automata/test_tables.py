@@ -59,18 +59,16 @@ def test_a_table_that_would_explode_meets_a_limit():
         read_patterns(table("{" + " ".join(f"role{number}" for number in range(30)) + "}"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_files_are_read_as_editors_save_them(tmp_path, encoding, ending):
     (path := tmp_path / "article.toml").write_bytes(ARTICLE.replace("\n", ending).encode(encoding))
     assert load_patterns([path])[0].automaton.roles == ["title", "author", "year", "topic"]
 
 
-def test_a_legacy_encoding_a_missing_file_and_a_second_definition_are_refused(tmp_path):
-    (legacy := tmp_path / "legacy.toml").write_bytes(("# é\n" + ARTICLE).encode("cp1252"))
+def test_a_missing_file_and_a_second_definition_are_refused(tmp_path):
     (other := tmp_path / "other.toml").write_text(table(name="article"))
     for paths, message in (
-        ([legacy], "save the table as UTF-8"),
         ([tmp_path / "none.toml"], "No such file"),
         ([EXAMPLES / "article.toml", other], "already defines the type 'article'"),
     ):

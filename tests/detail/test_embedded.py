@@ -121,7 +121,7 @@ def test_the_visible_price_wins_and_agreement_adds_confidence():
         for data in ("", state(records()), state(records(price=lambda n: 999.5)))
     )
     assert [each.price for each in stale] == PRICES[:4]
-    assert agreeing[0].confidence >= stale[0].confidence == plain[0].confidence
+    assert agreeing[0].confidence > plain[0].confidence > stale[0].confidence
 
 
 def test_a_cut_title_is_made_whole():

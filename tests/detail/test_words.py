@@ -8,7 +8,7 @@ KNOWN = set(
     "old now price bid from up_to instalment member coupon saving shipping free ex_tax with_tax fee bulk cash"
     " other_offers cart action badge in_stock out_of_stock preorder no_price reviews stars sold seller brand sku mpn"
     " gtin used refurbished new_condition job post no_sale related description specifications nothing negation"
-    " later back loyalty one_off trade_in".split()
+    " later back loyalty one_off trade_in pack gratis".split()
 )
 
 

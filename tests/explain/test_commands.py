@@ -137,7 +137,7 @@ PRODUCT_PAGE = """<title>Alder desk lamp</title><meta property="og:type" content
 
 def test_a_product_page_is_explained_and_its_specifications_printed(run):
     (block,) = json.loads(run("explain", "-", "--format=json", stdin=PRODUCT_PAGE).stdout)["regions"][0]["blocks"]
-    title, price = block["fields"]
+    title, price = (next(each for each in block["fields"] if each["role"] == role) for role in ("title", "price"))
     assert (title["text"], price["text"], price["rivals"][0][0]) == ("Alder desk lamp", "44.00", "59.00")
     assert price["evidence"] and block["evidence"]
     assert "passed over: 59.00" in run("explain", "-", stdin=PRODUCT_PAGE).stdout

@@ -172,3 +172,19 @@ def test_offers_inside_pictured_cards_are_no_list_of_their_own():
         f'<li><a href="/go/{{n}}{at}">{{name}} at shop {at}</a> <b>${{n}}9.{at}0</b></li>' for at in (5, 6)
     )
     assert records(grid(count=6, extra=f"<ul>{offers}</ul>")) == expected(6)
+
+
+def test_a_last_page_with_one_card_is_a_list():
+    found = webominer.extract(page(grid(count=1, card=CARD.replace("tile", "product"))), f"{URL}?page=2")
+    assert (found.kind, [each.title for each in found.products]) == ("list", NAMES[:1])
+
+
+def test_one_result_is_found_beside_a_carousel():
+    shelf = cards(count=6).replace("Lamp", "Shade").replace("/p/", "/q/").replace("tile", "slide")
+    result = grid(count=1, extra="<button>Add to cart</button>")
+    assert records(f'{result}<section class="carousel"><ol>{shelf}</ol></section>')[0] == expected(1)[0]
+
+
+def test_a_name_in_two_headings_is_one_title():
+    card = '<li><a href="/p/{n}"><img src="/{n}.jpg"><div><h2>Model {n}X</h2><h3>{name}</h3></div></a>{price}</li>'
+    assert records(grid(card=card))[1][0] == f"Model 2X {NAMES[1]}"

@@ -1,10 +1,11 @@
 """The price among a card's other amounts. The second card is checked, so `{n}` is 2."""
 
+import random
 from decimal import Decimal
 
 import pytest
 
-from tests.support.cards import grid, products
+from tests.support.cards import CARD, NAMES, grid, products
 
 CASES = {
     "struck first": ("<del>${n}9.00</del> <ins>${n}4.00</ins>", "24", "29"),
@@ -68,6 +69,19 @@ CASES = {
         "29",
     ),
     "a box that is named for striking": ('<div class="prices--strike-red"><b>£{n}4</b></div>', "24", None),
+    "free, after a struck price": ("<p><s>${n}4.00</s> <b>Free</b></p>", "0", "24"),
+    "free delivery is no price": ("<p>${n}4.00 <s>${n}9.00</s> <b>Free</b> <i>delivery</i></p>", "24", "29"),
+    "a range said again": ('<p>${n}4 – ${n}9 <span class="sr-only">Range: ${n}4 through ${n}9</span></p>', "24", None),
+    "a trade-in": ("<b>€{n}89.00</b> <b>Trade in yours: €120.00</b>", "289", None),
+    "a buy-back in German": ("<p>Ankaufspreis: {n}1,00 €</p><p>{n}4,00 €</p>", "24", None),
+    "a store card in Spanish": ("<p>$ {n}1.990 Tarjeta</p><p>$ {n}4.990</p>", "24990", None),
+    "a store card's emblem": ('<p><img src="/e.png" alt=""> ${n}1.00</p><p>${n}4.00</p>', "24", None),
+    "a caption in no known language": ("<p>Velmora plin: ${n}1.00</p><p>${n}4.00</p>", "24", None),
+    "two captions in one text": ("<p>${n}4.00 Members ${n}1.00</p>", "24", None),
+    "a discount for a transfer": ("<p>${n}4.00</p><p>${n}2.80 by bank transfer</p>", "22.80", "24"),
+    "a price per dose": ("<p>${n}.90 per dose</p><p>${n}.99</p>", "2.99", None),
+    "a second currency": ("<p>{n}4,00 лв.</p><p>1{n},27 €</p>", "24", None),
+    "a wholesale price first": ("<p>A partir de 6 unid.</p><p>R$ {n}3,00</p><p>R$ {n}4,00</p>", "24", None),
     "options with their own prices": ("<p>${n}4.00</p><select><option>Large $5.00</option></select>", "24", None),
 }
 
@@ -102,3 +116,31 @@ def test_two_unexplained_prices_lower_the_confidence():
     assert products(grid(price="<p><b>${n}4.00</b></p><p><b>${n}9.00</b></p>"))[1].confidence < 0.9
     tiers = '<p class="price"><b>${n}4.00</b> <b>${n}6.00</b> <s>${n}9.00</s></p>'
     assert products(grid(price=tiers, extra="<button>Add to cart</button>"))[1].confidence < 0.9
+
+
+def test_an_unpriced_card_takes_no_other_amount_as_its_price():
+    body = grid(count=6).replace('<p class="price">$29.50</p>', "<p>Free delivery over $50.00</p>")
+    assert [each.price is None for each in products(body)] == [False, True, False, False, False, False]
+
+
+def test_a_second_amount_on_some_cards_leaves_the_price_in_its_slot():
+    body = grid(count=6).replace("$29.50</p>", "$29.50</p><p>Oduna $25.10</p>")
+    assert products(body)[1].price == Decimal("29.50")
+
+
+def test_a_long_list_reads_each_card_as_its_own():
+    """Most cards follow a few that are scored in full, so a card that differs must not be swept along."""
+    chance = random.Random(7)
+    offers = [
+        ("<b class=price>${0}.00</b>", 0),
+        ("<s>${1}.00</s><b class=price>${0}.00</b>", 0),
+        ("<i>Members</i><b class=price>${0}.00</b><p><b class=price>${1}.00</b></p>", 1),
+        ("<i>Now</i><b class=price>${0}.00</b><p>Was <b class=price>${1}.00</b></p>", 0),
+    ]
+    markup, wanted = [], []
+    for n in range(80):
+        (offer, which), low = chance.choice(offers), chance.randrange(20, 90)
+        name, values = f"{chance.choice(NAMES)} {n}", (low, low + chance.randrange(3, 15))
+        markup.append(CARD.format(slug=n, name=name, price=f"<div>{offer.format(*values)}</div>", extra=""))
+        wanted.append((name, values[which]))
+    assert [(each.title, each.price) for each in products(f"<ul>{''.join(markup)}</ul>")] == wanted

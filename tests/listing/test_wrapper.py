@@ -5,6 +5,7 @@ import pytest
 
 import webominer
 from tests.support.cards import CARD, URL, cards, expected, grid, page, records
+from webominer.miner.explaining import explain
 
 BARE = '<li class="tile"><img src="/{n}.jpg"><div class="about"><span class="what">{name}</span><b class="sum">${n}9.50</b></div></li>'
 REDESIGNED = '<article class="box"><figure><img src="/{n}.jpg"></figure><h2 class="t"><a href="/{slug}">{name}</a></h2><em class="c">${n}9.50</em></article>'
@@ -59,3 +60,36 @@ def test_a_page_can_cross_processes():
     result = read(grid())
     copy = pickle.loads(pickle.dumps(result))
     assert (copy, copy.lists) == (result, result.lists)
+
+
+def test_a_known_template_is_read_by_the_learned_rows():
+    first = read(grid(count=6))
+    blocks = explain(page(grid(count=6)), URL, wrapper=stored(first)).regions[0].blocks
+    assert {block.row for block in blocks} == {"learned"}
+    assert read(grid(count=6), stored(first)).products == first.products
+
+
+def test_a_card_that_surprises_the_rows_is_read_in_full():
+    body = grid(count=6).replace("$29.50</p>", "$29.50</p><p>Members $25.00</p>")
+    found = explain(page(body), URL, wrapper=stored(read(grid())))
+    assert [block.row == "learned" for block in found.regions[0].blocks] == [True, False, True, True, True, True]
+    assert [(each.title, str(each.price)) for each in found.page.products] == expected(6)
+
+
+def test_a_lone_card_keeps_the_title_slot_that_its_list_showed():
+    """Alone, a card cannot show that a text is the same on all of the shop's cards."""
+    card = '<li class="tile"><a href="/{n}"><img src="/{n}.jpg"></a><h3>Hand-finished in our own workshop</h3><p>{name}</p>{price}</li>'
+    last = grid(card=card, count=1)
+    assert records(last) != expected(1)
+    assert records(last, wrapper=stored(read(grid(card=card, count=6)))) == expected(1)
+
+
+def test_a_wrapper_of_the_first_release_opens_whole():
+    shape = ["div>b.sum", "div>span.what", "li>div.about", "li>img.", "ul>li.tile"]
+    template = {"root": "ul>li.tile", "shape": shape, "slots": {"title": ["div>span.what"], "price": ["div>b.sum"]}}
+    old = {"version": 1, "templates": [template], "paths": {"image title price": 4}, "selectors": {"title=A": "b"}}
+    last = read(grid(card=BARE, count=1), old)
+    assert [each.title for each in last.products] == [expected(1)[0][0]]
+    assert last.wrapper["templates"][0].items() >= template.items()
+    assert (last.wrapper["paths"], last.wrapper["selectors"]) == ({"image title price": 5}, old["selectors"])
+    assert last.provenances[0].template == read(grid(card=BARE)).provenances[0].template

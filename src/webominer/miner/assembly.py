@@ -1,54 +1,92 @@
-"""A page's products: its cards, with their currency and what the embedded data adds, and any product of its own."""
+"""A page's products: its own if it has one, those of its cards, and what the embedded data adds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from webominer.miner.blocks.layout import Layout
 from webominer.miner.candidates.card import Card
+from webominer.miner.confidence import weigh_doubts
 from webominer.miner.currency import Currencies
-from webominer.miner.detail import ProductPage, read_product_page
+from webominer.miner.detail.reading import ProductPage, read_product_page
 from webominer.miner.embedded import enrich
-from webominer.miner.listing.reading import Listing
+from webominer.miner.fields.cards import add_card_fields
+from webominer.miner.fields.product_page import add_page_fields, page_stock
+from webominer.miner.listing.card_score import main_cards
+from webominer.miner.listing.duplicates import without_repeats
+from webominer.miner.listing.products import add_prices, product_of
 from webominer.miner.method import Method
+from webominer.miner.model import Features
 from webominer.page.embedded import EmbeddedData
 from webominer.tuples import Product
 
-_SUPPLIED = {"checked against cards": 0.9, "from marked data": 0.8, "from a script": 0.75}
+_STATED = ("the marked data", "the page's tags", "a script's state")
 
 
 @dataclass(slots=True)
 class Assembly:
-    products: list[Product]
-    cards: list[Card | None]
-    """For each product, its card; None for the page's own product and for those that only the data holds."""
-    product_page: ProductPage | None
     currencies: Currencies
+    product_page: ProductPage | None
+    """The page as a product's own, even if it is judged to be none."""
+    products: list[Product] = field(default_factory=list)
+    cards: list[Card | None] = field(default_factory=list)
+    """For each product, its card; None for those that only the data holds."""
+    evidence: list[Features] = field(default_factory=list)
+    """For each product, what stands for or against it outside its card."""
+    main: set[Card] = field(default_factory=set)
+    """The cards of the page's own list or product."""
+
+    @property
+    def own(self) -> ProductPage | None:
+        return self.product_page if self.product_page and self.product_page.card.belief > 0.5 else None
 
     @property
     def kind(self) -> str:
-        return "detail" if self.product_page else "list" if self.products else "other"
+        return "detail" if self.own else "list" if self.products else "other"
 
 
-def assemble(layout: Layout, listing: Listing, method: Method) -> Assembly:
+def assemble(layout: Layout, cards: list[Card], method: Method) -> Assembly:
     data = EmbeddedData(layout.content)
     currencies = Currencies(layout.content, data, [amount.sign for amount in layout.amounts])
-    own = read_product_page(layout, data, currencies, listing.cards)
-    kept = [pair for pair in zip(listing.cards, listing.products, strict=True) if not own or pair[0] in own.neighbours]
-    for card, product in kept:
+    found = Assembly(currencies, read_product_page(layout, data, cards, method.weights))
+    own = found.own
+    cards = own.subject.cards if own else cards
+    weigh_doubts([own.card, *cards] if own else cards, method.weights)
+    products = list(map(product_of, cards))
+    add_card_fields(products, cards)
+    found.main = {own.card} if own else main_cards(cards)
+    kept = without_repeats(cards, products, found.main)
+    cards, products = [cards[at] for at in kept], [products[at] for at in kept]
+    for card, product in zip(cards, products, strict=True):
         if (price := card.chosen.get("price")) and price.amount:
             product.currency = currencies.of(price.amount.sign)
-    cards: list[Card | None] = [card for card, _ in kept]
-    products = [product for _, product in kept]
+    found.evidence = [{} for _ in products]
     if method.reads_embedded_data:
-        sample = [each.element for each in kept[0][0].elements()] if kept else []
-        products, evidence = enrich(data, products, sample, currencies, supply=own is None)
-        for product, found in zip(products, evidence, strict=True):
-            if source := next((name for name in found if name in _SUPPLIED), None):
-                product.confidence = _SUPPLIED[source] if product.price else 0.3
-            elif "the data agrees" in found and product.confidence >= 0.9:
-                product.confidence = round(1 - (1 - product.confidence) / 2, 3)
-        cards += [None] * (len(products) - len(cards))
-    return (
-        Assembly([own.product, *products], [None, *cards], own, currencies)
-        if own
-        else Assembly(products, cards, None, currencies)
+        sample = [each.element for each in cards[0].elements()] if cards else []
+        products, found.evidence = enrich(data, products, sample, currencies, supply=own is None)
+    found.products, found.cards = products, [*cards, *[None] * (len(products) - len(cards))]
+    if own:
+        found.products.insert(0, _own_product(own, currencies))
+        found.cards.insert(0, own.card)
+        found.evidence.insert(0, _own_evidence(own.card))
+    return found
+
+
+def _own_product(own: ProductPage, currencies: Currencies) -> Product:
+    subject, price = own.subject, own.card.chosen.get("price")
+    product = Product(
+        title=subject.heading.text, url=next(iter(subject.address.all), None), availability=page_stock(subject)
     )
+    add_prices(product, own.card)
+    if price:
+        sign = price.amount and price.amount.sign
+        known = (item.product for item in (*subject.marked, subject.data.open_graph, *subject.state))
+        stated = next((each.currency for each in known if each.price == product.price and each.currency), None)
+        product.currency = (not sign and stated) or currencies.of(sign or None)
+    add_page_fields(product, subject, own.codes)
+    return product
+
+
+def _own_evidence(card: Card) -> Features:
+    said = card.chosen["price"].features if "price" in card.chosen else {}
+    if any(f"in {source}" in said for source in _STATED):
+        return {"the data agrees": 1.0}
+    return {"the data differs": 1.0} if any(f"not in {source}" in said for source in _STATED[:2]) else {}

@@ -1,56 +1,80 @@
-"""How likely it is that a card's title and price were read rightly.
+"""How likely it is that a product's title and price were read rightly: one model for every source.
 
-Its weights are fitted on pages that the other weights had not seen, so it stays honest on a new shop.
+Its weights are fitted on shops that the other weights had not seen.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from statistics import fmean
+from collections.abc import Sequence
 
-from webominer.miner.candidates.card import Candidate, Card
-from webominer.miner.listing.decoding import KINDS
-from webominer.miner.model import Features, probability, score
+from webominer.miner.candidates.arithmetic import is_explained
+from webominer.miner.candidates.card import Candidate, Card, agreement, words_of
+from webominer.miner.candidates.scoring import ranked
+from webominer.miner.model import Features, Weights, probability, score
 
-_SHARED = ("title in an unusual slot", "title agrees", "a price", "a run of siblings", "no sign")
 # A margin that is wide on known shops is narrower on a new one.
 _TEMPERATURE = 2.0
 _LEAST_DOUBT = 0.02
-_MOST_WITH_A_RIVAL = 0.8
-_DOUBTFUL_TEMPLATE = 0.25
+_UNREAD = frozenset(("an unknown caption", "an emblem", "per something", "on a condition"))
+_TERMS = frozenset(
+    f"{where}:{kind}" for where in ("before", "after", "box", "class") for kind in ("member", "coupon", "cash", "bulk")
+)
+_MEASURES = frozenset(("a unit follows", "another less its tax", "negative"))
+_STATED = frozenset(("struck", "struck elsewhere", "before:old", "class:old", "outer class:old"))
+_COMPOSED = frozenset(("joined", "an attribute", "part of a heading", "after a title"))
+_PARTS = ("card", "title", "price")
 
 
-def confidence_of(features: Features, weights: Mapping[str, float]) -> float:
-    """A plain title and a plain card cannot make up for a price that is in dispute."""
-    most = _MOST_WITH_A_RIVAL if "a rival price" in features else 1.0
-    return round(min(probability(score(features, weights)), most), 3)
-
-
-def confidence_features(cards: Sequence[Card]) -> list[Features]:
-    """Errors come a template at a time, so a card shares the doubts of its template's other cards."""
-    doubts = [
-        {"card": 1 - card.belief, "title": _doubt(card, "title"), "price": _doubt(card, "price")} for card in cards
-    ]
+def weigh_doubts(cards: Sequence[Card], weights: Weights) -> None:
+    """Set each leading card's `doubts` and `sureness`. Errors come a template at a time, so its cards share them."""
     templates = defaultdict(list)
-    for card, doubt in zip(cards, doubts, strict=True):
-        templates[card.block.element.path].append(doubt)
-    usual = {path: _template_features(of_its_cards) for path, of_its_cards in templates.items()}
-    return [
-        {"bias": 1.0}
-        | {f"doubt about the {part}": _log(value) for part, value in doubt.items()}
-        | usual[card.block.element.path]
-        | {name: card.features[name] for name in _SHARED if name in card.features}
-        | ({"a rival price": 1.0} if _has_rival_price(card) else {})
-        for card, doubt in zip(cards, doubts, strict=True)
-    ]
+    for card in dict.fromkeys(card.leader for card in cards):
+        if card.sureness is None:
+            doubts = (1 - card.belief, _doubt(card, "title"), _doubt(card, "price"))
+            templates[card.block.element.path, card.context].append((card, doubts))
+    for members in templates.values():
+        size = sum(card.weight for card, _ in members)
+        usual = {
+            f"template's doubt about the {part}": _log(sum(card.weight * each[at] for card, each in members) / size)
+            for at, part in enumerate(_PARTS)
+        }
+        for card, doubts in members:
+            own = {f"doubt about the {part}": _log(value) for part, value in zip(_PARTS, doubts, strict=True)}
+            card.doubts = own | usual | _signs(card)
+            card.sureness = score(card.doubts, weights["confidence"])
 
 
-def _template_features(doubts: Sequence[Mapping[str, float]]) -> Features:
-    means = {part: fmean(each[part] for each in doubts) for part in doubts[0]}
-    features = {f"template's doubt about the {part}": _log(mean) for part, mean in means.items()}
-    if means["card"] > _DOUBTFUL_TEMPLATE:
-        features["a doubtful template"] = 1.0
-    return features
+def confidence_of(card: Card | None, evidence: Features, weights: Weights) -> float:
+    """`evidence` is what stands outside the card: the embedded data, an audit, a correction."""
+    return round(probability(((card and card.leader.sureness) or 0.0) + score(evidence, weights["confidence"])), 3)
+
+
+def _signs(card: Card) -> Features:
+    price, title = card.chosen.get("price"), card.chosen["title"].features
+    said = price.features if price else {}
+    near = _near_amounts(card)
+    value = float(price.text) if price else 0.0
+    lower = (float(each.text) for each in near if _MEASURES.isdisjoint(each.features))
+    echoes = [value for name, value in title.items() if name.startswith("agrees with")]
+    facts = {
+        f"a {card.context}": True,
+        "no price": price is None,
+        "a rival price": price is not None and _has_rival(price, near),
+        "the price is marked as something else": price is not None and is_explained(price),
+        "the price is not shown": price is not None and (not price.amount or "hidden" in said),
+        "the price has words or an emblem that are not understood": not _UNREAD.isdisjoint(said),
+        "an amount with a condition": any(not _TERMS.isdisjoint(each.features) for each in near),
+        "a slightly lower amount": any(0.7 * value < other < value for other in lower),
+        "a lone slot for the price": said.get("slot:presence", 1.0) < 0.3,
+        "three amounts or more": len({float(each.text) for each in near}) > 2,
+        "an old price that is not marked as one": any(
+            x is card.chosen.get("old_price") and _STATED.isdisjoint(x.features) for x in near
+        ),
+        "a title of several parts": not _COMPOSED.isdisjoint(title),
+        "no sign": "no sign" in said,
+        "nothing repeats the title": max(echoes, default=0.0) < 0.5,
+    }
+    return {name: 1.0 for name, holds in facts.items() if holds}
 
 
 def _log(doubt: float) -> float:
@@ -58,29 +82,34 @@ def _log(doubt: float) -> float:
 
 
 def _doubt(card: Card, role: str) -> float:
-    """The share of the role's probability that falls on another value than the chosen one."""
+    """From the margin between the chosen value and the next."""
     chosen = card.chosen.get(role)
     same, other = [-math.inf], [-math.inf]
     if role == "price":
         (other if chosen else same).append(0.0)
-    for candidate in card.candidates[KINDS[role]]:
-        (same if chosen and _says_the_same(candidate, chosen) else other).append(candidate.scores[role])
-    return 1 / (1 + math.exp(min(50.0, (max(same) - max(other)) / _TEMPERATURE)))
+    for value, candidate in ranked(card, role):
+        (same if chosen and _says_the_same(candidate, chosen, role) else other).append(value)
+    return probability((max(other) - max(same)) / _TEMPERATURE)
 
 
-def _says_the_same(one: Candidate, other: Candidate) -> bool:
-    if one.amount and other.amount:
-        return one.amount.value == other.amount.value
+def _says_the_same(one: Candidate, other: Candidate, role: str) -> bool:
+    if role == "price":
+        return float(one.text) == float(other.text)
     short, long = sorted((one.text.rstrip(".… "), other.text.rstrip(".… ")), key=len)
     is_cut = one.text.endswith(("..", "…")) or other.text.endswith(("..", "…"))
-    return short in long and (is_cut or 2 * len(short) > len(long))
+    return (is_cut and short in long) or agreement(words_of(short), words_of(long)) >= 0.75
 
 
-def _has_rival_price(card: Card) -> bool:
-    """Another amount that nothing marks as other than the price."""
-    price, old = card.chosen.get("price"), card.chosen.get("old_price")
-    explained = [each for each in (price, old if old and old.scores["old_price"] >= 2 else None) if each]
-    return price is not None and any(
-        rival.scores["price"] > 2 and not any(_says_the_same(rival, each) for each in explained)
-        for rival in card.candidates["amount"]
-    )
+def _near_amounts(card: Card) -> list[Candidate]:
+    return [
+        x
+        for x in card.candidates["amount"]
+        if x.amount and x.features.keys().isdisjoint(("apart from the price", "hidden"))
+    ]
+
+
+def _has_rival(price: Candidate, amounts: list[Candidate]) -> bool:
+    """Another amount beside the price, of its size, that nothing marks as something else."""
+    explained = {float(each.text) for each in amounts if is_explained(each)} | {float(price.text)}
+    values = (float(each.text) for each in amounts)
+    return any(value not in explained and value / 4 < float(price.text) < 4 * value for value in values)

@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from webominer.miner.assembly import Assembly
 from webominer.miner.blocks.layout import Layout
 from webominer.miner.corrections import AMOUNT_FIELDS, TEXT_FIELDS, Corrections
-from webominer.miner.currency import Currencies
 from webominer.miner.words import meanings
 from webominer.page.amounts import parse_amount
 from webominer.page.images import image_url
 from webominer.page.objects import ImageObject, Separator
-from webominer.tuples import Product
 
 Scope = Sequence[Separator]
 """The elements in which one product's fields are looked for."""
@@ -21,21 +20,21 @@ _PLAIN_NAME = re.compile(r"[A-Za-z][\w-]*")
 
 
 def correct(
-    layout: Layout,
-    products: Sequence[tuple[Product, Scope]],
-    corrections: Corrections,
-    learned: dict[str, str],
-    currencies: Currencies,
-) -> list[str]:
-    """Set each corrected field where its selector matches, and return warnings.
+    layout: Layout, found: Assembly, corrections: Corrections, learned: dict[str, str]
+) -> tuple[list[str], set[int]]:
+    """Set each corrected field where its selector matches. Returns warnings, and the products whose price was set.
 
     An example becomes a selector on the first page that shows it. `learned` carries that to the shop's other pages.
     """
+    corrected: set[int] = set()
+    if not corrections.selectors and not corrections.examples:
+        return [], corrected
+    products = list(zip(found.products, scopes_of(layout, found), strict=True))
     selectors, warnings = dict(corrections.selectors), []
     for name, example in corrections.examples.items():
         key = f"{name}={example}"
-        if key not in learned and (found := _selector_for(layout, [scope for _, scope in products], name, example)):
-            learned[key] = found
+        if key not in learned and (selector := _selector_for(layout, [scope for _, scope in products], name, example)):
+            learned[key] = selector
         if key in learned:
             selectors[name] = learned[key]
         elif products:
@@ -43,13 +42,14 @@ def correct(
     for name, selector in selectors.items():
         matched = set(layout.content.document.select(selector))
         is_used = False
-        for product, scope in products:
+        for at, (product, scope) in enumerate(products):
             for element in scope:
                 if element.element in matched and (value := _value(layout, element, name)) is not None:
                     setattr(product, name, value)
                     if name == "price":
                         amounts = layout.amounts_in(element.start, element.end)
-                        product.currency = currencies.of(amounts[0].sign if amounts else None) or product.currency
+                        product.currency = found.currencies.of(amounts[0].sign if amounts else None) or product.currency
+                        corrected.add(at)
                     is_used = True
                     break
         if not is_used and len(products) > 1 and name in ("title", "price"):
@@ -57,7 +57,16 @@ def correct(
     for product, _ in products:
         if product.old_price is not None and (product.price is None or product.old_price <= product.price):
             product.old_price = None
-    return warnings
+    return warnings, corrected
+
+
+def scopes_of(layout: Layout, found: Assembly) -> list[Scope]:
+    """A page's own product has whatever is in no other product's card."""
+    scopes: list[Scope] = [card.elements() if card and card.context == "card" else [] for card in found.cards]
+    if found.own:
+        in_cards = {element for scope in scopes for element in scope}
+        scopes[0] = [each for each in layout.content.separators if each not in in_cards]
+    return scopes
 
 
 def _value(layout: Layout, element: Separator, name: str) -> object:

@@ -13,6 +13,7 @@ import tomllib
 from dataclasses import dataclass, field
 
 from webominer.errors import WebominerError
+from webominer.formats.text import decode
 from webominer.page.dom import Element
 
 TEXT_FIELDS = ("title", "brand", "sku", "mpn", "gtin", "description", "seller")
@@ -30,7 +31,12 @@ class Corrections:
 
 def read_corrections(text: str | bytes) -> Corrections:
     try:
-        entries = tomllib.loads(_decoded(text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+        entries = tomllib.loads(
+            (text if isinstance(text, str) else decode(text))
+            .removeprefix("\ufeff")
+            .replace("\r\n", "\n")
+            .replace("\r", "\n")
+        )
     except tomllib.TOMLDecodeError as error:
         raise WebominerError(f"the corrections are not valid TOML: {error}") from None
     card = entries.pop("card", None)
@@ -47,15 +53,6 @@ def read_corrections(text: str | bytes) -> Corrections:
         else:
             raise WebominerError(f"the corrections' example for {name} must be a text or a number")
     return corrections
-
-
-def _decoded(text: str | bytes) -> str:
-    if isinstance(text, str):
-        return text
-    try:
-        return text.decode("utf-16" if text[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
-    except UnicodeDecodeError:
-        return text.decode("cp1252", errors="replace")
 
 
 def _selector(name: str, selector: object) -> str:

@@ -1,24 +1,24 @@
 """From a page's bytes to its tuples. Nothing here uses the network."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from webominer.automata import PatternTable
 from webominer.errors import UsageError
 from webominer.garbage import collector_paused
-from webominer.miner.assembly import assemble
+from webominer.miner.assembly import Assembly, assemble
+from webominer.miner.blocks.reading import read_layout
 from webominer.miner.candidates.card import Card
 from webominer.miner.correcting import correct
 from webominer.miner.corrections import Corrections, read_corrections
 from webominer.miner.currency import Currencies
-from webominer.miner.detail import ProductPage
 from webominer.miner.feeds import Feed, read_feed
-from webominer.miner.listing.reading import read_layout, read_listing, read_selected
+from webominer.miner.listing.reading import read_listing, read_selected
 from webominer.miner.method import Method
 from webominer.miner.page import Page
-from webominer.miner.provenance import provenances
+from webominer.miner.provenance import account_for
 from webominer.miner.regions.mining import Regions, mine_regions
 from webominer.miner.regions.next_link import next_link
 from webominer.miner.regions.notices import add_notices
@@ -42,14 +42,16 @@ class Reading:
 
     page: Page
     content: Content
-    cards: list[Card | None]
-    """For each product, the card that it was read from; None for one from embedded data or a product page."""
     method: Method
-    product_page: ProductPage | None = None
+    found: Assembly | None = None
+    """None for a feed."""
+    groups: Sequence[list[Card]] = ()
+    """Every group of cards that was read, whether or not it was selected."""
 
     @property
-    def spans(self) -> Spans:
-        return _spans(self.cards)
+    def cards(self) -> list[Card | None]:
+        """For each product, the card that it was read from; None for one from embedded data or a feed."""
+        return self.found.cards if self.found else [None] * len(self.page.products)
 
 
 def extract(
@@ -105,44 +107,37 @@ def read_page(
         raise UsageError(f"a page must be bytes or str, not {type(html).__name__}")
     corrections = read_corrections(corrections) if isinstance(corrections, str) else corrections or Corrections()
     learned = Wrapper.from_json(wrapper)
-    method = method or _method(patterns, minimums or {}, learned)
+    method = method or _method(patterns, minimums or {})
     if feed := read_feed(html, url):
         return _reading_of_feed(feed, url, learned, method)
     with collector_paused():
         layout = read_layout(parse(html) if document is None else document, url)
         content = layout.content
-        if corrections.card:
-            listing = read_selected(layout, method, learned, corrections.card)
-        if not corrections.card or not listing.cards:
-            listing = read_listing(layout, method, learned)
-        found = assemble(layout, listing, method)
-        products, kind = found.products, found.kind
-        cards = [card for card in found.cards if card]
-        scopes = [(product, card.elements()) for product, card in zip(products, found.cards, strict=True) if card]
-        if found.product_page:
-            in_cards = {element for _, scope in scopes for element in scope}
-            scopes.insert(0, (products[0], [each for each in content.separators if each not in in_cards]))
-        warnings = correct(layout, scopes, corrections, learned.selectors, found.currencies)
-        mine = _region_miner(found.cards, patterns, minimums)
+        listing = read_selected(layout, method, corrections.card) if corrections.card else None
+        listing = listing if listing and listing.cards else read_listing(layout, method, learned)
+        learned.recognise(layout, listing.cards)
+        found = assemble(layout, listing.cards, method)
+        warnings, corrected = correct(layout, found, corrections, learned.selectors)
+        price_rule = corrections.selectors.get("price") or corrections.examples.get("price", "")
+        cards = [card for card in found.cards if card and card.context == "card"]
+        whole = _spans([card for card in cards if not card.block.is_run])
         page = Page(
-            kind=kind,
-            products=products,
-            provenances=provenances(found, corrections),
+            kind=found.kind,
+            products=found.products,
+            provenances=account_for(found, price_rule, corrected, method.weights),
             url=content.url,
             title=content.title,
             language=content.language,
-            next_url=None
-            if found.product_page
-            else next_link(content, _spans([card for card in cards if not card.block.is_run])),
+            next_url=None if found.own else next_link(content, whole),
             warnings=warnings,
-            _regions=partial(mine, content),
+            _regions=partial(_region_miner(found.cards, patterns, minimums), content),
         )
         add_notices(page, content, _spans(cards))
         page.drifted = learned.learn(layout, cards if page.kind == "list" else [])
         page.wrapper = learned.to_json()
         if page.drifted:
             warnings.append(DRIFT)
-    return Reading(page, content, found.cards, method, found.product_page)
+    return Reading(page, content, method, found, listing.groups)
 
 
 def _reading_of_feed(feed: Feed, url: str | None, learned: Wrapper, method: Method) -> Reading:
@@ -163,17 +158,16 @@ def _reading_of_feed(feed: Feed, url: str | None, learned: Wrapper, method: Meth
             product.currency = currency
         if currency is None:
             page.warnings.append(NO_CURRENCY)
-    return Reading(page, content, [None] * len(feed.products), method)
+    return Reading(page, content, method)
 
 
-def _method(patterns: Sequence[PatternTable], minimums: Mapping[str, int], learned: Wrapper) -> Method:
+def _method(patterns: Sequence[PatternTable], minimums: Mapping[str, int]) -> Method:
     table = next((table for table in patterns if table.name == "product"), None) or seed("product")
-    method = Method(decoder=learned.decoder(table.decoder))
-    return replace(method, minimum=minimums.get("product", table.minimum))
+    return Method(decoder=table.decoder, minimum=minimums.get("product", table.minimum))
 
 
 def _spans(cards: Sequence[Card | None]) -> Spans:
-    return [(card.block.start, card.block.end) for card in cards if card]
+    return [(card.block.start, card.block.end) for card in cards if card and card.context == "card"]
 
 
 def _region_miner(

@@ -1,4 +1,4 @@
-"""Linear models over named features. `scripts/train_listing.py` fits the weights."""
+"""Linear models over named features. `scripts/train_extractor.py` fits the weights."""
 
 import json
 import math
@@ -7,13 +7,22 @@ from functools import cache
 from importlib.resources import files
 
 Features = dict[str, float]
-Weights = Mapping[str, Mapping[str, float]]
+Weights = dict[str, dict[str, float]]
 """For each role, one weight for each feature's name."""
 
 
 @cache
 def shipped_weights() -> Weights:
-    weights: Weights = json.loads(files("webominer.miner").joinpath("data/weights.json").read_bytes())
+    return with_offsets(json.loads(files("webominer.miner").joinpath("data/weights.json").read_bytes()))
+
+
+def with_offsets(fitted: Weights) -> Weights:
+    """A table such as "price on a card" is stored as offsets to the weights that "price" shares."""
+    weights = dict(fitted)
+    for name, offsets in fitted.items():
+        if " on a " in name:
+            shared = fitted[name.partition(" on a ")[0]]
+            weights[name] = {each: shared.get(each, 0.0) + offsets.get(each, 0.0) for each in shared | offsets}
     return weights
 
 

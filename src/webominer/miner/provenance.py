@@ -1,46 +1,46 @@
-"""How each of a page's products was read."""
-
-from collections import Counter
+"""How each of a page's products was read, and how surely."""
 
 from webominer.miner.assembly import Assembly
 from webominer.miner.candidates.card import Card
-from webominer.miner.candidates.slots import named_slots
-from webominer.miner.corrections import Corrections
+from webominer.miner.candidates.slots import amount_slots, slot_name
+from webominer.miner.confidence import confidence_of
 from webominer.miner.fields.cards import stock_slots
+from webominer.miner.model import Weights
 from webominer.miner.regions.notices import says_prices_are_net
 from webominer.tuples import Provenance
 
-_BESIDE = frozenset(("outer class:shelf", "outer class:menu", "aside", "outside the body", "hidden"))
+_NET = ("before:ex_tax", "after:ex_tax")
 
 
-def provenances(found: Assembly, corrections: Corrections) -> list[Provenance]:
-    sizes = Counter(card.template for card in found.cards if card and _BESIDE.isdisjoint(card.features))
-    every = [_of_card(card) if card else Provenance(source="embedded") for card in found.cards]
-    for product, card, each in zip(found.products, found.cards, every, strict=True):
-        if card:
-            each.stock_slot, each.text_slots = stock_slots(card, product.availability)
-            is_apart = found.product_page is not None or not _BESIDE.isdisjoint(card.features)
-            each.is_main = not is_apart and 2 * sizes[card.template] >= max(sizes.values())
-    if found.product_page:
-        is_net = any("said:ex_tax" in price.features for price in found.product_page.prices[:1])
-        every[0] = Provenance(source="product_page", is_net=is_net)
-    is_net = bool(every) and says_prices_are_net(found.currencies.content)
-    for each in every:
-        each.is_net = each.is_net or is_net
-        each.rule = corrections.selectors.get("price") or corrections.examples.get("price") or each.rule
-    return every
+def account_for(found: Assembly, price_rule: str, corrected: set[int], weights: Weights) -> list[Provenance]:
+    """Also sets each product's confidence. `corrected` numbers the products whose price a user's rule gave."""
+    is_net = bool(found.products) and says_prices_are_net(found.currencies.content)
+    provenances = []
+    for at, (product, card, evidence) in enumerate(zip(found.products, found.cards, found.evidence, strict=True)):
+        if at in corrected or (card and card.is_pinned):
+            evidence = {"the price's slot is settled": 1.0}
+        product.confidence = confidence_of(card, evidence, weights)
+        how = _of_card(card, card in found.main) if card else Provenance(source="embedded")
+        how.rule, how.is_net = price_rule or how.rule, is_net or how.is_net
+        if card and how.source == "card":
+            how.stock_slot, how.text_slots = stock_slots(card, product.availability)
+        provenances.append(how)
+    return provenances
 
 
-def _of_card(card: Card) -> Provenance:
-    amounts, price = named_slots(card, "amount"), card.chosen.get("price")
+def _of_card(card: Card, is_main: bool) -> Provenance:
+    price = card.chosen.get("price")
+    is_net = price is not None and not price.features.keys().isdisjoint(_NET)
+    if card.context != "card":
+        return Provenance(source="product_page", is_net=is_net)
+    amounts = amount_slots(card)
     return Provenance(
         source="card",
         template=card.template,
         price_slot=next((slot for slot, each in amounts.items() if each is price), None),
-        title_slot=next(
-            (slot for slot, each in named_slots(card, "text").items() if each is card.chosen["title"]), None
-        ),
+        title_slot=slot_name(card, card.chosen["title"].element),
         amounts={slot: each.amount.value for slot, each in amounts.items() if each.amount},
-        is_net=price is not None and not price.features.keys().isdisjoint(("before:ex_tax", "after:ex_tax")),
+        is_main=is_main,
+        is_net=is_net,
         rule=card.pin,
     )

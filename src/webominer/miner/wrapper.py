@@ -5,41 +5,53 @@ A wrapper is stored as JSON. One of an unknown version, or a damaged one, is lea
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
-from webominer.automata import Automaton, Decoder, refine
 from webominer.miner.blocks.groups import Block
 from webominer.miner.blocks.layout import Layout, cosine
 from webominer.miner.candidates.card import Card
-from webominer.miner.candidates.slots import mark, named_slots
+from webominer.miner.candidates.slots import TitleSlot, amount_path, amount_slots, mark, slot_name
+from webominer.tuples import EXTRACTOR_VERSION
 
 _VERSION = 1
 _ALIKE = 0.7
-_MOST_TEMPLATES = 8
+_MOST_TEMPLATES, _MOST_SLOTS, _MOST_ROWS, _MOST_TITLES = 8, 24, 64, 4
 _SAMPLE = 6
-_MOST_SLOTS = 24
+_LEAST_TO_SETTLE = 3
 Json = dict[str, Any]
 
 
 @dataclass(slots=True)
 class Template:
-    root: str
-    shape: frozenset[str]
-    """The marks of the elements that most of its cards have."""
-    slots: dict[str, list[str]]
-    """For the title and the price, the marks of the elements that have held them."""
     key: str
+    root: str = ""
+    shape: frozenset[str] = frozenset()
+    """The marks of the elements that most of its cards have."""
+    slots: dict[str, list[str]] = field(default_factory=dict)
+    """For the title and the price, the marks of the elements that have held them."""
     pins: dict[str, str] = field(default_factory=dict)
     """For a role, the slot that an audit has settled on."""
+    titles: list[TitleSlot] = field(default_factory=list)
+    rows: dict[str, list[float]] = field(default_factory=dict)
+    """The refined automaton. For a path of amounts: how sure its reading is, which is the price, which the old one."""
+
+    def add(self, other: "Template") -> None:
+        """The result does not depend on the order in which pages were read."""
+        self.pins = other.pins | self.pins
+        for role, marks in other.slots.items():
+            self.slots[role] = sorted({*marks, *self.slots.get(role, ())})[:_MOST_SLOTS]
+        self.titles = sorted({*self.titles, *other.titles})[:_MOST_TITLES]
+        rows = {key: max(self.rows.get(key, row), row) for key, row in (self.rows | other.rows).items()}
+        self.rows = dict(sorted(rows.items())[:_MOST_ROWS])
 
 
 @dataclass(slots=True)
 class Wrapper:
     templates: list[Template] = field(default_factory=list)
     paths: Counter[str] = field(default_factory=Counter)
+    """How often each order of roles was seen."""
     selectors: dict[str, str] = field(default_factory=dict)
     """For each example in the user's corrections, the selector that it was found to stand for."""
 
@@ -48,86 +60,87 @@ class Wrapper:
         if not stored or stored.get("version") != _VERSION:
             return cls()
         try:
-            templates = [_stored_template(each) for each in stored["templates"]]
+            templates = [_stored(each, stored.get("extractor") == EXTRACTOR_VERSION) for each in stored["templates"]]
             return cls(templates, Counter(stored["paths"]), dict(stored["selectors"]))
-        except (KeyError, TypeError, ValueError):
+        except (KeyError, TypeError, ValueError, AttributeError):
             return cls()
 
-    def to_json(self) -> dict[str, Any] | None:
-        if not self.templates and not self.selectors:
-            return None
+    def to_json(self) -> Json | None:
         templates = [
-            {"key": t.key, "root": t.root, "shape": sorted(t.shape), "slots": t.slots, "pins": t.pins}
-            for t in self.templates
+            {name: getattr(each, name) for name in ("key", "root", "slots", "pins", "rows")}
+            | {"shape": sorted(each.shape), "titles": list(map(list, each.titles))}
+            for each in self.templates
         ]
-        return {"version": _VERSION, "templates": templates, "paths": dict(self.paths), "selectors": self.selectors}
+        known = {"templates": templates, "paths": dict(self.paths), "selectors": self.selectors}
+        return {"version": _VERSION, "extractor": EXTRACTOR_VERSION} | known if templates or self.selectors else None
 
-    def decoder(self, seed: Decoder) -> Decoder:
-        """The seed, with a row for each order of roles that the shop has often shown."""
-        usual = frozenset(path for path, count in self.paths.items() if count >= 3)
-        return _refined(seed.automaton, usual) if usual else seed
-
-    def _template_of(self, layout: Layout, blocks: Sequence[Block]) -> Template | None:
-        if not self.templates:
-            return None
-        shape = _shape(layout, blocks)
-        best = max(self.templates, key=lambda template: cosine(template.shape, shape))
-        return best if cosine(best.shape, shape) >= _ALIKE else None
-
-    def fits(self, layout: Layout, blocks: Sequence[Block]) -> bool:
-        """Whether the blocks are cards of a known template."""
+    def fit(self, layout: Layout, blocks: Sequence[Block]) -> Template | None:
+        """The known template whose cards these blocks are."""
         roots = {template.root for template in self.templates}
         if not roots or roots.isdisjoint(mark(block.element) for block in blocks[:_SAMPLE]):
-            return False
-        return self._template_of(layout, blocks) is not None
+            return None
+        shape = _shape(layout, blocks)
+        likeliest = max(self.templates, key=lambda template: cosine(template.shape, shape))
+        return likeliest if cosine(likeliest.shape, shape) >= _ALIKE else None
+
+    def _named(self, key: str) -> Template | None:
+        return next((each for each in self.templates if each.key == key), None)
 
     def recognise(self, layout: Layout, cards: Sequence[Card]) -> None:
         """Give each card its template's key, and the slots that are pinned in it."""
-        groups = defaultdict(list)
-        for card in cards:
-            groups[card.block.element.path].append(card)
-        for group in groups.values():
-            root = Counter(mark(card.block.element) for card in group).most_common(1)[0][0]
-            key = _key(root, Counter(mark(card.chosen["title"].element) for card in group).most_common(1)[0][0])
-            known = next((each for each in self.templates if each.key == key), None)
-            known = known or self._template_of(layout, [card.block for card in group])
+        for group in _by_path(cards):
+            sample = group[: 4 * _SAMPLE]
+            root = Counter(mark(card.block.element) for card in sample).most_common(1)[0][0]
+            key = _key(root, Counter(mark(card.chosen["title"].element) for card in sample).most_common(1)[0][0])
+            known = self._named(key) or self.fit(layout, [card.block for card in group]) or Template(key)
             for card in group:
-                card.template = known.key if known else key
-                for role, slot in known.pins.items() if known else ():
-                    pinned = named_slots(card, "text" if role == "title" else "amount").get(slot)
-                    if pinned and "struck" not in pinned.features:
-                        card.chosen = {name: each for name, each in card.chosen.items() if each is not pinned}
-                        card.chosen[role] = pinned
-                card.pin = known.pins.get("price", "") if known else ""
+                card.template, card.pin = known.key, known.pins.get("price", "")
+                pinned = amount_slots(card).get(card.pin) if card.pin else None
+                if pinned and "struck" not in pinned.features:
+                    card.chosen = {role: each for role, each in card.chosen.items() if each is not pinned}
+                    card.chosen["price"], card.is_pinned = pinned, True
+                for element in card.elements() if "title" in known.pins else ():
+                    if slot_name(card, element) == known.pins["title"] and (text := layout.content.text(element)):
+                        card.chosen["title"].text = text
+                        break
 
     def learn(self, layout: Layout, cards: Sequence[Card]) -> bool:
         """Take in a page's cards. True when its main list is not laid out as the shop's lists have been."""
         self.paths.update(" ".join(card.chosen) for card in cards)
-        paths = Counter(card.block.element.path for card in cards)
-        usual = max(paths, key=paths.__getitem__, default=None)
-        main = [card for card in cards if card.block.element.path == usual]
+        main = max(_by_path(cards), key=len, default=[])
         if len(main) < 2:
             return False
-        blocks = [card.block for card in main]
-        slots = {
-            role: sorted({mark(card.chosen[role].element) for card in main if role in card.chosen})[:_SAMPLE]
-            for role in ("title", "price")
-        }
-        known = next((each for each in self.templates if each.key == main[0].template), None)
-        if known is None:
-            is_first = not self.templates
-            self.templates = [
-                Template(mark(blocks[0].element), _shape(layout, blocks), slots, main[0].template),
-                *self.templates,
-            ]
-            del self.templates[_MOST_TEMPLATES:]
-            return not is_first
+        leaders = [card for card in main if card.leader is card] or main[:1]
+        seen = Template(main[0].template)
+        for role in ("title", "price"):
+            seen.slots[role] = sorted({mark(card.chosen[role].element) for card in leaders if role in card.chosen})
+        known = self._named(seen.key)
+        is_new = known is None or not known.root
         # A sale moves the price to another slot, so only both moving is a redesign.
-        has_moved = all(set(marks).isdisjoint(known.slots.get(role, ())) for role, marks in slots.items())
-        known.slots = {
-            role: sorted({*marks, *known.slots.get(role, ())})[:_MOST_SLOTS] for role, marks in slots.items()
-        }
-        return has_moved
+        has_moved = not known or all(set(seen.slots[role]).isdisjoint(known.slots.get(role, ())) for role in seen.slots)
+        has_drifted = has_moved and any(each.root for each in self.templates)
+        if known is None:
+            self.templates = [known := Template(seen.key), *self.templates][:_MOST_TEMPLATES]
+        if is_new:
+            known.root, known.shape = mark(main[0].block.element), _shape(layout, [card.block for card in main])
+        if len(main) >= _LEAST_TO_SETTLE:
+            _settle(seen, leaders, known)
+        known.add(seen)
+        return has_drifted
+
+
+def _settle(seen: Template, cards: Sequence[Card], known: Template) -> None:
+    """Rows for the paths that the template does not know yet. A title's slot must be that of most of its cards."""
+    votes = Counter[TitleSlot | None]()
+    for card in cards:
+        votes[slot := TitleSlot.of(card, card.chosen["title"])] += card.weight
+        if slot and "price" in card.chosen and not card.is_pinned and card.row != "learned":
+            indexes = [
+                card.candidates["amount"].index(card.chosen[r]) for r in ("price", "old_price") if r in card.chosen
+            ]
+            if (key := row_key(card.path or amount_path(card))) not in known.rows:
+                seen.rows.setdefault(key, [round(card.sureness or 0.0, 2), *indexes])
+    seen.titles = [slot for slot, count in votes.items() if slot and 2 * count > votes.total()]
 
 
 def join_wrappers(newer: Json | None, older: Json | None, paths: Mapping[str, int]) -> Json | None:
@@ -135,35 +148,42 @@ def join_wrappers(newer: Json | None, older: Json | None, paths: Mapping[str, in
     ours, theirs = Wrapper.from_json(newer), Wrapper.from_json(older)
     own = {template.key: template for template in ours.templates}
     for template in theirs.templates:
-        same = own.setdefault(template.key, template)
-        same.pins = template.pins | same.pins
-        for role, marks in template.slots.items():
-            same.slots[role] = sorted({*marks, *same.slots.get(role, ())})[:_MOST_SLOTS]
+        own.setdefault(template.key, template).add(template)
     return Wrapper(list(own.values())[:_MOST_TEMPLATES], Counter(paths), theirs.selectors | ours.selectors).to_json()
 
 
 def pin_slot(stored: Json | None, template: str, role: str, slot: str) -> Json | None:
     """The wrapper, with a template's "price" or "title" read from this slot wherever a card has it unstruck."""
     wrapper = Wrapper.from_json(stored)
-    if not any(each.key == template for each in wrapper.templates):
-        wrapper.templates.insert(0, Template("", frozenset(), {}, template))
-    next(each for each in wrapper.templates if each.key == template).pins[role] = slot
+    if (known := wrapper._named(template)) is None:
+        wrapper.templates.insert(0, known := Template(template))
+    known.pins[role] = slot
     return wrapper.to_json()
+
+
+def row_key(path: Hashable) -> str:
+    return f"{zlib.crc32(ascii(path).encode()):08x}"
 
 
 def _key(root: str, title: str) -> str:
     return f"{zlib.crc32(f'{root} {title}'.encode(errors='replace')):08x}"
 
 
-def _stored_template(stored: Mapping[str, Any]) -> Template:
+def _stored(stored: Mapping[str, Any], is_current: bool) -> Template:
+    """What another version of the extractor settled is read afresh."""
     slots = dict(stored["slots"])
     key = stored.get("key") or _key(stored["root"], next(iter(slots.get("title", ())), ""))
-    return Template(stored["root"], frozenset(stored["shape"]), slots, key, dict(stored.get("pins", {})))
+    template = Template(key, stored["root"], frozenset(stored["shape"]), slots, dict(stored.get("pins", {})))
+    if is_current:
+        template.titles, template.rows = [TitleSlot(*each) for each in stored["titles"]], dict(stored["rows"])
+    return template
 
 
-@lru_cache(maxsize=64)
-def _refined(seed: Automaton, paths: frozenset[str]) -> Decoder:
-    return Decoder(refine(seed, dict.fromkeys(sorted(paths), 3), minimum=3, fallback_penalty=0.0))
+def _by_path(cards: Sequence[Card]) -> list[list[Card]]:
+    groups = defaultdict(list)
+    for card in cards:
+        groups[card.block.element.path].append(card)
+    return list(groups.values())
 
 
 def _shape(layout: Layout, blocks: Sequence[Block]) -> frozenset[str]:

@@ -18,9 +18,10 @@ _HINTS = {
     "stock": r"stock|availability|available|dispo|sold ?out",
     "seller": r"seller|merchant|shop name|store name|sold by",
     "price": r"\w*pric\w*|prix|preis|precio|preco|prezzo|prijs|pris|cena|fiyat|harga|amount|money|prc|cost",
-    "now": r"current|final|now|sale|special|new|actual|selling|sales|offer price|discount price|discounted"
+    "now": r"current|final|now|(?<!non )sale|special|new|actual|selling|sales|offer price|discount price|discounted"
     r"|reduced|main|best|our|(?:sale|final|current|new|special|sell)price",
-    "old": r"old|was|original|compare|before|previous|prev|rrp|msrp|mrp|uvp|(?<!product )list price|price list|retail"
+    "old": r"old|was|original|compare|before|previous|prev|non ?sale"
+    r"|rrp|msrp|mrp|uvp|(?<!product )list price|price list|retail"
     r"|reference|standard|initial|orig|origin|market|former|strike\w*|crossed|barre|through"
     r"|(?:old|was|list|original|market)price",
     "regular": r"(?:regular|normal|base|full) ?price|price (?:\w+ )?(?:regular|normal|base|full)",
@@ -28,7 +29,12 @@ _HINTS = {
     r"|economy|diff",
     "unit": r"unit|per|ppu|uom|measure|grundpreis|kilo|comparison|(?:unit|base)price",
     "instalment": r"instal+ments?|month(?:ly)?|financ\w+|credit|emi|parcel\w+|cuotas?|klarna|afterpay|leas\w+|rata",
-    "member": r"members?|club|loyalty|prime|vip|coupon|voucher|subscri\w+|clubcard",
+    "member": r"members?|club|loyalty|prime|vip|coupon|voucher|subscri\w+|clubcard|autoship|tarjeta"
+    r"|fidel\w+",
+    "cash": r"pix|boleto|avista|vista|cash|contado|efectivo|havale|spot price",
+    "trade_in": r"trade ?in|buy ?back|exchange|ankauf|reprise",
+    "bulk": r"bulk|tiers?|wholesale|atacado|multibuy|staffel\w*",
+    "other_offers": r"used|olp|other (?:sellers?|offers?)|more offers",
     "shipping": r"shipping|delivery|ship|freight|postage|versand|frete|envio|livraison",
     "ex_tax": r"ex(?:cl?|cluding)? ?(?:vat|tax|gst)|without (?:vat|tax)|netto?|ht|no ?(?:vat|tax)|tax excl\w*",
     "with_tax": r"inc(?:l|luding)? ?(?:vat|tax|gst)|with (?:vat|tax)|gross|brutto|ttc",
@@ -39,12 +45,16 @@ _HINTS = {
     "item": r"item|card|tile|result|listing|cell",
     "post": r"post|posts|blog|news|story|comment|thread|topic|job|jobs|vacancy|event|faq|message|forum|entry",
     "menu": r"menu|megamenu|nav|navigation|dropdown|submenu|filters?|facets?|refinement|minicart|footer|header",
-    "shelf": r"carousel|slider|slide|swiper|slick|related|recommend\w*|recently|upsell|crosssell|widget|sidebar",
+    "shelf": r"carousel|slider|slide|swiper|slick|related|recommend\w*|recently|upsell|crosssell",
+    "side": r"widget|side ?(?:bar|box)|featured|specials|bestsellers?|whats ?new",
     "promotion": r"banner|promo|teaser|hero|advert|ad|ads|skeleton|placeholder|template",
 }
 _PATTERNS = [(hint, re.compile(rf"\b(?:{words})\b")) for hint, words in _HINTS.items()]
 _ANY_HINT = re.compile(rf"\b(?:{'|'.join(_HINTS.values())})\b")
-_PHRASE = re.compile(r"(?:sub|quick|part|art|article|item|sold|shop|store|price|tax|text) | (?:price|vat|tax|gst)")
+_PHRASE = re.compile(
+    r"(?:sub|quick|part|art|article|item|sold|shop|store|price|tax|text"
+    r"|side|whats|trade|buy|non|other|more) | (?:price|vat|tax|gst)"
+)
 _HAS_ANOTHER = re.compile(r"\b(?:with|has) (?:list|old|compare|original|rrp|unit|member|discount)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+xl")
 _NAMING_ATTRIBUTES = re.compile(r"itemprop|data-(?:test|qa|cy|auto|selenium|e2e|ui|role|price-type|hook|component|el)")

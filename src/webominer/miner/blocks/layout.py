@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
+from functools import cached_property
 from itertools import accumulate
 
 from webominer.page import objects as flag
@@ -10,6 +12,8 @@ from webominer.page.content import Content
 from webominer.page.objects import ImageObject, Separator, TextObject
 
 _LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]|[^\W\d_]\W?\d|\d{4}")
+_CARTS = "cart basket checkout warenkorb panier carrito carrinho carrello koszyk kosik sepet winkelwagen".split()
+_CART_LINK = ",".join(f"a[href*={word} i],a[class*={word} i]" for word in _CARTS)
 _LONGEST_LABEL = 12
 
 
@@ -31,7 +35,10 @@ class Layout:
             type(leaf) is TextObject
             and not is_money
             and not leaf.flags & flag.OPTION
-            and ((leaf.text[:2].isalpha() and len(leaf.text) > 1) or _LETTERS.search(leaf.text, 0, 200) is not None)
+            and (
+                (leaf.text[:2].isalpha() and (len(leaf.text) > 1 or leaf.flags & flag.HEADING > 0))
+                or _LETTERS.search(leaf.text, 0, 200) is not None
+            )
             for leaf, is_money in zip(self.objects, self.is_money, strict=True)
         ]
         """Whether the object is a text that could name something."""
@@ -41,6 +48,15 @@ class Layout:
         self._empty_links = [each.index for each in content.notable if each.start == each.end and each.link is each]
         self._paths = [leaf.parent.path for leaf in self.objects]
         self._classes = [leaf.parent.classes or leaf.parent.parent.classes for leaf in self.objects]
+
+    @cached_property
+    def signs(self) -> Counter[str | None]:
+        return Counter(amount.sign for amount in self.amounts)
+
+    @cached_property
+    def has_cart(self) -> bool:
+        """Whether the page links to a shopping cart."""
+        return self.content.document.select_one(_CART_LINK) is not None
 
     def empty_links(self, element: Separator) -> list[Separator]:
         """Those inside an element. A style sheet spreads such a link over its card."""

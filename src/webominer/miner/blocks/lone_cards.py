@@ -1,5 +1,6 @@
 """Cards with no group around them: a search with one result, or the last page of a list."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from webominer.page.objects import Separator
 
 _LARGEST = 80
 _MOST = 12
+_PICTURE = re.compile(r"\.(?:jpe?g|png|webp)\b", re.IGNORECASE)
 _OUTSIDE = flag.NAVIGATION | flag.HEADER | flag.FOOT | flag.ASIDE | flag.DIALOG | flag.HIDDEN
 
 
@@ -46,33 +48,36 @@ def odd_siblings(layout: Layout, cards: Sequence[Card]) -> list[Block]:
     return odd[:_MOST]
 
 
-def likely_blocks(layout: Layout) -> list[Block]:
-    """Around each amount, the smallest element with a picture and a linked name, widened to its card."""
-    found: dict[Separator, None] = {}
-    for amount in layout.amounts[:100]:
-        element = layout.objects[amount.start].parent
-        while element.depth and element.end - element.start <= _LARGEST and not element.flags & _OUTSIDE:
-            if layout.image_count(element.start, element.end) and _has_linked_name(layout, element):
-                found[_widened(layout, element)] = None
-                break
-            element = element.parent
-    return [Block(element.start, element.end, element) for element in list(found)[:_MOST]]
+def likely_blocks(layout: Layout, cards: Sequence[Card]) -> list[Block]:
+    """Around each amount outside the cards, the small elements with a picture, a name and a link, at a few sizes."""
+    found: list[Separator] = []
+    for element in (block.element for block in priced_blocks(layout, cards)[:600]):
+        start, end = element.start, element.end
+        if end - start > _LARGEST or element.flags & _OUTSIDE or not layout.image_count(start, end):
+            continue
+        if any(leaf.flags & flag.NAVIGATION or leaf.parent.tag == "h1" for leaf in layout.objects[start:end]):
+            continue
+        inner = [each for each in found if start <= each.start and each.end <= end]
+        if inner and _holds_another_card(layout, element, inner[-1]):
+            continue
+        if inner and end - start <= inner[-1].end - inner[-1].start + 2:
+            # Of elements that hold much the same, the card is the one that is named for it.
+            if inner[-1].tag not in ("li", "article") and hints_of(element.classes) & {"product", "item"}:
+                found[found.index(inner[-1])] = element
+        elif len(inner) < 2 and layout.name_count(start, end) and any(x.parent.link for x in layout.objects[start:end]):
+            found.append(element)
+    return [Block(each.start, each.end, each) for each in found[:_MOST]]
 
 
-def _has_linked_name(layout: Layout, element: Separator) -> bool:
-    return any(layout.is_name[at] and layout.objects[at].parent.link for at in range(element.start, element.end))
-
-
-def _widened(layout: Layout, element: Separator) -> Separator:
-    while element.parent.end - element.parent.start <= element.end - element.start + 4 and element.depth > 2:
-        if element.tag in ("li", "article") or not hints_of(element.parent.classes) & {"product", "item"}:
-            break
-        element = element.parent
-    return element
+def _holds_another_card(layout: Layout, outer: Separator, inner: Separator) -> bool:
+    counts = (layout.amount_count, layout.image_count)
+    return all(count(outer.start, outer.end) > count(inner.start, inner.end) for count in counts)
 
 
 def leads_to_its_own_page(card: Card) -> bool:
-    """A card's name is a link to elsewhere. The name on a product's own page is not."""
-    content, title = card.layout.content, card.chosen.get("title")
-    is_linked = title is not None and title.features.keys() & {"is the main link", "in the main link"}
-    return bool(is_linked) and content.absolute(card.main_href) != content.url
+    """A card's name or picture is a link to elsewhere. Those on a product's own page are not."""
+    content, title, image = card.layout.content, card.chosen.get("title"), card.chosen.get("image")
+    if title is None or title.element.tag == "h1" or _PICTURE.search(card.main_href or ""):
+        return False
+    is_linked = any(each and each.features.keys() & {"is the main link", "in the main link"} for each in (title, image))
+    return is_linked and content.absolute(card.main_href) != content.url

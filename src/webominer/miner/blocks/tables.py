@@ -13,15 +13,21 @@ def column_of(element: Separator, row: Separator) -> int:
     return row.children.index(element) if element.parent is row and len(row.children) <= _MOST_COLUMNS else 0
 
 
-def column_heading(layout: Layout, element: Separator, row: Separator) -> str:
+def column_heading(layout: Layout, element: Separator) -> str:
     """The text over the element's cell, in a first row that has no amounts."""
-    first = row.parent.parent.children[0]
-    first = row.parent.parent.children[1] if first.tag in ("caption", "colgroup") else first
+    row = _row_around(element)
+    if row is None or len(row.children) < 2:
+        return ""
+    first = next((each for each in row.parent.parent.children if each.tag not in ("caption", "colgroup")), row)
     heading = next((each for each in first.children[:3] if len(each.children) == len(row.children)), None)
-    if heading is None or not heading.children or layout.amount_count(heading.start, heading.end):
+    if heading is None or layout.amount_count(heading.start, heading.end):
         return ""
     cell = heading.children[column_of(element, row)]
-    return layout.content.text(cell) if cell.end - cell.start <= 4 else ""
+    return (
+        layout.content.text(cell)[:70]
+        if cell.end - cell.start <= 4 and not layout.image_count(cell.start, cell.end)
+        else ""
+    )
 
 
 def gather_columns(layout: Layout) -> bool:

@@ -1,6 +1,8 @@
-"""Candidates for a card's price and old price, with their features."""
+"""Candidates for the price and the old price, with the features of their markup."""
 
-from webominer.miner.candidates.arithmetic import compare_amounts
+import re
+
+from webominer.miner.blocks.hints import hints_of, names_of
 from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.candidates.labels import label_features
 from webominer.miner.model import Features
@@ -9,54 +11,75 @@ from webominer.page.amounts import Amount
 from webominer.page.flags import class_flags
 from webominer.page.objects import Separator
 
-POOLED = ("a difference", "far below", "lowest", "highest", "a unit follows", "the only amount")
-
+POOLED = ["a difference", "far below", "lowest", "highest", "a unit follows", "the only amount", "a share of another"]
+POOLED += ["another plus tax"]
 _FLAGS = {
-    flag.HIDDEN | flag.DIALOG: "hidden",
+    flag.HIDDEN | flag.DIALOG | flag.NOSCRIPT: "hidden",
     flag.SCREEN_READER: "screen reader",
     flag.BOLD | flag.HEADING: "bold",
     flag.SMALL: "small",
     flag.BUTTON: "button",
+    flag.NAVIGATION | flag.HEADER | flag.FOOT: "outside the body",
 }
 _HINTS = {"price", "now", "old", "regular", "saving", "unit", "instalment", "member", "shipping", "ex_tax", "with_tax"}
-_HINTS |= {"large", "muted", "badge", "description", "rating"}
+_HINTS |= {"large", "muted", "badge", "description", "rating", "cash", "trade_in", "bulk", "other_offers"}
+_OF_ONE_AMOUNT = frozenset(("now", "old", "regular", "saving", "large", "muted"))
 _STRIKING_TAGS = ("del", "s", "strike")
-_MOST_CANDIDATES = 16
+_CHOSEN = "[checked],[aria-checked=true],[aria-pressed=true],[aria-selected=true]"
+_CHOSEN_CLASS = re.compile(r"(?<![a-z])(?:selected|active|checked)")
+_LARGEST_BOX = 10
 
 
-def add_amount_candidates(card: Card, title: Candidate | None) -> None:
-    layout = card.layout
-    candidates = []
-    for amount in layout.amounts_in(card.block.start, card.block.end):
-        # A zero is a placeholder.
-        if amount.value and not layout.objects[amount.start].flags & flag.OPTION:
-            element = layout.around(amount.start, amount.end - 1)
-            features = _markup(card, amount, element) | label_features(card, amount, title)
-            slot = (element.path, element.classes, element.parent.classes, amount.before[:6])
-            candidates.append(Candidate(amount.start, amount.end, element, slot, str(amount.value), features, amount))
-            if len(candidates) == _MOST_CANDIDATES:
-                break
-    compare_amounts(card, candidates)
-    card.candidates["amount"] = candidates
+def amount_candidate(card: Card, amount: Amount, title: Candidate | None) -> Candidate:
+    element = card.layout.around(amount.start, amount.end - 1)
+    box = _box(card, amount, element, title)
+    features = _markup(card, amount, element, box) | label_features(card, amount, box, title)
+    slot = (element.path, element.classes, element.parent.classes, amount.before[:6].rstrip("0123456789"))
+    return Candidate(amount.start, amount.end, element, slot, str(amount.value), features, amount)
 
 
-def _markup(card: Card, amount: Amount, element: Separator) -> Features:
+def _box(card: Card, amount: Amount, box: Separator, title: Candidate | None) -> Separator:
+    while (outer := box.parent).depth > card.block.element.depth and outer.end - outer.start <= _LARGEST_BOX:
+        if (title and outer.start <= title.start < outer.end) or not _holds_only(card, outer, amount):
+            break
+        box = outer
+    return box if box.end - box.start <= _LARGEST_BOX else card.layout.objects[amount.end - 1].parent
+
+
+def _holds_only(card: Card, element: Separator, amount: Amount) -> bool:
+    count = card.layout.amount_count(element.start, element.end)
+    return count < 5 and all(each.value == amount.value for each in card.layout.amounts_in(element.start, element.end))
+
+
+def _markup(card: Card, amount: Amount, element: Separator, box: Separator) -> Features:
     features = {"bias": 1.0}
     last = card.layout.objects[amount.end - 1]
-    if flags := last.flags & ~card.block.element.flags:
+    if flags := last.flags & ~card.flags:
         features.update({name: 1.0 for bits, name in _FLAGS.items() if flags & bits})
         if flags & flag.STRUCK and _is_struck(card, last.parent):
             features["struck"] = 1.0
-    own, outer = card.hints_around(element)
-    for hint in own & _HINTS:
-        features[f"class:{hint}"] = 1.0
-    for hint in outer & _HINTS:
-        features[f"outer class:{hint}"] = 1.0
-    if amount.end - amount.start > 1:
-        features["split over elements"] = 1.0
-    if not amount.sign:
-        features["no sign"] = 1.0
-    return features
+    prefix = "class"
+    for level in range(4):
+        if element.depth <= card.block.element.depth:
+            break
+        hints = hints_of(f"{names_of(element.element, element.classes)} {element.element.attr('id') or ''}") & _HINTS
+        if level and hints and not _holds_only(card, element, amount):
+            hints, prefix = hints - _OF_ONE_AMOUNT, "outer class"
+        features |= {f"{prefix}:{hint}": 1.0 for hint in hints if f"class:{hint}" not in features}
+        element, prefix = element.parent, "outer class" if hints - {"price"} or level > 1 else prefix
+    facts = {"split over elements": amount.end - amount.start > 1, "no sign": not amount.sign, "free": not amount.value}
+    if box.end - box.start <= _LARGEST_BOX:
+        inside = card.layout.content.separators[box.index : min(box.index_end, box.index + 30)]
+        tags = {"svg" if each.end == each.start and "icon" in each.classes else each.tag for each in inside}
+        facts["an emblem"] = box.end - box.start <= 5 and not tags.isdisjoint(("img", "svg")) and "button" not in tags
+        if (
+            "label" in tags
+            or ("button" in tags and "button" in features)
+            or box.element.select_one("[type=radio]") is not None
+        ):
+            is_chosen = box.element.matches(_CHOSEN) or box.element.select_one(_CHOSEN) is not None
+            facts["in the chosen option" if is_chosen or _CHOSEN_CLASS.search(box.classes) else "in an option"] = True
+    return features | {name: 1.0 for name, holds in facts.items() if holds}
 
 
 def _is_struck(card: Card, element: Separator) -> bool:

@@ -1,139 +1,170 @@
-"""How each amount of a card stands to the others. Sums and percentages say what words and classes may not."""
+"""How each amount of an offer stands to the others. Sums and percentages say what words and classes may not."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 
-from webominer.miner.candidates.card import Candidate, Card
-from webominer.miner.candidates.labels import label
-from webominer.page.objects import TextObject
+from webominer.miner.candidates.card import Candidate
 from webominer.page.signs import SIGNS
 
-AGAINST_THE_PRICE = ("not above the price", "above the price", "far above the price", "the price is marked as reduced")
+AGAINST_THE_PRICE = ["not above the price", "above the price", "far above the price", "the price is marked as reduced"]
+AGAINST_THE_PRICE += ["apart from the price", "the price is for cash", "the next higher amount"]
 """Features for the old price alone. They are added once the price has been scored."""
-
-_SIDES = ("before", "after")
-_NOT_THE_PRICE = {f"{side}:{word}" for side in _SIDES for word in ("instalment", "member", "coupon", "fee", "ex_tax")}
-_NOT_THE_PRICE |= {f"before:{word}" for word in ("saving", "shipping", "bulk", "other_offers")}
-_NOT_THE_PRICE |= {f"class:{hint}" for hint in ("unit", "instalment", "shipping", "ex_tax")}
-_NOT_THE_PRICE |= {"a unit follows", "negative", "in the title", "a multiple", "for many", "high end"}
-_NOT_THE_PRICE |= {"ends the title", "on a condition", "in a second currency"}
-_MARKS = _NOT_THE_PRICE | {
-    "before:old",
-    "class:old",
-    "before:from",
-    "before:cash",
-    "after:cash",
-    "before:now",
-    "low end",
+_CONDITIONS = {f"{where}:{kind}" for where in ("before", "after", "box", "class") for kind in ("member", "coupon")}
+_OTHER_KINDS = {
+    f"{side}:{kind}" for side in ("before", "after") for kind in ("instalment", "fee", "ex_tax", "trade_in")
 }
-_CONDITIONS = ("before:member", "after:member", "before:coupon", "after:coupon")
+_OTHER_KINDS |= {f"before:{kind}" for kind in ("saving", "shipping", "bulk", "other_offers", "used")} | _CONDITIONS
+_OTHER_KINDS |= {f"class:{hint}" for hint in ("unit", "instalment", "shipping", "ex_tax", "trade_in", "bulk")}
+_OTHER_KINDS |= {"a unit follows", "negative", "in the title", "a multiple", "for many", "high end", "after:bulk"}
+_OTHER_KINDS |= {"in a sentence"}
+_OTHER_KINDS |= {"ends the title", "on a condition", "in a second currency", "a share of another", "per something"}
+_NET = {"before:ex_tax", "after:ex_tax", "class:ex_tax"}
+_FORMER = frozenset(("struck", "before:old", "class:old"))
+_FOR_CASH = frozenset(("before:cash", "after:cash", "class:cash", "box:cash"))
+_MARKS = _FORMER | _FOR_CASH | {"before:from", "before:now", "low end"}
+_EXPLANATIONS = _OTHER_KINDS | _FORMER | {"struck elsewhere", "before the stated reduction", "a difference"}
+_EXPLANATIONS |= {"another less its tax", "after:shipping", "no sign among signed", "dearer than in cash"}
+_ASIDES = frozenset(("in brackets", "among words", "an unknown caption", "in the title", "ends the title"))
 _SAVING = frozenset(("before:saving", "after:saving", "negative", "class:saving"))
-_TAX_RATES = (1.19, 1.2, 1.21, 1.22, 1.23)
-_ANY_TAX_PERCENTS = (5, 5.5, 7, 8, 8.1, 9, 10, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25, 25.5, 27)
 _WITH_TAX = frozenset(("before:with_tax", "after:with_tax", "class:with_tax"))
+_USUAL_TAXES = (19, 20, 21, 22, 23)
+_TAXES = (*_USUAL_TAXES, 5, 5.5, 7, 8, 8.1, 9, 10, 15, 16, 18, 24, 25, 25.5, 27)
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)? ?%|% ?(\d\d?)(?!\d)")
+_QUANTITY = re.compile(r"(?<![\d.,])\d{1,4}(?:[.,]\d{1,3})?(?![\d.,]*%)")
+_BESIDE = 10
+Pairs = list[tuple[Candidate, float]]
 
 
-def compare_amounts(card: Card, candidates: Sequence[Candidate]) -> None:
-    values = [float(candidate.text) for candidate in candidates]
-    if len(set(values)) <= 1:
-        for candidate in candidates:
+def is_explained(candidate: Candidate) -> bool:
+    """Whether something says why the amount is not the price."""
+    return _has(candidate, _EXPLANATIONS)
+
+
+def _is_of_another_kind(candidate: Candidate) -> bool:
+    """Whether something marks the amount as other than what anyone pays for one."""
+    return _has(candidate, _OTHER_KINDS)
+
+
+def _has(candidate: Candidate, names: frozenset[str] | set[str]) -> bool:
+    features = candidate.features
+    return not names.isdisjoint(features) and any(features[name] > 0.5 for name in names.intersection(features))
+
+
+def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[str | None]) -> None:
+    """`text` is what else the offer says: its name, quantities and percentages. `signs` are those of the page."""
+    pairs = [(candidate, value) for candidate in candidates if (value := float(candidate.text))]
+    uses = Counter(value for _, value in pairs)
+    if len(uses) <= 1:
+        for candidate, _ in pairs:
             candidate.features["the only amount"] = 1.0
         return
-    uses = Counter(values)
-    pairs = list(zip(candidates, values, strict=True))
-    _unmark_reduced_prices(card, pairs)
-    _mark_conversions(candidates)
-    _restore_struck_price(pairs)
-    shown = [(c, value) for c, value in pairs if "no sign" not in c.features and "hidden" not in c.features] or pairs
-    plain = [value for c, value in shown if all(c.features[name] < 1 for name in _NOT_THE_PRICE & c.features.keys())]
-    plain = plain or [value for _, value in shown]
-    struck = {value for candidate, value in pairs if "struck" in candidate.features}
-    current = [value for value in plain if value not in struck] or plain
-    reductions = _reductions(card, pairs)
+    percentages = [int(one or other) for one, other in _PERCENTAGE.findall(text)] if "%" in text else []
+    _mark_currencies(pairs, signs)
+    _mark_kinds(pairs, text, percentages)
+    shown = [(c, value) for c, value in pairs if c.features.keys().isdisjoint(("no sign", "hidden"))] or pairs
+    plain = [(c, value) for c, value in shown if not _is_of_another_kind(c)] or shown
+    struck = {
+        value
+        for candidate, value in pairs
+        if "struck" in candidate.features and "in a sentence" not in candidate.features
+    }
+    former = struck | {value for c, value in plain if _has(c, _FORMER)}
+    conditional = {value for c, value in pairs if _has(c, _CONDITIONS) and value not in struck}
+    current = [value for _, value in plain if value not in former]
+    current = (
+        current
+        or [value for c, value in shown if value not in former and not _has(c, _OTHER_KINDS - _NET)]
+        or [x for _, x in plain]
+    )
+    reductions = _reductions(pairs, percentages)
     reduced = {low for low, _ in reductions}
-    bare = {value for c, value in shown if c.amount and not (c.amount.before or c.amount.after)}
-    highest = max(bare.intersection(plain) or plain)
+    bare = {value for c, value in plain if c.amount and not (c.amount.before or c.amount.after)}
+    highest = max(bare or [value for _, value in plain])
     taxed = [value for c, value in pairs if value not in struck and not _WITH_TAX.isdisjoint(c.features)]
     # An amount far below the others is a unit price or an instalment, unless a stated reduction leads to it.
     lowest = min((value for value in current if 5 * value > highest or value in reduced), default=min(current))
     is_signed = any("no sign" not in candidate.features for candidate in candidates)
-    unmarked = {value for c, value in shown if value in current and not _MARKS & c.features.keys()}
-    is_tiered = len(unmarked) == 2 and max(struck, default=0.0) > max(unmarked) and 2 * min(unmarked) > max(unmarked)
+    unmarked = [(c, value) for c, value in plain if value not in former and _MARKS.isdisjoint(c.features)]
+    rivals = {value for _, value in unmarked}
+    uncaptioned = {value for c, value in unmarked if c.features.keys().isdisjoint(("an unknown caption", "an emblem"))}
+    is_tiered = len(rivals) == 2 and max(former, default=0.0) > max(rivals) and 2 * min(rivals) > max(rivals)
+    open_to_all = {value for c, value in shown if not _is_of_another_kind(c)} - former - conditional
     for candidate, value in pairs:
-        is_for_cash = 1 in (candidate.features.get("before:cash"), candidate.features.get("after:cash"))
+        is_undercut = (
+            value in former and value == min(former) and any(value < 3 * low < 3 * value for low in conditional)
+        )
         facts = {
-            "the lowest of three tiers": is_tiered and value == min(unmarked),
-            "cheaper in cash": is_for_cash and value == lowest,
-            "from, beside a plain price": candidate.features.get("before:from") == 1 and bool(unmarked - {value}),
+            "the lowest of three tiers": is_tiered and value == min(rivals),
+            "cheaper in cash": _has(candidate, _FOR_CASH) and value == lowest,
+            "dearer than in cash": lowest < value < 1.5 * lowest
+            and any(_has(c, _FOR_CASH) and low == lowest for c, low in pairs),
+            "from, beside a plain price": candidate.features.get("before:from") == 1 and bool(rivals - {value}),
+            "captioned, beside a bare price": value in rivals - uncaptioned and bool(uncaptioned),
+            "only a conditional price is lower": is_undercut and not open_to_all,
             "lowest": value == lowest,
             "highest": value >= highest and value != lowest,
             "first": value == current[0],
             "far below": 5 * value <= highest and value not in reduced,
             "said twice": uses[value] > 1,
             "struck elsewhere": value in struck and "struck" not in candidate.features,
+            "below a former price": value not in former and value in current and max(former, default=0.0) > value,
             "no sign among signed": is_signed and "no sign" in candidate.features,
-            "after the stated reduction": value in reduced,
-            "before the stated reduction": any(value == high for _, high in reductions),
+            "after the stated reduction": value in reduced and value in current,
+            "before the stated reduction": any(value == high and low in current for low, high in reductions),
             "a difference": value not in reduced and any(v > value and round(v + value, 3) in uses for v in uses),
-            "another less its tax": value not in reduced and any(_adds_tax(value, gross) for gross in taxed),
-            "another plus tax": any(abs(net * rate - value) < 0.011 for net in uses for rate in _TAX_RATES),
+            "another less its tax": value not in reduced and any(_adds_tax(value, gross, _TAXES) for gross in taxed),
+            "another plus tax": any(_adds_tax(net, value, _USUAL_TAXES) for net in uses) and value not in former,
         }
         candidate.features.update({name: 1.0 for name, holds in facts.items() if holds})
 
 
-def _unmark_reduced_prices(card: Card, pairs: list[tuple[Candidate, float]]) -> None:
-    """In "20% off: $80" the amount is what is left to pay, if the card shows the $100."""
-    for candidate, value in pairs:
-        if "before:saving" not in candidate.features or candidate.amount is None:
-            continue
-        if stated := _PERCENTAGE.search(label(card, candidate.amount, "before", None)[0]):
-            percentage = int(stated[1] or stated[2])
-            is_left = any(abs(other * (100 - percentage) / 100 - value) < 0.011 for _, other in pairs)
-            if is_left and percentage != 50:
-                del candidate.features["before:saving"]
-
-
-def _restore_struck_price(pairs: list[tuple[Candidate, float]]) -> None:
-    """Where the lower price needs a code or a card, the struck one is what anyone pays."""
-    struck = {value for candidate, value in pairs if "struck" in candidate.features}
-    others = {value for _, value in pairs} - struck
-    conditional = {value for c, value in pairs if any(c.features.get(name) == 1 for name in _CONDITIONS)}
-    if struck and others and others <= conditional and min(struck) < 3 * min(others):
-        for candidate, value in pairs:
-            if value == min(struck):
-                for name in ("struck", "class:old", "outer class:old", "before:old"):
-                    candidate.features.pop(name, None)
-
-
-def _mark_conversions(candidates: Sequence[Candidate]) -> None:
-    """A shop names its own currency first."""
-    signed = [(each, SIGNS[each.amount.sign]) for each in candidates if each.amount and each.amount.sign]
-    own = next((codes for each, codes in signed if "class:price" in each.features), None)
-    if not own:
-        return
-    for candidate, codes in signed:
-        if set(codes).isdisjoint(own):
+def _mark_currencies(pairs: Pairs, uses: Counter[str | None]) -> None:
+    """A shop names its own currency first, and about as often as any other."""
+    signed = [(c, c.amount.sign) for c, _ in pairs if c.amount and c.amount.sign and "hidden" not in c.features]
+    most = max((uses[sign] for _, sign in signed), default=0)
+    own = next((sign for c, sign in signed if 12 * uses[sign] > most and _ASIDES.isdisjoint(c.features)), None)
+    for candidate, sign in signed:
+        if own and sign != own and set(SIGNS[sign]).isdisjoint(SIGNS[own]):
             candidate.features["in a second currency"] = 1.0
 
 
-def _adds_tax(net: float, gross: float) -> bool:
-    rounding = 1.0 if gross.is_integer() and gross > 200 else 0.011
-    return any(abs(net * (1 + percent / 100) - gross) <= rounding for percent in _ANY_TAX_PERCENTS)
+def _mark_kinds(pairs: Pairs, text: str, percentages: list[int]) -> None:
+    """Kinds of amount that only the others reveal."""
+    tiers = [pair for pair in pairs if "for many" in pair[0].features]
+    if len(tiers) > 1 and not any("for one" in candidate.features for candidate, _ in pairs):
+        first = max(tiers, key=lambda pair: pair[1])[0].features
+        first["for one"] = first.pop("for many")
+    quantities = {float(each.replace(",", ".")) for each in _QUANTITY.findall(text)[:12]} - {0, 1, 10, 100, 1000}
+    current = {value for c, value in pairs if not _is_of_another_kind(c) and "button" not in c.features}
+    current -= {value for c, value in pairs if not _FORMER.isdisjoint(c.features)}
+    high_ends = {value for candidate, value in pairs if "high end" in candidate.features}
+    for candidate, value in pairs:
+        if value in high_ends and "screen reader" in candidate.features:
+            candidate.features["high end"] = 1.0
+        # In "20% off: $80" the amount is what is left to pay, if the offer shows the $100.
+        left = (other * (100 - each) / 100 for _, other in pairs for each in percentages if each != 50)
+        if "before:saving" in candidate.features and any(abs(each - value) < 0.011 for each in left):
+            del candidate.features["before:saving"]
+        counts = [other * per / value for other in current if other != value for per in (1, 100, 1000)]
+        if _MARKS.isdisjoint(candidate.features) and any(
+            abs(count - each) * value < 0.0051 * each for count in counts for each in quantities
+        ):
+            candidate.features["a share of another"] = 1.0
 
 
-def _reductions(card: Card, pairs: list[tuple[Candidate, float]]) -> list[tuple[float, float]]:
-    """Pairs of amounts, the lower first, that differ by a saving or a percentage that the card states."""
+def _adds_tax(net: float, gross: float, percents: Sequence[float]) -> bool:
+    rounding = 1.0 if gross.is_integer() and gross > 200 and percents is _TAXES else 0.011
+    return net < gross < 1.3 * net and any(abs(net * (1 + percent / 100) - gross) <= rounding for percent in percents)
+
+
+def _reductions(pairs: Pairs, percentages: list[int]) -> list[tuple[float, float]]:
+    """Pairs of amounts, the lower first, that differ by a saving or a percentage that the offer states."""
     savings = {value for candidate, value in pairs if not _SAVING.isdisjoint(candidate.features)}
     values = {value for candidate, value in pairs if not {"before:saving", "negative"} & candidate.features.keys()}
-    if len(values) < 2:
-        return []
-    text = " ".join([leaf.text for leaf in card.leaves if type(leaf) is TextObject and len(leaf.text) < 40])
-    percentages = [int(one or other) for one, other in _PERCENTAGE.findall(text)] if "%" in text else []
     return [
         (low, high)
-        for low in values
+        for low in (values if savings or percentages else ())
         for high in values
         if low < high
         and (
@@ -143,11 +174,18 @@ def _reductions(card: Card, pairs: list[tuple[Candidate, float]]) -> list[tuple[
     ]
 
 
-def relate_to_price(card: Card, price: Candidate) -> None:
-    not_above, above, far_above, marked = AGAINST_THE_PRICE
+def relate_to_price(candidates: Sequence[Candidate], price: Candidate) -> None:
+    not_above, above, far_above, marked, apart, for_cash, next_higher = AGAINST_THE_PRICE
     is_marked = not price.features.keys().isdisjoint(("class:now", "outer class:now", "before:now"))
-    for candidate in card.candidates["amount"]:
-        ratio = float(candidate.text) / float(price.text)
-        candidate.features[not_above if ratio <= 1 else above if ratio < 6 else far_above] = 1.0
-        if ratio > 1 and is_marked:
-            candidate.features[marked] = 1.0
+    places = [each.start for each in candidates if each.text == price.text]
+    step = min((value for each in candidates if (value := float(each.text)) > float(price.text)), default=0.0)
+    for candidate in candidates:
+        ratio = float(candidate.text) / (float(price.text) or 1e-9)
+        facts = {
+            not_above if ratio <= 1 else above if ratio < 6 else far_above: True,
+            marked: ratio > 1 and is_marked,
+            apart: bool(candidate.amount) and all(abs(candidate.start - place) > _BESIDE for place in places),
+            next_higher: float(candidate.text) == step,
+            for_cash: "cheaper in cash" in price.features,
+        }
+        candidate.features.update({name: 1.0 for name, holds in facts.items() if holds})

@@ -10,12 +10,14 @@ from webominer.miner.blocks.groups import Block
 from webominer.miner.blocks.hints import hints_of, names_of
 from webominer.miner.blocks.layout import Layout
 from webominer.miner.model import Features
+from webominer.page import objects as flag
 from webominer.page.amounts import Amount
 from webominer.page.objects import ImageObject, Separator
 
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W_\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 _LETTERS_ALONE = bytes(code if chr(code).isalnum() else 32 for code in range(256))
 _NO_HINTS: frozenset[str] = frozenset()
+_MOST_AMOUNTS = 16
 
 
 @dataclass(slots=True, eq=False)
@@ -44,6 +46,16 @@ class Card:
             links += layout.empty_links(block.element)[:1]
         self.hrefs = {link: (link.element.attr("href") or "").strip() for link in links}
         self.main_href = self._main_href(frozenset())
+        self.amounts = offered(layout, block.start, block.end)[:_MOST_AMOUNTS]
+        self.context = "card"
+        """Or "product page". Each has its own offsets to the shared weights."""
+        self.flags = block.element.flags
+        """Those that say nothing about one part of the block, since all of it has them."""
+        self.follows: Card | None = None
+        """A card that is built like this one, and whose reading it takes over."""
+        self.weight = 1
+        """How many cards follow this one, with itself."""
+        self.path: Hashable = None
         self.candidates: dict[str, list[Candidate]] = {}
         """By kind: "text", "amount", "image", "brand" and "number"."""
         self.chosen: dict[str, Candidate] = {}
@@ -52,12 +64,21 @@ class Card:
         self.features: Features = {}
         self.belief = 0.0
         """How likely it is that the block is a product card."""
-        self.is_known = False
-        """Whether the shop's wrapper or the page's data bears it out."""
+        self.group: Features = {}
+        """The evidence that its group is a list of products."""
+        self.doubts: Features = {}
+        self.sureness: float | None = None
+        """The log odds that its title and price are right, from its `doubts` or from the wrapper."""
+        self.is_known = self.is_pinned = False
+        """Whether the shop's wrapper knows its template, and whether a pinned slot gave its price."""
         self.template = ""
         """The key of its template."""
         self.pin = ""
         """The slot that the wrapper pins the template's price to."""
+
+    @property
+    def leader(self) -> "Card":
+        return self.follows or self
 
     def _main_href(self, common: Set[str]) -> str | None:
         """Where the card leads: the address that its picture and most of its links share."""
@@ -94,6 +115,12 @@ class Card:
                     own = found
             separator, levels = separator.parent, levels + 1
         return own, outer - own
+
+
+def offered(layout: Layout, start: int, end: int) -> list[Amount]:
+    """The amounts that may be a price. A written zero is a placeholder."""
+    amounts = (each for each in layout.amounts_in(start, end) if each.value or not each.digits)
+    return [each for each in amounts if not layout.objects[each.start].flags & flag.OPTION]
 
 
 def cards_of(layout: Layout, blocks: Sequence[Block]) -> list[Card]:

@@ -8,25 +8,23 @@ from webominer.miner.candidates.card import Candidate, Card
 
 def pool(cards: Sequence[Card], kind: str, shared: Sequence[str]) -> None:
     """Add to each candidate how its slot behaves, and the slot's means of the `shared` features."""
-    slots: dict[Hashable, list[Candidate]] = defaultdict(list)
-    cards_with: dict[Hashable, int] = defaultdict(int)
+    slots: dict[Hashable, list[tuple[Card, Candidate]]] = defaultdict(list)
     for card in cards:
         for candidate in card.candidates[kind]:
-            slots[candidate.slot].append(candidate)
-        for slot in {candidate.slot for candidate in card.candidates[kind]}:
-            cards_with[slot] += 1
-    for slot, candidates in slots.items():
-        count = len(candidates)
-        distinct = len({candidate.text for candidate in candidates})
+            slots[candidate.slot].append((card, candidate))
+    size = sum([card.weight for card in cards])
+    for members in slots.values():
+        count, holders = len(members), {card for card, _ in members}
+        distinct = len({candidate.text for _, candidate in members})
         pooled = {
-            "slot:presence": cards_with[slot] / len(cards),
+            "slot:presence": sum([card.weight for card in holders]) / size,
             "slot:sameness": (count - distinct) / count,
             "slot:constant": float(distinct == 1 and count > 2),
-            "slot:repeats in a card": float(count > 1.3 * cards_with[slot]),
+            "slot:repeats in a card": float(count > 1.3 * len(holders)),
         }
-        every = [candidate.features for candidate in candidates]
+        whole = sum([card.weight for card, _ in members])
         for name in shared:
-            if total := sum([features[name] for features in every if name in features]):
-                pooled[f"slot:{name}"] = total / count
-        for features in every:
-            features.update(pooled)
+            if total := sum([card.weight * each.features[name] for card, each in members if name in each.features]):
+                pooled[f"slot:{name}"] = total / whole
+        for _, candidate in members:
+            candidate.features.update(pooled)

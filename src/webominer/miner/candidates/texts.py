@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
+from itertools import pairwise
 from urllib.parse import unquote
 
 from webominer.miner.blocks.tables import column_of
@@ -32,22 +33,16 @@ _LABELS = frozenset(
     "cart action badge in_stock out_of_stock preorder no_price reviews stars sold seller shipping saving old "
     "price sku instalment member coupon with_tax ex_tax other_offers from".split()
 )
-_MOST_CANDIDATES = 30
+_TITLED = frozenset(("heading", "class:title"))
+_MOST_CANDIDATES = 20
+_SAMPLE = 10
 
 
-def text_candidates(cards: Sequence[Card]) -> list[list[Candidate]]:
-    """Each card's texts that may be its title, as yet with few features."""
-    texts = [_texts(card) for card in cards]
-    uses = Counter(text for found in texts for text in {leaf.text for _, leaf in found})
-    # What most cards of a group say alike is the template's, unless little else is said.
-    most = max(3, len(cards) // 2)
-    candidates = []
-    for card, found in zip(cards, texts, strict=True):
-        own = [(at, leaf) for at, leaf in found if uses[leaf.text] <= most]
-        if not own or (len(own) < 3 and max(len(leaf.text) for _, leaf in own) < 20):
-            own = [(at, leaf) for at, leaf in found if uses[leaf.text] <= most or not meanings(leaf.text) & _LABELS]
-        candidates.append(_singles(card, own[:_MOST_CANDIDATES], uses, len(cards)))
-    return candidates
+def shared_texts(cards: Sequence[Card]) -> dict[str, float]:
+    """For each text that several of the cards have, the share of the others that have it too."""
+    sample = cards[:: max(1, len(cards) // _SAMPLE)]
+    uses = Counter(text for card in sample for text in {leaf.text for _, leaf in _texts(card)})
+    return {text: (count - 1) / max(len(sample), 5) for text, count in uses.items() if count > 1}
 
 
 def _texts(card: Card) -> list[tuple[int, TextObject]]:
@@ -55,12 +50,13 @@ def _texts(card: Card) -> list[tuple[int, TextObject]]:
     return [(at, leaf) for at, leaf in enumerate(card.leaves, card.block.start) if is_name[at]]  # type: ignore[misc]
 
 
-def _singles(card: Card, texts: list[tuple[int, TextObject]], uses: Counter[str], size: int) -> list[Candidate]:
+def _singles(card: Card, texts: list[tuple[int, TextObject]], uses: dict[str, float]) -> list[Candidate]:
     candidates = []
     row = card.block.element if card.block.element.tag == "tr" else None
     for rank, (at, leaf) in enumerate(texts):
         element = leaf.parent
-        features = {"later": math.log(rank + 1), "said by other cards": (uses[leaf.text] - 1) / size}
+        features = {"later": math.log(rank + 1), "said by other cards": uses.get(leaf.text, 0.0)}
+        features["said by most cards"] = float(features["said by other cards"] >= 0.5)
         position = at - element.start if not element.classes and at - element.start < 3 else 0
         # Table cells have one path and often no class, so their place tells them apart.
         slot = (element.path, element.classes or element.parent.classes, position, row and column_of(element, row))
@@ -70,11 +66,14 @@ def _singles(card: Card, texts: list[tuple[int, TextObject]], uses: Counter[str]
     return candidates
 
 
-def describe_texts(card: Card, singles: list[Candidate], hopeless: Set[Hashable]) -> None:
-    """Give the card its title candidates in full, other than those in slots that are known to hold no title."""
-    own_texts = {single.text for single in singles}
-    singles = [single for single in singles if single.slot not in hopeless] or singles
-    candidates = singles + _joined(card, singles, hopeless, own_texts)
+def add_text_candidates(card: Card, uses: dict[str, float]) -> None:
+    # What most cards of a group say alike is the template's, unless little else is said.
+    found = _texts(card)
+    own = [(at, leaf) for at, leaf in found if uses.get(leaf.text, 0.0) < 0.5]
+    if not own or (len(own) < 3 and max(len(leaf.text) for _, leaf in own) < 20):
+        own = [(at, leaf) for at, leaf in found if uses.get(leaf.text, 0.0) < 0.5 or not meanings(leaf.text) & _LABELS]
+    singles = _singles(card, own[:_MOST_CANDIDATES], uses)
+    candidates = singles + _joined(card, singles, uses)
     descriptions = list(_descriptions(card))
     alts = [words_of(text) for text, _, _ in descriptions]
     address = words_of(unquote(card.main_href or ""))
@@ -82,18 +81,30 @@ def describe_texts(card: Card, singles: list[Candidate], hopeless: Set[Hashable]
     for candidate in candidates:
         words = words_of(candidate.text)
         _add_markup(card, candidate)
-        _add_wording(card, candidate, len(words))
+        _add_wording(card, candidate)
         _add_agreement(candidate.features, words, alts, address)
         best_agreement = max(best_agreement, candidate.features.get("agrees with alt", 0.0))
+    if card.images and any("is the main link" in each.features and each.start > card.images[0][0] for each in singles):
+        for single in singles:
+            if single.start < card.images[0][0] and not single.element.link:
+                single.features["above the picture, with a linked name below"] = 1.0
+    for first, second in pairwise(singles):
+        if first.end == second.start and not _TITLED.isdisjoint(first.features) and uses.get(first.text, 0) < 0.5:
+            is_echoed = any(second.features.get(name, 0.0) > first.features.get(name, 0.0) for name in POOLED[:2])
+            is_titled = not _TITLED.isdisjoint(second.features)
+            second.features["after a title"] = float(not (is_titled or is_echoed or "class:brand" in first.features))
+            for whole in candidates if is_titled else ():
+                if (whole.start, whole.end) == (first.start, second.end):
+                    whole.features["joins two titles"] = 1.0
     for text, at, element in descriptions[:2] if best_agreement < 0.8 else ():
         candidate = Candidate(at, at + 1, element, (element.path, "attribute"), text, {"an attribute": 1.0})
-        _add_wording(card, candidate, len(words_of(text)))
+        _add_wording(card, candidate)
         _add_agreement(candidate.features, words_of(text), [], address)
         candidates.append(candidate)
     card.candidates["text"] = candidates
 
 
-def _joined(card: Card, singles: list[Candidate], hopeless: Set[Hashable], own_texts: Set[str]) -> list[Candidate]:
+def _joined(card: Card, singles: list[Candidate], uses: dict[str, float]) -> list[Candidate]:
     """Names split over nodes: the whole text of a small element, such as a link around a brand and a model."""
     layout, joined = card.layout, []
     tried: set[Separator] = set()
@@ -106,18 +117,25 @@ def _joined(card: Card, singles: list[Candidate], hopeless: Set[Hashable], own_t
             if element.end - element.start > 1 and span not in spans:
                 if layout.amount_count(*span):
                     break
-                parts = [leaf for leaf in layout.objects[element.start : element.end] if type(leaf) is TextObject]
-                shown = [part for part in parts if not part.flags & ~element.flags & (flag.HIDDEN | flag.SCREEN_READER)]
+                shown = shown_parts(card, element)
                 if len(shown) > 1 and _reads_as_one(card, element, shown):
                     spans.add(span)
                     _mark_parts(singles, element, shown)
-                    if (slot := (element.path, element.classes, "joined")) not in hopeless:
-                        features = _joined_features(card, element, shown, own_texts) | {
-                            "later": single.features["later"]
-                        }
-                        joined.append(Candidate(*span, element, slot, join_texts(shown), features))
+                    features = _joined_features(card, element, shown, uses) | {"later": single.features["later"]}
+                    joined.append(
+                        Candidate(*span, element, (element.path, element.classes, ""), join_texts(shown), features)
+                    )
             element = element.parent
     return joined
+
+
+def shown_parts(card: Card, element: Separator) -> list[TextObject]:
+    """An element's visible texts, without any badge in an element of its own."""
+    unseen = (flag.HIDDEN | flag.SCREEN_READER) & ~element.flags
+    parts = [
+        x for x in card.layout.objects[element.start : element.end] if type(x) is TextObject and not x.flags & unseen
+    ]
+    return [x for x in parts if x.parent is element or len(x.text) > 20 or "badge" not in meanings(x.text)] or parts
 
 
 def _mark_parts(singles: list[Candidate], whole: Separator, parts: list[TextObject]) -> None:
@@ -129,7 +147,7 @@ def _mark_parts(singles: list[Candidate], whole: Separator, parts: list[TextObje
                 single.features["part of a run of text"] = 1.0
 
 
-def _joined_features(card: Card, whole: Separator, parts: list[TextObject], own_texts: Set[str]) -> Features:
+def _joined_features(card: Card, whole: Separator, parts: list[TextObject], uses: dict[str, float]) -> Features:
     features = {"joined": 1.0, "parts": math.log(len(parts) - 1)}
     if any(part.parent is whole for part in parts):
         features["joined around own text"] = 1.0
@@ -137,8 +155,10 @@ def _joined_features(card: Card, whole: Separator, parts: list[TextObject], own_
         features["joined with a label"] = 1.0
     if any(part.parent is not whole and "badge" in card.hints(part.parent) for part in parts):
         features["joined with a badge"] = 1.0
-    if any(len(part.text) > 16 and part.text not in own_texts for part in parts):
+    if any(len(part.text) > 16 and uses.get(part.text, 0.0) >= 0.5 for part in parts):
         features["joined with a slogan"] = 1.0
+    if any(part.text[-1] in ":%" for part in parts) or parts[0].text.endswith(("...", "…")):
+        features["joined with a caption"] = 1.0
     return features
 
 
@@ -186,9 +206,18 @@ def _add_markup(card: Card, candidate: Candidate) -> None:
         features["list item"] = 1.0
 
 
-def _add_wording(card: Card, candidate: Candidate, word_count: int) -> None:
-    features, text = candidate.features, candidate.text
-    features["length"] = math.log(min(len(text.encode(errors="replace")), 70) / 20)
+def _add_wording(card: Card, candidate: Candidate) -> None:
+    candidate.features |= wording(candidate.text)
+    if count := card.layout.amount_count(candidate.start, candidate.end):
+        candidate.features["holds an amount"] = 1.0
+        candidate.features["holds an amount that is said again"] = float(
+            count < len(card.amounts) and len(candidate.text) > 60
+        )
+
+
+def wording(text: str) -> Features:
+    word_count = len(words_of(text))
+    features = {"length": math.log(min(len(text.encode(errors="replace")), 70) / 20)}
     if word_count <= 1:
         features["one word" if text.isalpha() else "a code"] = 1.0
     if len(text) > 130:
@@ -201,8 +230,9 @@ def _add_wording(card: Card, candidate: Candidate, word_count: int) -> None:
         features["a caption"] = 1.0
     if not text[0].isalpha() or text[0].islower():
         features["no capital"] = 1.0
-    if card.layout.amount_count(candidate.start, candidate.end):
-        features["holds an amount"] = 1.0
+    if text.count(". ") > 1 or text.count(": ") > 1:
+        features["several statements"] = 1.0
+    return features
 
 
 def _add_agreement(features: Features, words: Set[str], alts: Sequence[Set[str]], address: Set[str]) -> None:

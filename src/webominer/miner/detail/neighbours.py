@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from webominer.miner.blocks.layout import Layout
-from webominer.miner.candidates.card import Card, agreement, words_of
+from webominer.miner.candidates.card import Candidate, Card, agreement, words_of
 from webominer.miner.detail.address import Address
-from webominer.miner.detail.heading import Heading
 from webominer.page.objects import ImageObject, Separator
 
 _SHELF_CLASS = re.compile(r"related|recommend|up-?sell|cross-?sell|similar|recently|also-|mini-?cart", re.IGNORECASE)
@@ -17,12 +16,15 @@ _LEAST_GRID = 8
 
 
 class Neighbours:
-    def __init__(self, layout: Layout, heading: Heading, address: Address, cards: Sequence[Card]) -> None:
+    def __init__(self, layout: Layout, heading: Candidate, address: Address, cards: Sequence[Card]) -> None:
         self._layout, self._heading, self._address = layout, heading, address
         paths = Counter(card.block.element.path for card in cards)
         self.cards = [card for card in cards if self._is_neighbour(card, paths[card.block.element.path])]
-        self.rows = [card for card in cards if paths[card.block.element.path] > 2 and card not in self.cards]
+        others = set(self.cards)
+        self.rows = [card for card in cards if paths[card.block.element.path] > 2 and card not in others]
         """Like cards that lead nowhere: the subject's variants, or the rows of a list."""
+        self.links = [card for card in cards if card not in others and address.is_of_another(card.main_href)]
+        """Cards that lead to another page, though not plainly enough to be another product's."""
         self.in_card = bytearray(len(layout.objects))
         """For each object, whether it is in one of the cards."""
         for card in self.cards:
@@ -35,7 +37,7 @@ class Neighbours:
         """Whether an object is in another product's card, or in a shelf of them."""
         if self.in_card[at]:
             return True
-        element, heading = self._layout.objects[at].parent, self._heading.element.start
+        element, heading = self._layout.objects[at].parent, self._heading.start
         climbed, is_foreign = [], False
         while element.depth and not is_foreign and not element.start <= heading < element.end:
             if element in self._known:
@@ -49,11 +51,13 @@ class Neighbours:
 
     def _is_neighbour(self, card: Card, group_size: int) -> bool:
         """The page's own offer, or its variants, may also have been read as cards."""
-        at, address = self._heading.element.start, self._address
+        at, address = self._heading.start, self._address
         if card.block.start <= at < card.block.end:
             return False
         if group_size >= _LEAST_GRID and card.main_href and card.images:
             return True
+        if group_size == 1 and not card.is_known:
+            return self._is_linked_card(card.block.start, card.block.end)
         title = card.chosen.get("title")
         link = self._layout.objects[title.start].parent.link if title else None
         href = link.element.attr("href") if link else None
@@ -72,9 +76,10 @@ class Neighbours:
             return False
         if (element.path, element.classes) in self._card_kinds:
             return True
-        if end - start > _LARGEST_CARD or not layout.amount_count(start, end):
-            return False
-        pictured, named = set(), set()
+        return end - start <= _LARGEST_CARD and layout.amount_count(start, end) > 0 and self._is_linked_card(start, end)
+
+    def _is_linked_card(self, start: int, end: int) -> bool:
+        layout, pictured, named = self._layout, set(), set()
         for at, leaf in enumerate(layout.objects[start:end], start):
             if link := leaf.parent.link:
                 if type(leaf) is ImageObject:

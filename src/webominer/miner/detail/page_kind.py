@@ -1,47 +1,19 @@
 """Whether a page is about one product, rather than a list, an article or anything else with a heading."""
 
-import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from webominer.miner.blocks.hints import hints_of
-from webominer.miner.detail.price_features import LEAST_SCORE, Price
+from webominer.miner.blocks.layout import Layout
+from webominer.miner.candidates.arithmetic import is_explained
+from webominer.miner.candidates.card import Candidate, Card, offered
+from webominer.miner.candidates.scoring import ranked
 from webominer.miner.detail.subject import Subject
-from webominer.page.amounts import Amount
+from webominer.miner.listing.card_score import main_cards
+from webominer.miner.model import Features
 from webominer.page.embedded import EmbeddedData
-from webominer.page.objects import Separator, TextObject
-
-WEIGHTS = {
-    "bias": -4.0,
-    "marked as a product": 2.5,
-    "marked with an offer": 1.5,
-    "tagged as a product": 1.5,
-    "in a script's state": 1.0,
-    "a price near the heading": 2.5,
-    "a price further off": 1.0,
-    "the price is named as one": 0.5,
-    "a cart button": 2.5,
-    "the data's code is shown": 2.0,
-    "a quantity or product field": 1.0,
-    "a stock phrase": 1.5,
-    "a captioned code": 1.5,
-    "a description or specifications": 1.0,
-    "a picture named as the heading": 1.0,
-    "the address holds its code": 1.5,
-    "cards follow the heading": -4.0,
-    "the price is one row's of several": -5.0,
-    "many cart buttons": -2.0,
-    "a grid of cards with no shelf's name": -2.5,
-    "the price is in another part of the page": -3.0,
-    "filters": -1.5,
-    "only the cards are for sale": -1.5,
-    "a former price": 1.0,
-    "a sort control": -1.5,
-    "marked as something else": -2.5,
-    "words of a job or a post": -1.5,
-    "prose before the price": -2.0,
-    "the home page": -3.0,
-}
+from webominer.page.objects import HEADING, Separator, TextObject
 
 _OTHER_TYPES = frozenset(
     ("article", "newsarticle", "blogposting", "jobposting", "recipe", "collectionpage", "searchresultspage")
@@ -50,6 +22,15 @@ _OF_AN_OFFER = frozenset(
     ("marked as a product", "tagged as a product", "in a script's state", "a cart button", "a captioned code")
 ) | {"a quantity or product field", "the address holds its code"}
 _FIELDS = ("qty", "quantity", "product_id", "products_id", "productid", "add-to-cart", "id_product", "asin", "sku")
+_PRODUCT_PATH = re.compile(
+    r"/(?:p|dp|ip|pd|itm|item|produ[ckit]\w*|tovar|urun)[/_.-]\w|(?:products?_?|item|sku)id=", re.IGNORECASE
+)
+_LIST_PATH = re.compile(
+    r"/(?:c|s|collections|categor\w+|kategor\w+|search\w*|blogs?|news)(?:[/.?]|$)|[?&](?:q|page|sort)=", re.IGNORECASE
+)
+_RESULTS = re.compile(
+    r"\bresult|résultat|risultat|ergebnis|treffer|найдено|\d (?:products|produ[kit]\w+|товар)", re.IGNORECASE
+)
 _NEAR = 25
 _LEAST_GRID = 12
 _LEAST_FILTERS = 10
@@ -60,14 +41,22 @@ def claims_a_product(data: EmbeddedData) -> bool:
     return _is_tagged(data) or 0 < sum(not item.is_nested for item in data.marked) < _LEAST_GRID
 
 
-def may_be_a_product_page(subject: Subject, amounts: list[Amount]) -> bool:
+def has_room_for_an_offer(layout: Layout, cards: Sequence[Card]) -> bool:
+    """Whether the cards leave enough of the page's body for a product of its own."""
+    return cards[-1].block.end - cards[0].block.start < 0.6 * len(layout.objects) and not main_cards(cards[::4])
+
+
+def may_be_a_product_page(subject: Subject) -> bool:
     """A quick look, which spares most list pages the rest: something between the heading and the cards must sell."""
     first = next((card.block.start for card in subject.cards if card.block.start > subject.at), None)
-    if first is None or len(subject.cards) < 3 or subject.marked:
+    if first is None or len(subject.cards) < 3 or subject.marked or _PRODUCT_PATH.search(subject.content.url or ""):
         return True
-    near = [each for each in amounts if subject.at - _NEAR < each.start < first and each.sign and not each.range_end]
-    is_priced = any(not _is_a_choice(subject.objects[each.start].parent) for each in near)
-    return is_priced or any(each.start < first and _name(each).startswith(_FIELDS) for each in subject.controls)
+    near = (x for x in offered(subject.layout, max(0, subject.at - _NEAR), first) if x.sign and not x.range_end)
+    is_priced = any(
+        not _is_a_choice(subject.objects[each.start].parent) and subject.is_own(each.start) for each in near
+    )
+    is_gone = len(subject.cards) < 2 * _LEAST_GRID and "out_of_stock" in subject.said
+    return is_priced or is_gone or any(x.start < first and _name(x).startswith(_FIELDS) for x in subject.controls)
 
 
 def _is_a_choice(element: Separator) -> bool:
@@ -75,29 +64,40 @@ def _is_a_choice(element: Separator) -> bool:
     return element.link is not None or "label" in (element.tag, element.parent.tag, element.parent.parent.tag)
 
 
-def evidence(subject: Subject, prices: list[Price], codes: dict[str, list[str]]) -> set[str]:
-    """The names in `WEIGHTS` that hold."""
-    price = prices[0] if prices and prices[0].score > LEAST_SCORE else None
-    near = price if price and price.score > -1.5 and "among words" not in price.features else None
+def evidence(subject: Subject, card: Card, codes: dict[str, list[str]]) -> Features:
+    prices = [each for each in card.candidates["amount"] if each.amount and subject.is_own(each.start)]
+    price = next((each for odds, each in ranked(card, "price")[:1] if each in prices and odds > 0), None)
+    is_near = price and subject.distance(price.start) <= _NEAR and subject.is_shown(price.start)
+    near = price if price and is_near and not is_explained(price) and price.features.get("among words", 0) < 1 else None
+    path, heading = (subject.content.url or "").partition("//")[2], subject.heading
     holds = {
         "bias": True,
         "a price near the heading": near is not None,
         "a price further off": price is not near,
         "cards follow the heading": _cards_follow(subject, near),
+        "a product's address": bool(_PRODUCT_PATH.search(path)),
+        "a list's address": bool(_LIST_PATH.search(path)) and not _PRODUCT_PATH.search(path),
+        "only the data names it": "only in the data" in heading.features,
+        "a card has its name": any(card.chosen["title"].text == heading.text for card in subject.cards),
+        "several products are marked": len({x.product.title for x in subject.data.marked[:50] if not x.is_nested}) > 3,
+        "a list comes before the heading": sum(card.block.start < subject.at for card in subject.cards) >= _LEAST_GRID,
+        "the heading leads away": "in another link" in heading.features,
+        "no heading": not heading.element.flags & HEADING,
         **_of_data(subject, prices, codes),
         **_of_an_offer(subject, codes),
         **_of_other_pages(subject, prices),
         **(_of_the_price(subject, price, prices) if price else {}),
     }
-    signs = {name for name, is_true in holds.items() if is_true}
-    return signs | {"only the cards are for sale"} if subject.cards and signs.isdisjoint(_OF_AN_OFFER) else signs
+    features = {name: 1.0 for name, is_true in holds.items() if is_true}
+    if subject.cards and _OF_AN_OFFER.isdisjoint(features):
+        features["only the cards are for sale"] = 1.0
+    features["the heading's length"] = heading.features.get("length", 0.0)
+    features["a doubtful heading"] = float(heading.scores["title"] < 4)
+    features["the price's score"] = min(price.scores["price"] / 8, 1.0) if price else 0.0
+    return features
 
 
-def belief(signs: set[str]) -> float:
-    return 1 / (1 + math.exp(-sum(WEIGHTS[name] for name in signs)))
-
-
-def _of_data(subject: Subject, prices: list[Price], codes: dict[str, list[str]]) -> dict[str, bool]:
+def _of_data(subject: Subject, prices: list[Candidate], codes: dict[str, list[str]]) -> dict[str, bool]:
     marked = [item.product for item in subject.marked]
     return {
         "marked as a product": bool(marked),
@@ -123,28 +123,33 @@ def _of_an_offer(subject: Subject, codes: dict[str, list[str]]) -> dict[str, boo
     }
 
 
-def _of_other_pages(subject: Subject, prices: list[Price]) -> dict[str, bool]:
-    said, controls = subject.said, subject.controls if len(subject.cards) > 2 else []
+def _of_other_pages(subject: Subject, prices: list[Candidate]) -> dict[str, bool]:
+    said, controls = subject.said, subject.controls if subject.cards else []
     carts = len(said.get("cart", ()))
     return {
-        "many cart buttons": carts > 5 and len({price.value for price in prices}) > 5,
+        "many cart buttons": carts > 3 and len({price.text for price in prices}) > 3,
         "a grid of cards with no shelf's name": _has_grid(subject),
         "filters": sum(each.element.attr("type") == "checkbox" for each in controls) >= _LEAST_FILTERS,
+        "a stated number of results": len(subject.cards) > 0 and _counts_results(subject),
         "a sort control": any(each.tag == "select" and re.search("sort|order", _name(each)) for each in controls),
         "words of a job or a post": not carts and len(said.get("job", ())) + len(said.get("post", ())) > 1,
         "the home page": subject.address.is_home,
     }
 
 
-def _of_the_price(subject: Subject, price: Price, prices: list[Price]) -> dict[str, bool]:
-    beside = [other for other in prices if abs(other.amount.start - price.amount.start) < 8]
+def _of_the_price(subject: Subject, price: Candidate, prices: list[Candidate]) -> dict[str, bool]:
+    beside = [other for other in prices if abs(other.start - price.start) < 8]
     return {
-        "the price is named as one": bool(price.features.keys() & {"class:price", "said:price", "said:now"}),
+        "the price is named as one": bool(price.features.keys() & {"class:price", "before:price", "before:now"}),
         "the price is in another part of the page": _is_apart(subject, price),
         "the price is one row's of several": any(
-            row.block.start <= price.amount.start < row.block.end for row in subject.rows
+            row.block.start <= price.start < row.block.end for row in subject.rows
         ),
-        "a former price": any(other.features.keys() & {"struck", "said:old"} for other in beside),
+        "the price is among words": "among words" in price.features and "class:price" not in price.features,
+        "the price is in a card that leads away": any(
+            card.block.start <= price.start < card.block.end for card in subject.neighbours.links
+        ),
+        "a former price": any(other.features.keys() & {"struck", "before:old"} for other in beside),
         "prose before the price": not subject.marked and _prose_before(subject, price),
     }
 
@@ -154,13 +159,13 @@ def _is_tagged(data: EmbeddedData) -> bool:
     return kind.endswith(("product", "product.item", ":item")) or bool(data.open_graph.prices)
 
 
-def _cards_follow(subject: Subject, price: Price | None) -> bool:
+def _cards_follow(subject: Subject, price: Candidate | None) -> bool:
     """On a list page the cards come before any offer that is the heading's own."""
     after = [card.block.start for card in subject.cards if card.block.start > subject.at]
     if not after:
         return len(subject.cards) > 2 and price is None
     if price is not None:
-        return price.amount.start > after[0]
+        return price.start > after[0]
     said = subject.said
     return not any(at < after[0] for word in ("related", "description", "specifications") for at in said.get(word, ()))
 
@@ -176,11 +181,11 @@ def _has_grid(subject: Subject) -> bool:
     return not any(subject.at < at < first.start for at in named) and not _is_in_shelf(first.element, subject.at)
 
 
-def _is_apart(subject: Subject, price: Price) -> bool:
+def _is_apart(subject: Subject, price: Candidate) -> bool:
     """Before the heading, and with nothing smaller around both than what also holds the cards."""
-    if price.amount.start > subject.at or not subject.cards:
+    if price.start > subject.at or not subject.cards:
         return False
-    return subject.layout.around(price.amount.start, subject.at).end > subject.cards[-1].block.start > subject.at
+    return subject.layout.around(price.start, subject.at).end > subject.cards[-1].block.start > subject.at
 
 
 def _is_in_shelf(element: Separator, heading_at: int) -> bool:
@@ -201,7 +206,12 @@ def _has_namesake_picture(subject: Subject) -> bool:
     return any((leaf.parent.element.attr("alt") or "").lower().startswith(name) for leaf in leaves)
 
 
-def _prose_before(subject: Subject, price: Price) -> bool:
+def _prose_before(subject: Subject, price: Candidate) -> bool:
     """An article reaches its sums of money after paragraphs."""
-    leaves = subject.objects[subject.at : price.amount.end]
+    leaves = subject.objects[subject.at : price.end]
     return sum(len(leaf.text) for leaf in leaves if type(leaf) is TextObject and len(leaf.text) > 100) > 800
+
+
+def _counts_results(subject: Subject) -> bool:
+    leaves = subject.objects[max(0, subject.at - 5) : subject.at + _NEAR]
+    return any(type(leaf) is TextObject and _RESULTS.search(leaf.text[:60]) for leaf in leaves)

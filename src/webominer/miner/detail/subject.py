@@ -6,9 +6,8 @@ from functools import cached_property
 from itertools import accumulate
 
 from webominer.miner.blocks.layout import Layout
-from webominer.miner.candidates.card import Card, agreement, words_of
+from webominer.miner.candidates.card import Candidate, Card, agreement, words_of
 from webominer.miner.detail.address import Address
-from webominer.miner.detail.heading import Heading
 from webominer.miner.detail.neighbours import Neighbours
 from webominer.miner.embedded.pairing import telltales
 from webominer.miner.words import meanings
@@ -25,20 +24,20 @@ _MOST_ITEMS = 500
 
 
 class Subject:
-    def __init__(self, layout: Layout, data: EmbeddedData, heading: Heading, cards: Sequence[Card]) -> None:
+    def __init__(self, layout: Layout, data: EmbeddedData, heading: Candidate, cards: Sequence[Card]) -> None:
         self.layout, self.data, self.heading = layout, data, heading
         self.content, self.objects = layout.content, layout.objects
-        self.at = heading.element.start
+        self.at = heading.start
         self.address = Address(self.content)
-        self._neighbours = Neighbours(layout, heading, self.address, cards)
-        self.cards = self._neighbours.cards
+        self.neighbours = Neighbours(layout, heading, self.address, cards)
+        self.cards = self.neighbours.cards
         """The cards of other products."""
-        self.rows = self._neighbours.rows
+        self.rows = self.neighbours.rows
         self.window = range(max(0, self.at - _BEFORE), min(len(self.objects), self.at + _AFTER))
         """The objects near enough to the heading to be part of the offer."""
 
     def is_own(self, at: int) -> bool:
-        return not self._neighbours.hold(at)
+        return not self.neighbours.hold(at)
 
     def is_shown(self, at: int) -> bool:
         return not self.objects[at].flags & (UNSEEN | AROUND) & ~self.heading.element.flags
@@ -52,7 +51,7 @@ class Subject:
         """Where the visible short texts near the heading have each meaning, the nearest first."""
         places = defaultdict(list)
         for at in sorted(self.window, key=self.distance):
-            if not self._neighbours.in_card[at] and self.is_shown(at) and not self.at <= at < self.heading.element.end:
+            if not self.neighbours.in_card[at] and self.is_shown(at) and not self.at <= at < self.heading.end:
                 text = phrase_of(self.objects[at])
                 meant = meanings(text) if len(text) <= _LONGEST_PHRASE else frozenset()
                 if meant and ("related" in meant or self.is_own(at)):
@@ -62,7 +61,7 @@ class Subject:
 
     def texts(self) -> Iterator[tuple[int, TextObject]]:
         """The texts outside cards and menus, from the window's start to the end of the page."""
-        apart, in_card = (AROUND | flag.OPTION) & ~self.heading.element.flags, self._neighbours.in_card
+        apart, in_card = (AROUND | flag.OPTION) & ~self.heading.element.flags, self.neighbours.in_card
         for at, leaf in enumerate(self.objects[self.window.start :], self.window.start):
             if type(leaf) is TextObject and not in_card[at] and not leaf.flags & apart:
                 yield at, leaf

@@ -34,7 +34,9 @@ def enrich(
         for item in found:
             _fill(card, item, ("brand",) if uses[item] > 1 else _FILLED)
         verdicts = [agrees(card, item) for item in found if item.prices and card.price]
-        evidence.append({"the data agrees" if any(verdicts) else "the data differs": 1.0} if verdicts else {})
+        # An item with several prices mostly has the card's rival too, so its agreeing settles less.
+        agreement = "the data agrees" if any(item.has_one_price for item in found) else "the data has it too"
+        evidence.append({agreement if any(verdicts) else "the data differs": 1.0} if verdicts else {})
     if not supply:
         return cards, evidence
     if cards:
@@ -43,7 +45,9 @@ def enrich(
         source, supplied = listing_from_data(items, currencies)
     if supplied:
         data.report_unread()
-    return [*cards, *supplied], evidence + [{source: 1.0} for _ in supplied]
+    return [*cards, *supplied], evidence + [
+        {source if each.price else "unpriced in the data": 1.0} for each in supplied
+    ]
 
 
 def _state_items(data: EmbeddedData, cards: list[Product], sample: Sequence[Element]) -> list[Item]:

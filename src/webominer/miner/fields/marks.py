@@ -24,7 +24,7 @@ def add_mark_candidates(card: Card, title: Candidate | None, places: Iterable[in
         leaf = objects[at]
         if type(leaf) is not TextObject or len(leaf.text) > _LONGEST or layout.is_money[at]:
             continue
-        if title and at == title.start and title.end == at + 1:
+        if title and at == title.start and 2 * len(leaf.text) > len(title.text):
             continue
         kind, text = captioned(objects, at, leaf.text)
         hints = card.hints(leaf.parent) or card.hints(leaf.parent.parent)

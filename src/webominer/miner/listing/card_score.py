@@ -34,35 +34,54 @@ _WORDS = {
     "post": "words of a post",
     "no_sale": "words of other money",
 }
-_BELIEF_IN_A_KNOWN_CARD = 0.8
 _CAPTIONS = ("before:price", "before:now", "before:cash", "after:cash", "before:with_tax", "after:with_tax")
 _OPEN_TO_ALL = re.compile(r"\([mwfhk]/[mwfhk](?:/[dx])?\)", re.IGNORECASE)
 """How job titles end in much of Europe."""
 _PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|<%.*%>|\[\[.*\]\]")
 _CLASSES = frozenset(("product", "item", "post", "menu", "promotion"))
-_OUTER_CLASSES = frozenset(("product", "post", "menu", "shelf"))
+_OUTER_CLASSES = frozenset(("product", "post", "menu", "shelf", "side"))
+_APART = flag.NAVIGATION | flag.HEADER | flag.FOOT | flag.ASIDE | flag.DIALOG | flag.HIDDEN
 _POOLED = ["an image", "a link", "a price", "a cart button", "price among words", "price in a price class"]
 _POOLED += ["title agrees", "title in a link", "words of a job", "words of a post", "many amounts"]
 _POOLED += ["a picture and a plain price", "price is captioned", "words of other money", "nothing to see or press"]
 
 
 def weigh_cards(cards: Sequence[Card], method: Method) -> None:
-    outer: dict[Separator, Features] = {}
-    for card in cards:
-        parent = card.block.element.parent
-        if parent not in outer:
-            outer[parent] = _surroundings(parent)
-        card.features = {"bias": 1.0} | outer[parent] | _markup(card) | _wording(card) | _fields(card)
-    group = _group(cards)
+    leaders = [card for card in cards if card.leader is card]
+    outer = {parent: _surroundings(parent) for parent in {card.block.element.parent for card in leaders}}
+    for card in leaders:
+        card.features = (
+            {"bias": 1.0} | outer[card.block.element.parent] | _markup(card) | _wording(card) | _fields(card)
+        )
+    group = _group(cards, leaders)
     titles = Counter(card.chosen["title"].slot for card in cards if "title" in card.chosen)
-    for card in cards:
-        card.features |= group
+    for card in leaders:
+        features = card.features = card.features | group
         if "title" in card.chosen:
-            card.features["title in an unusual slot"] = 1 - titles[card.chosen["title"].slot] / max(titles.values())
-            is_unfilled = _PLACEHOLDER.search(card.chosen["title"].text, 0, 200) is not None
-            card.belief = 0.0 if is_unfilled else probability(score(card.features, method.weights["card"]))
+            features["title in an unusual slot"] = 1 - titles[card.chosen["title"].slot] / max(titles.values())
+            is_whole = "an image" in features and "a link" in features and not features["title in an unusual slot"]
+            if is_whole and "price" not in card.chosen and features["title agrees"] > 0.5 and len(cards) > 2:
+                features["an unpriced twin"] = 1.0
             if card.is_known and "price" in card.chosen:
-                card.belief = max(card.belief, _BELIEF_IN_A_KNOWN_CARD)
+                features["a known template"] = 1.0
+    beliefs = {card: probability(score(card.features, method.weights["card"])) for card in leaders}
+    for card in cards:
+        card.features = card.leader.features
+        if "title" in card.chosen and not _PLACEHOLDER.search(card.chosen["title"].text, 0, 200):
+            card.belief = beliefs[card.leader]
+
+
+def main_cards(cards: Sequence[Card]) -> set[Card]:
+    """The page's own list: not a carousel or a menu, and not a side box or a small shelf beside a longer list."""
+    places = {parent: _surroundings(parent) for parent in {card.block.element.parent for card in cards}}
+    lists: dict[tuple[bool, int], list[Card]] = {}
+    for card in cards:
+        element = card.block.element
+        outer = places[element.parent]
+        if not element.flags & _APART and outer.keys().isdisjoint(("outer class:shelf", "outer class:menu")):
+            lists.setdefault(("outer class:side" not in outer, element.path), []).append(card)
+    is_central, most = max(((key[0], len(each)) for key, each in lists.items()), default=(False, 0))
+    return {card for key, each in lists.items() if key[0] == is_central and 2 * len(each) >= most for card in each}
 
 
 def _surroundings(parent: Separator) -> Features:
@@ -71,7 +90,7 @@ def _surroundings(parent: Separator) -> Features:
         if parent.tag in ("body", "html", "main"):
             break
         for hint in hints_of(f"{parent.classes} {parent.element.attr('id') or ''}") & _OUTER_CLASSES:
-            if level < 3 or hint in ("menu", "shelf"):
+            if level < 3 or hint in ("menu", "shelf", "side"):
                 features[f"outer class:{hint}"] = 1.0
         parent = parent.parent
     return features
@@ -161,10 +180,11 @@ def _fields(card: Card) -> Features:
     return features
 
 
-def _group(cards: Sequence[Card]) -> Features:
+def _group(cards: Sequence[Card], leaders: Sequence[Card]) -> Features:
     size = len(cards)
-    every = [card.features for card in cards]
-    features = {f"group:{name}": sum([each[name] for each in every if name in each]) / size for name in _POOLED}
+    features = {
+        f"group:{name}": sum([c.weight * c.features.get(name, 0.0) for c in leaders]) / size for name in _POOLED
+    }
     # Variants share a name, and differ in picture and address.
     titles = {
         (card.chosen["title"].text, card.main_href and "image" in card.chosen and card.chosen["image"].text)

@@ -1,107 +1,152 @@
-"""From a group of blocks to cards: score the candidates, then let the automaton assign the roles."""
+"""From a group of blocks to cards. A few cards are scored in full, and those that are built like them follow."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 
-from webominer.miner.blocks.groups import Block
-from webominer.miner.blocks.layout import Layout
 from webominer.miner.candidates import amounts, texts
-from webominer.miner.candidates.arithmetic import relate_to_price
-from webominer.miner.candidates.card import Candidate, Card, cards_of
+from webominer.miner.candidates.arithmetic import compare_amounts, is_explained, relate_to_price
+from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.candidates.pictures import add_image_candidates
 from webominer.miner.candidates.pooling import pool
+from webominer.miner.candidates.scoring import agree_on_slots, assign_roles, best, score_role
+from webominer.miner.candidates.slots import TitleSlot, amount_path
 from webominer.miner.fields.marks import add_mark_candidates
 from webominer.miner.method import Method
-from webominer.miner.model import score
+from webominer.page.images import image_url
+from webominer.page.objects import TextObject
 
-KINDS = {
-    "title": "text",
-    "image": "image",
-    "price": "amount",
-    "old_price": "amount",
-    "brand": "brand",
-    "number": "number",
-}
-"""The kind of candidate that each role takes."""
-
-_SHORTLIST = 3
-_SAMPLE = 4
-_HOPELESS = 6.0
-_TITLE_SCORE = 8.0
+_PROBE = 4
+_LEADERS = {0: 6, 1: 1}
+"""How many cards of a kind are scored, by their number of amounts. Blocks with none are often no cards at all."""
+_OWN_SHARE = 0.5
 
 
-def read_cards(layout: Layout, blocks: Sequence[Block], method: Method) -> list[Card]:
-    cards = cards_of(layout, blocks)
-    titles = _read_titles(cards, method)
+def read_cards(cards: list[Card], method: Method) -> None:
+    uses = texts.shared_texts(cards)
+    probe = cards[:: max(1, len(cards) // _PROBE)][:_PROBE] if len(cards) > _PROBE + 1 else cards
+    for card in probe:
+        texts.add_text_candidates(card, uses)
+    titles = _score_titles(probe, method)
+    followers = {}
+    if probe is not cards:
+        slots = Counter(map(TitleSlot.of, probe, titles))
+        followers = find_followers(cards, [slot for slot, count in slots.most_common() if slot and count > 1], probe)
+    leaders = [card for card in cards if card not in followers]
+    if len(leaders) > len(probe):
+        for card in leaders:
+            if "text" not in card.candidates:
+                texts.add_text_candidates(card, uses)
+        titles = _score_titles(leaders, method)
+    read_offers(leaders, titles, method)
+    follow(followers, method)
+
+
+def find_followers(cards: Sequence[Card], slots: Sequence[TitleSlot], probe: Sequence[Card]) -> dict[Card, Candidate]:
+    """The cards that have a title in one of the slots and amounts like an earlier card's, each with its title."""
+    leaders: dict[Hashable, list[Card]] = defaultdict(list)
+    followers = {}
+    for card in dict.fromkeys((*probe, *cards)):
+        title = next(filter(None, (slot.find(card) for slot in slots)), None)
+        if title:
+            card.path = amount_path(card)
+            alike = leaders[title.slot, card.path]
+            # Sums can agree by chance, so several cards decide between several amounts.
+            if card in probe or len(alike) < _LEADERS.get(len(card.amounts), 2):
+                alike.append(card)
+            else:
+                card.follows, followers[card] = alike[0], title
+                alike[0].weight += 1
+    return followers
+
+
+def _score_titles(cards: list[Card], method: Method) -> list[Candidate | None]:
+    if method.pools_slots:
+        pool(cards, "text", texts.POOLED)
+    for card in cards:
+        score_role(card, "title", method.weights)
+    if method.pools_slots:
+        members = [(each.slot, each) for card in cards for each in card.candidates["text"]]
+        agree_on_slots(
+            [pair for pair in members if not pair[1].features["slot:repeats in a card"]], "title", _OWN_SHARE
+        )
+    return [best(card, "title") for card in cards]
+
+
+def read_offers(cards: list[Card], titles: Sequence[Candidate | None], method: Method) -> None:
+    """Every role but the title."""
     add_image_candidates(cards, titles)
     for card, title in zip(cards, titles, strict=True):
-        amounts.add_amount_candidates(card, title)
+        card.candidates["amount"] = [amounts.amount_candidate(card, amount, title) for amount in card.amounts]
+        compare_amounts(
+            card.candidates["amount"], _wording(card, title) if len(card.amounts) > 1 else "", card.layout.signs
+        )
         add_mark_candidates(card, title)
     if method.pools_slots:
         pool(cards, "amount", amounts.POOLED)
+    for candidate in (each for card in cards for each in card.candidates["amount"]):
+        if candidate.features.get("slot:presence", 1) < 0.5 and is_explained(candidate):
+            candidate.features["marked, in a rare slot"] = 1.0
+    for role in ("price", "old_price"):
+        for card in cards:
+            if role == "old_price" and (price := best(card, "price")):
+                relate_to_price(card.candidates["amount"], price)
+            score_role(card, role, method.weights)
+        alike = [((c.path, at), each) for c in cards if c.path for at, each in enumerate(c.candidates["amount"])]
+        agree_on_slots(alike, role, 0.0)
     for card in cards:
-        if price := _score(card, "price", method):
-            relate_to_price(card, price)
-        for role in ("old_price", "image", "brand"):
-            _score(card, role, method)
-        _decode(card, method)
-    return cards
+        score_role(card, "image", method.weights)
+        score_role(card, "brand", method.weights)
+        assign_roles(card, method.decoder)
 
 
-def _read_titles(cards: list[Card], method: Method) -> list[Candidate | None]:
-    """A sample of the cards shows which slots hold no title, and the rest need not look there."""
-    singles = dict(zip(cards, texts.text_candidates(cards), strict=True))
-    is_long = method.prunes_slots and len(cards) >= 2 * _SAMPLE
-    sample = cards[:: len(cards) // _SAMPLE][:_SAMPLE] if is_long else []
-    for card in sample:
-        texts.describe_texts(card, singles.pop(card), frozenset())
-    if method.pools_slots:
-        pool(sample, "text", texts.POOLED)
-    seen, hopeful = set(), set()
-    for card in sample:
-        best = _score(card, "title", method)
-        for candidate in card.candidates["text"]:
-            seen.add(candidate.slot)
-            if best and candidate.scores["title"] > best.scores["title"] - _HOPELESS:
-                hopeful.add(candidate.slot)
-    for card in sample:
-        card.candidates["text"] = [candidate for candidate in card.candidates["text"] if candidate.slot in hopeful]
-    for card, candidates in singles.items():
-        texts.describe_texts(card, candidates, seen - hopeful)
-    if method.pools_slots:
-        pool(cards, "text", texts.POOLED)
-    return [_score(card, "title", method) for card in cards]
+def _wording(card: Card, title: Candidate | None) -> str:
+    leaves = zip(card.leaves, card.layout.is_money[card.block.start : card.block.end], strict=True)
+    short = (
+        x.text
+        for x, is_money in leaves
+        if type(x) is TextObject and len(x.text) < 40 and (not is_money or "%" in x.text)
+    )
+    return " | ".join((title.text if title else "", *short))
 
 
-def _score(card: Card, role: str, method: Method) -> Candidate | None:
-    """Score every candidate for the role, and return the best."""
-    weights, best = method.weights[role], None
-    for candidate in card.candidates[KINDS[role]]:
-        candidate.scores[role] = value = score(candidate.features, weights)
-        if best is None or value > best.scores[role]:
-            best = candidate
-    return best
-
-
-def _decode(card: Card, method: Method) -> None:
-    entries: dict[Candidate, dict[str, float]] = {}
-    for role, kind in KINDS.items():
-        if not (ranked := card.candidates[kind]):
+def follow(followers: dict[Card, Candidate], method: Method) -> None:
+    """Give each card the roles that its leader has, in the same slots."""
+    leaders = {card.leader for card in followers}
+    has_marks = any(leader.candidates["brand"] or leader.candidates["number"] for leader in leaders)
+    for card, title in followers.items():
+        leader, layout = card.leader, card.layout
+        twins = {
+            own: Candidate(a.start, a.end, layout.around(a.start, a.end - 1), own.slot, str(a.value), own.features, a)
+            for own, a in zip(leader.candidates["amount"], card.amounts, strict=True)
+        }
+        card.candidates = {"text": [title], "amount": list(twins.values()), "image": [], "brand": [], "number": []}
+        if "title" not in leader.chosen:
             continue
-        if len(ranked) > 1:
-            ranked = sorted(ranked, key=lambda candidate: -candidate.scores[role])[:_SHORTLIST]
-        # Titles are scored against each other alone, so their scores have no zero of their own.
-        lift = _TITLE_SCORE - ranked[0].scores[role] if role == "title" else 0.0
-        for candidate in ranked:
-            if (value := candidate.scores[role] + lift) > -1 and value >= ranked[0].scores[role] + lift - 2:
-                entries.setdefault(candidate, {})[role] = value
-    if method.decoder is None:
-        for candidate, scores in entries.items():
-            for role, value in scores.items():
-                if value > 0 and value > entries.get(card.chosen.get(role), {}).get(role, 0.0):  # type: ignore[arg-type]
-                    card.chosen[role] = candidate
-        return
-    ordered = sorted(entries, key=lambda candidate: (candidate.start, "title" not in entries[candidate]))
-    path = method.decoder.decode([(index, entries[candidate]) for index, candidate in enumerate(ordered)])
-    if path is not None:
-        card.chosen = {role: ordered[index] for role, index in zip(path.roles, path.indexes, strict=True)}
-        card.row = path.row.name
+        title.features, title.slot = leader.chosen["title"].features, leader.chosen["title"].slot
+        chosen = {role: twins[each] for role, each in leader.chosen.items() if each in twins} | {"title": title}
+        if image := _image_like(card, title, method):
+            chosen["image"] = image
+        if has_marks:
+            add_mark_candidates(card, title)
+            score_role(card, "brand", method.weights)
+            chosen |= {
+                role: each for role in ("brand", "number") if (each := best(card, role)) and each.scores[role] > 0
+            }
+        settle_roles(card, chosen, leader.row, method)
+
+
+def settle_roles(card: Card, chosen: dict[str, Candidate], row: str, method: Method) -> None:
+    """In page order, and only those that the automaton has."""
+    ordered = sorted(chosen.items(), key=lambda pair: pair[1].start)
+    card.chosen, card.row = {role: each for role, each in ordered if role in method.roles}, row
+
+
+def _image_like(card: Card, title: Candidate, method: Method) -> Candidate | None:
+    if (model := card.leader.chosen.get("image")) and len(card.images) == len(card.leader.images):
+        at, image = next(own for own, its in zip(card.images, card.leader.images, strict=True) if its[0] == model.start)
+        if image.parent.classes == model.element.classes and (address := image_url(image, card.layout.content)):
+            return Candidate(at, at + 1, image.parent, model.slot, address, model.features)
+    add_image_candidates([card], [title])
+    score_role(card, "image", method.weights)
+    found = best(card, "image")
+    return found if found and found.scores["image"] > -0.5 else None

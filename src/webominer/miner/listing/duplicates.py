@@ -1,7 +1,7 @@
 """One product shown twice: for two screen widths, or on a shelf as well as in the list."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Sequence, Set
 
 from webominer.miner.candidates.card import Card
 from webominer.miner.filling import fill_missing
@@ -11,14 +11,19 @@ from webominer.tuples import Product
 _FROM_A_COPY = ("image", "brand", "sku", "rating", "review_count")
 
 
-def without_repeats(cards: Sequence[Card], products: Sequence[Product]) -> list[int]:
-    """The positions to keep. The copy that is shown, and in the largest group, stands for the others."""
+def without_repeats(cards: Sequence[Card], products: Sequence[Product], main: Set[Card]) -> list[int]:
+    """The positions to keep. Of several copies, that is the one that is shown, in the main list or the largest."""
     templates = [card.block.element.path for card in cards]
     sizes = Counter(templates)
 
-    def rank(at: int) -> tuple[bool, bool, int]:
+    def rank(at: int) -> tuple[bool, bool, bool, int]:
         element = cards[at].block.element
-        return products[at].price is None, bool(element.flags & flag.HIDDEN), -sizes[element.path]
+        return (
+            products[at].price is None,
+            bool(element.flags & flag.HIDDEN),
+            cards[at] not in main,
+            -sizes[element.path],
+        )
 
     holders: dict[Hashable, int] = {}
     kept = []

@@ -12,7 +12,7 @@ _PLAIN_SHARE = 0.8
 
 def beyond_doubt(cards: Sequence[Card]) -> list[Card]:
     """Those that are plainly one whole product each, if nearly all of the group are."""
-    plain = [card for card in cards if card.belief > _PLAIN_BELIEF and "an image" in card.features and _is_single(card)]
+    plain = [card for card in cards if card.belief > _PLAIN_BELIEF and "image" in card.chosen and _is_single(card)]
     is_usual = len(plain) >= _PLAIN_SHARE * sum(bool(card.chosen) for card in cards)
     return plain if is_usual and len({card.main_href for card in plain}) > 3 else []
 

@@ -1,14 +1,11 @@
-"""Selected cards as product tuples, each once."""
+"""A card's roles as a product tuple."""
 
 import re
-from collections.abc import Sequence
+from decimal import Decimal
 
 from webominer.miner.candidates.card import Card, leads_somewhere
 from webominer.miner.candidates.labels import unit_of
-from webominer.miner.confidence import confidence_features, confidence_of
-from webominer.miner.fields.cards import add_card_fields
 from webominer.miner.listing.titles import whole_title
-from webominer.miner.method import Method
 from webominer.tuples import Product
 
 _PER_UNIT = ("a unit follows", "a piece follows")
@@ -16,32 +13,24 @@ _LINK_ATTRIBUTES = ("data-href", "data-url", "data-link", "data-product-url", "h
 _SCRIPTED_LINK = re.compile(r"location(?:\.href)? ?= ?['\"]([^'\"]+)")
 
 
-def products_of(cards: Sequence[Card], method: Method) -> list[Product]:
-    products = list(map(_product, cards))
-    for product, doubts in zip(products, confidence_features(cards), strict=True):
-        product.confidence = confidence_of(doubts, method.weights["confidence"])
-    add_card_fields(products, cards)
-    return products
-
-
-def _product(card: Card) -> Product:
-    chosen = card.chosen
-    product = Product(title=whole_title(card, chosen["title"]), url=_url(card))
-    _add_prices(product, card)
-    product.image = chosen["image"].text if "image" in chosen else None
+def product_of(card: Card) -> Product:
+    product = Product(title=whole_title(card, card.chosen["title"]), url=_url(card))
+    product.image = card.chosen["image"].text if "image" in card.chosen else None
+    add_prices(product, card)
     return product
 
 
-def _add_prices(product: Product, card: Card) -> None:
+def add_prices(product: Product, card: Card) -> None:
     price, old = card.chosen.get("price"), card.chosen.get("old_price")
-    if price is None or price.amount is None:
+    if price is None:
         return
-    product.price = price.amount.value
+    product.price = Decimal(price.text)
     product.price_is_from = "low end" in price.features or 1 in map(price.features.get, ("before:from", "after:from"))
-    if old and old.amount and old.amount.value > product.price:
-        product.old_price = old.amount.value
+    if old and Decimal(old.text) > product.price:
+        product.old_price = Decimal(old.text)
     for candidate in card.candidates["amount"]:
-        if candidate.amount and candidate.features.keys() & _PER_UNIT and "struck" not in candidate.features:
+        said = candidate.features.keys()
+        if candidate.amount and said & _PER_UNIT and said.isdisjoint(("struck", "apart from the price")):
             unit = unit_of(card, candidate.amount)
             if candidate is not old and (candidate is not price or unit != "piece"):
                 product.unit_price, product.unit = candidate.amount.value, unit

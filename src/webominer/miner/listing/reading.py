@@ -8,67 +8,53 @@ from webominer.miner.blocks.groups import Block, element_groups, priced_children
 from webominer.miner.blocks.layout import Layout
 from webominer.miner.blocks.lone_cards import leads_to_its_own_page, likely_blocks, odd_siblings, priced_blocks
 from webominer.miner.blocks.runs import run_groups
-from webominer.miner.blocks.tables import gather_columns
-from webominer.miner.candidates.card import Card
-from webominer.miner.listing.card_score import weigh_cards
+from webominer.miner.candidates.card import Card, cards_of
+from webominer.miner.listing.card_score import main_cards, weigh_cards
 from webominer.miner.listing.decoding import read_cards
-from webominer.miner.listing.duplicates import without_repeats
 from webominer.miner.listing.early_exit import beyond_doubt, is_settled
-from webominer.miner.listing.products import products_of
+from webominer.miner.listing.known_cards import read_known
 from webominer.miner.listing.selection import select_cards
 from webominer.miner.method import Method
-from webominer.miner.wrapper import Wrapper
-from webominer.page.amounts import find_amounts
-from webominer.page.content import content_of
-from webominer.page.dom import Document
-from webominer.page.walk import walk
-from webominer.tuples import Product
+from webominer.miner.wrapper import Template, Wrapper
 
-_START = attrgetter("block.start")
 _PROBE = 3
+_LONG = 12
 _HOPELESS_BELIEF = 0.04
 
 
 @dataclass(slots=True)
 class Listing:
     cards: list[Card]
-    products: list[Product]
-    """One for each card."""
-
-
-def read_layout(document: Document, url: str | None) -> Layout:
-    content = content_of(document, url)
-    layout = Layout(content, find_amounts(content))
-    if gather_columns(layout):
-        content.objects, content.separators, content.notable = walk(content.document)
-        return Layout(content, find_amounts(content))
-    return layout
+    groups: list[list[Card]]
+    """Every group that was read, whether or not it was selected."""
 
 
 def read_listing(layout: Layout, method: Method, wrapper: Wrapper) -> Listing:
     read: list[list[Card]] = []
     settled: list[Card] = []
+    priced = priced_children(layout)
     # The likeliest groups go first: those of a known template, then the largest, then the outermost.
-    groups = [(wrapper.fits(layout, blocks), blocks) for blocks in find_groups(layout)]
-    for is_known, blocks in sorted(groups, key=lambda group: (not group[0], -len(group[1]), group[1][0].start)):
-        if not is_settled(blocks, settled) and (is_known or _is_worth_reading(layout, blocks, method)):
-            read.append(_read(layout, blocks, method, is_known))
-            settled = sorted(settled + beyond_doubt(read[-1]), key=_START)
-    cards = select_cards(read, method.minimum)
-    if wrapper.templates:
-        alone = [each for each in priced_blocks(layout, cards) if wrapper.fits(layout, [each])]
-        lone = select_cards([_read(layout, [block], method, is_known=True) for block in alone], method.minimum)
-        cards = sorted(cards + lone, key=_START)
-    heroes = [_read(layout, [block], method) for block in odd_siblings(layout, cards)]
-    cards = sorted(cards + select_cards(heroes, method.minimum), key=_START)
-    if not cards:
-        likely = [_read(layout, [block], method) for block in likely_blocks(layout)]
-        cards = select_cards([group for group in likely if leads_to_its_own_page(group[0])], method.minimum)
-    wrapper.recognise(layout, cards)
-    return listing_of(cards, method)
+    groups = [(wrapper.fit(layout, each), each) for each in element_groups(layout, priced) + run_groups(layout, priced)]
+    for template, blocks in sorted(groups, key=lambda group: (not group[0], -len(group[1]), group[1][0].start)):
+        if not is_settled(blocks, settled) and (template or _is_worth_reading(layout, blocks, method)):
+            read.append(_read(layout, blocks, method, template))
+            settled = sorted(settled + beyond_doubt(read[-1]), key=attrgetter("block.start"))
+    cards = select_cards(read, method)
+    alone = [(wrapper.fit(layout, [each]), each) for each in priced_blocks(layout, cards)] if wrapper.templates else []
+    lone = [_read(layout, [block], method, template) for template, block in alone if template]
+    odd = odd_siblings(layout, cards)
+    lone += [_read(layout, [block], method) for block in odd]
+    if len(main_cards(cards)) < _LONG:
+        likely = (
+            _read(layout, [block], method)
+            for block in likely_blocks(layout, cards)
+            if all(block.element is not each.element for each in odd)
+        )
+        lone += [group for group in likely if leads_to_its_own_page(group[0])]
+    return Listing(select_cards(lone, method, cards) if lone else cards, read + lone)
 
 
-def read_selected(layout: Layout, method: Method, wrapper: Wrapper, selector: str) -> Listing:
+def read_selected(layout: Layout, method: Method, selector: str) -> Listing:
     """The cards that a user's selector names."""
     matched, blocks = set(layout.content.document.select(selector)), list[Block]()
     for each in layout.content.separators:
@@ -77,36 +63,27 @@ def read_selected(layout: Layout, method: Method, wrapper: Wrapper, selector: st
     cards = [card for card in _read(layout, blocks, method) if "title" in card.chosen] if blocks else []
     for card in cards:
         card.belief = 1.0
-    wrapper.recognise(layout, cards)
-    return listing_of(cards, method)
+    return Listing(cards, [cards])
 
 
-def find_groups(layout: Layout) -> list[list[Block]]:
-    priced = priced_children(layout)
-    return element_groups(layout, priced) + run_groups(layout, priced)
-
-
-def read_groups(layout: Layout, method: Method) -> list[list[Card]]:
-    return [_read(layout, blocks, method) for blocks in find_groups(layout)]
-
-
-def listing_of(cards: list[Card], method: Method) -> Listing:
-    products = products_of(cards, method)
-    kept = without_repeats(cards, products)
-    return Listing([cards[at] for at in kept], [products[at] for at in kept])
-
-
-def _read(layout: Layout, blocks: Sequence[Block], method: Method, is_known: bool = False) -> list[Card]:
-    cards = read_cards(layout, blocks, method)
-    for card in cards:
-        card.is_known = is_known
-    weigh_cards(cards, method)
+def _read(layout: Layout, blocks: Sequence[Block], method: Method, template: Template | None = None) -> list[Card]:
+    cards = cards_of(layout, blocks)
+    known = read_known(cards, template, method) if template else []
+    if surprises := [card for card in cards if not card.is_known]:
+        # A few of the known cards are read again beside the others, since slots are judged over a group.
+        group = surprises + cards_of(layout, [card.block for card in known[:_PROBE]])
+        for card in group:
+            card.is_known = template is not None
+        read_cards(group, method)
+        weigh_cards(group, method)
     return cards
 
 
 def _is_worth_reading(layout: Layout, blocks: Sequence[Block], method: Method) -> bool:
     """A long group that shows no pictures is mostly filters or prose, which a few of its blocks show at once."""
     priced = [block for block in blocks if layout.amount_count(block.start, block.end)]
+    if 6 * len(priced) < len(blocks):
+        return False
     if len(priced) < 3 * _PROBE or any(layout.image_count(block.start, block.end) for block in priced):
         return True
     probe = _read(layout, priced[len(priced) // (2 * _PROBE) :: len(priced) // _PROBE], method)

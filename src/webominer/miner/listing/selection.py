@@ -1,47 +1,77 @@
 """Which of the overlapping groups are the page's products."""
 
+import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from statistics import fmean
 
 from webominer.miner.candidates.card import Card
+from webominer.miner.method import Method
+from webominer.miner.model import Features, probability, score
 
-_GROUP_BELIEF = 0.5
-_BELIEF_WITH_BUTTONS = 0.35
 _CARD_BELIEF = 0.25
 _SURE = 0.8
-_UNPRICED_YIELD = 0.2
 _LEAST_GALLERY = 6
+_SHORT = 3
 
 
-def select_cards(groups: Sequence[Sequence[Card]], minimum: int) -> list[Card]:
-    """Cards that do not overlap, in page order. The group that explains the most products goes first."""
-    accepted = [cards for cards in groups if _is_accepted(cards, minimum)]
-    accepted.sort(key=_worth, reverse=True)
-    if any(_is_a_gallery(cards) for cards in accepted):
-        # Beside products with pictures, a list without any is a part of their cards, a menu or a table of fees.
-        sure = [cards for cards in accepted if not _is_plain(cards) or fmean(card.belief for card in cards) >= _SURE]
-        accepted = sorted(sure, key=_is_plain)
+def select_cards(groups: Sequence[Sequence[Card]], method: Method, beside: Sequence[Card] = ()) -> list[Card]:
+    """Cards that overlap neither each other nor those `beside`. The group that explains the most goes first."""
+    has_gallery = any(_is_a_gallery(cards) for cards in (*groups, beside))
+    accepted = []
+    for cards in groups:
+        if features := _group_features(cards, method.minimum, has_gallery):
+            belief = probability(score(features, method.weights["group"]))
+            for card in cards:
+                card.group = features
+            if belief > 0.5:
+                accepted.append(cards)
+    # Beside products with pictures, a list without any is mostly a part of their cards.
+    accepted.sort(key=lambda cards: ("no pictures, beside a gallery" in cards[0].group, -_worth(cards)))
     holders = _holders(accepted)
-    chosen: list[Card] = []
+    chosen = list(beside)
     taken = bytearray(len(accepted[0][0].layout.objects) if accepted else 0)
+    for card in beside if accepted else ():
+        taken[card.block.start : card.block.end] = b"\1" * (card.block.end - card.block.start)
     for cards in accepted:
-        free = [card for card in cards if card not in holders and not any(taken[card.block.start : card.block.end])]
-        if 2 * len(free) <= len(cards):
-            free = [card for card in free if card.belief >= _SURE]
+        free = [card for card in cards if card not in holders and taken.find(1, card.block.start, card.block.end) < 0]
         for card in free:
-            if card.belief >= _CARD_BELIEF or _is_unpriced_twin(card):
+            if card.belief >= (_CARD_BELIEF if 2 * len(free) > len(cards) else _SURE):
                 taken[card.block.start : card.block.end] = b"\1" * (card.block.end - card.block.start)
                 chosen.append(card)
     return sorted(chosen, key=lambda card: card.block.start)
 
 
+def _group_features(cards: Sequence[Card], minimum: int, has_gallery: bool) -> Features:
+    """Empty for a group that cannot be a list: one with no prices, or too short with nothing to support it."""
+    priced = [card for card in cards if "price" in card.chosen and "title" in card.chosen]
+    is_known = any(card.is_known for card in priced)
+    is_supported = all(map(_is_supported, priced))
+    is_short = len(cards) < minimum and not is_supported and not is_known
+    if not priced or (is_short and (minimum > _SHORT or not _is_in_a_shop(priced[0]))):
+        return {}
+    belief = min(max(fmean(card.belief for card in priced), 0.01), 0.99)
+    for_sale = {card.chosen["title"].text for card in priced if "a cart button" in card.features}
+    is_in_titles = all(card.chosen["price"].start == card.chosen["title"].start for card in priced)
+    facts = {
+        "bias": True,
+        "a known template": is_known,
+        "each can be bought": len(for_sale) == len(priced) > 2,
+        "few have a price": 6 * len(priced) < len(cards) or (2 * len(priced) <= len(cards) and is_in_titles),
+        "no pictures, beside a gallery": has_gallery and not any(card.images for card in cards),
+        "short": len(cards) < _SHORT,
+        "a few, beside a gallery": _SHORT <= len(cards) < _LEAST_GALLERY and has_gallery,
+        "short, beside a gallery": len(cards) < _SHORT and has_gallery,
+        "short, with no cart button or product class": is_short,
+    }
+    return {"its cards' odds": math.log(belief / (1 - belief))} | {name: 1.0 for name, holds in facts.items() if holds}
+
+
 def _holders(groups: Sequence[Sequence[Card]]) -> set[Card]:
     """Blocks that are a row or a shelf: they hold several whole cards, each with its own link or name."""
     every = [card for cards in groups for card in cards] if len(groups) > 1 else []
-    whole = [card for card in every if card.belief >= _GROUP_BELIEF and "price" in card.chosen]
-    whole.sort(key=lambda card: card.block.start)
+    whole = sorted((c for c in every if c.belief >= 0.5 and "price" in c.chosen), key=lambda card: card.block.start)
     starts = [card.block.start for card in whole]
     holders = set()
     for outer in every:
@@ -60,43 +90,19 @@ def _holders(groups: Sequence[Sequence[Card]]) -> set[Card]:
     return holders
 
 
-def _is_accepted(cards: Sequence[Card], minimum: int) -> bool:
-    priced = [card for card in cards if "price" in card.chosen and "title" in card.chosen]
-    if any(card.is_known for card in priced):
-        return True
-    if not priced or 6 * len(priced) < len(cards):
-        return False
-    least = _BELIEF_WITH_BUTTONS if _each_can_be_bought(priced) else _GROUP_BELIEF
-    if fmean(card.belief for card in priced) < least:
-        return False
-    return len(cards) >= minimum or all(_is_borne_out(card) for card in priced)
-
-
-def _each_can_be_bought(cards: Sequence[Card]) -> bool:
-    """Differently named things, each with a cart button of its own, need little else to show for them."""
-    names = {card.chosen["title"].text for card in cards if "a cart button" in card.features}
-    return len(names) == len(cards) > 2
-
-
-def _is_plain(cards: Sequence[Card]) -> bool:
-    return not any(card.images or card.is_known for card in cards)
-
-
 def _is_a_gallery(cards: Sequence[Card]) -> bool:
-    return sum(card.belief >= _SURE and "an image" in card.features for card in cards) >= _LEAST_GALLERY
+    return sum(card.belief >= _SURE and "image" in card.chosen for card in cards) >= _LEAST_GALLERY
 
 
-def _is_unpriced_twin(card: Card) -> bool:
-    """A card that lacks nothing of its group's but the price."""
-    features = card.features
-    is_whole = "an image" in features and "a link" in features and features.get("title in an unusual slot") == 0
-    return is_whole and card.belief > 0 and not card.candidates["amount"] and features["title agrees"] > 0.5
-
-
-def _is_borne_out(card: Card) -> bool:
+def _is_supported(card: Card) -> bool:
     features = card.features
     is_named_a_product = "class:product" in features or "outer class:product" in features
     return "a cart button" in features or (is_named_a_product and "an image" in features)
+
+
+def _is_in_a_shop(card: Card) -> bool:
+    signs = ("price in a price class", "price is captioned", "shop words", "an old price", "class:product")
+    return any(map(card.features.get, signs)) or card.layout.has_cart
 
 
 def _worth(cards: Sequence[Card]) -> float:
@@ -104,12 +110,8 @@ def _worth(cards: Sequence[Card]) -> float:
     slots = Counter(card.chosen["title"].slot for card in cards if "title" in card.chosen)
     usual = max(slots, key=slots.__getitem__)
     cards = [card for card in cards if "title" in card.chosen and card.chosen["title"].slot == usual]
-    return sum({_identity(card): _yield_of(card) for card in cards}.values())
-
-
-def _yield_of(card: Card) -> float:
-    expected = card.belief**3 * (1 + 0.05 * len(card.chosen)) - 0.3
-    return max(expected, _UNPRICED_YIELD) if _is_unpriced_twin(card) else expected
+    yields = {_identity(card): card.belief**3 * (1 + 0.05 * len(card.chosen)) - 0.3 for card in cards}
+    return sum(yields.values()) + 0.4 * sum("an unpriced twin" in card.features for card in cards)
 
 
 def _identity(card: Card) -> Hashable:

@@ -17,7 +17,7 @@ def whole_title(card: Card, title: Candidate) -> str:
         whole = [other for other in _other_names(card, title) if other.casefold().startswith(beginning[:-1])]
         whole = [other for other in whole if len(other) > len(beginning) and not _ELLIPSIS.search(other[-6:])]
         text = whole[0] if whole else text
-    if "a code" in title.features and (name := _name_after_code(card, title)):
+    if " " not in text and not text.isalpha() and (name := _name_after_code(card, title)):
         text = f"{text} {name}"
     return _INVISIBLE.sub("", text).strip()
 
@@ -35,7 +35,13 @@ def _name_after_code(card: Card, title: Candidate) -> str | None:
 def _without_price(card: Card, title: Candidate) -> str:
     """A name and its price may be one text."""
     price = card.chosen.get("price")
-    if price and price.amount and title.start == price.start and "an attribute" not in title.features:
+    if (
+        price
+        and price.amount
+        and len(card.amounts) == 1
+        and title.start == price.start
+        and "an attribute" not in title.features
+    ):
         name = max(price.amount.before, price.amount.after, key=len).strip(" -–—:|,@")
         return name or title.text
     return title.text

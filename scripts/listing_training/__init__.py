@@ -1,1 +1,0 @@
-"""Fitting and judging the weights that read list pages."""
