@@ -37,6 +37,17 @@ gate-cases: .venv/.development
 		list.old_price=1 list.unit_price=1 list.price_is_from=1 detail.price=1 detail.sku=1 detail.title=1 \
 		detail.availability=1
 
+gate-files: .venv/.development
+	$(SCORE)/score_files.py
+
+# A quick part of the invented shops.
+gate-history: .venv/.development
+	for shop in control vat-switch card-price-for-members category-renamed; do \
+		$(SCORE)/score_history.py --only $$shop || exit 1; done
+
+gate-platforms: .venv/.development
+	$(SCORE)/score_platforms.py --only opencart --most 1
+
 gate-matching: .venv/.development
 	$(SCORE)/score_matching.py abt-buy=0.93 amazon-google=0.76 walmart-amazon=0.86
 	$(SCORE)/score_shops.py --need f1=0.8 precision=0.9
