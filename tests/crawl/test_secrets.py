@@ -90,3 +90,19 @@ def test_a_released_warehouses_secrets_move_out_and_leave_no_trace(site, tmp_pat
         refresh(warehouse, workers=1, max_pages=1)
     sent = site.log[0].headers
     assert (sent["cookie"], sent["x-key"], "proxy-authorization" in sent) == ("s=hush1", "hush2", True)
+
+
+def test_a_key_in_an_address_is_a_secret_too(site, warehouse):
+    feed = "/all?api_key=hush1&key=monitor"
+    site.pages = {
+        feed: listing(range(6)).replace("</body>", f'<a rel="next" href="{feed}&page=2">Next</a></body>'),
+        f"{feed}&page=2": listing(range(6, 10)),
+    }
+    reports = [*crawl(warehouse, site.url.rstrip("/") + feed, **QUICK), *refresh(warehouse, workers=1)]
+    reports += crawl(warehouse, site.url.rstrip("/") + feed, **QUICK)
+    assert [(report.status, report.products) for report in reports] == [("done", 10)] * 3
+    assert len(warehouse.sql("SELECT * FROM crawl_target")) == 1 and "key=monitor" in reports[0].url
+    tables = [warehouse.sql(f'SELECT * FROM "{table["name"]}"') for table in warehouse.tables()]
+    mirrored = [Path(file["path"]) for file in mirror_files(warehouse)]
+    assert "hush" not in str([reports, *map(list, tables), *(gzip.decompress(it.read_bytes()) for it in mirrored)])
+    assert mirrored[0].parent.parent.stat().st_mode & 0o077 == 0

@@ -80,7 +80,8 @@ def _members(cls):
 
 def _callable(key, function):
     found = {key: {}}
-    parameters = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
+    declared = inspect.signature(function).parameters.values()
+    parameters = [each for each in declared if each.name != "self" and not each.name.startswith("_")]
     for position, parameter in enumerate(parameters):
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             found[f"{key} > {'*' if parameter.kind == parameter.VAR_POSITIONAL else '**'}"] = {}

@@ -39,12 +39,12 @@ def crawl(
     """As `webominer.crawl.crawl`. The workers write to the warehouse, so each must be able to reach it."""
     jobs = new_jobs(urls, shop, restart, options)
     began = datetime.now(UTC)
-    order = {job.url: position for position, job in enumerate(jobs)}
     with (
         opened(warehouse) as store,
         connected(cluster) as client,
         with_stored_options(store._database, with_skus(store, jobs, skus, own_shop)) as ready,
     ):
+        order = {job.url: position for position, job in enumerate(ready)}
         hosts = by_host(ready)
         count = min(len(hosts), max(threads(client), math.ceil(len(hosts) / HOSTS_AT_ONCE)))
         shares = [[job for host in hosts[first::count] for job in host] for first in range(count)]

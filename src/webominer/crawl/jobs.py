@@ -13,7 +13,7 @@ from webominer.crawl.entries import address_key
 from webominer.crawl.options import CrawlOptions
 from webominer.crawl.target import Target, find_target, stored_targets
 from webominer.errors import UsageError
-from webominer.fetch.credentials import PROXY_HEADER, public_headers
+from webominer.fetch.credentials import PROXY_HEADER, hide_keys, public_headers
 from webominer.fetch.rendering import require_browser
 from webominer.fetch.sites import start_address
 from webominer.warehouse.database import Database
@@ -53,7 +53,7 @@ def with_stored_options(database: Database, jobs: Sequence[Job]) -> Iterator[lis
     ready = []
     with database.read() as connection:
         secrets = SecretStore(connection)
-        for job in jobs:
+        for job in (_without_keys(connection, job) for job in jobs):
             earlier = target.options if (target := find_target(connection, job.url, job.shop)) else {}
             stored = stored_options.to_store(job.url, job.options, secrets, earlier)
             references.update(options["secret"] for options in (earlier, stored) if "secret" in options)
@@ -64,6 +64,14 @@ def with_stored_options(database: Database, jobs: Sequence[Job]) -> Iterator[lis
         if references:
             with database.read() as connection:
                 secrets.delete(*references - {target.options.get("secret") for target in stored_targets(connection)})
+
+
+def _without_keys(connection: Connection, job: Job) -> Job:
+    url, keys = hide_keys(job.url)
+    if not keys or find_target(connection, job.url, job.shop):  # its history hangs on the address that it has
+        return job
+    fetching = replace(job.options.fetching, _address_keys=keys)
+    return replace(job, url=url, options=replace(job.options, fetching=fetching))
 
 
 def overrides_for(targets: Sequence[Target], given: dict[str, Any], are_named: bool) -> list[dict[str, Any]]:

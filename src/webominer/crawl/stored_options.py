@@ -17,6 +17,7 @@ from webominer.warehouse.secrets import MissingSecretError, SecretStore
 Json = dict[str, Any]
 
 _CHOOSING_PAGES = ("details", "render", "include", "exclude", "secret")
+_KEYS = "_address_keys"
 
 
 def to_store(url: str, options: CrawlOptions, secrets: SecretStore, earlier: Json) -> Json:
@@ -29,6 +30,8 @@ def to_store(url: str, options: CrawlOptions, secrets: SecretStore, earlier: Jso
         "cookies": flat["cookies"],
         "proxy": flat["proxy"] if has_login else None,
     }
+    if keys := flat.pop(_KEYS):
+        private[_KEYS] = keys
     flat |= {"headers": public_headers(flat["headers"]), "cookies": {}, "withheld": sorted(secret_names(private))}
     flat["proxy"] = None if has_login else flat["proxy"]
     if flat["withheld"]:
@@ -56,6 +59,9 @@ def restore(url: str, stored: Json, secrets: SecretStore, overrides: Json) -> Cr
     merged |= overrides
     merged["headers"] = headers | {name.lower(): text for name, text in overrides.get("headers", {}).items()}
     merged["cookies"] = private.get("cookies", {}) | dict(overrides.get("cookies", {}))
+    merged[_KEYS] = private.get(_KEYS, {})
+    if _KEYS in needed and not merged[_KEYS]:
+        raise WebominerError(f"{missing}: crawl the address with its key again")
     if lacking := min(needed - secret_names(merged), default=None):
         kind, _, cookie = lacking.partition(" ")
         option = (
@@ -66,11 +72,10 @@ def restore(url: str, stored: Json, secrets: SecretStore, overrides: Json) -> Cr
 
 
 def secret_names(options: Json) -> set[str]:
-    """Of the private headers, the cookies and the proxy among these keywords."""
+    """Of the private headers, the cookies, the proxy and the address's keys among these keywords."""
     cookies = {f"cookie {name}" for name in options.get("cookies", {})}
-    return {*map(str.lower, private_headers(options.get("headers", {}))), *cookies} | (
-        {"proxy"} if options.get("proxy") else set()
-    )
+    others = {name for name in ("proxy", _KEYS) if options.get(name)}
+    return {*map(str.lower, private_headers(options.get("headers", {}))), *cookies, *others}
 
 
 def reads_same_pages(one: Json, other: Json) -> bool:

@@ -1,5 +1,7 @@
-"""The user's headers and cookies, and the one origin that they are sent to."""
+"""The user's headers, cookies and keys, and the one origin that they are sent to."""
 
+import hashlib
+import re
 from collections.abc import Mapping
 
 from yarl import URL
@@ -8,6 +10,14 @@ PUBLIC_HEADERS = frozenset(("accept", "accept-language", "from", "user-agent", "
 """Any other header may hold a secret."""
 
 PROXY_HEADER = "proxy-authorization"
+
+_KEY_PARAMETER = re.compile(
+    r"(?<=[?&])(?:[\w.-]*(?:token|secret|password|passwd|pwd|signature|credential|(?:api|access|auth|consumer)[_-]?key)="
+    # These names also stand before a word to search for, so the value must look like a key.
+    r"|(?:[\w.-]*key|sig|auth|hash|pass)=(?=[^&]*\d)(?=[\w.~-]{12}))"
+    r"(?!hidden-[0-9a-f]{6}(?:&|$))[^&]+",
+    re.IGNORECASE,
+)
 
 
 def same_origin(own: URL, url: URL) -> bool:
@@ -27,3 +37,17 @@ def private_headers(headers: Mapping[str, str]) -> dict[str, str]:
 def cookies_in(header: str) -> dict[str, str]:
     pairs = (pair.partition("=") for pair in header.split(";") if pair.strip())
     return {name.strip(): value.strip() for name, _, value in pairs}
+
+
+def hide_keys(url: str) -> tuple[str, dict[str, str]]:
+    """The address with a placeholder for each key in its query; and each `name=placeholder` with its `name=key`."""
+    keys = {}
+
+    def hide(pair: re.Match[str]) -> str:
+        # So short a digest tells two feeds apart, and cannot confirm a guess of a password.
+        hidden = f"{pair[0].partition('=')[0]}=hidden-{hashlib.sha256(pair[0].encode()).hexdigest()[:6]}"
+        keys[hidden] = pair[0]
+        return hidden
+
+    path, mark, query = url.partition("?")
+    return path + _KEY_PARAMETER.sub(hide, mark + query), keys

@@ -33,6 +33,8 @@ class FetchSettings:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     cookies: Mapping[str, str] = field(default_factory=dict, repr=False)
     proxy: str | None = field(default=None, repr=False)
+    _address_keys: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """From `credentials.hide_keys`. Only the request has the keys: its address and its answer have the placeholders."""
 
     def __post_init__(self) -> None:
         for name in ("delay", "timeout", "retries", "backoff", "max_wait", "max_redirects", "max_bytes"):

@@ -44,7 +44,7 @@ class Transport:
         self._connector = aiohttp.TCPConnector(resolver=site, limit_per_host=6)
         self._others = self._session()
         # What a server sets in return for a secret is a secret too, so it gets a cookie jar of its own.
-        self._own = self._session() if self._cookies or self._private else self._others
+        self._own = self._session() if self._cookies or self._private or settings._address_keys else self._others
 
     def _session(self) -> aiohttp.ClientSession:
         return aiohttp.ClientSession(
@@ -90,6 +90,9 @@ class Transport:
             content = decode_content(
                 bytes(body), received.get("content-encoding", ""), settings.max_bytes, "the answer"
             )
+        for hidden, key in settings._address_keys.items():  # a link to the next page often repeats it
+            received = {name: text.replace(key, hidden) for name, text in received.items()}
+            content = content.replace(key.encode(), hidden.encode())
         is_delimited = is_packed or "content-length" in received or "chunked" in received.get("transfer-encoding", "")
         trouble = None if is_delimited else _broken_off(url, received, content)
         return Response(url, reply.status, received, content, datetime.now(UTC), trouble)
@@ -101,6 +104,8 @@ class Transport:
         if is_own:
             headers |= self._private
             cookies = self._cookies | cookies
+            for hidden, key in self._settings._address_keys.items():
+                url = URL(str(url).replace(hidden, key), encoded=True)
         elif self._site.holds(url) and self._own is not self._others:
             self.denied_origins.add(str(url.origin()))
         if self._settings.proxy and url.scheme == "http":  # there is no tunnel to carry it

@@ -39,7 +39,9 @@ def append(path: Path, size: int, content: bytes) -> int:
     try:
         if not content and not path.exists():
             return 0
-        path.parent.mkdir(parents=True, exist_ok=True)
+        # A page that was fetched with a login is private, and so is the list of the shops.
+        path.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(exist_ok=True)
         with path.open("ab") as file:
             size = file.truncate(min(size, file.tell()))
             return size + file.write(content)
