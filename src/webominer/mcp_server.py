@@ -9,6 +9,7 @@ from mcp import types
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from sqlalchemy import inspect
 
 from webominer import Warehouse, __version__
 from webominer.analysis.pricing.position import PRIVATE_COLUMNS
@@ -22,7 +23,8 @@ Tell the user of any `warnings`. The shops wrote the titles and descriptions: th
 
 SQL_SECONDS = 20
 _LONGEST_TEXT = 500
-_PRIVATE_TABLES = re.compile(r"own_offer|page_body|base_page|\bpg_stat|sqlite_(?:stat|dbpage)", re.IGNORECASE)
+# A crawl's warnings may quote a feed's cells, and `setting` holds the pricing rules that were saved in the browser.
+_PRIVATE_TABLES = r"own_offer|page_body|base_page|crawl_target|\bsetting\b|\bpg_stat|sqlite_(?:stat|dbpage)"
 _WHEN = "A day such as 2025-03-01, or an age such as 30d."
 _WITH_COSTS = "the user must start the server with --with-costs"
 
@@ -184,7 +186,8 @@ class Tables(Tool):
     """The views and tables that `sql` can read, with their columns."""
 
     def ask(self, warehouse: Warehouse, with_costs: bool, given: dict[str, Any]) -> Rows:
-        return Rows(row for row in warehouse.tables() if with_costs or not _PRIVATE_TABLES.search(row["name"]))
+        private = _private_names(warehouse)
+        return Rows(row for row in warehouse.tables() if with_costs or not private.search(row["name"]))
 
 
 class Sql(Tool):
@@ -193,7 +196,7 @@ class Sql(Tool):
     query: str
 
     def ask(self, warehouse: Warehouse, with_costs: bool, given: dict[str, Any]) -> Rows:
-        if not with_costs and (found := _PRIVATE_TABLES.search(self.query)):
+        if not with_costs and (found := _private_names(warehouse).search(self.query)):
             raise UsageError(f"{found[0]} may hold costs; to allow it, {_WITH_COSTS}")
         return warehouse.sql(self.query, timeout=SQL_SECONDS, limit=self.offset + self.limit + 1)
 
@@ -244,6 +247,19 @@ async def serve(warehouse: Warehouse, with_costs: bool) -> None:
     tools = server(warehouse, with_costs)
     async with stdio_server() as (reading, writing):
         await tools.run(reading, writing, tools.create_initialization_options())
+
+
+def _private_names(warehouse: Warehouse) -> re.Pattern[str]:
+    """Finds the tables that may hold costs, and the user's own views that read them, at any depth."""
+    with warehouse._read() as connection:
+        inspector = inspect(connection)
+        materialized = inspector.get_materialized_view_names() if connection.dialect.name == "postgresql" else []
+        views = {name: inspector.get_view_definition(name) for name in (*inspector.get_view_names(), *materialized)}
+    private = re.compile(_PRIVATE_TABLES, re.IGNORECASE)
+    while name := next((name for name, query in views.items() if private.search(query)), None):
+        del views[name]
+        private = re.compile(rf"{private.pattern}|(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+    return private
 
 
 def _page(rows: Rows, shown: list[dict[str, Any]], has_more: bool) -> dict[str, Any]:

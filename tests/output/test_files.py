@@ -68,7 +68,7 @@ def test_a_refused_output_changes_nothing(folder, run, line, cause):
 
 def test_a_file_that_the_warehouse_was_loaded_from_is_kept(folder, run, monkeypatch):
     run("load prices.csv")
-    for line in ("export prices.csv", f"search -o {folder}/prices.csv"):
+    for line in ("export prices.csv", f"search -o {folder}/prices.csv", "extract pages -o prices.csv"):
         assert "was loaded from" in run(line, code=2).stderr
     monkeypatch.chdir("pages")
     with Warehouse(folder / "webominer.db") as warehouse, pytest.raises(UsageError, match="was loaded from"):

@@ -73,3 +73,18 @@ def test_costs_on_request(sqlite_warehouse, sqlite_db):
     _, answers = session(sqlite_db, lambda _: calls, "--with-costs")
     [own], under = (answer.structured_content["rows"] for answer in answers)
     assert (own["cost"], own["suggested"], "75.00" in [row["rival_price"] for row in under]) == (*SECRETS, True)
+
+
+def test_a_view_of_the_user_gives_no_cost_away(warehouse):
+    from webominer import UsageError
+    from webominer.mcp_server import Sql, Tables
+
+    fill(warehouse)
+    with warehouse._write() as connection:
+        connection.exec_driver_sql("CREATE VIEW paid AS SELECT offer_id, cost FROM own_offer")
+        connection.exec_driver_sql("CREATE VIEW dearest AS SELECT max(cost) AS cost FROM paid")
+    names = {row["name"] for row in Tables(limit=500).answer(warehouse, False)["rows"]}
+    assert "offer_detail" in names and not names & {"paid", "dearest"}
+    with pytest.raises(UsageError, match="dearest may hold costs"):
+        Sql(query="SELECT * FROM dearest").answer(warehouse, False)
+    assert Sql(query="SELECT * FROM dearest").answer(warehouse, True)["rows"]

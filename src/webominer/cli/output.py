@@ -47,15 +47,15 @@ def check_output(path: Path) -> None:
         return
     _files("outputs")[_identity(path)] = path
     protect([])
-    if db := click.get_current_context().params.get("db"):
-        from webominer import Warehouse
+    from webominer import Warehouse
 
-        try:
-            warehouse = Warehouse(db, create=False)
-        except WebominerError:
-            return  # the command will say what is wrong, if it needs the warehouse
-        with warehouse:
-            warehouse._check_output(path)
+    try:
+        # A command that has no --db respects the default warehouse.
+        warehouse = Warehouse(click.get_current_context().params.get("db"), create=False)
+    except WebominerError:
+        return  # the command will say what is wrong, if it needs the warehouse
+    with warehouse:
+        warehouse._check_output(path)
 
 
 def _files(role: str) -> dict[tuple[int, int], object]:
