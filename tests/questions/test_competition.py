@@ -43,6 +43,8 @@ def test_only_a_firm_and_fresh_price_wins_in_every_answer(warehouse):
     assert (total["offers"], total["low"], total["mean"], total["high"]) == (8, 50, 55, 60)
     assert "1 stale price" in total["left_out"]
     assert warehouse.summary(by="month", since="2025-03-03")[0]["low"] == 50
+    (added,) = warehouse.compare_totals(by="product", since="2025-03-03")
+    assert (added["low_shop"], added["low"], added["mean"], added["high"]) == ("north", 50, 55, 60)
     assert warehouse.summary(in_stock=False)[0]["high"] == 13
     prices = warehouse.product_prices(1, since="2025-03-03")
     assert (prices["cheapest"]["shop"], prices["now"], prices["lowest"]["value"]) == ("north", 50, 50)
@@ -117,3 +119,19 @@ def test_the_views_and_compare_agree_on_random_markets(warehouse):
     assert {(it["product_id"], it["cheapest_shop"], float(it["low"])) for it in viewed} == {
         (it["product_id"], it["cheapest_shop"], float(it["cheapest_price"])) for it in lines
     }
+
+
+def test_a_currency_with_no_rate_is_not_the_one_to_compare_in(warehouse):
+    for shop, price, currency in (("gulf", "15", "KWD"), ("east", "6000", "JPY"), ("west", "50", "EUR")):
+        look(warehouse, shop, kettle(price, currency))
+    prices = warehouse.product_prices(1)
+    assert (prices["currency"], prices["cheapest"], prices["lowest"], prices["usual"]) == ("JPY", None, None, None)
+    assert not [it for it in warehouse.report("west").warnings if "to KWD" in it]
+
+
+def test_a_stale_firm_price_keeps_no_pre_order_out_of_a_period(warehouse):
+    look(warehouse, "old", kettle("10"), at="2022-06-01")
+    look(warehouse, "soon", kettle("20", availability="PreOrder"))
+    assert warehouse.matrix()[0]["cheapest_shop"] == "soon"
+    assert warehouse.summary(by="month", since="2025-03-01")[0]["low"] == 20
+    assert warehouse.product_prices(2, since="2025-03-01")["lowest"]["value"] == 20

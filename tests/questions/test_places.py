@@ -58,9 +58,9 @@ def test_a_region_or_a_country_means_the_shops_in_it(sqlite_warehouse):
     assert shops("USA") == ["Ontario, California", "Buffalo", "New York"]
     assert (shops("Australia"), shops("Georgia, GE"), shops("Deutschland")) == (["Brisbane"], ["Tbilisi"], ["Munich"])
     assert (shops("New York"), shops("New York", within=20)) == (["Buffalo", "New York"], ["New York"])
-    assert sqlite_warehouse.search(near="Tuscany").warnings == [
-        "Tuscany was taken to be the town Tuscany, Alberta, Canada"
-    ]
+    with pytest.raises(UsageError, match="write 'Tuscany, Alberta, Canada'"):
+        shops("Tuscany")
+    assert shops("Tuscany, Alberta, Canada") == []
     assert sqlite_warehouse.locate_shop("Munich", "Luxembourg") == "Luxembourg, Luxembourg"
     with pytest.raises(UsageError, match="not a town"):
         sqlite_warehouse.locate_shop("Ottawa", "Ontario")

@@ -170,7 +170,8 @@ class Pricing(Questions):
         product: Row = {"product_id": self.product_id(offer_id), "include_gone": True}
         offers = sorted(self.search(None, **product), key=lambda row: (row["offer_id"] != offer_id, row["offer_id"]))
         currencies = [row["currency"] for row in offers if not row["gone"]] or [row["currency"] for row in offers]
-        currency = currency.strip().upper() if currency else commonest(currencies)
+        with self._read() as connection:
+            currency = currency.strip().upper() if currency else commonest(connection, currencies)
         with self._selection(None, product | {"currency": currency}) as selection:
             return product_prices(selection, currency, moment(since) if since else None)
 

@@ -137,7 +137,7 @@ class Questions(References, Matching):
             raise UsageError(f"totals go by shop or by product, not by {by!r}")
         self.match()
         with self._selection(words, filters, since or "1970-01-01", until) as selection:
-            return totals(compare(selection, min_shops, limit, offset, whole_products=True), by)
+            return totals(compare(selection, min_shops, limit, offset, for_totals=True), by)
 
     def summary(
         self,

@@ -137,13 +137,14 @@ class Offers:
 
 def competed() -> Test:
     """The rule for a row of `period` that is joined to its `offer`. The caller decides how long an old price holds."""
-    other = period.alias()
+    other, its_offer = period.alias(), offer.alias()
     meanwhile = (
-        or_(other.c.valid_to.is_(None), other.c.valid_to > period.c.valid_from),
+        func.coalesce(other.c.valid_to, shifted(its_offer.c.last_seen, STALE_AFTER)) > period.c.valid_from,
         or_(period.c.valid_to.is_(None), period.c.valid_to > other.c.valid_from),
     )
     can_be_ordered = and_(_has_price(period), is_believed(period), period.c.availability.is_distinct_from("OutOfStock"))
-    has_firm_offer = _exists_in_product(offer, other, other.c.offer_id, is_firm(other), *meanwhile)
+    source = other.join(its_offer, its_offer.c.id == other.c.offer_id)
+    has_firm_offer = _exists_in_product(offer, source, other.c.offer_id, is_firm(other), *meanwhile)
     return or_(is_firm(period), and_(can_be_ordered, ~has_firm_offer))
 
 

@@ -11,7 +11,7 @@ from webominer.warehouse.schema.core import company
 DEFAULT_KM = 50
 
 _SMALL_TOWN = 50_000
-"""A name that fits only a town this small may have meant a region that is not known here."""
+"""A name that fits only a town this small may have meant a region abroad that is not known here."""
 _LARGE_TOWN = 250_000
 """A town this large is as likely to be meant as a state or province of its name elsewhere."""
 
@@ -35,6 +35,11 @@ def shops_near(connection: Connection, text: str, within: Amount) -> tuple[dict[
         return {id: None for id, place in placed.items() if lies_in(place, area)}, warnings
     centre = city or resolve(text)
     if 0 < centre.population < _SMALL_TOWN and "," not in text:
+        if not all(lies_in(place, Area("", (centre.country,))) for place in placed.values()):
+            raise UsageError(
+                f"{text!r} is known only as a small town. If you mean that town, write {centre.name!r}; "
+                "for a region, name a town in it and a distance (`--within`)"
+            )
         warnings.append(f"{text} was taken to be the town {centre.name}")
     distances = {id: centre.distance_km(place) for id, place in placed.items()}
     return {

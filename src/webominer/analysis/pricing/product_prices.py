@@ -22,6 +22,8 @@ def product_prices(selection: Selection, currency: str | None, since: datetime |
     offers = compare(selection).collected()
     series = list(_series(selection, offers, since))
     is_comparable = currency is not None or len({row["shop"] for row in offers}) == 1
+    if any(row["competes"] for row in offers) and offers[0]["no_winner_because"]:
+        is_comparable = False  # the series lack the prices that could not be converted
     paid = [
         point | {"name": line["name"]}
         for line in series

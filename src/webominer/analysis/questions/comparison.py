@@ -39,15 +39,18 @@ class _Total(NamedTuple):
 
 
 def compare(
-    selection: Selection, min_shops: int = 1, limit: int | None = None, offset: int = 0, *, whole_products: bool = False
+    selection: Selection, min_shops: int = 1, limit: int | None = None, offset: int = 0, *, for_totals: bool = False
 ) -> RowStream:
-    """The rows of `search`, product by product. Each is judged against all of its product's offers."""
+    """The rows of `search`, product by product. Each is judged against all of its product's offers.
+
+    `for_totals` gives all of a product's offers, with a period's figures for the times in which they competed.
+    """
     page, total = _page(selection, min_shops, limit, offset)
     rows = (
         row
-        for offers, selected in _products(selection, page)
+        for offers, selected in _products(selection, page, for_totals)
         for row in offers
-        if whole_products or row["offer_id"] in selected
+        if for_totals or row["offer_id"] in selected
     )
     columns = [*column_names(selection), *_COLUMNS, *(period_figures.COLUMNS if selection.since else ())]
     if selection.conversion:
@@ -74,16 +77,18 @@ def _lacks_brand(row: Row) -> bool:
     return not row["brand"] or row["brand"].casefold() not in (row["title"] or "").casefold()
 
 
-def _products(selection: Selection, product_ids: list[int]) -> Iterator[tuple[list[Row], set[int]]]:
+def _products(
+    selection: Selection, product_ids: list[int], for_totals: bool = False
+) -> Iterator[tuple[list[Row], set[int]]]:
     """Each product's offers, the best first, and ids among which are those that the words and attributes selected.
 
     A product is found by any of its offers, since another shop may name it in another language.
     """
     for start in range(0, len(product_ids), _BATCH):
-        yield from _batch(selection, product_ids[start : start + _BATCH])
+        yield from _batch(selection, product_ids[start : start + _BATCH], for_totals)
 
 
-def _batch(selection: Selection, page: list[int]) -> list[tuple[list[Row], set[int]]]:
+def _batch(selection: Selection, page: list[int], for_totals: bool) -> list[tuple[list[Row], set[int]]]:
     connection = selection.connection
     linked = select(offer_match.c.offer_id, offer_match.c.product_id).where(among(offer_match.c.product_id, page))
     product_of: dict[int, int] = {id: id for id in page} | dict(connection.execute(linked).all())
@@ -95,7 +100,7 @@ def _batch(selection: Selection, page: list[int]) -> list[tuple[list[Row], set[i
     )
     _add_unit_prices(selection, rows)
     if selection.since:
-        period_figures.add_period_figures(connection, rows, selection.since, selection.at)
+        period_figures.add_period_figures(connection, rows, selection.since, selection.at, for_totals)
         if selection.conversion:
             _convert_period_figures(selection, selection.conversion, rows)
     grouped = defaultdict(list)

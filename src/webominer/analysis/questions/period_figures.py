@@ -11,7 +11,7 @@ from sqlalchemy import Connection, or_, select
 from webominer.analysis.descriptions import among
 from webominer.analysis.rates.conversion import rounded
 from webominer.output.rows import Row
-from webominer.warehouse.competition import LAST_PRICE_HOLDS, is_believed
+from webominer.warehouse.competition import LAST_PRICE_HOLDS, competed, is_believed
 from webominer.warehouse.schema.core import observation, offer, period
 
 PRICES = ("low", "high", "mean")
@@ -20,7 +20,9 @@ COLUMNS = (*PRICES, "days_listed", "days_on_sale", "sale_share", "review_growth"
 DAY = timedelta(days=1)
 
 
-def add_period_figures(connection: Connection, rows: list[Row], since: datetime, until: datetime | None) -> None:
+def add_period_figures(
+    connection: Connection, rows: list[Row], since: datetime, until: datetime | None, only_competing: bool
+) -> None:
     """The figures are in each offer's own currency; a time in another currency, or flagged, is left out."""
     by_id = {row["offer_id"]: row for row in rows}
     for row in rows:
@@ -30,7 +32,7 @@ def add_period_figures(connection: Connection, rows: list[Row], since: datetime,
         among(period.c.offer_id, by_id),
         or_(period.c.valid_to.is_(None), period.c.valid_to > since),
         period.c.price.is_not(None),
-        is_believed(period),
+        competed() if only_competing else is_believed(period),
     )
     for id, periods in groupby(connection.execute(query.order_by(period.c.offer_id)), key=lambda it: it[0]):
         by_id[id].update(_figures((it for it in periods if it.currency == by_id[id]["currency"]), since, until))

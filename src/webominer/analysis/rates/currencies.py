@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
 
 from webominer.analysis.amounts import Typed
+from webominer.analysis.rates.lookup import Rates
 from webominer.errors import UsageError
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.matching import offer_match
@@ -52,9 +54,18 @@ def limit_currency(
     return currency, f"the price limit is taken to be in {currency}, {why}; you can choose another (`--currency`)"
 
 
-def commonest(currencies: Iterable[str | None]) -> str | None:
+def commonest(connection: Connection, currencies: Iterable[str | None]) -> str | None:
+    """Of those to which most of the prices can be converted."""
     counts = Counter(filter(None, currencies))
-    return max(counts, key=counts.__getitem__, default=None)
+    if len(counts) < 2:
+        return next(iter(counts), None)
+    rates, today = Rates(connection), datetime.now(UTC).date()
+
+    def reach(target: str) -> tuple[int, int]:
+        convertible = (code for code in counts if code == target or rates.between(code, target, today))
+        return sum(counts[code] for code in convertible), counts[target]
+
+    return max(counts, key=reach)
 
 
 def common_currency(connection: Connection, offer_ids: Select[Any] | None) -> str | None:
@@ -68,4 +79,4 @@ def common_currency(connection: Connection, offer_ids: Select[Any] | None) -> st
     products = defaultdict(list)
     for product_id, currency in connection.execute(rows.order_by(offer_match.c.product_id, offer.c.id)):
         products[product_id].append(currency)
-    return commonest(code for codes in products.values() if len(set(codes)) > 1 for code in codes)
+    return commonest(connection, (code for codes in products.values() if len(set(codes)) > 1 for code in codes))
