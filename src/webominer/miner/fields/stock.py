@@ -24,6 +24,7 @@ _BRANCH_NAME = re.compile(r"pick-?up|branch|in-?store|fulfil|collect(?!ion)", re
 _CHOICE_WORD = re.compile(r"\b(?:size|colou?r|variant|taille|größe|farbe|maat|tall?a|taglia|размер|rozmiar)", re.I)
 _BRANCH_WORD = re.compile(r"\b(?:stores?\b|pick-? ?up|collect|branch|filial|magasin|tienda|loja|winkel|магазин)", re.I)
 _PICTURE_WORD = re.compile(r"\b(?:imm?ag|bild|afbeelding|foto|photo|picture|video|zdjęci|изображ|фото)", re.IGNORECASE)
+_MESSAGE_WORD = re.compile(r"notif|mail|alert|avert|av+[ií]s|préven|benachr|powiadom|уведом|сообщ|повідом", re.I)
 _EXPECTED = re.compile(r"availab|expect|due\b|ships|coming|soon|erwartet|prévu|previst|verwacht", re.IGNORECASE)
 _REACH = 45
 
@@ -48,6 +49,8 @@ def sold_out_candidates(scope: Scope, context: Features) -> list[Features]:
     carts = [_is_disabled(scope.layout.objects[at].parent) for at in scope.near("cart", _REACH)]
     phrases = _phrases(scope)
     in_stock = next((place for place, (_, state) in enumerate(phrases) if state != "OutOfStock"), None)
+    shown = (each for each in scope.elements if not each.flags & flag.HIDDEN)
+    priced = (each for each in shown if scope.layout.amount_count(each.start, each.end))
     common = context | _named(
         {
             "bias": True,
@@ -55,7 +58,7 @@ def sold_out_candidates(scope: Scope, context: Features) -> list[Features]:
             "a cart button that is off": bool(carts) and all(carts),
             "a phrase says in stock": in_stock is not None,
             "its class says sold out": _has_sold_out_class(scope),
-            "its price's class says sold out": any(_SOLD_OUT_PRICE.search(each.classes) for each in scope.elements),
+            "its price's class says sold out": any(_SOLD_OUT_PRICE.search(each.classes) for each in priced),
         }
     )
     return [common] + [
@@ -108,6 +111,7 @@ def _phrase_features(scope: Scope, at: int) -> Features:
             "of a size or colour": box.tag == "label" or _CHOICE_NAME.search(names) or _CHOICE_WORD.search(text),
             "of a branch": _BRANCH_NAME.search(names) or _BRANCH_WORD.search(text),
             "of something else": is_elsewhere,
+            "it offers a message": _MESSAGE_WORD.search(text),
             "an error message": "error" in names or "alert" in names,
             "a style sheet hides it": is_hidden_by_a_sheet(box),
         }
