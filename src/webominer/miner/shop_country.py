@@ -24,6 +24,7 @@ _POSTCODES = {
 _TOWNS = {
     "ca": rf"(?:{_PROVINCES}),? Canada|(?:Toronto|Ottawa|Mississauga|Vancouver|Calgary|Edmonton|Winnipeg"
     rf"|Montr[eé]al|Halifax),? \(?(?:{_PROVINCES}|British|Nova|Canada)\b",
+    "us": rf", (?:{_STATES})\b",
     "au": r"(?:Sydney|Melbourne|Brisbane|Perth|Adelaide),? (?:NSW|VIC|QLD|Australia)",
     "nz": r"(?:Auckland|Wellington|Christchurch|Dunedin|Tauranga),? (?:NZ|New Zealand)",
 }
