@@ -9,7 +9,7 @@ from webominer.miner.candidates.slots import mark
 from webominer.miner.fields.identifiers import id_attributes
 from webominer.miner.fields.ratings import add_rating
 from webominer.miner.fields.scope import Scope, card_scope
-from webominer.miner.fields.stock import list_features, read_stock, stock_place
+from webominer.miner.fields.stock import list_features, may_be_sold_out, read_stock, stock_place
 from webominer.miner.fields.terms import add_terms
 from webominer.miner.words import meanings
 from webominer.page.objects import TextObject
@@ -37,7 +37,7 @@ def add_card_fields(products: Sequence[Product], cards: Sequence[Card]) -> None:
         for number in (chosen["number"], *card.candidates["number"]) if "number" in chosen else ():
             name = "mpn" if "a maker's number" in number.features else "sku"
             setattr(product, name, getattr(product, name) or number.text)
-        product.availability = read_stock(scope, context if "out_of_stock" in scope.said else {})
+        product.availability = read_stock(scope, context if may_be_sold_out(scope) else {})
         add_terms(product, scope)
         product.description = _description(card)
         shape = (len(scope.span), "reviews" in scope.said or "stars" in scope.said, *map(_PATH, scope.elements))

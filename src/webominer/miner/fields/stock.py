@@ -26,6 +26,8 @@ _BRANCH_WORD = re.compile(r"\b(?:stores?\b|pick-? ?up|collect|branch|filial|maga
 _PICTURE_WORD = re.compile(r"\b(?:imm?ag|bild|afbeelding|foto|photo|picture|video|zdjęci|изображ|фото)", re.IGNORECASE)
 _MESSAGE_WORD = re.compile(r"notif|mail|alert|avert|av+[ií]s|préven|benachr|powiadom|уведом|сообщ|повідом", re.I)
 _EXPECTED = re.compile(r"availab|expect|due\b|ships|coming|soon|erwartet|prévu|previst|verwacht", re.IGNORECASE)
+_IN_DOUBT = -1.0
+"""Between these log odds of "sold out" and 0, the stock is unknown."""
 _REACH = 45
 
 
@@ -34,8 +36,9 @@ def read_stock(scope: Scope, context: Features) -> str | None:
     if not context and scope.said.keys().isdisjoint(_MEANINGS) and not _has_sold_out_class(scope):
         return _by_the_cart(scope)
     weights = field_weights()["sold_out"]
-    if max(score(features, weights) for features in sold_out_candidates(scope, context)) > 0:
-        return "OutOfStock"
+    log_odds = max(score(features, weights) for features in sold_out_candidates(scope, context))
+    if log_odds > _IN_DOUBT:
+        return "OutOfStock" if log_odds > 0 else None
     said = [state for _, state in _phrases(scope) if state != "OutOfStock"]
     if "the data says pre-order" in context:
         return "PreOrder"
@@ -77,10 +80,14 @@ def data_features(sources: Mapping[str, Sequence[str | None]]) -> Features:
 
 def list_features(scopes: Sequence[Scope]) -> Features:
     """A badge that all cards have is part of their template, and a style sheet shows it on few of them."""
-    marked = [scope for scope in scopes if "out_of_stock" in scope.said]
+    marked = [scope for scope in scopes if may_be_sold_out(scope)]
     both = sum("cart" in scope.said or "in_stock" in scope.said for scope in marked)
     is_in_template = len(scopes) > 2 and (both > 0.6 * len(scopes) or len(marked) == len(scopes) > 5)
     return _named({"a card": bool(marked), "most cards say so": is_in_template})
+
+
+def may_be_sold_out(scope: Scope) -> bool:
+    return "out_of_stock" in scope.said or ("back" in scope.said and "later" in scope.said)
 
 
 def stock_place(scope: Scope) -> int | None:
