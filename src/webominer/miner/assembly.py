@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from webominer.miner.blocks.layout import Layout
 from webominer.miner.candidates.card import Card
 from webominer.miner.confidence import weigh_doubts
-from webominer.miner.currency import Currencies
 from webominer.miner.detail.reading import ProductPage, read_product_page
 from webominer.miner.embedded import enrich
 from webominer.miner.fields.cards import add_card_fields
@@ -15,6 +14,7 @@ from webominer.miner.listing.duplicates import without_repeats
 from webominer.miner.listing.products import add_prices, product_of
 from webominer.miner.method import Method
 from webominer.miner.model import Features
+from webominer.page.currency import Currencies
 from webominer.page.embedded import EmbeddedData
 from webominer.tuples import Product
 

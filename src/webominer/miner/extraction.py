@@ -13,8 +13,6 @@ from webominer.miner.blocks.reading import read_layout
 from webominer.miner.candidates.card import Card
 from webominer.miner.correcting import correct
 from webominer.miner.corrections import Corrections, read_corrections
-from webominer.miner.currency import Currencies
-from webominer.miner.feeds import Feed, read_feed
 from webominer.miner.listing.reading import read_listing, read_selected
 from webominer.miner.method import Method
 from webominer.miner.page import Page
@@ -25,8 +23,10 @@ from webominer.miner.regions.notices import add_notices
 from webominer.miner.seeds import seed
 from webominer.miner.wrapper import Wrapper
 from webominer.page.content import Content, content_of, read_content
+from webominer.page.currency import Currencies
 from webominer.page.dom import Document, parse
 from webominer.page.embedded import EmbeddedData
+from webominer.page.feeds import Feed, read_feed
 from webominer.tuples import Provenance
 
 Spans = list[tuple[int, int]]

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from webominer.miner.custom.groups import Record
 from webominer.miner.custom.roles import Role, words_of
-from webominer.miner.regions.tree import INLINE, link_address, upwards
 from webominer.miner.regions.tuples import Value
 from webominer.page.content import Content, join_texts
 from webominer.page.dom import Element
 from webominer.page.images import image_url
 from webominer.page.numbers import value_of
 from webominer.page.objects import ImageObject, Separator, TextObject
+from webominer.page.tree import INLINE, link_address, upwards
 
 SCORES = {
     "selector": 2.0,

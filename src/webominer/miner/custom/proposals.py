@@ -9,11 +9,11 @@ from typing import NamedTuple
 from webominer.automata import squeeze
 from webominer.miner.custom.groups import Record, find_groups
 from webominer.miner.custom.roles import words_of
-from webominer.miner.regions.tree import UNSEEN, texts_in
 from webominer.miner.seeds import SEED_TYPES
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import Separator, TextObject
+from webominer.page.tree import UNSEEN, texts_in
 
 _FEWEST_RECORDS = 3
 _MOST_ROLES = 8

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from decimal import Decimal
 
-from webominer.miner.currency import Currencies
 from webominer.miner.embedded.pairing import title_key
 from webominer.page.content import Content
+from webominer.page.currency import Currencies
 from webominer.page.embedded import Item
 from webominer.tuples import Product
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from webominer.miner.explaining.explanation import Explanation
 from webominer.miner.explaining.records import Block, Region
-from webominer.miner.regions.tree import around, upwards
 from webominer.miner.seeds import SEED_TYPES
 from webominer.page.content import Content
 from webominer.page.objects import Separator
+from webominer.page.tree import around, upwards
 
 
 @dataclass(slots=True)

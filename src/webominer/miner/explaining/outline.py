@@ -12,12 +12,12 @@ from urllib.parse import quote
 
 from webominer.miner.explaining.explanation import Explanation
 from webominer.miner.explaining.marks import Mark, Marks
-from webominer.miner.regions.tree import INLINE, is_icon
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.dom import Element, Node
 from webominer.page.images import image_kind
 from webominer.page.objects import ContentObject, FormObject, ImageObject, Separator, TextObject
+from webominer.page.tree import INLINE, is_icon
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
 

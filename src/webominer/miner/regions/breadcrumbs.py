@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from webominer.miner.regions.menus import Entry, accept_list
 from webominer.miner.regions.survey import Survey
-from webominer.miner.regions.tree import UNSEEN, around, is_icon, link_address, shown_text, texts_in
 from webominer.miner.regions.tuples import List
 from webominer.miner.regions.words import words
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.embedded.trails import stated_trail
 from webominer.page.objects import Separator, TextObject
+from webominer.page.tree import UNSEEN, around, is_icon, link_address, shown_text, texts_in
 
 # "rumb" finds breadcrumb, BreadCrumb and crumbs with no folding of case, which is slow.
 _NAMED = "[id*=rumb], [aria-label*=rumb], [itemtype*=rumb], [data-testid*=rumb]"

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from webominer.automata import Block
 from webominer.miner.regions.survey import Survey
-from webominer.miner.regions.tree import UNSEEN, shown_text, texts_in, upwards
 from webominer.miner.regions.tuples import Form, FormField
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import FormObject, Separator, TextObject
+from webominer.page.tree import UNSEEN, shown_text, texts_in, upwards
 
 _FORM, _FIELD, _TEXT = {"form": 1.0}, {"field": 1.0}, {"text": 0.5}
 _BUTTONS = ("submit", "button", "reset", "image")

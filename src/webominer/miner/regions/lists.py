@@ -11,11 +11,11 @@ from webominer.miner.regions.menus import Entry, accept_list
 from webominer.miner.regions.next_controls import clickables, sign_of_label
 from webominer.miner.regions.pagers import find_pagers, is_in_pager
 from webominer.miner.regions.survey import Survey
-from webominer.miner.regions.tree import INLINE, UNSEEN, link_address, names, shown_text, texts_in, upwards
 from webominer.miner.regions.tuples import List
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import FormObject, Separator, TextObject
+from webominer.page.tree import INLINE, UNSEEN, link_address, names, shown_text, texts_in, upwards
 
 _FACET_NAME = re.compile(r"facet|filt(?:er|r)|refine|narrow|layered", re.IGNORECASE)
 _COUNT = re.compile(r"[(\[]? ?(\d{1,3}(?:[., ]\d{3}){1,2}|\d{1,7}) ?(?:items?|products?)? ?[)\]]?")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from webominer.addresses import page_number, same_page
-from webominer.miner.regions.tree import around
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import Separator, TextObject
+from webominer.page.tree import around
 
 PAGER = re.compile(
     r"pagina[tcz]|pager|paging|pagenav|page[-_]?(?:nav|num|link|list|item)|(?<![a-z])pages(?![a-z])", re.I

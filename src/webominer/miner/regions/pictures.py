@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from webominer.automata import Block
 from webominer.miner.regions.survey import Survey
-from webominer.miner.regions.tree import UNSEEN, link_address, texts_in, upwards
 from webominer.miner.regions.tuples import Noise, Singleton
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.images import image_kind, image_url
 from webominer.page.objects import ImageObject, Separator
+from webominer.page.tree import UNSEEN, link_address, texts_in, upwards
 
 _LINK, _IMAGE, _CAPTION = {"link": 1.0}, {"image": 1.0}, {"caption": 0.5}
 _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif")

@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from webominer.miner.regions.survey import Survey
-from webominer.miner.regions.tree import shown_text, texts_in, upwards
 from webominer.miner.regions.tuples import Structure
 from webominer.page import objects as flag
 from webominer.page.content import Content, join_texts
 from webominer.page.objects import FormObject, Separator, StructureObject, TextObject
+from webominer.page.tree import shown_text, texts_in, upwards
 
 _NAME, _VALUE, _COLUMN, _CAPTION = {"name": 1.0}, {"value": 1.0}, {"column": 1.0}, {"caption": 0.5}
 _SPECIFICATION = re.compile(r"spec(?!ial)|attribut|propert|c[h]?ara[ck]teris|techni|data-?sheet|param|detail", re.I)

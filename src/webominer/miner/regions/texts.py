@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from webominer.miner.regions.survey import Survey
-from webominer.miner.regions.tree import INLINE, around
 from webominer.miner.regions.tuples import Text
 from webominer.page import objects as flag
 from webominer.page.content import join_texts
 from webominer.page.objects import Separator, TextObject
+from webominer.page.tree import INLINE, around
 
 _HEADING, _TEXT = {"heading": 1.0}, {"text": 1.0}
 _NOT_READ = flag.OPTION | flag.BUTTON | flag.SCREEN_READER | flag.NOSCRIPT | flag.DIALOG | flag.NAVIGATION

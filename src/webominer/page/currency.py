@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from urllib.parse import urlsplit
 
-from webominer.miner.shop_country import shop_country
 from webominer.page.content import Content
 from webominer.page.embedded import EmbeddedData
+from webominer.page.shop_country import shop_country
 from webominer.page.signs import SIGNS
 
 __all__ = ["Currencies"]
