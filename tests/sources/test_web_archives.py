@@ -52,6 +52,12 @@ def test_a_revisit_is_an_observation_of_the_page_it_refers_to(read, block, refer
     assert read(original + revisit) == read(revisit, original) == [(PAGE, 1), (PAGE, 2)]
 
 
+def test_a_revisit_with_no_page_and_no_headers_is_named(read):
+    picture = record("revisit", 2, b"", **{"Target-URI": "https://parts.example/a.png"})
+    (fault,) = read(record("revisit", 2, b"", Refers_To="<a>") + picture)
+    assert fault.startswith("1 revisit")
+
+
 def test_a_revisit_finds_its_page_in_the_warehouse(sqlite_warehouse, tmp_path):
     (tmp_path / "1.warc").write_bytes(record("response", 1, HEAD + PAGE))
     (tmp_path / "2.warc").write_bytes(record("revisit", 2, HEAD, Refers_To_Date=f"{day(1):%Y-%m-%dT%H:%M:%SZ}"))

@@ -17,7 +17,7 @@ class Revisit:
     keys: tuple[str, ...]
     """Each of them names the record that holds the content."""
     is_page: bool
-    """False where the record does not say what kind of content it is."""
+    """False where it may be a picture or a script, whose absence is no failure."""
 
 
 Originals = Callable[[list[Revisit]], Found]

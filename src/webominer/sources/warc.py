@@ -20,6 +20,7 @@ Headers = dict[str, str]
 
 _LONGEST_HEADERS = limits.MB
 _STATUS = re.compile(rb"HTTP/[\d.]+ +(\d{3})")
+_ASSET = re.compile(r"//[^/?]*/[^?]*\.(?![sx]?html?\b|php|aspx?\b|jsp)\w{2,5}(?:\?|$)", re.I)
 _CHUNK = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,8})[ \t]*(?:;[^\r\n]{0,200})?\r?\n")
 
 
@@ -90,7 +91,7 @@ def _revisit(record: Headers, block: bytes, url: str, at: datetime) -> list[Revi
     then = recorded_time(record.get("warc-refers-to-date"))
     address = address_key(record.get("warc-refers-to-target-uri", url).strip("<>"), then) if then else None
     keys = _keys(record, "warc-payload-digest", "warc-refers-to", address=address)
-    return [Revisit(url, at, keys, "html" in content_type)]
+    return [Revisit(url, at, keys, "html" in content_type if content_type else not _ASSET.search(url))]
 
 
 def _response(stream: IO[bytes]) -> tuple[bytes, Headers]:
