@@ -25,6 +25,7 @@ def listing(price, lang="", head="", foot=""):
         ("CAD", None, listing("${}.00", head='<script>Shop.currency = {"active":"CAD","rate":"1.0"}</script>')),
         ("CAD", "https://shop.example.ca/", listing("${}.00", "en-US")),
         ("AUD", "https://shop.example/en-au/lamps", listing("${}.00", "en")),
+        ("CLP", "https://shop.example/", listing("${}.000", "es", '<meta property="og:locale" content="es_CL">')),
         ("MXN", "https://shop.example/", listing("${}.00", "es-MX")),
         ("SGD", "https://shop.example/", listing("${}.00", "en", foot="All prices in SGD")),
         ("USD", "https://shop.example/", listing("${}.00", "en", foot="Mice for CAD work")),

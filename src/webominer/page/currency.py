@@ -22,6 +22,8 @@ _EXPORTERS = frozenset(("hk", "mo", "tw"))
 _WITH_GST = re.compile(r"\b(?:inc|ex)\w*\.? (?:of )?GST|GST (?:incl|excl)", re.IGNORECASE)
 _ALL_PRICES_IN = r"[Pp]ri[cx][^\x1f.]{{0,40}} [ie]n {0}\b"
 _NAMED_ALONE = r"\x1f{0}(?:\x1f| ?\(?\$)|[ (]in {0}\b|\({0}\)"
+_TAGGED_LOCALE = re.compile(r"(?!en_US|en_GB|es_ES|es_LA|ar_AR)[a-z]{2}_([A-Z]{2})")
+"""Without those that plug-ins write wherever the shop is."""
 _KANA = re.compile("[\u3041-\u30fa]")
 _HAN = re.compile("[\u4e00-\u9fff]")
 # Where nothing points elsewhere, these signs are as good as certain.
@@ -110,6 +112,8 @@ class Currencies:
         # Templates say en-US wherever the shop is.
         if region != "us":
             yield region
+        if found := _TAGGED_LOCALE.fullmatch(self._data.meta.get("og:locale", "")):
+            yield found[1].lower()
         if len(labels) > 2 and len(labels[0]) == 2 and labels[0] != language:
             yield labels[0]
         if language and language not in _SPOKEN_WIDELY:

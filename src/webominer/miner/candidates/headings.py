@@ -80,7 +80,8 @@ def heading_candidates(layout: Layout, data: EmbeddedData, in_card: bytearray, i
             features["in a card"] = float(in_card[element.start])
             features["one of several h1"] = float(element.tag == "h1" and len(first) > 1)
             candidates.append(Candidate(element.start, element.end, element, None, text, features))
-    for product in names.marked[:1]:
+    shown_names = {each.text for each in candidates if each.element.tag == "h1"}
+    for product in (each for each in names.marked[:1] if each.title not in shown_names):
         # Scripts draw the heading. The offer is then around the data's price, if the page shows it.
         shown = (layout.objects[each.start].parent for each in layout.amounts if each.value == product.price)
         element = next((each for each in shown if not in_card[each.start]), layout.content.root)
