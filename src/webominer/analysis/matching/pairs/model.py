@@ -56,21 +56,21 @@ class Model:
         return probability(sum(map(value, self.trees), self.first.odds(columns)) / 2)
 
     def final_scores(self, columns: Columns) -> Numbers:
-        return probability(0.75 * self.final.odds(columns) + 0.25 * columns["first_odds"] - _caution(columns))
+        return probability(0.75 * self.final.odds(columns) + 0.25 * columns["first_odds"] + _correction(columns))
 
 
-def _caution(columns: Columns) -> Numbers:
-    """Log-odds to take off where two shops have too little in common to have taught which differences are harmless.
+def _correction(columns: Columns) -> Numbers:
+    """Log-odds to add, by how much the two shops have in common.
 
-    The labelled shops all share many products, so the networks cannot learn this.
+    Where they share many products, sets left out of training show that the networks are too timid. Where they share
+    few, nothing has taught which differences are harmless, and the labelled sets hold hardly any such shops.
     """
+    untaught = 1 / (1 + (columns["in_common"] / 20) ** 2)
     unexplained = (columns["plain_missing_weight"] + columns["rich_missing_weight"] - 1.5).clip(0, 4) / 3
     has_added_letter = (columns["rich_missing_short"] > 0) & (columns["plain_missing_weight"] == 0)
     marks = 1.5 * ((columns["missing_edition_of_name"] > 0) | has_added_letter) + 0.5 * columns["colour_once"]
-    caution: Numbers = (
-        (unexplained + marks) * (columns["unique_code_found"] < 1) / (1 + (columns["in_common"] / 20) ** 2)
-    )
-    return caution
+    correction: Numbers = 0.5 * (1 - untaught) - (unexplained + marks) * (columns["unique_code_found"] < 1) * untaught
+    return correction
 
 
 @cache
