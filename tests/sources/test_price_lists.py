@@ -139,7 +139,6 @@ def test_a_word_that_is_not_understood_is_named():
         ("title;price\nA;39.900\nB;34.500", "may be 39900 or 39.900"),
         ("title;VK netto;MwSt\nA;10;1", "'1' is not a tax rate"),
         ("title;VK netto;MwSt\nA;33,53;6,37", "'6,37' is not a tax rate"),
-        ("sku,title,price\n1,A,\n2,B,", "the column 'price' is empty"),
         ("Name,Email,City\nAda,ada@home.example,Leeds", "no column is headed as a selling price"),
         ("sku,title,price\n", "it holds no products"),
     ],
@@ -147,6 +146,12 @@ def test_a_word_that_is_not_understood_is_named():
 def test_what_could_give_a_wrong_price_is_refused(text, message):
     with pytest.raises(WebominerError, match=message):
         read(text, currency="EUR")
+
+
+def test_an_empty_price_column_is_refused_only_where_formulas_may_fill_it():
+    assert len(read("sku,title,price\n1,A,\n2,B,", currency="EUR")) == 2
+    with pytest.raises(WebominerError, match="the column 'price' is empty"):
+        read(workbook(Sheet=[["sku", "title", "price"], [1, "A"], [2, "B"]]), currency="EUR")
 
 
 def test_the_user_chooses_columns():

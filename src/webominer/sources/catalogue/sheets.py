@@ -98,7 +98,9 @@ class Sheet:
         entries = list(reader.entries())
         if strict and entries and self.layout.format == "table" and "price" in self.layout.places and not has_cells:
             heading = self.layout.headings[self.layout.places["price"]]
-            raise WebominerError(f"the column {heading!r} is empty; if it holds formulas, open and save the workbook")
+            if self.name:  # only a workbook can hide its prices
+                raise WebominerError(f"the column {heading!r} is empty; if it holds formulas, open and save the file")
+            self.notes.append(f"the column {heading!r} is empty, so the products have no prices")
         self.notes += problems.messages
         self.left_out = reader.left_out
         return entries
