@@ -199,3 +199,16 @@ def test_amounts_are_converted_at_the_rate_of_their_day(sqlite_warehouse, seen, 
         "back": 0,
         "stock": 0,
     }
+
+
+def test_products_past_a_limit_are_not_gone(sqlite_warehouse, monkeypatch):
+    def load(number, numbers):
+        products = [{"name": f"Widget model {n}", "price": 10.5, "currency": "EUR", "url": f"/p/{n}"} for n in numbers]
+        html = f'<script id="__NEXT_DATA__" type="application/json">{json.dumps({"products": products})}</script>'
+        return sqlite_warehouse.load(Snapshot(html.encode(), SALE, day(number)), workers=1)
+
+    monkeypatch.setattr("webominer.page.embedded.state.MOST_ITEMS", 20)
+    assert load(1, range(20, 30)).products == 10
+    report = load(2, range(30))
+    assert report.products == 20 and "may be missing" in report.warnings[0]
+    assert sqlite_warehouse.changes(kind="gone") == []

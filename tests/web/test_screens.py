@@ -52,9 +52,10 @@ def test_a_comparison_over_a_period(reader):
     assert (north["low"], north["mean"], north["sale_share"]) == ("160.00", "180.00", 0.5)
     assert [(row["shop"], row["low"], row["high"]) for row in answer["by_shop"]] == [
         ("north", "160.00", "200.00"),
-        ("south", "150.00", "250.00"),
+        ("south", "250.00", "250.00"),  # at 150 it was sold out
     ]
-    assert [(row["low"], row["high"]) for row in answer["by_product"]] == [("150.00", "250.00")]
+    assert [(row["low"], row["high"]) for row in answer["by_product"]] == [("160.00", "250.00")]
+    assert "now: sold out" in reader.page("/compare", q="monitor", since="2025-03-01", until="2025-03-12")
 
 
 def test_a_constant_price_has_one_figure_while_the_rate_moves(sqlite_warehouse):

@@ -11,7 +11,7 @@ import click
 
 from webominer.errors import UsageError, WebominerError
 from webominer.output.files import FilePath, check_target, is_stream, write_text
-from webominer.output.text import printable
+from webominer.output.text import counted, printable
 from webominer.output.writers import write_rows
 
 __all__ = ["Row", "check_output", "counted", "note", "printable", "protect", "write_rows", "write_text"]
@@ -21,10 +21,6 @@ Row = Mapping[str, Any]
 
 def note(message: str) -> None:
     print(printable(message), file=sys.stderr)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def protect(sources: Iterable[FilePath | int]) -> None:

@@ -5,6 +5,8 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from webominer.gtin import check_digit
+
 DATA = Path(__file__).parent / "data"
 
 OWN_SHOP, CATALOGUE = "my-shop", DATA / "demo-catalogue.csv"
@@ -59,8 +61,7 @@ class Article:
     @property
     def gtin(self) -> str:
         digits = f"952{4100000 + self.number * 137:09}"  # GS1 keeps the prefix 952 for examples
-        weighted = sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(digits))
-        return f"{digits}{-weighted % 10}"
+        return digits + check_digit(digits)
 
 
 def _read_articles() -> list[Article]:

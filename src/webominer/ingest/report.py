@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
+from webominer.output.text import counted
 from webominer.sources.catalogue.report import CatalogueReport
 
 _CHANGES = {"new": "new", "price": "repriced", "stock": "in or out of stock", "gone": "gone", "back": "back"}
@@ -42,26 +43,22 @@ class LoadReport:
             else "source"
         )
         if self.pages or not (self.known or self.costs):
-            shops = self.shops[0] if len(self.shops) == 1 else _counted(len(self.shops), "shop")
-            found = [_counted(count, f"{name} tuple") for name, count in self.tuples.items()]
-            found = [_counted(self.products, "product"), *found] if self.products or not found else found
-            stored = f"Stored {_counted(self.pages, noun)} with {' and '.join(found)} from {shops}."
+            shops = self.shops[0] if len(self.shops) == 1 else counted(len(self.shops), "shop")
+            found = [counted(count, f"{name} tuple") for name, count in self.tuples.items()]
+            found = [counted(self.products, "product"), *found] if self.products or not found else found
+            stored = f"Stored {counted(self.pages, noun)} with {' and '.join(found)} from {shops}."
             parts.append(stored if self.pages else "Nothing was stored.")
         if self.costs:
-            parts.append(f"Stored the costs of {_counted(self.costs, 'offer')}.")
+            parts.append(f"Stored the costs of {counted(self.costs, 'offer')}.")
         if self.known:
-            parts.append(f"{_counted(self.known, noun)} had been stored before.")
+            parts.append(f"{counted(self.known, noun)} had been stored before.")
         if changes := [f"{self.changes[kind]:,} {label}" for kind, label in _CHANGES.items() if kind in self.changes]:
             parts.append(f"Offers: {', '.join(changes)}.")
         if self.without_currency:
-            parts.append(f"No currency is known for {_counted(self.without_currency, 'price')}; give --currency.")
+            parts.append(f"No currency is known for {counted(self.without_currency, 'price')}; give --currency.")
         if self.failures:
-            parts.append(f"{_counted(len(self.failures), 'source')} could not be read.")
+            parts.append(f"{counted(len(self.failures), 'source')} could not be read.")
         return " ".join(parts)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def with_short_paths(report: LoadReport) -> LoadReport:

@@ -49,3 +49,7 @@ def as_text(value: object) -> str:
     if isinstance(value, bytes | memoryview):
         return value.hex()
     return "" if value is None else value.isoformat() if isinstance(value, date) else str(value)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

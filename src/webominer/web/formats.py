@@ -10,6 +10,7 @@ from babel import Locale
 from babel.numbers import format_currency, get_currency_precision
 
 from webominer.demo.pictures import bundled
+from webominer.output.text import counted
 
 NOTHING = "–"
 _ENGLISH = Locale("en")
@@ -39,10 +40,6 @@ def rounded_money(amount: Decimal | float | None, currency: str | None = None) -
 
 def number(value: float | None) -> str:
     return NOTHING if value is None else f"{value:,}"
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def percent(share: float | Decimal | None, signed: bool = False) -> str:

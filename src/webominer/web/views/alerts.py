@@ -8,7 +8,7 @@ from pydantic import Field
 
 from webominer.analysis.alerts.watches import describe_search
 from webominer.errors import UsageError, WebominerError
-from webominer.web.formats import counted
+from webominer.output.text import counted
 from webominer.web.routing import Answer, Id, Input, Paged, Routes
 from webominer.web.shapes import Amount, Done, Shape
 from webominer.web.site import Site

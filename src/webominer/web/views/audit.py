@@ -6,7 +6,7 @@ from datetime import datetime
 from pydantic import Field
 
 from webominer import crawl
-from webominer.web.formats import counted
+from webominer.output.text import counted
 from webominer.web.routing import Answer, Id, Input, Paged, Routes
 from webominer.web.shapes import Amount, Shape
 from webominer.web.site import Site

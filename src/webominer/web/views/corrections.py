@@ -9,7 +9,8 @@ from pydantic import Field
 from webominer.errors import UsageError
 from webominer.miner.corrections import Corrections, read_corrections
 from webominer.miner.explaining.choices import choices
-from webominer.web.formats import counted, shop_address
+from webominer.output.text import counted
+from webominer.web.formats import shop_address
 from webominer.web.routing import WORKING, Answer, Id, Input, Routes
 from webominer.web.shapes import Shape
 from webominer.web.site import Site

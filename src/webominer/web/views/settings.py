@@ -4,7 +4,7 @@ from datetime import date
 
 from pydantic import Field
 
-from webominer.web.formats import counted
+from webominer.output.text import counted
 from webominer.web.routing import Answer, Input, Routes
 from webominer.web.shapes import Amount, Done, Shape
 from webominer.web.site import Site

@@ -11,10 +11,11 @@ from pydantic import Field
 from starlette.responses import RedirectResponse, Response
 
 from webominer.ingest.report import LoadReport
+from webominer.output.text import counted
 from webominer.sources.catalogue import FIELDS
 from webominer.sources.catalogue.report import SheetReport
 from webominer.web import uploads
-from webominer.web.formats import counted, shop_address
+from webominer.web.formats import shop_address
 from webominer.web.rendering import json_response
 from webominer.web.routing import WORKING, Answer, Input, NotFound, Routes, described, site_of
 from webominer.web.shapes import Shape
