@@ -299,6 +299,15 @@ def test_several_exports_of_one_warehouse_are_the_same_offers(here, tmp_path):
             assert (offers(warehouse), news(warehouse)) == (["mine a 8.00", "mine b 5.00"], ["02 price Product a"])
 
 
+def test_a_history_that_is_loaded_before_its_offers_keeps_like_titles_apart(here):
+    with Warehouse("first.db") as first:
+        first.load(write("mine.csv", "sku,title,price\nS,Shirt,9\nL,Shirt,11"), at="2025-01-01")
+    for what in ("history", "offers"):
+        assert run("export", what, f"{what}.csv", "--db", "first.db").exit_code == 0
+        here.load(f"{what}.csv")
+    assert offers(here) == ["mine L 11.00", "mine S 9.00"]
+
+
 def test_two_files_of_one_time_may_show_the_same_offer(here):
     codes = write("codes.csv", "sku,title,price,gtin\na,Product a,9,4012345670011")
     here.load(write("prices.csv", {"a": 9}), codes, shop="mine", at="2025-01-01")

@@ -38,7 +38,7 @@ def contents(selection: Selection, what: str) -> tuple[Columns, Iterable[Row]]:
     if what in HISTORIES:
         own = HISTORIES[what]
         facts = next(iter(own)).table
-        query = select(facts.c.offer_id, company.c.name.label("shop"), offer.c.title, *own)
+        query = select(facts.c.offer_id, company.c.name.label("shop"), offer.c.title, *own, *offer.c["sku", "url"])
         query = query.join_from(facts, offer, offer.c.id == facts.c.offer_id).join(company)
         query = query.where(offer.c.id.in_(selection.select(offer.c.id).correlate(None)))
         time = next(iter(own))

@@ -79,6 +79,4 @@ def _conclude(found: Patterns[Any], count: int, noun: str, is_top: bool, more: s
     for remark in found.notes:
         note(remark)
     if found.cut:
-        raise click.ClickException(
-            "the result is incomplete: raise --min-support or --budget, or give --max-k"
-        )
+        raise click.ClickException("the result is incomplete: raise --min-support or --budget, or give --max-k")

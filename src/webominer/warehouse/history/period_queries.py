@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby, islice, zip_longest
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, func, literal, select
+from sqlalchemy import ColumnElement, Connection, Select, false, func, literal, select
 
 from webominer.warehouse.fields import TERMS
 from webominer.warehouse.rows import within
@@ -17,8 +17,13 @@ Row = dict[str, Any]
 
 _NAMED = (offer.c.id.label("offer_id"), company.c.name.label("shop"), offer.c.title)
 
-PERIOD_COLUMNS = ("offer_id", "shop", "title", "at", "until", *TERMS, "gone", "flag")
-OBSERVATION_COLUMNS = ("offer_id", "shop", "title", "at", *TERMS, "rating", "review_count", "confidence", "page_url")
+_CODES = ("sku", "url")
+"""They tell offers with one title apart when a history is loaded again."""
+
+_OBSERVED = ("at", *TERMS, "rating", "review_count", "confidence")
+
+PERIOD_COLUMNS = ("offer_id", "shop", "title", "at", "until", *TERMS, "gone", "flag", *_CODES)
+OBSERVATION_COLUMNS = ("offer_id", "shop", "title", *_OBSERVED, "page_url", *_CODES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +48,7 @@ class Scope:
 
 def observations(connection: Connection, scope: Scope) -> list[Row]:
     of = observation.c
-    query = select(*_NAMED, *(of[name] for name in OBSERVATION_COLUMNS[3:-1]), page.c.url)
+    query = select(*_NAMED, *of[_OBSERVED], page.c.url.label("page_url"), *offer.c[_CODES])
     query = query.select_from(offer.join(company).join(observation).join(page, page.c.id == of.page_id))
     query = query.where(*scope.offers(of.offer_id, offer.c.company_id), *scope.times(of.at)).order_by(
         of.offer_id, of.at
@@ -54,7 +59,7 @@ def observations(connection: Connection, scope: Scope) -> list[Row]:
 
 def periods(connection: Connection, scope: Scope) -> list[Row]:
     of = period.c
-    query = select(*_NAMED, of.valid_from, of.valid_to, *(of[name] for name in TERMS), of.flag)
+    query = select(*_NAMED, of.valid_from, of.valid_to, *of[TERMS], false().label("gone"), of.flag, *offer.c[_CODES])
     query = query.select_from(offer.join(company).join(period)).where(*scope.offers(offer.c.id, offer.c.company_id))
     if scope.since:
         other = period.alias().c
@@ -76,7 +81,7 @@ def periods(connection: Connection, scope: Scope) -> list[Row]:
 
 
 def _with_absences(stored: Iterable[Any]) -> Iterator[Row]:
-    steps = [dict(zip(PERIOD_COLUMNS, (*row[:-1], False, row[-1]), strict=True)) for row in stored]
+    steps = [dict(zip(PERIOD_COLUMNS, row, strict=True)) for row in stored]
     for step, following in zip_longest(steps, steps[1:]):
         yield step
         back = following["at"] if following else None

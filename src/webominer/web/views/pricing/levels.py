@@ -66,6 +66,6 @@ def _levels(site: Site, query: LevelsQuery) -> Answer:
         "telling_products": TELLING_PRODUCTS,
         "chart": {"currency": None, **span, "series": series} if rows else None,
         "categories": [row["path"] for row in site.warehouse.categories() if row["shops"] > 1],
-        "common_currency": site.warehouse._common_currency(),
+        "currencies": site.currencies(),
         "warnings": rows.warnings,
     }
