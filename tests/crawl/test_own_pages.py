@@ -42,6 +42,19 @@ def test_a_renamed_category_goes_on(shop, store, run):
     assert changes(store) == gone([20])
 
 
+@pytest.mark.parametrize("answer", [Reply(status=404), redirect("/item/20")], ids=["404", "loop"])
+def test_one_complete_look_and_the_own_page_outweigh_an_incomplete_listing(shop, store, run, answer):
+    def stock(numbers):
+        everything = listing(numbers).replace("</main>", "<button>Load more</button></main>")
+        return {"/": page("<p>Welcome.</p>", ["/c/garden", "/all"]), "/all": everything, **paged("/c/garden", numbers)}
+
+    shop.pages |= stock(GARDEN)
+    run(shop.url)
+    shop.pages |= stock(GARDEN[1:]) | {"/item/20": answer}
+    run(shop.url)
+    assert changes(store) == gone([20])
+
+
 def test_a_failing_list_and_another_addresss_offers_cost_no_requests(shop, store, run):
     for path in ("/c/kitchen", "/c/garden"):
         run(shop.url + path)

@@ -157,7 +157,11 @@ class Closing:
                 break
             answer = await self._visitor.read(known.url)
             target.pages += 1
-            errors = errors + 1 if isinstance(answer, FetchError) and answer.kind not in ("missing", "robots") else 0
+            errors = (
+                errors + 1
+                if isinstance(answer, FetchError) and answer.kind not in ("missing", "robots", "redirects")
+                else 0
+            )
             await asyncio.to_thread(self._take_answer, known, answer)
 
     def _take_answer(self, known: own_pages.KnownOffer, answer: Reading | FetchError) -> None:
@@ -166,9 +170,12 @@ class Closing:
             batch = Batch({0: answer.record}, [(None, answer.warc)] if answer.warc else [])
             self._state.save(batch, self._target)
         with self._state.database.write(shared=True) as connection:
-            self._target.changes += own_pages.record_answer(
-                connection, self._target, known, sign, known.listing in self._settled_listings
+            is_unlisted = known.listing in self._settled_listings or own_pages.is_missed_by_look(
+                connection, self._target, known
             )
+            if is_unlisted and isinstance(answer, FetchError) and answer.kind == "redirects":
+                sign = answer.reason  # some shop programs send a withdrawn product's page to itself
+            self._target.changes += own_pages.record_answer(connection, self._target, known, sign, is_unlisted)
 
     async def _audit(self) -> None:
         target, database = self._target, self._state.database

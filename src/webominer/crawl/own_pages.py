@@ -13,9 +13,11 @@ from webominer.crawl.target import Target, upsert
 from webominer.fetch.responses import FetchError
 from webominer.ingest import looks
 from webominer.tuples import Product
+from webominer.warehouse.identity.grouping import SAME_VISIT
 from webominer.warehouse.keys import key
 from webominer.warehouse.schema.core import observation, offer, page
 from webominer.warehouse.schema.crawl import crawl_offer, crawl_page
+from webominer.warehouse.schema.identity import card, look
 
 NOT_FOUND = "the page says that it was not found"
 
@@ -110,6 +112,17 @@ def unseen_offers(connection: Connection, target: Target) -> list[KnownOffer]:
     )
     by_address = {row.url: KnownOffer(*row) for row in connection.execute(query)}
     return [known for url, known in by_address.items() if not addresses.is_home(url)]
+
+
+def is_missed_by_look(connection: Connection, target: Target, known: KnownOffer) -> bool:
+    """Whether this crawl saw the whole of a listing that showed the offer on its last visit."""
+    looked_at = select(look.c.listing_key).where(
+        look.c.company_id == target.company_id, look.c.started >= target.started_at
+    )
+    listed = select(func.max(card.c.last_seen), func.max(offer.c.last_seen)).join(offer, offer.c.id == card.c.offer_id)
+    listed = listed.where(offer.c.id == known.id, card.c.role == "list", card.c.listing_key.in_(looked_at))
+    on_listing, anywhere = connection.execute(listed).one()
+    return on_listing is not None and anywhere - on_listing < SAME_VISIT
 
 
 def record_answer(

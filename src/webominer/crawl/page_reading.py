@@ -77,16 +77,19 @@ def read_page(task: Task) -> Reading | FetchError:
         is_empty_feed=feeds.is_empty(response),
         feeds=feeds.platform_feeds(response),
         currency=feeds.shown_currency(response),
-        products=array("q", [key for product in own for key in _keys(product)]).tobytes(),
+        products=array(
+            "q",
+            [key for product, how in zip(own, record.provenances, strict=False) for key in _keys(product, how.is_main)],
+        ).tobytes(),
         trouble=response.trouble or too_many,
         warc=response_record(response) if task.is_mirrored else b"",
     )
 
 
-def _keys(product: Product) -> tuple[int, int]:
-    """The card's key leaves out the query, where some shops number every view of it."""
+def _keys(product: Product, is_main: bool) -> tuple[int, int]:
+    """The card's key leaves out the query, where some shops number every view. It differs in a side box."""
     path, image = ((address or "").partition("?")[0] for address in (product.url, product.image))
-    card = text_key(f"{product.title}\n{product.price}\n{product.sku}\n{path}\n{image}")
+    card = text_key(f"{product.title}\n{product.price}\n{product.sku}\n{path}\n{image}\n{is_main}")
     return product_key(product.url) if product.url else card, card
 
 
