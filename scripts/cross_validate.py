@@ -5,6 +5,7 @@ python scripts/cross_validate.py [--stages] [--curve] [-v] [--need 0.92]
 
 import argparse
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -74,19 +75,20 @@ def print_stages(pages: Sequence[LabelledPage], folds: Sequence[Weights]) -> Non
 
 
 def print_curve(results: Sequence[Result]) -> None:
-    """Fit on a share of the sites, with and without the invented pages."""
-    real = [each.page for each in results if each.page.origin == "real"]
+    """Fit on a share of the sites, and count the pages on which a table would choose wrongly."""
+    real = [each for each in results if each.page.origin == "real"]
     for eighths, with_invented in ((0, True), (2, True), (4, True), (8, True), (8, False)):
-        kept = [
-            x
-            if (with_invented if x.page.origin == "invented" else x.page.site // FOLDS % 8 < eighths)
-            else replace(x, examples=[])
-            for x in results
-        ]
-        sites = len({each.page.site for each in kept if each.examples and each.page.origin == "real"})
-        print_row(
-            f"{sites * (FOLDS - 1) // FOLDS} sites{' and invented pages' * with_invented}", read_all(real, refit(kept))
-        )
+        kept = [each for each in results if each.page.origin != "invented" and each.page.site // FOLDS % 8 < eighths]
+        folds = refit(kept + [each for each in results if each.page.origin == "invented" and with_invented])
+        weights, wrong = list(map(with_offsets, folds)), Counter[str]()
+        for each in real:
+            for table, choice in each.examples:
+                own = weights[each.page.fold]
+                scores = [score(x, own.get(f"{table} on a {choice.context}") or own[table]) for x in choice.options]
+                wrong[table] += 0 if choice.right[scores.index(max(scores))] else choice.weight  # type: ignore[assignment]
+        sites = len({each.page.site for each in kept}) * (FOLDS - 1) // FOLDS
+        errors = (f"{table} {wrong[table]:.1f}" for table in ("title", "price", "old_price", "card", "product page"))
+        print(f"{sites} sites{' and invented pages' * with_invented}:", *errors, flush=True)
 
 
 def main() -> int:

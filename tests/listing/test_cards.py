@@ -188,3 +188,9 @@ def test_one_result_is_found_beside_a_carousel():
 def test_a_name_in_two_headings_is_one_title():
     card = '<li><a href="/p/{n}"><img src="/{n}.jpg"><div><h2>Model {n}X</h2><h3>{name}</h3></div></a>{price}</li>'
     assert records(grid(card=card))[1][0] == f"Model 2X {NAMES[1]}"
+
+
+def test_a_name_may_hold_an_amount_or_be_one_letter():
+    body = grid().replace(f">{NAMES[0]}<", ">Gift $120<").replace(f">{NAMES[1]}<", ">C<")
+    body = body.replace(f'alt="{NAMES[0]}"', 'alt="Picture of Gift $120"').replace(f'alt="{NAMES[1]}"', 'alt="C"')
+    assert records(body)[:2] == [("Gift $120", "19.50"), ("C", "29.50")]

@@ -6,6 +6,7 @@ from collections import Counter
 from functools import cached_property
 from itertools import accumulate
 
+from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.amounts import Amount
 from webominer.page.content import Content
@@ -29,7 +30,7 @@ class Layout:
         """Whether the object is an amount, or a part of one, with no more than a label beside it."""
         for amount in amounts:
             starts[amount.start] += 1
-            if len(amount.before) + len(amount.after) <= _LONGEST_LABEL:
+            if len(amount.before) + len(amount.after) <= _LONGEST_LABEL and not self._is_in_a_name(amount):
                 self.is_money[amount.start : amount.end] = [True] * (amount.end - amount.start)
         self.is_name = [
             type(leaf) is TextObject
@@ -48,6 +49,12 @@ class Layout:
         self._empty_links = [each.index for each in content.notable if each.start == each.end and each.link is each]
         self._paths = [leaf.parent.path for leaf in self.objects]
         self._classes = [leaf.parent.classes or leaf.parent.parent.classes for leaf in self.objects]
+
+    def _is_in_a_name(self, amount: Amount) -> bool:
+        """As in a linked heading "Voucher $25"."""
+        leaf = self.objects[amount.start]
+        is_title = leaf.flags & flag.HEADING and leaf.parent.link and len(amount.before) > 3
+        return bool(is_title) and meanings(amount.before).isdisjoint(("old", "now", "price", "from", "saving"))
 
     @cached_property
     def signs(self) -> Counter[str | None]:
