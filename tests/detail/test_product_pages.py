@@ -183,3 +183,9 @@ PROSE = "<p>" + "Copper carries heat better than steel does, which is why cooks 
 )
 def test_other_pages_are_not_product_pages(kind, body):
     assert webominer.extract(f"<title>Kitchen</title><main>{body}</main>", "https://shop.example/kitchen").kind == kind
+
+
+def test_the_data_names_a_product_whose_heading_a_script_would_draw():
+    html = product_page(data={"sku": "BK-204", "offers": {"price": "42.00"}}).replace(f"<h1>{NAME}</h1>", "")
+    kettle = own(html)
+    assert (kettle.title, kettle.price) == (NAME, 42)

@@ -72,6 +72,7 @@ CASES = {
     "free, after a struck price": ("<p><s>${n}4.00</s> <b>Free</b></p>", "0", "24"),
     "free delivery is no price": ("<p>${n}4.00 <s>${n}9.00</s> <b>Free</b> <i>delivery</i></p>", "24", "29"),
     "a range said again": ('<p>${n}4 – ${n}9 <span class="sr-only">Range: ${n}4 through ${n}9</span></p>', "24", None),
+    "a range in Portuguese": ("<p>De: R$ {n}4,00</p><p>até: R$ {n}9,00</p>", "24", None),
     "a trade-in": ("<b>€{n}89.00</b> <b>Trade in yours: €120.00</b>", "289", None),
     "a buy-back in German": ("<p>Ankaufspreis: {n}1,00 €</p><p>{n}4,00 €</p>", "24", None),
     "a store card in Spanish": ("<p>$ {n}1.990 Tarjeta</p><p>$ {n}4.990</p>", "24990", None),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from webominer.miner.candidates.card import Candidate
 from webominer.page.signs import SIGNS
@@ -138,6 +139,15 @@ def _mark_kinds(pairs: Pairs, text: str, percentages: list[int]) -> None:
     quantities = {float(each.replace(",", ".")) for each in _QUANTITY.findall(text)[:12]} - {0, 1, 10, 100, 1000}
     current = {value for c, value in pairs if not _is_of_another_kind(c) and "button" not in c.features}
     current -= {value for c, value in pairs if not _FORMER.isdisjoint(c.features)}
+    for (first, low), (second, high) in pairwise(pairs):
+        # "De ... até ...": the word for "from" is also the one for "was".
+        if (
+            low < high
+            and second.features.get("before:up_to") == 1
+            and "before:saving" not in second.features
+            and first.features.pop("before:old", 0)
+        ):
+            first.features["low end"] = second.features["high end"] = 1.0
     high_ends = {value for candidate, value in pairs if "high end" in candidate.features}
     for candidate, value in pairs:
         if value in high_ends and "screen reader" in candidate.features:
