@@ -46,19 +46,20 @@ def test_a_commands_help_imports_nothing_heavy():
     assert modules_after(f"{name} --help" for name in COMMANDS) & HEAVY == set()
 
 
-QUESTIONS = ["shops", "search monitor", "history", "changes", "summary", "categories", "rates", "watch"]
+QUESTIONS = ["shops", "search monitor", "history", "changes", "summary", "categories", "watch"]
 QUESTIONS += ["sql 'SELECT 1'", "export", "oem list", "match", "compare"]
 
 
 @pytest.mark.parametrize(
     ("lines", "used"),
     [
-        (["extract page.html --format csv", "explain page.html", "nfa"], "turbohtml"),
+        (["extract page.html --format csv", "explain page.html", "nfa"], "babel turbohtml"),
         (["oem show data.json", "oem guide data.json --format csv"], "turbohtml"),
         (["mine itemsets data.json --format csv", "mine schemas data.json --format csv"], "numpy turbohtml"),
         ([f"{line} --format csv" for line in QUESTIONS], "sqlalchemy"),
         (["mirror --format csv"], "sqlalchemy warcio"),
-        (["load page.html --at 2025-01-01", "schema --format csv"], "sqlalchemy turbohtml"),
+        (["load page.html --at 2025-01-01", "schema --format csv"], "babel sqlalchemy turbohtml"),
+        (["rates --format csv"], "sqlalchemy turbohtml"),
     ],
     ids=lambda value: value[0].split()[0] if isinstance(value, list) else "",
 )

@@ -61,6 +61,8 @@ def command(
     from webominer.miner.explaining.terminal import report_lines
     from webominer.sources.snapshot import Unreadable
 
+    if html and output and html.resolve() == output.resolve():
+        raise UsageError("--html and -o name the same file, so one would replace the other")
     settings = extraction_settings(corrections, patterns, minimum)
     snapshots = list(islice(read_sources([source], url, fetching), 2))
     if len(snapshots) != 1:

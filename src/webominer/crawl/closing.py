@@ -18,9 +18,10 @@ from webominer.crawl.entries import Role, State, product_key
 from webominer.crawl.page_decisions import PageDecisions
 from webominer.crawl.page_reading import Reading
 from webominer.crawl.visitor import Visitor
-from webominer.crawl.warnings import counted, troubles
+from webominer.crawl.warnings import troubles
 from webominer.fetch.responses import FetchError
 from webominer.ingest import looks, storing
+from webominer.output.text import counted
 from webominer.warehouse.history.flags import flag_notes
 from webominer.warehouse.schema.crawl import crawl_page
 

@@ -7,6 +7,7 @@ from webominer.crawl.discovery.scope import SHOP
 from webominer.crawl.entries import Outcome, State
 from webominer.crawl.page_decisions import PageDecisions
 from webominer.fetch.rendering import HOW_TO_INSTALL
+from webominer.output.text import counted
 from webominer.warehouse.schema.crawl import crawl_page
 
 
@@ -52,7 +53,3 @@ def troubles(state: CrawlState, decisions: PageDecisions, gave_up: str | None) -
 def _plainly(reason: str | None) -> str:
     is_server_error = re.fullmatch(r"HTTP 5\d\d", reason or "")
     return f"{reason}: the site has a fault or is overloaded; try again later" if is_server_error else str(reason)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
