@@ -86,10 +86,11 @@ def main():
         seconds["next link"] += timed(next_link, read_content(html, url))[1]
         page, cleaned = extract(html, url), extract(clean(html, url))
         reading = read_page(html, url)
+        spans = [(card.block.start, card.block.end) for card in reading.cards if card and card.context == "card"]
         known_menus.forget()
         for name in STAGES[1:3]:
             reading.content.root.tree.children.clear()
-            seconds[name] += timed(mine_regions, reading.content, reading.spans, product_count=len(reading.spans))[1]
+            seconds[name] += timed(mine_regions, reading.content, spans, product_count=len(spans))[1]
         known_menus.forget()
         seconds[STAGES[3]] += timed(getattr, page, "lists")[1]
         counts.update(["pages", *{each.list_type for each in page.lists}])
