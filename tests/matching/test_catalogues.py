@@ -55,3 +55,9 @@ def test_an_unclear_price_does_not_stop_a_match(files):
     result = run("match", *files, "--format", "json")
     assert [(row["left_id"], row["right_id"]) for row in json.loads(result.stdout)] == [("m1", "r2")]
     assert "line 3: 'from 279' is not one amount" in result.stderr
+
+
+def test_a_file_with_nothing_to_match_by_is_refused(files):
+    files[1].write_text("id,price\nr1,279\n")
+    result = run("match", *files)
+    assert (result.exit_code, "nothing to match by" in result.stderr) == (1, True)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from webominer.analysis.matching.pairs.records import Record
 from webominer.analysis.matching.pairs.scoring import score_pairs
 from webominer.analysis.matching.thresholds import CATALOGUE_MATCH
+from webominer.errors import WebominerError
 from webominer.garbage import collector_paused
 from webominer.gtin import gtin_key
 from webominer.output.rows import Rows
@@ -34,6 +35,8 @@ def match_catalogues(left: File, right: File, *, min_score: float = CATALOGUE_MA
 
 def read_records(path: File, shop: int, warn: Callable[[str], None] | None = None) -> dict[str, Record]:
     products = read_catalogue(path, warn=warn)
+    if products and not any(product.title or product.gtin or product.mpn for product in products):
+        raise WebominerError(f"{path}: no row has a title, a GTIN or a model, so there is nothing to match by")
     unnamed = "row " if any(product.sku for product in products) else ""
     return {
         product.sku or f"{unnamed}{position}": Record(
