@@ -16,12 +16,10 @@ from training.fitting import PRIORS
 from training.literal import literal_products
 from training.rounds import Result, figures, read_all, refit, train, training_pages
 
-from webominer.automata import Decoder
 from webominer.miner.blocks.reading import read_layout
 from webominer.miner.extraction import read_page
 from webominer.miner.method import Method
 from webominer.miner.model import Weights, probability, score, with_offsets
-from webominer.miner.seeds import seed
 from webominer.page.dom import parse
 
 BANDS = (0.0, 0.5, 0.7, 0.9, 0.97, 1.01)
@@ -67,7 +65,7 @@ def print_stages(pages: Sequence[LabelledPage], folds: Sequence[Weights]) -> Non
     literal = (literal_products(read_layout(parse(page.html), page.label["url"])) for page in lists)
     found = (SimpleNamespace(products=products) for products in literal)
     print_row("the paper's literal method", [Result(page, each, []) for page, each in zip(lists, found, strict=True)])
-    print_row("the ten schemas alone", read_all(lists, folds, decoder=Decoder(seed("product").automaton.only("paper"))))
+    print_row("the ten schemas alone", read_all(lists, folds, rows="paper"))
     print_row("no NFA", read_all(lists, folds, decoder=None))
     print_row("no embedded data", read_all(lists, folds, reads_embedded_data=False))
     print_row("the priors, with nothing fitted", read_all(pages, [PRIORS] * FOLDS))

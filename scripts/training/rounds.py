@@ -14,9 +14,11 @@ from training.corpus import FOLDS, LabelledPage, cut_short, labelled_pages, scor
 from training.examples import Choice, examples_of
 from training.fitting import PRIORS, fit_tables
 from training.invented import invented_pages
+from webominer.automata import Decoder
 from webominer.miner.extraction import read_page
 from webominer.miner.method import Method
 from webominer.miner.model import Weights, with_offsets
+from webominer.miner.seeds import seed
 
 ROUNDS = 4
 WORTH = {"real": 1.0, "cut": 0.4, "invented": 0.25}
@@ -43,6 +45,8 @@ def read_all(pages: Sequence[LabelledPage], folds: Sequence[Weights], **changes:
 
 def _read(job: tuple[LabelledPage, Weights, dict[str, Any]]) -> tuple[Any, list[tuple[str, Choice]]]:
     page, weights, changes = job
+    if "rows" in changes:  # A decoder cannot be sent to a worker.
+        changes = {"decoder": Decoder(seed("product").automaton.only(changes["rows"]))}
     reading = read_page(page.html, page.label["url"], method=Method(with_offsets(weights), **changes))
     found = SimpleNamespace(kind=reading.page.kind, products=reading.page.products, next_url=reading.page.next_url)
     return found, list(examples_of(page, reading))
