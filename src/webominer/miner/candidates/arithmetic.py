@@ -134,8 +134,8 @@ def _mark_kinds(pairs: Pairs, text: str, percentages: list[int]) -> None:
     """Kinds of amount that only the others reveal."""
     tiers = [pair for pair in pairs if "for many" in pair[0].features]
     if len(tiers) > 1 and not any("for one" in candidate.features for candidate, _ in pairs):
-        first = max(tiers, key=lambda pair: pair[1])[0].features
-        first["for one"] = first.pop("for many")
+        smallest = max(tiers, key=lambda pair: pair[1])[0].features
+        smallest["for one"] = smallest.pop("for many")
     quantities = {float(each.replace(",", ".")) for each in _QUANTITY.findall(text)[:12]} - {0, 1, 10, 100, 1000}
     current = {value for c, value in pairs if not _is_of_another_kind(c) and "button" not in c.features}
     current -= {value for c, value in pairs if not _FORMER.isdisjoint(c.features)}
