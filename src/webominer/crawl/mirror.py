@@ -86,7 +86,7 @@ def extract_mirror(
         files = [file for file in mirror_files(store, shop) if since is None or file["at"] >= moment(since)]
 
         def pages_of(name: str) -> Iterator[Ready]:
-            sizes = ((Path(file["path"]), file["bytes"]) for file in files if file["shop"] == name)
+            sizes = ((Path(file["path"]), int(file["bytes"])) for file in files if file["shop"] == name)
             snapshots = chain.from_iterable(_snapshots(path, in_use.get(path, size)) for path, size in sizes)
             return Extractor(settings, name).map(snapshots, workers)
 
