@@ -5,7 +5,7 @@
 The warehouse of benchmarks/synthetic.py is built at PATH if it is not there: 100,000 offers unless OFFERS says
 otherwise, each observed 100 times. WORD keeps the questions that have it in their name. Each question is asked through
 the Python API in a new process, after start-up: the imports, and opening the warehouse. Times are seconds of CPU, and
-memory is what the process has gained at its peak. DuckDB runs on one thread, on Parquet files that are kept beside PATH.
+memory is what the process has gained at its peak. DuckDB runs on one thread, on Parquet files kept beside PATH.
 """
 
 import multiprocessing

@@ -103,7 +103,8 @@ def command(
         if decisions:
             shown = ["decided_at", "same", "left_offer_id", "left_title", "right_offer_id", "right_title"]
             rows = warehouse.match_decisions()
-            return write_rows(rows, format, output, columns=reports.DECISION_COLUMNS, table_columns=shown)
+            write_rows(rows, format, output, columns=reports.DECISION_COLUMNS, table_columns=shown)
+            return None
         names = zip(link or unlink or undo or filter(None, [detach]), (shop, None), strict=False)
         decided = [warehouse.offer_id(int(it) if it.isdecimal() and not of else it, shop=of) for it, of in names]
         if link_file:
@@ -117,14 +118,14 @@ def command(
         elif undo and not warehouse.undo_match_decision(*decided):
             note("There was no decision about these two offers.")
         products = dict.fromkeys(map(warehouse.product_id, decided)) or [None]
-        found = [warehouse.matches(product_id) for product_id in products]
-        rows = [row for offers in found for row in offers]
-        write_rows(rows, format, output, columns=reports.MATCH_COLUMNS, table_columns=reports.MATCH_COLUMNS[:-1])
+        by_product = [warehouse.matches(product_id) for product_id in products]
+        matched = [row for offers in by_product for row in offers]
+        write_rows(matched, format, output, columns=reports.MATCH_COLUMNS, table_columns=reports.MATCH_COLUMNS[:-1])
         if not decided:
-            for warning in found[0].warnings:
+            for warning in by_product[0].warnings:
                 note(warning)
-            count = len({row["product_id"] for row in rows})
-            note(f"Offers scored now: {scored}. Matched offers: {len(rows)}. Products in several shops: {count}.")
+            count = len({row["product_id"] for row in matched})
+            note(f"Offers scored now: {scored}. Matched offers: {len(matched)}. Products in several shops: {count}.")
     return None
 
 

@@ -52,9 +52,8 @@ def command(
         rows = (warehouse.schema_paths if paths else warehouse.schema)(shop or name)
     if not rows:
         note("No shop's schema is known yet: load or crawl its list pages first.")
-    if format == "table":
-        rows = [{**row, "shop": row["shop"] or INTEGRATED} for row in rows]
+    shown = [{**row, "shop": row["shop"] or INTEGRATED} for row in rows] if format == "table" else rows
     columns = (
         ["shop", "path", "records", "share"] if paths else ["shop", "type", "role", "cardinality", "records", "share"]
     )
-    write_rows(rows, format, output, columns=columns)
+    write_rows(shown, format, output, columns=columns)

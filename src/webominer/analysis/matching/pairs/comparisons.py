@@ -34,7 +34,8 @@ def price_gaps(collection: Collection, pairs: Indices) -> Numbers:
     rates = by_value([record.currency for record in collection.records], pairs, _log_rate)
     gaps = np.abs(collection.log_prices[pairs[:, 0]] + rates - collection.log_prices[pairs[:, 1]])
     # Between countries prices always differ somewhat, so a small gap means little and a large one means less.
-    return np.where(rates == 0, gaps, np.maximum(gaps - 0.2, 0.15))
+    softened: Numbers = np.where(rates == 0, gaps, np.maximum(gaps - 0.2, 0.15))
+    return softened
 
 
 @cache
@@ -62,7 +63,7 @@ def by_value(values: Sequence[Hashable], pairs: Indices, compare: Callable[[Any,
 
 def attribute_features(collection: Collection, pairs: Indices) -> Columns:
     records = collection.records
-    columns = {}
+    columns: Columns = {}
 
     def compare(one: Any, other: Any) -> float:
         """0 if neither states a value, 1 if one does, 2 if they conflict, and -1 if they agree."""
@@ -76,7 +77,7 @@ def attribute_features(collection: Collection, pairs: Indices) -> Columns:
         stated = [tuple((name, it.attributes[name]) for name in names if name in it.attributes) for it in records]
         found = by_value(stated, pairs, compare)
         columns |= {f"{label}_agrees": found == -1, f"{label}_once": found == 1, f"{label}_conflicts": found == 2}
-    columns["quantities_agree"] = sum(columns.pop(f"{label}_agrees").astype(int) for label in _COMPARED)
+    columns["quantities_agree"] = np.sum([columns.pop(f"{label}_agrees") for label in _COMPARED], axis=0)
     columns["choice_conflicts"] = np.zeros(len(pairs), dtype=bool)
     for choices in CHOICES:
         bits = np.zeros(len(records), dtype=np.int64)

@@ -105,7 +105,8 @@ class Scorer:
         members = np.flatnonzero(self._around(context))
         pairs = np.searchsorted(members, self._pairs[context[self._pairs].any(axis=1)])
         is_all = len(members) == len(in_batch)
-        part = self._all if is_all else Collection([self._all.records[at] for at in members], self._all.vocabulary)
+        records = (self._all.records[at] for at in members.tolist())
+        part = self._all if is_all else Collection(list(records), self._all.vocabulary)
         evidence = gather(part, pairs, self._contrasts[spans(self._all.starts, members)[0]])
         ends = members[evidence.pairs]
         known = np.array([self._known.get((left, right), np.nan) for left, right in ends.tolist()])
@@ -144,7 +145,7 @@ def _copies(records: Sequence[Record]) -> list[list[int]]:
     twins = defaultdict(list)
     for position, record in enumerate(records):
         twins[record.shop, record.identity].append(position)
-    found = []
+    found: list[list[int]] = []
     for positions in twins.values():
         by_price: dict[float, list[int]] = {}
         for position in sorted(positions, key=lambda at: (records[at].gone, bool(records[at].seller))):
@@ -171,5 +172,4 @@ def _ambiguous(collection: Collection, pairs: Indices, scores: Numbers) -> Flags
     for rows in np.column_stack([order[:-1], order[1:]])[is_close]:
         one, other = (collection.records[at] for at in partners[rows])
         found[rows] |= veto(facts_of(one), facts_of(other), one.definitions) is not None
-    ambiguous: Flags = found.reshape(2, -1).any(axis=0)
-    return ambiguous
+    return found[: len(pairs)] | found[len(pairs) :]
