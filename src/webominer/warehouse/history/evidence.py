@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from heapq import nsmallest
+from itertools import chain
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, exists, func, or_, select
 
 from webominer.warehouse import rows
 from webominer.warehouse.fields import TERMS
@@ -15,7 +16,7 @@ from webominer.warehouse.history.observations import Look, Observation, Terms
 from webominer.warehouse.history.state import State
 from webominer.warehouse.identity.grouping import SAME_VISIT
 from webominer.warehouse.keys import CATALOGUE
-from webominer.warehouse.schema.core import observation, page
+from webominer.warehouse.schema.core import anomaly, change, observation, page
 from webominer.warehouse.schema.identity import card, look
 
 OWN_KEY = func.coalesce(card.c.url_key, card.c.sku_key, card.c.title_key)
@@ -84,6 +85,26 @@ class Evidence:
         seen = observation.c
         found = rows.where_in(self._connection, select(seen.offer_id, seen.at), seen.page_id, page_ids)
         return dict(sorted(tuple(row) for row in found))
+
+    def moved_beside(self, page_ids: Collection[int]) -> dict[int, datetime]:
+        """Offers whose price moved on other pages of these pages' visit. `moved_with` may now judge that otherwise."""
+        times = [at for (at,) in rows.where_in(self._connection, select(page.c.at), page.c.id, page_ids)]
+        start, end = min(times) - SAME_VISIT, max(times) + SAME_VISIT
+        near = select(page.c.id).where(page.c.company_id == self._company_id, page.c.products > 0)
+        sides = (
+            near.where(page.c.at.between(start, min(times))).order_by(page.c.at.desc()),
+            near.where(page.c.at.between(max(times), end)).order_by(page.c.at),
+        )
+        found = (self._connection.scalars(side.limit(_PAGES_ASKED + len(page_ids))) for side in sides)
+        seen = observation.c
+        has_moved = [
+            exists().where(table.c.offer_id == seen.offer_id, table.c.at.between(start, end), test)
+            for table, test in ((change, change.c.kind == "price"), (anomaly, anomaly.c.flag == "doubtful"))
+        ]
+        query = select(seen.offer_id, seen.at).where(seen.method_key.is_not(None), or_(*has_moved))
+        others = set(chain.from_iterable(found)) - set(page_ids)
+        moved = rows.where_in(self._connection, query, seen.page_id, others)
+        return dict(sorted((tuple(row) for row in moved), reverse=True))
 
     def moved_with(self, new: Observation) -> tuple[int, int]:
         """Of the known prices that this visit read from the observation's template, how many moved into its place."""

@@ -52,6 +52,9 @@ def replay(
     for day, alike in recent.items():
         for chunk in rows.chunks(alike, _AT_ONCE):
             counts.update(_to_the_end(connection, company_id, evidence, chunk, is_whole=day is None))
+    if added:
+        beside = {key: at for key, at in evidence.moved_beside(added).items() if key not in news}
+        counts.update(replay(connection, company_id, beside))
     return counts
 
 
