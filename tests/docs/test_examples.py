@@ -67,7 +67,7 @@ def test_the_python_api(capsys):
 
 def test_crawling(local):
     for arguments, _ in commands(local("".join(blocks("crawling.md", "console")))):
-        if not {"--every", "--render"} & set(arguments):  # tests/crawl has both
+        if not {"--every", "--render", "--file", "load"} & set(arguments):  # tests/crawl has these
             run(arguments)
     with Warehouse() as warehouse:
         assert offers(warehouse) == expected([*SMALL_SHOP, *range(40, 46)])

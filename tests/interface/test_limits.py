@@ -45,15 +45,16 @@ STATED = {
     "Levels of its groups": "oem.specification.GROUP_DEPTH",
     "Characters in a pattern table": "automata.table.LONGEST_TABLE",
     "States of": "automata.nfa.MOST_STATES",
-    "Next links": "crawl.pagination.MOST_PAGES",
-    "Rounds of scrolling": "crawl.tab._ROUNDS",
-    "Seconds of drawing": "crawl.tab.MOST_SECONDS",
+    "Next links": "crawl.discovery.pagination.MOST_PAGES",
+    "Rounds of scrolling": "fetch.tab._ROUNDS",
+    "Seconds of drawing": "fetch.tab.MOST_SECONDS",
     "Patterns' worth": "patterns.results.DEFAULT_BUDGET",
     "Levels of a mined schema": "patterns.schemas.MAX_DEPTH",
-    "Links of a page": "crawl.links._MOST_LINKS",
-    "Sitemaps of a shop": "crawl.leads._SITEMAPS",
-    "Addresses in a sitemap": "crawl.sitemaps._MOST_ADDRESSES",
-    "robots.txt": "crawl.robots._PARSED_BYTES",
+    "Links of a page": "crawl.discovery.links.MOST_LINKS",
+    "Own pages": "crawl.own_pages.MOST_ASKED",
+    "Sitemaps of a shop": "crawl.discovery.outlinks._SITEMAPS",
+    "Addresses in a sitemap": "crawl.discovery.sitemaps.MOST_ADDRESSES",
+    "robots.txt": "fetch.robots.ROBOTS_BYTES",
     "Products in a script": "page.embedded.state.MOST_ITEMS",
     "Characters in a page's scripts": "page.embedded.data.SCRIPT_CHARACTERS",
     "Characters of a script's data": "page.embedded.scripts.LONGEST_LITERAL",
@@ -143,7 +144,7 @@ def test_a_long_or_wide_catalogue_is_refused(lower, saved, what):
 
 def test_a_large_file_of_rates_is_refused(lower, sqlite_warehouse):
     lower("limits.PAGE_BYTES", limits.MB)
-    with pytest.raises(LimitError, match="may hold 1 MB"):
+    with pytest.raises(LimitError, match="limit of 1 MB"):
         sqlite_warehouse.load_rates(zipped({"rates.csv": b"Date,USD\n" + b"2025-01-02,1.03\n" * 100_000}))
 
 
@@ -195,13 +196,13 @@ def crawled(sqlite_warehouse):
 
 def test_a_listing_past_its_limit_is_named_and_nothing_is_gone(crawled, lower, sqlite_warehouse):
     crawled(paged("/all", range(24)), "/all")
-    lower("crawl.pagination.MOST_PAGES", 1)
+    lower("crawl.discovery.pagination.MOST_PAGES", 1)
     report, _ = crawled(paged("/all", range(24)), "/all")
     assert (report.products, offers(sqlite_warehouse)) == (12, expected(range(24)))
-    assert "more pages, which were not followed" in report.warnings[0]
+    assert "/all was cut short" in report.warnings[0]
 
 
-def test_links_and_sitemaps_past_their_limits_are_passed_over(crawled, lower):
+def test_links_and_sitemaps_past_their_limits_are_named(crawled, lower):
     def shop(url):
         maps = {
             f"/{name}.xml": "<urlset>" + "".join(f"<loc>{url}/c/{name}-{end}</loc>" for end in "ab") + "</urlset>"
@@ -215,9 +216,10 @@ def test_links_and_sitemaps_past_their_limits_are_passed_over(crawled, lower):
             **{path: listing(range(6 * number, 6 * number + 6)) for number, path in enumerate(lists)},
         }
 
-    for constant in ("links._MOST_LINKS", "leads._SITEMAPS", "sitemaps._MOST_ADDRESSES"):
-        lower(f"crawl.{constant}", 1)
-    _, paths = crawled(shop)
+    for constant in ("links.MOST_LINKS", "outlinks._SITEMAPS", "sitemaps.MOST_ADDRESSES"):
+        lower(f"crawl.discovery.{constant}", 1)
+    report, paths = crawled(shop)
+    assert all(words in " ".join(report.warnings) for words in ("links were read", "of the shop's sitemaps"))
     assert [path for path in paths if path.startswith("/c/")] == ["/c/near", "/c/first-a"]
 
 
@@ -236,7 +238,7 @@ addEventListener("scroll", () => document.body.insertAdjacentHTML("beforeend", '
     ("constant", "value", "warning"), [("_ROUNDS", 1, "still growing after 1"), ("MOST_SECONDS", 0, "still loading")]
 )
 def test_a_drawn_page_that_never_ends_is_named(constant, value, warning, crawled, lower, chromium):
-    lower(f"crawl.tab.{constant}", value)
+    lower(f"fetch.tab.{constant}", value)
     report, _ = crawled({"/all": listing(range(6), extra=ENDLESS)}, "/all", render=True)
     assert report.products == 6
     assert warning in " ".join(report.warnings)

@@ -100,6 +100,7 @@ def test_the_chart_marks_a_sale_and_a_stock_out_in_both_themes(page, expect, rea
 
 
 def test_facets_lead_to_a_watch_by_keyboard(page, expect, client):
+    see_today(client.site.warehouse)
     page.goto(f"{client.url}/search")
     page.keyboard.press("Tab")
     expect(page.get_by_role("link", name="Skip to the content")).to_be_focused()
