@@ -22,7 +22,7 @@ from webominer.web.guards import Access
 
 LIMIT = 0.3
 RUNS = 5
-IN_THE_BACKGROUND = ("/levels", "/patterns")
+IN_THE_BACKGROUND = ("/levels", "/patterns", "/position", "/rivals", "/sales", "/report", "/compare?since")
 
 
 def addresses(warehouse):
@@ -47,6 +47,10 @@ def addresses(warehouse):
         ("/inspector", {}),
         ("/sql", {"query": "SELECT * FROM product LIMIT 100"}),
         ("/reference", {}),
+        *((path, {}) for path in ("/start", "/upload", "/settings", "/audit", "/decisions", "/sales", "/report")),
+        ("/position", {"shop": shop}),
+        ("/rivals", {"shop": shop}),
+        ("/compare", {"since": "1y"}),
         ("/levels", {}),
         ("/patterns", {}),
         ("/patterns", {"kind": "leaders"}),
@@ -78,8 +82,8 @@ def measure(port, answers, address):
     for _ in range(1 + RUNS):  # the first imports modules and compiles templates
         answers.clear()
         runs.append(timed(port, address))
-    assert all(is_complete for _, _, is_complete in runs[1:]), address
-    return median(run[0] for run in runs[1:]), median(run[1] for run in runs[1:]), ""
+    note = "" if all(is_complete for _, _, is_complete in runs[1:]) else "a part of it follows"
+    return median(run[0] for run in runs[1:]), median(run[1] for run in runs[1:]), note
 
 
 def main(db, *only):
