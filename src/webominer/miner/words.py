@@ -48,14 +48,13 @@ def meanings(text: str) -> frozenset[str]:
     tokens = _tokens(text[:_LONGEST_TEXT])
     root = _phrases()
     words, stems = root.words, root.stems
-    found, start, negated_until = _NOTHING, 0, -1
-    while start < len(tokens):
-        token = tokens[start]
+    found, read_until, negated_until = _NOTHING, 0, -1
+    for start, token in enumerate(tokens):
         if (node := words.get(token)) and not (node.anywhere or node.last or node.alone):
             # Many words, and every number, open some phrase. The next word rules nearly all of those out.
             following = tokens[start + 1] if start + 1 < len(tokens) else ""
             node = node if following in node.words or following[:_SHORTEST_STEM] in node.stems else None
-        if node or token[:_SHORTEST_STEM] in stems:
+        if (node or token[:_SHORTEST_STEM] in stems) and start >= read_until:
             end, meant = _longest(root, tokens, start, start)
             if "negation" in meant:
                 negated_until = end + _NEGATION_REACH
@@ -64,9 +63,7 @@ def meanings(text: str) -> frozenset[str]:
             elif "member" in meant and start < negated_until:
                 meant = frozenset(("price",))
             if meant:
-                found, start = found | meant, end
-                continue
-        start += 1
+                found, read_until = found | meant, end
     return found - _UNREPORTED if found else found
 
 

@@ -28,7 +28,7 @@ _MINOR = re.compile(f"\\d\\d?(?:\\.\\d)?(?:¢|p(?={BREAK}| ?/| per | each))")
 _BARE_HIGH_END = re.compile(f" ?[-–~] ?(\\d[\\d.,]{{0,12}}){BREAK}")
 _MULTIPLE = re.compile(r" ?(万|萬|만|lakhs?\b|crores?\b|(?:million|billion|trillion|mio|mln|bn)\b)|[kmb]\b")
 _MULTIPLES = {"万": 10**4, "萬": 10**4, "만": 10**4, "lakh": 10**5, "crore": 10**7}
-_PRICE_CLASS = re.compile(r"pri[cjsx]|pre[iczç]|cena|fiyat|harga|amount|money|currency|cost", re.IGNORECASE)
+_PRICE_CLASS = re.compile(r"pri[cjsx]|pre[iczç]|cena|fiyat|harga|amount|money|currency|cost")
 _CENTS_CLASS = re.compile(r"cent(?!er)|decimal|fraction|penn|sup", re.IGNORECASE)
 _GOES_ON = re.compile(f"{_RANGE_DASH.pattern}|[ {BREAK}]?(?:[\\d万p¢]|[.,:][ {BREAK}]{{0,2}}[-–—\\d{BREAK}])")
 _CONTEXT = 120
@@ -66,7 +66,7 @@ def parse_amount(text: str) -> Decimal | None:
 
 @lru_cache(maxsize=10_000)
 def _names_a_price(classes: str) -> bool:
-    return _PRICE_CLASS.search(classes) is not None
+    return _PRICE_CLASS.search(classes.replace("İ", "i").replace("ı", "i").lower()) is not None
 
 
 class _Scanner:

@@ -41,21 +41,19 @@ _SCREEN_READER_CLASS = re.compile(r"sr-?only|visually-?_?hidden|off-?screen|scre
 _STRIKING_CLASS = re.compile(
     r"(?<!no-)(?<!no)(?<!:)(?<!with-)(?<!has-)(?<!with)(?<!has)(?:strike|line-?_?through|crossed)"
 )
-_ANY_SIGN = re.compile("hid|invisible|none|only|screen|-sr|strike|through|crossed")
 _STRUCK_SELECTOR = re.compile(r"(?:^|[,}])\s*\.([\w-]+)\s*(?=,|$)")
 
 
 @lru_cache(maxsize=20_000)
 def class_flags(classes: str) -> int:
-    classes = classes[:2000].lower()
-    if not _ANY_SIGN.search(classes):
-        return 0
-    flags = flag.STRUCK if _STRIKING_CLASS.search(classes) else 0
-    if _SCREEN_READER_CLASS.search(classes):
+    """A search for a plain word costs far less than a pattern, and rules out most classes."""
+    names = classes[:2000].lower()
+    may_strike = "strike" in names or "through" in names or "crossed" in names
+    flags = flag.STRUCK if may_strike and _STRIKING_CLASS.search(names) else 0
+    if ("sr" in names or "screen" in names or "hidden" in names) and _SCREEN_READER_CLASS.search(names):
         return flags | flag.SCREEN_READER
-    if _HIDING_CLASS.search(classes) and not _SHOWN_WHEN_WIDE.search(classes):
-        return flags | flag.HIDDEN
-    return flags
+    is_hidden = ("hid" in names or "invisible" in names or "none" in names) and _HIDING_CLASS.search(names)
+    return flags | flag.HIDDEN if is_hidden and not _SHOWN_WHEN_WIDE.search(names) else flags
 
 
 def attribute_flags(document: Document) -> tuple[dict[Element, int], set[Element]]:

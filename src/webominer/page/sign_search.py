@@ -9,7 +9,7 @@ from webominer.page.signs import SIGNS
 BREAK = "\x1f"
 """Stands between two content objects in the page's text. Folding white space has removed it from the texts."""
 
-_GAP = "[ \u200b-\u200f\u061c\u202a-\u202e\u2060-\u2069\ufeff]{0,3}"
+_GAP = "[ \u200b-\u200f\u061c\u202a-\u202e\u2060-\u2069\ufeff]{0,3}+"
 _SPACED_LETTER = "[a-zà-ɏа-ӿα-ω\u0620-\u064a\u05d0-\u05ea]"
 _AS_LISTED = {sign.lower(): sign for sign in sorted(SIGNS, key=str.islower)}
 _IN_ANY_CASE = {"eur", "usd", "gbp", "chf", "pln", "czk", "sek", "nok", "dkk", "ron", "rsd", "vnd"}
@@ -26,11 +26,12 @@ def _alternatives(signs: Iterable[str]) -> str:
     for sign in sorted(signs, key=len, reverse=True):
         boundary = f"(?!{_SPACED_LETTER})" if re.match(_SPACED_LETTER, sign[-1]) else ""
         rests.setdefault(sign[0], []).append(re.escape(sign[1:]) + boundary)
-    return "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in rests.items())
+    branches = "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in rests.items())
+    return f"(?=[{re.escape(''.join(rests))}])(?:{branches})"
 
 
-SIGN_AFTER = re.compile(f"{_GAP}({BREAK}?){_GAP}({_alternatives(_AS_LISTED)})")
-SIGN_BEFORE = re.compile(f"{_GAP}({BREAK}?){_GAP}:?\\.?({_alternatives(sign[::-1] for sign in _AS_LISTED)})")
+SIGN_AFTER = re.compile(f"{_GAP}({BREAK}?+){_GAP}({_alternatives(_AS_LISTED)})")
+SIGN_BEFORE = re.compile(f"{_GAP}({BREAK}?+){_GAP}:?\\.?({_alternatives(sign[::-1] for sign in _AS_LISTED)})")
 """Matches the page's text reversed, since a regex cannot look back for a varying length."""
 
 

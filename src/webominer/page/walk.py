@@ -63,7 +63,7 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list
         run: TextObject | None = None
         for node in nodes:
             if type(node) is Text:
-                data = node.data
+                data = node.text
                 if data.isspace() or not data:
                     spaced = True
                     continue
@@ -90,13 +90,13 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list
                 path, special, deepest = paths, _special(tag) if tag in _SPECIAL else None, max(deepest, depth)
                 steps[tag] = tag, path, depth, below, special
             written = node.attr("class")
-            if written in known_classes:
-                classes, flags = known_classes[written]
+            if known := known_classes.get(written):
+                classes, flags = known
             else:
                 classes, flags = written or "", class_flags(written or "")
                 if count < _REMEMBERED:
                     known_classes[written] = classes, flags
-            flags |= parent.flags
+            flags = flags | parent.flags if flags else parent.flags  # `|` would allocate a number for each element.
             if special is None:
                 separator, leaf_class, is_section = Separator(), None, in_section
                 separator.link = parent.link

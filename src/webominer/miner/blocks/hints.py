@@ -51,10 +51,8 @@ _HINTS = {
 }
 _PATTERNS = [(hint, re.compile(rf"\b(?:{words})\b")) for hint, words in _HINTS.items()]
 _ANY_HINT = re.compile(rf"\b(?:{'|'.join(_HINTS.values())})\b")
-_PHRASE = re.compile(
-    r"(?:sub|quick|part|art|article|item|sold|shop|store|price|tax|text"
-    r"|side|whats|trade|buy|non|other|more) | (?:price|vat|tax|gst)"
-)
+_OPENERS = "sub quick art article item sold shop store price tax text side whats trade buy non other more".split()
+_PHRASE = re.compile(f" (?:price|vat|tax|gst|{'|'.join(f'(?<={word} )' for word in _OPENERS)})")
 _HAS_ANOTHER = re.compile(r"\b(?:with|has) (?:list|old|compare|original|rrp|unit|member|discount)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+xl")
 _NAMING_ATTRIBUTES = re.compile(r"itemprop|data-(?:test|qa|cy|auto|selenium|e2e|ui|role|price-type|hook|component|el)")
@@ -62,9 +60,8 @@ _NAMING_ATTRIBUTES = re.compile(r"itemprop|data-(?:test|qa|cy|auto|selenium|e2e|
 
 def names_of(element: Element, classes: str) -> str:
     """The classes, and the values of the attributes that name an element for scripts and tests."""
-    for attribute in element.attrs:
-        if _is_naming(attribute):
-            classes = f"{classes} {(element.attr(attribute) or '')[:60]}"
+    for attribute in filter(_is_naming, element.attrs):
+        classes = f"{classes} {(element.attr(attribute) or '')[:60]}"
     return classes
 
 
@@ -83,14 +80,13 @@ def _hints_of_name(name: str) -> frozenset[str]:
     if ":" in name:  # A utility class for another state or width.
         return frozenset()
     words = " ".join(_WORD.findall(name)).lower()
-    if _HAS_ANOTHER.search(words):  # It says what stands beside the element, or inside it.
-        return frozenset()
+    if ("with " in words or "has " in words) and _HAS_ANOTHER.search(words):
+        return frozenset()  # It says what stands beside the element, or inside it.
     # Few names have a phrase, and words recur far more often than names do.
     return _hints_in(words) if _PHRASE.search(words) else frozenset().union(*map(_hints_in, words.split()))
 
 
 @lru_cache(maxsize=30_000)
 def _hints_in(words: str) -> frozenset[str]:
-    if not _ANY_HINT.search(words):
-        return frozenset()
-    return frozenset(hint for hint, pattern in _PATTERNS if pattern.search(words))
+    find = re.Pattern.search if " " in words else re.Pattern.match
+    return frozenset([hint for hint, pattern in _PATTERNS if find(pattern, words)] if find(_ANY_HINT, words) else ())

@@ -1,7 +1,6 @@
 """A page's content objects, indexed so that any slice answers quickly what it holds."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
 from itertools import accumulate
@@ -45,8 +44,7 @@ class Layout:
         """Whether the object is a text that could name something."""
         self._amounts_before = list(accumulate(starts, initial=0))
         self._names_before = list(accumulate(self.is_name, initial=0))
-        self._images_before = list(accumulate((type(leaf) is ImageObject for leaf in self.objects), initial=0))
-        self._empty_links = [each.index for each in content.notable if each.start == each.end and each.link is each]
+        self._images_before = list(accumulate([type(leaf) is ImageObject for leaf in self.objects], initial=0))
         self._paths = [leaf.parent.path for leaf in self.objects]
         self._classes = [leaf.parent.classes or leaf.parent.parent.classes for leaf in self.objects]
 
@@ -67,8 +65,8 @@ class Layout:
 
     def empty_links(self, element: Separator) -> list[Separator]:
         """Those inside an element. A style sheet spreads such a link over its card."""
-        first, last = (bisect_left(self._empty_links, at) for at in (element.index, element.index_end))
-        return [self.content.separators[index] for index in self._empty_links[first:last]]
+        inside = self.content.separators[element.index : element.index_end]
+        return [each for each in inside if each.link is each and each.start == each.end]
 
     def amounts_in(self, start: int, end: int) -> list[Amount]:
         return self.amounts[self._amounts_before[start] : self._amounts_before[end]]
@@ -87,12 +85,11 @@ class Layout:
 
     def shape(self, start: int, end: int) -> frozenset[int | str]:
         """The tag paths and classes of a slice, as a binary vector."""
-        parts: list[int | str] = [*self._paths[start:end], *self._classes[start:end]]
-        return frozenset(parts) - {""}
+        return frozenset([*self._paths[start:end], *filter(None, self._classes[start:end])])
 
     def class_shape(self, start: int, end: int) -> frozenset[int | str]:
         """The part of the shape that stays when a card stands at another depth."""
-        return frozenset(self._classes[start:end]) - {""}
+        return frozenset(filter(None, self._classes[start:end]))
 
     def around(self, first: int, last: int) -> Separator:
         """The smallest element that holds both objects."""

@@ -62,10 +62,12 @@ def _markup(card: Card, amount: Amount, element: Separator, box: Separator) -> F
     for level in range(4):
         if element.depth <= card.block.element.depth:
             break
-        hints = hints_of(f"{names_of(element.element, element.classes)} {element.element.attr('id') or ''}") & _HINTS
+        names, own_id = names_of(element.element, element.classes), element.element.attr("id")
+        hints = hints_of(f"{names} {own_id}" if own_id else names) & _HINTS
         if level and hints and not _holds_only(card, element, amount):
             hints, prefix = hints - _OF_ONE_AMOUNT, "outer class"
-        features |= {f"{prefix}:{hint}": 1.0 for hint in hints if f"class:{hint}" not in features}
+        if hints:
+            features |= {f"{prefix}:{hint}": 1.0 for hint in hints if f"class:{hint}" not in features}
         element, prefix = element.parent, "outer class" if hints - {"price"} or level > 1 else prefix
     facts = {"split over elements": amount.end - amount.start > 1, "no sign": not amount.sign, "free": not amount.value}
     if box.end - box.start <= _LARGEST_BOX:

@@ -32,7 +32,7 @@ _WITH_TAX = frozenset(("before:with_tax", "after:with_tax", "class:with_tax"))
 _USUAL_TAXES = (19, 20, 21, 22, 23)
 _TAXES = (*_USUAL_TAXES, 5, 5.5, 7, 8, 8.1, 9, 10, 15, 16, 18, 24, 25, 25.5, 27)
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?)(?:[.,]\d+)? ?%|% ?(\d\d?)(?!\d)")
-_QUANTITY = re.compile(r"(?<![\d.,])\d{1,4}(?:[.,]\d{1,3})?(?![\d.,]*%)")
+_QUANTITY = re.compile(r"\d(?<![\d.,]\d)\d{0,3}(?:[.,]\d{1,3})?(?![\d.,]*%)")
 _BESIDE = 10
 Pairs = list[tuple[Candidate, float]]
 
@@ -156,10 +156,9 @@ def _mark_kinds(pairs: Pairs, text: str, percentages: list[int]) -> None:
         left = (other * (100 - each) / 100 for _, other in pairs for each in percentages if each != 50)
         if "before:saving" in candidate.features and any(abs(each - value) < 0.011 for each in left):
             del candidate.features["before:saving"]
-        counts = [other * per / value for other in current if other != value for per in (1, 100, 1000)]
-        if _MARKS.isdisjoint(candidate.features) and any(
-            abs(count - each) * value < 0.0051 * each for count in counts for each in quantities
-        ):
+        counts = (other * per / value for other in current if other != value for per in (1, 100, 1000))
+        fits = (abs(count - each) * value < 0.0051 * each for count in counts for each in quantities)
+        if quantities and _MARKS.isdisjoint(candidate.features) and any(fits):
             candidate.features["a share of another"] = 1.0
 
 

@@ -14,7 +14,7 @@ from webominer.page import objects as flag
 from webominer.page.amounts import Amount
 from webominer.page.objects import ImageObject, Separator
 
-_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W_\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
+_WORD = re.compile(r"[^\W_\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]++|[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _LETTERS_ALONE = bytes(code if chr(code).isalnum() else 32 for code in range(256))
 _NO_HINTS: frozenset[str] = frozenset()
 _MOST_AMOUNTS = 16
@@ -41,7 +41,7 @@ class Card:
         self.block = block
         self.leaves = layout.objects[block.start : block.end]
         self.images = [(at, leaf) for at, leaf in enumerate(self.leaves, block.start) if type(leaf) is ImageObject]
-        links = [link for link in dict.fromkeys(leaf.parent.link for leaf in self.leaves) if link is not None]
+        links = list({link: None for leaf in self.leaves if (link := leaf.parent.link)})
         if not block.is_run and not any(image.parent.link for _, image in self.images):
             links += layout.empty_links(block.element)[:1]
         self.hrefs = {link: (link.element.attr("href") or "").strip() for link in links}
@@ -85,7 +85,7 @@ class Card:
         distinct = set(self.hrefs.values())
         if len(distinct) <= 1:
             return next(filter(leads_somewhere, distinct), None)
-        votes = Counter(href for href in self.hrefs.values() if leads_somewhere(href) and href not in common)
+        votes = Counter([href for href in self.hrefs.values() if leads_somewhere(href) and href not in common])
         for _, image in self.images[:2]:
             if image.parent.link and self.hrefs[image.parent.link] in votes:
                 votes[self.hrefs[image.parent.link]] += 1
@@ -96,8 +96,9 @@ class Card:
 
     def hints(self, separator: Separator) -> frozenset[str]:
         known, classes = self.layout.hints, separator.classes
-        found = known.get(classes) if classes in known else known.get(separator)
-        if found is None:
+        if classes in known:
+            return known[classes]
+        if (found := known.get(separator)) is None:
             names = names_of(separator.element, classes)
             # Elements with the same classes are built alike: if one has no naming attribute, none has.
             found = known[classes if names == classes != "" else separator] = hints_of(names)
@@ -119,8 +120,8 @@ class Card:
 
 def offered(layout: Layout, start: int, end: int) -> list[Amount]:
     """The amounts that may be a price. A written zero is a placeholder."""
-    amounts = (each for each in layout.amounts_in(start, end) if each.value or not each.digits)
-    return [each for each in amounts if not layout.objects[each.start].flags & flag.OPTION]
+    amounts, objects = layout.amounts_in(start, end), layout.objects
+    return [each for each in amounts if (each.value or not each.digits) and not objects[each.start].flags & flag.OPTION]
 
 
 def cards_of(layout: Layout, blocks: Sequence[Block]) -> list[Card]:

@@ -52,7 +52,7 @@ class PageNames:
             "covers the page's title": len(words & self.longest) / (len(self.longest) or 1),
             "agrees with the page's title": max((agreement(words, run) for run in self.runs), default=0.0),
             "agrees with the data": max((agreement(words, words_of(x.title or "")) for x in self.marked), default=0.0),
-            "agrees with alt": max((agreement(words, alt) for alt in self.alts), default=0.0),
+            "agrees with alt": max((agreement(words, alt) for alt in self.alts if words & alt), default=0.0),
             "agrees with address": len(words & self.address) / (len(words) + 1),
             "the shop's name": float(self.is_shop(text)),
         }
@@ -64,7 +64,8 @@ class PageNames:
 def heading_candidates(layout: Layout, data: EmbeddedData, in_card: bytearray, is_thorough: bool) -> list[Candidate]:
     """Headings, and if `is_thorough` any text that the page's other names repeat or that is classed as a product's."""
     names = PageNames(layout, data, is_thorough)
-    headings = [x for x in layout.content.notable if x.flags & ~x.parent.flags & flag.HEADING and x.end > x.start]
+    headings = [x for x in layout.content.notable if x.flags & flag.HEADING and not x.parent.flags & flag.HEADING]
+    headings = [each for each in headings if each.end > each.start]
     free = [each for each in headings if each.tag != "h1" and not in_card[each.start] and not each.link]
     first = [each for each in headings if each.tag == "h1"][:_MOST]
     elements = [*first, *sorted(free, key=lambda each: each.tag)[: _MOST if is_thorough else 3]]

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from operator import itemgetter
 
 from webominer.automata import Decoder
 from webominer.miner.candidates.card import Candidate, Card
@@ -11,6 +12,7 @@ from webominer.miner.model import Weights, score
 KINDS = {"title": "text", "image": "image", "price": "amount", "old_price": "amount", "brand": "brand"}
 KINDS["number"] = "number"
 """The kind of candidate that each role takes."""
+_ODDS = itemgetter(0)
 _SHORTLIST = 3
 _TITLE_SCORE = 8.0
 
@@ -27,12 +29,14 @@ def weights_of(card: Card, role: str, weights: Weights) -> dict[str, float]:
 
 def ranked(card: Card, role: str) -> list[tuple[float, Candidate]]:
     """The best candidate for each value, the likeliest first. The odds of an amount that is said twice add up."""
-    order = sorted(card.candidates[KINDS[role]], key=lambda each: -each.scores[role])
+    order = sorted([(each.scores[role], each) for each in card.candidates[KINDS[role]]], key=_ODDS, reverse=True)
     if KINDS[role] != "amount" or len(order) < 2:
-        return [(each.scores[role], each) for each in order]
+        return order
     values: dict[float, list[Candidate]] = defaultdict(list)
-    for candidate in order:
+    for _, candidate in order:
         values[float(candidate.text)].append(candidate)
+    if len(values) == len(order):
+        return order
     totals = [
         (
             same[0].scores[role] + math.log(sum(math.exp(each.scores[role] - same[0].scores[role]) for each in same)),
@@ -40,11 +44,11 @@ def ranked(card: Card, role: str) -> list[tuple[float, Candidate]]:
         )
         for same in values.values()
     ]
-    return sorted(totals, key=lambda pair: -pair[0])
+    return sorted(totals, key=_ODDS, reverse=True)
 
 
 def best(card: Card, role: str) -> Candidate | None:
-    return next((candidate for _, candidate in ranked(card, role)), None)
+    return ranked(card, role)[0][1] if card.candidates[KINDS[role]] else None
 
 
 def agree_on_slots(members: Sequence[tuple[Hashable, Candidate]], role: str, own_share: float) -> None:

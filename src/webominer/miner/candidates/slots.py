@@ -1,7 +1,6 @@
 """Names for the places in a template, the same on every page of a shop."""
 
 import re
-from collections import Counter
 from collections.abc import Hashable
 from functools import lru_cache
 from typing import NamedTuple
@@ -32,10 +31,10 @@ def slot_name(card: Card, element: Separator) -> str:
 
 def amount_slots(card: Card) -> dict[str, Candidate]:
     """The card's amounts by the names of their slots. The second one in a place is "#2"."""
-    slots, uses = {}, Counter[str]()
+    slots, uses = {}, dict[str, int]()
     for candidate in card.candidates["amount"]:
         name = slot_name(card, candidate.element)
-        uses[name] += 1
+        uses[name] = uses.get(name, 0) + 1
         slots[name if uses[name] == 1 else f"{name}#{uses[name]}"] = candidate
     return slots
 
@@ -56,6 +55,7 @@ def amount_path(card: Card) -> Hashable:
     return tuple(word)
 
 
+@lru_cache(maxsize=2000)
 def _gist(words: str) -> Hashable:
     """A long remark, such as a date of delivery, differs from card to card in ways that say nothing."""
     return words.translate(_DIGITS) if len(words) < 16 else (kinds_in(words), words[0] == "/")

@@ -10,7 +10,7 @@ from webominer.miner.candidates.card import Candidate, Card, agreement, words_of
 from webominer.miner.detail.address import Address
 from webominer.page.objects import ImageObject, Separator
 
-_SHELF_CLASS = re.compile(r"related|recommend|up-?sell|cross-?sell|similar|recently|also-|mini-?cart", re.IGNORECASE)
+_SHELF_CLASS = re.compile(r"related|recommend|up-?sell|cross-?sell|similar|recently|also-|mini-?cart")
 _LARGEST_CARD = 40
 _LEAST_GRID = 8
 
@@ -91,4 +91,4 @@ class Neighbours:
 
 @lru_cache(maxsize=10_000)
 def _names_a_shelf(classes: str) -> bool:
-    return _SHELF_CLASS.search(classes) is not None
+    return _SHELF_CLASS.search(classes.lower()) is not None

@@ -52,11 +52,11 @@ def may_be_a_product_page(subject: Subject) -> bool:
     if first is None or len(subject.cards) < 3 or subject.marked or _PRODUCT_PATH.search(subject.content.url or ""):
         return True
     near = (x for x in offered(subject.layout, max(0, subject.at - _NEAR), first) if x.sign and not x.range_end)
-    is_priced = any(
-        not _is_a_choice(subject.objects[each.start].parent) and subject.is_own(each.start) for each in near
+    return (
+        any(not _is_a_choice(subject.objects[each.start].parent) and subject.is_own(each.start) for each in near)
+        or any(each.start < first and _name(each).startswith(_FIELDS) for each in subject.controls)
+        or (len(subject.cards) < 2 * _LEAST_GRID and "out_of_stock" in subject.said)
     )
-    is_gone = len(subject.cards) < 2 * _LEAST_GRID and "out_of_stock" in subject.said
-    return is_priced or is_gone or any(x.start < first and _name(x).startswith(_FIELDS) for x in subject.controls)
 
 
 def _is_a_choice(element: Separator) -> bool:

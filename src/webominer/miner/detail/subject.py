@@ -50,14 +50,15 @@ class Subject:
     def said(self) -> dict[str, list[int]]:
         """Where the visible short texts near the heading have each meaning, the nearest first."""
         places = defaultdict(list)
-        for at in sorted(self.window, key=self.distance):
-            if not self.neighbours.in_card[at] and self.is_shown(at) and not self.at <= at < self.heading.end:
+        in_card, unseen = self.neighbours.in_card, (UNSEEN | AROUND) & ~self.heading.element.flags
+        for at in self.window:
+            if not in_card[at] and not self.objects[at].flags & unseen and not self.at <= at < self.heading.end:
                 text = phrase_of(self.objects[at])
                 meant = meanings(text) if len(text) <= _LONGEST_PHRASE else frozenset()
                 if meant and ("related" in meant or self.is_own(at)):
                     for meaning in meant:
                         places[meaning].append(at)
-        return dict(places)
+        return {meaning: sorted(found, key=self.distance) for meaning, found in places.items()}
 
     def texts(self) -> Iterator[tuple[int, TextObject]]:
         """The texts outside cards and menus, from the window's start to the end of the page."""

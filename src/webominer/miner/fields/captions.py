@@ -11,8 +11,8 @@ MARKS = " :：#№\u200e\u200f"
 CODE_KINDS = ("gtin", "mpn", "sku")
 
 _CODE = re.compile(r"(?![a-z]+ |[A-Z][a-z]+ )[^\W_][\w./+-]{1,39}(?: [A-Z0-9][A-Z0-9./-]*){0,4}")
-_WITH_A_MARK = re.compile(r"([^\d:：#№]{2,36}?(?:-?1[03])?) ?[:：#№][ :#]*(.+)")
-_BEFORE_A_NUMBER = re.compile(r"(\D{2,36}[ .])([^\s\d]*+\d.*)")
+_WITH_A_MARK = re.compile(r"(?=[^:：#№]*+.)([^\d:：#№]{2,36}?(?:-?1[03])?) ?[:：#№][ :#]*(.+)")
+_BEFORE_A_NUMBER = re.compile(r"(?=\D*+\d)(\D{2,36}[ .])([^\s\d]*+\d.*)")
 # A rating, a place in a row of products, a date and a measure.
 _NO_CODE = re.compile(
     r"\d(?:[.,]\d\d?)?(?:/\d\d?)?|\d\d?/\d{1,3}|\d\d?[./]\d\d?[./]\d{2,4}|[\d.]+ ?(?:[cm]m|kg|ml)|\d\d? \w"

@@ -29,9 +29,10 @@ def captioned_codes(subject: Subject) -> dict[str, list[str]]:
     """The codes that are shown as "sku", "mpn" or "gtin", and those "in the address"; the nearest first."""
     found: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for at, leaf in subject.texts():
-        if len(leaf.text) > _LONGEST or leaf.text.isalpha() or subject.layout.is_money[at]:
+        text = leaf.text
+        if len(text) > _LONGEST or subject.layout.is_money[at] or not ("-" in text or any(map(str.isdigit, text))):
             continue
-        kind, code = captioned(subject.objects, at, leaf.text)
+        kind, code = captioned(subject.objects, at, text)
         if not is_code(code := code.rstrip("./-")) or not subject.is_own(at):
             continue
         if not kind and _CODE_CLASS.search(f"{leaf.parent.classes} {leaf.parent.element.attr('id') or ''}"):

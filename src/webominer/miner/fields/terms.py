@@ -26,7 +26,8 @@ def _condition(product: Product, scope: Scope) -> str | None:
         for meaning, state in _CONDITIONS.items():
             if scope.near(meaning, 9):
                 return state
-    return next((state for state in ("refurbished", "used") if state in meanings(product.title or "")), None)
+    meant = meanings(product.title or "")
+    return "refurbished" if "refurbished" in meant else "used" if "used" in meant else None
 
 
 def _shipping(product: Product, scope: Scope) -> Decimal | None:

@@ -67,7 +67,7 @@ Plan = dict[str, tuple[str, ...]]
 def plan_of(keys: tuple[str, ...]) -> Plan:
     """The keys of one shape of object by role, the likeliest first. Those under "skip" lead to no products."""
     plan: Plan = {}
-    found = [(rank, role, key) for key in keys for role, rank in _roles(key)]
+    found = [(rank, role, key) for key in filter(_roles, keys) for role, rank in _roles(key)]
     for _, role, key in sorted(found, key=itemgetter(0)):
         plan[role] = (*plan.get(role, ()), key)
     return plan

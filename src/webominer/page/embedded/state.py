@@ -74,9 +74,10 @@ class _Fields:
         return [owner[key] for owner, plan in self.owners if role in plan for key in plan[role]]
 
     def read(self, role: str, reader: Callable[[object], _T | None]) -> _T | None:
-        for value in self.all(role):
-            if value is not None and (found := reader(value)) is not None:
-                return found
+        for owner, plan in self.owners:
+            for key in plan.get(role, ()):
+                if owner[key] is not None and (found := reader(owner[key])) is not None:
+                    return found
         return None
 
 
