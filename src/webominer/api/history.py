@@ -74,6 +74,14 @@ class History(Questions):
             warnings = scope.warnings + _convert(connection, found, filters.get("currency"))
             return Rows(found, CHANGE_COLUMNS, warnings=warnings + missing_changes(connection, scope.company_ids))
 
+    def _latest_changes(self, limit: int, kind: str, direction: str | None = None) -> list[dict[str, Any]]:
+        """Without the warnings of `changes`, which look at every shop."""
+        from webominer.warehouse.history.change_queries import changes, conditions
+
+        scope = self._history_scope(None, None, None, limit, 0, {})
+        with self._read() as connection:
+            return changes(connection, scope, conditions(scope, kind, direction), newest_first=True)
+
     def change_batches(
         self,
         words: str | None = None,

@@ -12,6 +12,7 @@ from webominer.web.shapes import Amount, Offer, Shape
 from webominer.web.site import Site
 from webominer.web.views.search import Filters
 
+PATIENCE = 0.2
 FITTING_COLUMNS, MOST_COLUMNS = 5, 8
 
 routes = Routes("Compare")
@@ -86,7 +87,7 @@ class Matrix(Shape):
     currency: str | None = Field(description="What the prices were converted to, if they were.")
     shops: list[str] = Field(description="Those on this page, the one with most products first.")
     products: list[ComparedProduct]
-    by_shop: list[ShopTotals] | None = Field(description="With `since`: over all products that fit.")
+    by_shop: list[ShopTotals] = Field(description="With `since`: over all products that fit.")
     by_product: list[ProductTotals] = Field(description="With `since`: for the products on this page.")
     warnings: list[str]
 
@@ -96,13 +97,18 @@ def compare(site: Site, query: CompareQuery) -> Answer:
     """The product-by-shop matrix."""
     if site.is_matching():
         return WORKING
+    if query.since:
+        return site.slowly(("compare", repr(query)), lambda: _matrix(site, query), PATIENCE) or WORKING
+    return _matrix(site, query)
+
+
+def _matrix(site: Site, query: CompareQuery) -> Answer:
     filters = _keywords(site, query)
     page: Row = {"limit": query.size, "offset": query.offset}
     rows = site.warehouse.matrix(**filters, **page)
-    by_shop: Rows | None = Rows([], ())
-    by_product = Rows([], ())
+    by_shop = by_product = Rows([], ())
     if query.since:
-        by_shop = site.slowly(("totals", repr(filters)), lambda: site.warehouse.compare_totals(**filters))
+        by_shop = site.kept(("totals", repr(filters)), lambda: site.warehouse.compare_totals(**filters))
         by_product = site.warehouse.compare_totals(**filters, **page, by="product")
     counts = Counter(shop for row in rows for shop in row["offers"])
     shops = sorted(counts, key=lambda shop: (-counts[shop], shop))
@@ -114,9 +120,9 @@ def compare(site: Site, query: CompareQuery) -> Answer:
         "currency": currency,
         "currencies": sorted({offer["currency"] for row in rows for offer in row["offers"].values()} - {None}),
         "products": [row | {"offers": dict(sorted(row["offers"].items(), key=_best_first))} for row in rows],
-        "by_shop": None if by_shop is None else list(by_shop),
+        "by_shop": list(by_shop),
         "by_product": list(by_product),
-        "warnings": list(dict.fromkeys([*rows.warnings, *(by_shop.warnings if by_shop else ())])),
+        "warnings": list(dict.fromkeys([*rows.warnings, *by_shop.warnings])),
     }
 
 

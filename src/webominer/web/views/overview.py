@@ -8,6 +8,7 @@ from webominer.web.site import Site
 from webominer.web.views.changes import KINDS
 
 LATEST = 6
+SHOWN = ("drop", "rise", "new", "gone")
 
 routes = Routes("Overview")
 
@@ -25,15 +26,11 @@ class Overview(Shape):
 def overview(site: Site, query: Input) -> Answer:
     """The latest drops, rises, new and gone products, and each shop's health."""
     shops = site.shops()
-    latest = {
-        name: site.warehouse.changes(**KINDS[name], newest_first=True, limit=LATEST)
-        for name in ("drop", "rise", "new", "gone")
-    }
     return {
         "offers": sum(shop["offers"] for shop in shops),
         "shops": list(shops),
-        "latest": {name: list(rows) for name, rows in latest.items()},
+        "latest": {name: site.warehouse._latest_changes(LATEST, **KINDS[name]) for name in SHOWN},
         "watches": len(site.warehouse.watches()),
         "own_shop": site.preferences.own_shop(),
-        "warnings": latest["drop"].warnings,
+        "warnings": site.warehouse.changes(limit=0).warnings,
     }

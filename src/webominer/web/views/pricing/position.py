@@ -14,7 +14,7 @@ from webominer.web.routing import WORKING, Answer, Input, Paged, Routes
 from webominer.web.shapes import Amount, Done, Shape
 from webominer.web.site import Site
 
-PATIENCE = 0.25
+PATIENCE = 0.2
 Action = Literal["cut", "raise", "keep", "check", "alone"]
 
 routes = Routes("Pricing")
