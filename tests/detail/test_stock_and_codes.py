@@ -38,6 +38,8 @@ def own(markup, address="tallow-desk-lamp", foot=""):
         (f'<ul class="sizes"><li><label>S - Sold out</label></li></ul>{CART}', "InStock"),
         (f'<style>.badge {{ display: none }}</style><span class="badge">Sold out</span>{CART}', "InStock"),
         (f"<p>Expected in stock 12 March</p>{CART}", "PreOrder"),
+        (f"<ul><li>Availability: Out of stock</li></ul>{CART}", "OutOfStock"),
+        (f"<p><b>Availability:</b> Out of stock</p>{CART}", "OutOfStock"),
         ("", None),
     ],
 )

@@ -10,7 +10,7 @@ from webominer.miner.fields.stock_words import stock_of
 from webominer.miner.model import Features, field_weights, score
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
-from webominer.page.objects import Separator
+from webominer.page.objects import Separator, TextObject
 from webominer.page.styles import is_hidden_by_a_sheet
 
 _STATES = ("InStock", "PreOrder", "OutOfStock")
@@ -113,7 +113,7 @@ def _phrase_features(scope: Scope, at: int) -> Features:
             "near the title": scope.distance(at) <= 12,
             "far from the title": scope.distance(at) > 30,
             "a sentence": text.count(" ") > 5,
-            "in a stock element": _STOCK_NAME.search(names),
+            "in a stock element": _STOCK_NAME.search(names) or _STOCK_NAME.search(_caption(scope, at)),
             "on a button": leaf.flags & flag.BUTTON or box.tag == "input" or "action" in hints_of(box.classes),
             "of a size or colour": box.tag == "label" or _CHOICE_NAME.search(names) or _CHOICE_WORD.search(text),
             "of a branch": _BRANCH_NAME.search(names) or _BRANCH_WORD.search(text),
@@ -123,6 +123,15 @@ def _phrase_features(scope: Scope, at: int) -> Features:
             "a style sheet hides it": is_hidden_by_a_sheet(box),
         }
     )
+
+
+def _caption(scope: Scope, at: int) -> str:
+    """A caption such as "Availability:" marks the place of the stock as well as a class does."""
+    caption, colon, _ = scope.phrase(at).partition(":")
+    if not colon and at > scope.span.start and type(before := scope.layout.objects[at - 1]) is TextObject:
+        caption, colon, rest = before.text.partition(":")
+        colon = "" if rest else colon
+    return caption if colon and caption.count(" ") < 2 and stock_of(caption) != "OutOfStock" else ""
 
 
 def _by_the_cart(scope: Scope) -> str | None:
