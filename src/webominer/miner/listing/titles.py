@@ -11,7 +11,7 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\u00ad\ufeff]")
 
 
 def whole_title(card: Card, title: Candidate) -> str:
-    text = _without_price(card, title)
+    text = _linked_name(card, title) or _without_price(card, title)
     if cut := _ELLIPSIS.search(text, max(0, len(text) - 6)):
         beginning = text[: cut.start()].casefold()
         whole = [other for other in _other_names(card, title) if other.casefold().startswith(beginning[:-1])]
@@ -20,6 +20,21 @@ def whole_title(card: Card, title: Candidate) -> str:
     if " " not in text and not text.isalpha() and (name := _name_after_code(card, title)):
         text = f"{text} {name}"
     return _INVISIBLE.sub("", text).strip()
+
+
+def _linked_name(card: Card, title: Candidate) -> str | None:
+    """A link's text that the picture's tooltip repeats beats the picture's description and a heading above it."""
+    if not card.images:
+        return None
+    at, image = card.images[0]
+    if "an attribute" not in title.features and (title.element.link or title.start > at):
+        return None
+    tooltip = " ".join((image.parent.element.attr("title") or "").split())
+    if not tooltip or ("an attribute" not in title.features and tooltip in title.text):
+        return None
+    links = (leaf.parent.link for leaf in card.leaves if type(leaf) is TextObject and leaf.text == tooltip)
+    is_linked = any(link and card.hrefs.get(link, "") == card.main_href for link in links)
+    return tooltip if is_linked and meanings(tooltip).isdisjoint(("cart", "action")) else None
 
 
 def _name_after_code(card: Card, title: Candidate) -> str | None:
