@@ -44,6 +44,7 @@ def test_from_my_catalogue_to_suggested_prices(page, expect, sqlite_db):
         page.goto(client.url)
         upload(page, "Your catalogue", "mine.csv", catalogue)
         expect(page.get_by_label("The first rows")).to_contain_text("99.00")
+        expect(page.get_by_role("status")).to_contain_text("no currency")
         page.get_by_label("Read Shelf as").select_option(label="Price")
         expect(page.get_by_label("The first rows")).to_contain_text("30.00")
         page.get_by_label("Currency").fill("doubloons")

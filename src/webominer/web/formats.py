@@ -18,6 +18,7 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s/\\]", re.IGNORECASE)
 _AFTER_A_CODE = re.compile(r"(?<=[A-Za-z])(?=\d)")
 _WORD = re.compile(r"(\w+)")
 _SPANS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
+_ACRONYMS = ("sku", "gtin", "mpn", "url", "vat")
 _STOCK = {"InStock": "In stock", "OutOfStock": "Out of stock", "PreOrder": "Pre-order"}
 
 
@@ -69,7 +70,7 @@ def stock(availability: str | None) -> str:
 
 
 def words(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    return name.upper() if name in _ACRONYMS else name.replace("_", " ").capitalize()
 
 
 def against(title: str | None, other: str | None) -> list[tuple[str, bool]]:

@@ -97,9 +97,7 @@ def compare(site: Site, query: CompareQuery) -> Answer:
     """The product-by-shop matrix."""
     if site.is_matching():
         return WORKING
-    if query.since:
-        return site.slowly(("compare", repr(query)), lambda: _matrix(site, query), PATIENCE) or WORKING
-    return _matrix(site, query)
+    return site.slowly(("compare", repr(query)), lambda: _matrix(site, query), PATIENCE) or WORKING
 
 
 def _matrix(site: Site, query: CompareQuery) -> Answer:
