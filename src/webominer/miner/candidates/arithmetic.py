@@ -79,6 +79,9 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
         or [x for _, x in plain]
     )
     reductions = _reductions(pairs, percentages)
+    if passed := _passed_over(plain, reductions, current):
+        passed.features["passed over"] = 1.0
+        current = [value for value in current if value != float(passed.text)]
     reduced = {low for low, _ in reductions}
     bare = {value for c, value in plain if c.amount and not (c.amount.before or c.amount.after)}
     highest = max(bare or [value for _, value in plain])
@@ -120,6 +123,17 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
         candidate.features.update({name: 1.0 for name, holds in facts.items() if holds})
 
 
+def _passed_over(plain: Pairs, reductions: list[tuple[float, float]], current: list[float]) -> Candidate | None:
+    """In "$120 $90 Sale: $108, 10% off", the stated reduction leads past the bare amount in the middle."""
+    if len(plain) != 3:
+        return None
+    (_, high), (middle, value), (last, low) = plain
+    is_bare = middle.amount and not (middle.amount.before or middle.amount.after)
+    is_captioned = last.amount and last.amount.before.rstrip().endswith(":") and not _has(last, _FOR_CASH)
+    is_passed = (low, high) in reductions and low in current and low != value < high
+    return middle if is_bare and is_captioned and is_passed else None
+
+
 def _mark_currencies(pairs: Pairs, uses: Counter[str | None]) -> None:
     """A shop names its own currency first, and about as often as any other."""
     signed = [(c, c.amount.sign) for c, _ in pairs if c.amount and c.amount.sign and "hidden" not in c.features]
@@ -137,6 +151,8 @@ def _mark_kinds(pairs: Pairs, text: str, percentages: list[int]) -> None:
         smallest = max(tiers, key=lambda pair: pair[1])[0].features
         smallest["for one"] = smallest.pop("for many")
     quantities = {float(each.replace(",", ".")) for each in _QUANTITY.findall(text)[:12]} - {0, 1, 10, 100, 1000}
+    # The 120 of "Gift Box $120" is money, not a number of pieces.
+    quantities -= {value for candidate, value in pairs if "in the title" in candidate.features}
     current = {value for c, value in pairs if not _is_of_another_kind(c) and "button" not in c.features}
     current -= {value for c, value in pairs if not _FORMER.isdisjoint(c.features)}
     for (first, low), (second, high) in pairwise(pairs):
@@ -187,7 +203,8 @@ def relate_to_price(candidates: Sequence[Candidate], price: Candidate) -> None:
     not_above, above, far_above, marked, apart, for_cash, next_higher = AGAINST_THE_PRICE
     is_marked = not price.features.keys().isdisjoint(("class:now", "outer class:now", "before:now"))
     places = [each.start for each in candidates if each.text == price.text]
-    step = min((value for each in candidates if (value := float(each.text)) > float(price.text)), default=0.0)
+    passed = {float(each.text) for each in candidates if "passed over" in each.features}
+    step = min({value for each in candidates if (value := float(each.text)) > float(price.text)} - passed, default=0.0)
     for candidate in candidates:
         ratio = float(candidate.text) / (float(price.text) or 1e-9)
         facts = {

@@ -70,7 +70,7 @@ def label_features(card: Card, amount: Amount, box: Separator, title: Candidate 
             features |= {f"box:{kind}": 1.0 for kind in unsaid if features.get(f"after:{kind}") != 1}
     if (length := len(amount.before) + len(amount.after)) > 8:
         features["among words"] = math.log(length / 8)
-    if length + _flowing_text(card, amount) > _LONGEST_LABEL:
+    if length + _flowing_text(card, amount) > _LONGEST_LABEL or _is_in_a_paragraph(card, amount):
         features["in a sentence"] = 1.0
     if amount.range_end:
         features["low end" if amount.range_end < 0 else "high end"] = 1.0
@@ -79,6 +79,12 @@ def label_features(card: Card, amount: Amount, box: Separator, title: Candidate 
 
 def _is_wording(text: str) -> bool:
     return bool(_WORD.search(text)) and not any(map(str.isdigit, text))
+
+
+def _is_in_a_paragraph(card: Card, amount: Amount) -> bool:
+    """Other amounts may leave an amount only a few words of its own, in a text that is long all the same."""
+    leaf = card.layout.objects[amount.start]
+    return type(leaf) is TextObject and len(leaf.text) > 2 * _LONGEST_LABEL
 
 
 def _flowing_text(card: Card, amount: Amount) -> int:
