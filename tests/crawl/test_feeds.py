@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from tests.crawl.site import Reply, changes, expected, listing, offers, page, price, title
-from webominer.crawl import refresh
+from webominer.crawl import extract_mirror, refresh
 
 SHOPIFY = '<script src="/cdn/shop/t/1/theme.js"></script><script>Shopify.currency = {"active":"GBP"};</script>'
 WOOCOMMERCE = '<link rel="stylesheet" href="/wp-content/plugins/woocommerce/a.css">'
@@ -71,6 +71,18 @@ def test_a_product_on_a_list_and_in_the_feed_is_one_offer(site, store, run, link
     for _ in range(2):
         assert run(site.url).warnings == ()
     assert (offers(store), changes(store)) == (expected(range(101, 109)), [])
+
+
+@pytest.mark.parametrize("again", ["correction", "mirror"])
+def test_reading_a_shop_again_keeps_its_feeds_currency_and_offers(site, store, run, again):
+    cards = re.sub(r'href="/item/(\d+)"', r'href="/products/\1?variant=\1"', listing(range(101, 107), head=SHOPIFY))
+    site.pages = {"/": cards}
+    serve(site, SHOPIFY, range(101, 352))
+    shop = run(site.url).shop
+    assert offers(store) == expected(range(101, 352))
+    store.correct_shop(shop, '[title]\nselector = "h3"') if again == "correction" else extract_mirror(store)
+    assert {row["currency"] for row in store.sql("SELECT currency FROM product")} == {"GBP"}
+    assert (offers(store), changes(store)) == (expected(range(101, 352)), [])
 
 
 def test_feeds_are_tried_where_no_page_shows_products_and_robots_txt_allows(site, store, run):

@@ -78,6 +78,7 @@ def extract_mirror(
     """Read the mirrored pages with this version, and replace what they said. It judges no look to be complete anew."""
     from webominer.ingest.extraction import Extractor, Ready
     from webominer.ingest.loader import Loader
+    from webominer.ingest.rereading import is_fitted_feed
 
     with opened(warehouse, create=False) as store:
         in_use = _unfinished_files(store)
@@ -88,7 +89,8 @@ def extract_mirror(
         def pages_of(name: str) -> Iterator[Ready]:
             sizes = ((Path(file["path"]), int(file["bytes"])) for file in files if file["shop"] == name)
             snapshots = chain.from_iterable(_snapshots(path, in_use.get(path, size)) for path, size in sizes)
-            return Extractor(settings, name).map(snapshots, workers)
+            wanted = (one for one in snapshots if isinstance(one, Unreadable) or not is_fitted_feed(one.url))
+            return Extractor(settings, name).map(wanted, workers)
 
         loader = Loader(
             store._database, Extractor(), again=True, judges_looks=False, workers=workers, progress=progress

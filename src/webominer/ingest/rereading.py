@@ -50,8 +50,13 @@ def reread(
         for chunk in rows.chunks(sorted(set(kept) - mirrored)):
             yield from kept_pages(database.read, page.c.id.in_(chunk))
 
-    pages = extractor.map(snapshots(), workers)
+    pages = extractor.map((one for one in snapshots() if not is_fitted_feed(one.url)), workers)
     return Loader(database, extractor, again=True, workers=workers, judges_looks=False).store(pages)
+
+
+def is_fitted_feed(url: str | None) -> bool:
+    """A crawl fits this feed to the shop's pages, which give its currency. Read again by itself, it would lose that."""
+    return "/products.json?limit=250" in (url or "")
 
 
 def _mirrored(database: Database, company_id: int, page_ids: set[int]) -> Iterator[Snapshot]:
