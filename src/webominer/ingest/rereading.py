@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import select
 
+from webominer.addresses.listings import SHOPIFY_FEED
 from webominer.errors import WebominerError
 from webominer.fetch.responses import snapshot_of
 from webominer.fetch.warc_records import read_records
@@ -56,7 +57,7 @@ def reread(
 
 def is_fitted_feed(url: str | None) -> bool:
     """A crawl fits this feed to the shop's pages, which give its currency. Read again by itself, it would lose that."""
-    return "/products.json?limit=250" in (url or "")
+    return f"/{SHOPIFY_FEED}" in (url or "")
 
 
 def _mirrored(database: Database, company_id: int, page_ids: set[int]) -> Iterator[Snapshot]:

@@ -68,6 +68,11 @@ class Paged(Input):
     def offset(self) -> int:
         return (self.page - 1) * self.size
 
+    @property
+    def rows(self) -> slice:
+        """This page's part of a whole answer."""
+        return slice(self.offset, self.offset + self.size)
+
 
 def site_of(request: Request) -> Site:
     site: Site = request.app.state.site

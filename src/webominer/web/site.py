@@ -49,6 +49,9 @@ class Site:
     def shops(self) -> list[dict[str, Any]]:
         return self.kept("shops", self.warehouse.shops)
 
+    def shop_names(self) -> list[str]:
+        return [shop["shop"] for shop in self.shops()]
+
     def kept_pages(self, page_ids: Iterable[int | None]) -> set[int]:
         """Those of the pages whose bytes are kept, so that they can be inspected."""
         with self.warehouse._read() as connection:

@@ -39,7 +39,7 @@ class AddressPreview(Shape):
 @routes.view("/addresses", "addresses.html", AddressPreview)
 def preview_addresses(site: Site, query: Sheet) -> Answer:
     """How an uploaded sheet of addresses is understood. Nothing is fetched."""
-    shops = [shop["shop"] for shop in site.shops()]
+    shops = site.shop_names()
     own = query.shop or site.preferences.own_shop()
     return {**asdict(_read(site, query)), "shops": shops, "own_shop": own, "shown": SHOWN}
 

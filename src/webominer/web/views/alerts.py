@@ -72,7 +72,7 @@ def alerts(site: Site, query: AlertsQuery) -> Answer:
         "searches": {row["watch_id"]: search_address(row["search"]) for row in watches},
         "alerts": told[: query.size],
         "more": len(told) > query.size,
-        "shops": [shop["shop"] for shop in site.shops()],
+        "shops": site.shop_names(),
     }
 
 

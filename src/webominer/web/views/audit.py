@@ -67,13 +67,13 @@ class Audits(Shape):
 def audits(site: Site, query: AuditQuery) -> Answer:
     """The readings that wait to be accepted, and the audits of the shops' cards."""
     doubts = site.warehouse.doubts(query.shop)
-    shown = doubts[query.offset : query.offset + query.size]
+    shown = doubts[query.rows]
     return {
         "audits": list(crawl.audits(site.warehouse, query.shop, limit=MOST_AUDITS)),
         "total": len(doubts),
         "doubts": shown,
         "kept_pages": site.kept_pages(row["page_id"] for row in shown),
-        "shops": [shop["shop"] for shop in site.shops()],
+        "shops": site.shop_names(),
     }
 
 

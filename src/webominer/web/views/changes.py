@@ -51,7 +51,7 @@ def changes(site: Site, query: ChangesQuery) -> Answer:
         "changes": rows[: query.size],
         "more": len(rows) > query.size,
         "counts": site.slowly(("counts", repr(query.scope())), lambda: site.warehouse.change_counts(**query.scope())),
-        "shops": [shop["shop"] for shop in site.shops()],
+        "shops": site.shop_names(),
         "warnings": rows.warnings,
     }
 

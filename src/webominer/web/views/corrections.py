@@ -16,6 +16,7 @@ from webominer.web.shapes import Shape
 from webominer.web.site import Site
 from webominer.web.tasks import Result, Task
 from webominer.web.views.inspector import stored_page
+from webominer.web.views.shops import WhichShop
 from webominer.web.views.tasks import Begun, task_address
 
 PREVIEWED_PAGES = 5
@@ -84,10 +85,6 @@ def save_correction(site: Site, given: Pointed) -> Answer:
         raise UsageError("choose the right amount or title first")
     _remember(site, shop, [*earlier_corrections(site, shop), options["corrections"]])
     return _correct(site, shop, text, f"Correcting {shop}")
-
-
-class WhichShop(Input):
-    name: str
 
 
 @routes.action("/correct/undo", Begun, task_address)

@@ -131,7 +131,7 @@ def preview(site: Site, query: Reading) -> Answer:
         "warnings": [text for text in report.warnings if not any(each in text for each in told)],
         "failures": [text for text in report.failures if not any(each in text for each in told)],
         "fields": FIELDS,
-        "shops": [shop["shop"] for shop in site.shops()],
+        "shops": site.shop_names(),
     }
 
 

@@ -85,7 +85,7 @@ class Position(Shape):
 def position(site: Site, query: PositionQuery) -> Answer:
     """Each of your offers among its rivals, with a suggested price and its reason."""
     chosen = _with_saved_rules(site, query)
-    answer: Answer = {"shop": chosen.shop, "rules": chosen, "shops": [shop["shop"] for shop in site.shops()]}
+    answer: Answer = {"shop": chosen.shop, "rules": chosen, "shops": site.shop_names()}
     answer["currencies"] = sorted({*site.currencies(), *filter(None, [chosen.currency])})
     if chosen.shop is None:
         return {**answer, "total": 0, "counts": {}, "offers": [], "warnings": []}
@@ -98,7 +98,7 @@ def position(site: Site, query: PositionQuery) -> Answer:
         **answer,
         "total": len(shown),
         "counts": Counter(action for row in rows for action in _actions(row)),
-        "offers": shown[query.offset : query.offset + query.size],
+        "offers": shown[query.rows],
         "warnings": rows.warnings,
         "figures": {
             "offers": len(rows),
@@ -120,11 +120,11 @@ def download_position(site: Site, query: PositionFile) -> Download:
     chosen = _with_saved_rules(site, query)
     if chosen.shop is None:
         raise UsageError("name your shop")
-    rows = _with_action(_position(site, chosen), chosen.action)
-    if query.platform:
-        ids = [row["offer_id"] for row in rows] if chosen.action else None
-        rows = _position(site, chosen, platform=query.platform, offer_ids=ids)
-    return rows_download(query.platform or "position", query.format, rows, for_excel=not query.platform)
+    if not query.platform:
+        return rows_download("position", query.format, _with_action(_position(site, chosen), chosen.action))
+    ids = [row["offer_id"] for row in _with_action(_position(site, chosen), chosen.action)] if chosen.action else None
+    rows = _position(site, chosen, platform=query.platform, offer_ids=ids)
+    return rows_download(query.platform, query.format, rows, for_excel=False)
 
 
 @routes.action("/position/save", Done, lambda _: "/position")

@@ -43,7 +43,7 @@ def rivals(site: Site, query: RivalsQuery) -> Answer:
     rows = site.slowly(key, lambda: _answer(site, shop, query)) if shop else Rows([], ())
     if rows is None:
         return {"shop": shop, **WORKING}
-    shown = rows[query.offset : query.offset + query.size]
+    shown = rows[query.rows]
     return {"shop": shop, "total": len(rows), "rows": shown, "warnings": rows.warnings, "currencies": site.currencies()}
 
 

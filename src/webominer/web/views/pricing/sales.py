@@ -57,7 +57,7 @@ def sales(site: Site, query: SalesQuery) -> Answer:
     return {
         "total": len(shown),
         "counts": Counter(row["verdict"] for row in rows),
-        "sales": shown[query.offset : query.offset + query.size],
+        "sales": shown[query.rows],
         "shops": sorted({row["shop"] for row in rows}),
         "warnings": rows.warnings,
     }
