@@ -116,7 +116,12 @@ def test_a_short_contact_page_needs_no_browser():
 
 @pytest.mark.parametrize(
     ("foot", "is_net"),
-    [("Free returns. Prices exclude VAT at 20%.", True), ("Prices include VAT.", False), ("VAT no. 123", False)],
+    [
+        ("Free returns. Prices exclude VAT at 20%.", True),
+        ("Prices include VAT.", False),
+        ("VAT no. 123", False),
+        ("For firms: prices excluding VAT, thirty days to pay and all your invoices in one place.", False),
+    ],
 )
 def test_a_page_that_says_its_prices_are_without_tax(foot, is_net):
     assert {each.is_net for each in extract(f"<ul>{LAMPS}</ul><footer>{foot}</footer>").provenances} == {is_net}

@@ -80,7 +80,7 @@ def remarks(row: Row) -> list[str]:
         "gone" if row["gone"] else _STOCK.get(row["availability"]),
         row["condition"] != "new" and row["condition"],
         row["price_is_from"] and "from",
-        row["flag"] not in (None, "currency") and "doubtful",
+        {None: None, "currency": None, "net": "without tax"}.get(row["flag"], "doubtful"),
         row.get("excluded_because") == "stale price" and f"last seen {row['last_seen']:%Y-%m-%d}",
     ]
     return [remark for remark in found if remark]

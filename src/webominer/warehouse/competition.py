@@ -20,6 +20,7 @@ from sqlalchemy import (
     type_coerce,
 )
 
+from webominer.warehouse.history.flags import BELIEVED, NET
 from webominer.warehouse.schema.columns import Instant, Money
 from webominer.warehouse.schema.core import observation, offer, period
 from webominer.warehouse.schema.matching import offer_match
@@ -28,9 +29,6 @@ from webominer.warehouse.sql_times import shifted
 Test = ColumnElement[bool]
 
 _ZERO = literal_column("0", Money())
-
-BELIEVED_FLAGS = (None, "currency")
-"""A switch of currency is the only flag that casts no doubt on the price."""
 
 STALE_AFTER = timedelta(days=30)
 """A price is stale when another offer of its product was seen this much later."""
@@ -48,13 +46,18 @@ class Exclusion(StrEnum):
     DOUBTFUL = "doubtful price"
     STALE = "stale price"
     SOLD_OUT = "sold out"
+    WITHOUT_TAX = "price without tax"
     PRE_ORDER = "pre-order"
     FROM_PRICE = "from price"
 
 
 def is_believed(terms: FromClause) -> Test:
     """Of a row of `offer` or `period`."""
-    return or_(terms.c.flag.is_(None), terms.c.flag.in_([flag for flag in BELIEVED_FLAGS if flag]))
+    return or_(terms.c.flag.is_(None), terms.c.flag.in_(BELIEVED))
+
+
+def is_net(terms: FromClause) -> Test:
+    return func.coalesce(terms.c.flag, "") == NET
 
 
 def is_in_stock(terms: FromClause) -> Test:
@@ -67,9 +70,16 @@ def _has_price(terms: FromClause) -> Test:
     return func.coalesce(terms.c.price, _ZERO) > _ZERO
 
 
-def is_firm(terms: FromClause) -> Test:
-    """Whether anyone can buy it now at just this price."""
-    return and_(_has_price(terms), is_believed(terms), is_in_stock(terms), ~terms.c.price_is_from)
+def _can_be_ordered(terms: FromClause) -> Test:
+    return and_(_has_price(terms), is_believed(terms), func.coalesce(terms.c.availability, "") != "OutOfStock")
+
+
+def _rank(terms: FromClause) -> ColumnElement[int]:
+    """Of a product's offers that can be ordered, only those of the lowest rank compete.
+
+    A price with tax comes before one without. Then a firm price comes before a pre-order or a "from" price.
+    """
+    return case((is_net(terms), 2), else_=0) + case((is_in_stock(terms) & ~terms.c.price_is_from, 0), else_=1)
 
 
 def total_price(terms: FromClause) -> ColumnElement[Any]:
@@ -96,12 +106,10 @@ class Offers:
         return query.order_by(seen.c.at.desc()).limit(1).correlate_except(seen).scalar_subquery()
 
     def exclusion(self, waived: Collection[Exclusion] = ()) -> ColumnElement[Any]:
-        """The text of an `Exclusion`, or NULL for an offer that competes.
-
-        A pre-order or a "from" price competes only where no shop has the product in stock at a firm price.
-        """
+        """The text of an `Exclusion`, or NULL for an offer that competes."""
         terms, other = self.terms, self._others()
-        has_firm_offer = self._product_has(other, is_firm(other.terms), ~other._is_stale())
+        is_fresh = _can_be_ordered(other.terms) & ~other._is_stale()
+        is_outranked = self._product_has(other, is_fresh, _rank(other.terms) < _rank(terms))
         tests = {
             Exclusion.GONE: self.gone,
             Exclusion.NO_PRICE: ~_has_price(terms),
@@ -109,8 +117,9 @@ class Offers:
             Exclusion.DOUBTFUL: ~is_believed(terms),
             Exclusion.STALE: self._is_stale(),
             Exclusion.SOLD_OUT: terms.c.availability == "OutOfStock",
-            Exclusion.PRE_ORDER: and_(terms.c.availability == "PreOrder", has_firm_offer),
-            Exclusion.FROM_PRICE: and_(terms.c.price_is_from, has_firm_offer),
+            Exclusion.WITHOUT_TAX: is_net(terms) & self._product_has(other, is_fresh, ~is_net(other.terms)),
+            Exclusion.PRE_ORDER: (terms.c.availability == "PreOrder") & is_outranked,
+            Exclusion.FROM_PRICE: terms.c.price_is_from & is_outranked,
         }
         return case(*((test, reason.value) for reason, test in tests.items() if reason not in waived))
 
@@ -142,10 +151,10 @@ def competed() -> Test:
         func.coalesce(other.c.valid_to, shifted(its_offer.c.last_seen, STALE_AFTER)) > period.c.valid_from,
         or_(period.c.valid_to.is_(None), period.c.valid_to > other.c.valid_from),
     )
-    can_be_ordered = and_(_has_price(period), is_believed(period), period.c.availability.is_distinct_from("OutOfStock"))
     source = other.join(its_offer, its_offer.c.id == other.c.offer_id)
-    has_firm_offer = _exists_in_product(offer, source, other.c.offer_id, is_firm(other), *meanwhile)
-    return or_(is_firm(period), and_(can_be_ordered, ~has_firm_offer))
+    is_better = _can_be_ordered(other) & (_rank(other) < _rank(period))
+    is_outranked = _exists_in_product(offer, source, other.c.offer_id, is_better, *meanwhile)
+    return _can_be_ordered(period) & ((_rank(period) == 0) | ~is_outranked)
 
 
 def _exists_in_product(table: FromClause, source: FromClause, offer_id: ColumnElement[Any], *tests: Test) -> Exists:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 from webominer.warehouse import rows
 from webominer.warehouse.fields import DESCRIPTORS, TERMS
 from webominer.warehouse.history.mending import Mending
-from webominer.warehouse.history.methods import STATED, method_of, store_methods
+from webominer.warehouse.history.methods import method_of, store_methods
 from webominer.warehouse.identity import descriptions, parameters
 from webominer.warehouse.identity.card_index import CardIndex
 from webominer.warehouse.identity.cards import Card
@@ -75,7 +75,7 @@ def _observations(
         of_page = {"page_id": page_id, "company_id": company_id, "at": page.at, "date_id": date_id(page.at)}
         of_page |= {"former_reader": None, "marks": None}
         corrections = (page.reader or "").partition("|")[2]
-        methods = [method_of(how, corrections) for how in page.provenances] or [STATED] * len(page.products)
+        methods = [method_of(how, corrections) for how in page.provenances]
         used.update(methods)
         for position, (card, product, method) in enumerate(zip(shown[page_id], page.products, methods, strict=True)):
             own = {"position": position, "offer_id": card.offer_id, "card_id": card.id, "method_key": method.key}

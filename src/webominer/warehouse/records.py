@@ -62,7 +62,7 @@ class PageRecord:
     showings: list[Showing] = field(default_factory=list)
     """One for each product."""
     provenances: list[Provenance] = field(default_factory=list)
-    """One for each product, or none at all if the products are stated by a catalogue and were not read."""
+    """One for each product."""
     reader: str | None = None
     """The extractor's version and a key of the shop's corrections, as "version|key"."""
     not_found: bool = False

@@ -68,7 +68,9 @@ class Offer(Shape):
     category: str | None
     last_seen: datetime
     gone: bool
-    flag: str | None = Field(description="hundredfold or doubtful while a new price waits, audit, or currency.")
+    flag: str | None = Field(
+        description="hundredfold or doubtful while a new price waits, audit, currency, or net for a price without tax."
+    )
     converted_price: Amount | None = Field(None, description="Only where prices are converted. Null without a rate.")
     converted_currency: str | None = None
     distance_km: float | None = Field(None, description="Only with `near`.")

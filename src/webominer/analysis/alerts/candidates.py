@@ -13,6 +13,7 @@ from webominer.analysis.pricing.market import Market
 from webominer.analysis.questions.filters import Filters
 from webominer.analysis.questions.selection import Selection
 from webominer.warehouse.competition import Exclusion, is_in_stock
+from webominer.warehouse.history.flags import NET
 from webominer.warehouse.schema.core import offer
 
 FRESH = timedelta(days=7)
@@ -59,7 +60,9 @@ def _offers(selection: Selection, watch: Watch) -> Iterator[Candidate]:
     condition, oldest = watch.condition, datetime.now(UTC) - FRESH
     is_about_stock = condition.kind == "back_in_stock"
     waived = [Exclusion.NO_PRICE, Exclusion.FROM_PRICE] if is_about_stock else []
-    query = selection.select(*offer.c["id", "price", "currency", "last_seen"]).where(
+    if not condition.is_a_state:  # the offer is compared only with its own past
+        waived.append(Exclusion.WITHOUT_TAX)
+    query = selection.select(*offer.c["id", "price", "currency", "last_seen", "flag"]).where(
         selection.exclusion(waived).is_(None)
     )
     rows = selection.connection.execute(query.where(is_in_stock(offer)) if is_about_stock else query).all()
@@ -68,7 +71,7 @@ def _offers(selection: Selection, watch: Watch) -> Iterator[Candidate]:
         selection.warn(f"none of its offers was seen in the last {FRESH.days} days, so none can cause an event")
     conversion = selection.conversion
     text = condition.describe(conversion.currency if conversion else None)
-    for id, price, currency, last_seen in rows:
+    for id, price, currency, last_seen, flag in rows:
         if last_seen < oldest:
             continue
         is_under = False
@@ -77,7 +80,8 @@ def _offers(selection: Selection, watch: Watch) -> Iterator[Candidate]:
             if compared is None:
                 continue  # it is judged once there is a rate
             is_under = compared < Decimal(condition.value)
-        yield Candidate(id, price, currency, last_seen, text if is_under else None)
+        state = f"{text}, without tax" if flag == NET else text
+        yield Candidate(id, price, currency, last_seen, state if is_under else None)
 
 
 def _rivals(selection: Selection, watch: Watch) -> Iterator[Candidate]:

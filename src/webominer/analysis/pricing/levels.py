@@ -13,10 +13,11 @@ from webominer.analysis.pricing.market import Market
 from webominer.analysis.pricing.price_grid import PriceGrid, Prices
 from webominer.analysis.questions.calendar_units import GRAINS, buckets
 from webominer.analysis.questions.filters import Filters
-from webominer.analysis.questions.selection import Selection
+from webominer.analysis.questions.selection import ADD_TAX, Selection
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY, named
 from webominer.errors import UsageError
 from webominer.output.rows import Row, Rows
+from webominer.warehouse.competition import is_net
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.matching import offer_match
 from webominer.warehouse.schema.questions import offer_profile
@@ -128,6 +129,8 @@ def _what_is_left_out(selection: Selection, grid: PriceGrid, rows: list[Row]) ->
         warnings.append(f"prices with no currency are left out; {NAME_A_CURRENCY}")
     if len(known := set(grid.currencies) - {None}) > 1 and not selection.conversion:
         warnings.append(f"prices are compared only within each currency ({named(known)}); {CONVERT}")
+    if selection.connection.scalar(selection.select(offer.c.id).where(is_net(selection.terms)).limit(1)):
+        warnings.append(f"prices without tax are compared only with such prices; {ADD_TAX}")
     if not rows:
         cause = (
             "no two shops had competing prices for one product" if grid.span else "no product is matched across shops"

@@ -8,24 +8,26 @@ from decimal import Decimal
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, case, func, select
+from sqlalchemy import ColumnElement, Connection, case, exists, func, select
 
 from webominer.analysis.questions.filters import Filters
-from webominer.analysis.questions.selection import Query, Selection
+from webominer.analysis.questions.selection import ADD_TAX, Query, Selection
 from webominer.analysis.rates.conversion import Conversion, rounded
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY
 from webominer.warehouse import shops
-from webominer.warehouse.competition import STALE_AFTER, Exclusion, is_believed, total_price
+from webominer.warehouse.competition import STALE_AFTER, Exclusion, is_believed, is_net, total_price
 from webominer.warehouse.schema.catalogues import own_offer
-from webominer.warehouse.schema.core import company, offer
+from webominer.warehouse.schema.core import company, offer, period
 from webominer.warehouse.schema.matching import offer_match
 
 NO_CURRENCY, OTHER_CURRENCY, NO_RATE = "with no currency", "in another currency", "with no exchange rate"
-TOO_OLD = "not seen lately"
+TOO_OLD, WITHOUT_TAX, WITH_TAX = "not seen lately", "without tax", "with tax (yours are without)"
 
 _ADVICE = {
     NO_CURRENCY: NAME_A_CURRENCY,
     OTHER_CURRENCY: CONVERT,
+    WITHOUT_TAX: ADD_TAX,
+    WITH_TAX: ADD_TAX,
     TOO_OLD: "refresh those shops, or allow older prices (`--max-age`)",
 }
 _MATCHED = offer_match.c.offer_id == offer.c.id
@@ -154,6 +156,8 @@ class Market:
                 left_out[NO_CURRENCY] += 1
             elif currency != its_currency:
                 left_out[NO_RATE if conversion else OTHER_CURRENCY] += 1
+            elif rival.offer.is_net != row.is_net:
+                left_out[WITH_TAX if row.is_net else WITHOUT_TAX] += 1
             else:
                 rivals.append(rival)
         return Standing(row, currency, factor or Decimal(1), sorted(rivals, key=attrgetter("amount", "shop")), left_out)
@@ -172,7 +176,7 @@ class Market:
     def _rival_offers(self, waived: Collection[Exclusion]) -> Query:
         rivals, terms = self.rivals, self.rivals.terms
         unfirm = {Exclusion.PRE_ORDER: terms.c.availability == "PreOrder", Exclusion.FROM_PRICE: terms.c.price_is_from}
-        exclusion = rivals.exclusion([*waived, *unfirm])
+        exclusion = rivals.exclusion([*waived, *unfirm, Exclusion.WITHOUT_TAX])
         if tests := [(test, reason.value) for reason, test in unfirm.items() if reason not in waived]:
             exclusion = func.coalesce(exclusion, case(*tests))
         products = self.own.select(offer_match.c.product_id).join(offer_match, _MATCHED).correlate(None)
@@ -191,7 +195,10 @@ def match_score(standing: Standing, rival: Rival) -> float:
 
 
 def _columns(selection: Selection) -> list[ColumnElement[Any]]:
+    # A flag of doubt hides the flag of a net price, so then the offer's past says it.
+    was_net = exists().where(period.c.offer_id == offer.c.id, is_net(period)).correlate(offer)
     return [
+        case((is_believed(selection.terms), is_net(selection.terms)), else_=was_net).label("is_net"),
         offer.c.id.label("offer_id"),
         func.coalesce(offer_match.c.product_id, offer.c.id).label("product_id"),
         *offer.c["title", "url"],

@@ -1,6 +1,7 @@
 """Where each of the user's offers stands among its rivals, and what it could cost."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 from statistics import median
@@ -43,6 +44,7 @@ class _Line:
     def __init__(
         self, market: Market, standing: Standing, rules: Rules, shipping: bool, own_shipping: Decimal | None
     ) -> None:
+        rules = replace(rules, tax=Decimal(0)) if standing.offer.is_net else rules
         self.market, self.standing, self.rules = market, standing, rules
         own, self.currency = standing.offer, standing.currency
         self.rivals = standing.best_of_each_shop()

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import Subquery, and_, case, func, or_, select, type_coerce
 
 from webominer.analysis.questions.selection import Selection
-from webominer.warehouse.competition import is_believed
+from webominer.warehouse.competition import is_believed, is_net
 from webominer.warehouse.schema.columns import Money
 from webominer.warehouse.schema.core import offer, period
 from webominer.warehouse.sql_times import shifted
@@ -19,7 +19,7 @@ def reductions(selection: Selection) -> Subquery:
     A reduction that only deepens, from the same old price, is one reduction.
     """
     terms = selection.terms
-    now = selection.select(offer.c.id.label("offer_id"), *terms.c["price", "old_price", "currency"])
+    now = selection.select(offer.c.id.label("offer_id"), *terms.c["price", "old_price", "currency", "flag"])
     shown = now.where(terms.c.old_price.is_not(None)).correlate(None).subquery()
     past = period.alias()
     known = [past.c.price > 0, is_believed(past), *([past.c.valid_from <= selection.at] if selection.at else [])]
@@ -31,10 +31,10 @@ def reductions(selection: Selection) -> Subquery:
         past.c.currency.is_not_distinct_from(shown.c.currency),
     )
     before = func.max(case((continues, None), else_=past.c.valid_from)).label("before")
-    keys = shown.c["offer_id", "currency"]
+    keys = shown.c["offer_id", "currency", "flag"]
     other_terms = select(*keys, before).join_from(shown, past, and_(past.c.offer_id == shown.c.offer_id, *known))
     last = other_terms.group_by(*keys).subquery()
-    keys = last.c["offer_id", "currency"]
+    keys = last.c["offer_id", "currency", "flag"]
     since = select(*keys, func.min(past.c.valid_from).label("began"))
     since = since.join_from(last, past, and_(past.c.offer_id == last.c.offer_id, *known))
     run = since.where(or_(last.c.before.is_(None), past.c.valid_from > last.c.before)).group_by(*keys).subquery()
@@ -43,6 +43,7 @@ def reductions(selection: Selection) -> Subquery:
         past.c.valid_from < run.c.began,
         past.c.valid_to > shifted(run.c.began, -PRIOR_DAYS),
         past.c.currency.is_not_distinct_from(run.c.currency),
+        is_net(past) == is_net(run),
         *known,
     )
     lowest = type_coerce(func.min(past.c.price), Money()).label("prior_lowest")

@@ -12,6 +12,7 @@ from webominer.analysis.descriptions import among
 from webominer.analysis.rates.conversion import rounded
 from webominer.output.rows import Row
 from webominer.warehouse.competition import LAST_PRICE_HOLDS, competed, is_believed
+from webominer.warehouse.history.flags import NET
 from webominer.warehouse.schema.core import observation, offer, period
 
 PRICES = ("low", "high", "mean")
@@ -23,11 +24,13 @@ DAY = timedelta(days=1)
 def add_period_figures(
     connection: Connection, rows: list[Row], since: datetime, until: datetime | None, only_competing: bool
 ) -> None:
-    """The figures are in each offer's own currency; a time in another currency, or flagged, is left out."""
+    """In each offer's own currency. A time in another currency, with another tax basis or in doubt is left out."""
     by_id = {row["offer_id"]: row for row in rows}
     for row in rows:
         row.update(dict.fromkeys(COLUMNS))
-    query = select(*period.c["offer_id", "valid_from", "valid_to", "price", "old_price", "currency"], offer.c.last_seen)
+    query = select(
+        *period.c["offer_id", "valid_from", "valid_to", "price", "old_price", "currency", "flag"], offer.c.last_seen
+    )
     query = query.join(offer, offer.c.id == period.c.offer_id).where(
         among(period.c.offer_id, by_id),
         or_(period.c.valid_to.is_(None), period.c.valid_to > since),
@@ -35,7 +38,8 @@ def add_period_figures(
         competed() if only_competing else is_believed(period),
     )
     for id, periods in groupby(connection.execute(query.order_by(period.c.offer_id)), key=lambda it: it[0]):
-        by_id[id].update(_figures((it for it in periods if it.currency == by_id[id]["currency"]), since, until))
+        basis = by_id[id]["currency"], by_id[id]["flag"] == NET
+        by_id[id].update(_figures((it for it in periods if (it.currency, it.flag == NET) == basis), since, until))
     counted = select(observation.c.review_count).where(
         observation.c.offer_id == offer.c.id, observation.c.review_count.is_not(None), observation.c.at >= since
     )
@@ -51,7 +55,7 @@ def _figures(periods: Iterable[Any], since: datetime, until: datetime | None) ->
     prices = []
     listed = on_sale = 0.0
     weighted = Decimal(0)
-    for _, start, end, price, old_price, _, last_seen in periods:
+    for _, start, end, price, old_price, *_, last_seen in periods:
         end = end or last_seen + LAST_PRICE_HOLDS
         seconds = (min(end, until or end) - max(start, since)).total_seconds()
         if seconds > 0:

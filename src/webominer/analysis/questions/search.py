@@ -15,7 +15,7 @@ from webominer.analysis.rates.currencies import CONVERT, named
 from webominer.errors import UsageError
 from webominer.output.rows import Row
 from webominer.tuples import PRODUCT_FIELDS
-from webominer.warehouse.competition import BELIEVED_FLAGS, is_believed
+from webominer.warehouse.competition import is_believed
 from webominer.warehouse.fields import TERMS
 from webominer.warehouse.schema.core import company, offer
 from webominer.warehouse.schema.questions import category, offer_profile
@@ -86,8 +86,8 @@ def offer_rows(selection: Selection, ids: Sequence[int], **more: ColumnElement[A
 def _finished(selection: Selection, row: Row) -> Row:
     company_id, row["shop"] = row["shop"], selection.shop_names[row["shop"]]
     row["gone"] = bool(row["gone"])
-    if row["flag"] not in BELIEVED_FLAGS:
-        selection.shops_with_doubts.add(row["shop"])
+    if row["flag"]:
+        selection.flagged.add((row["shop"], row["flag"]))
     if conversion := selection.conversion:
         converted = conversion.convert(row["price"], row["currency"], selection.day_of(row["last_seen"]))
         row["converted_price"] = converted

@@ -16,10 +16,12 @@ from webominer.analysis.rates.currencies import limit_currency
 from webominer.errors import UsageError
 from webominer.warehouse import shops
 from webominer.warehouse.competition import Offers, is_believed, is_in_stock
+from webominer.warehouse.history.flags import BELIEVED, NET
 from webominer.warehouse.schema.core import company, offer
 from webominer.warehouse.times import When, moment
 
 Query = Select[*tuple[Any, ...]]
+ADD_TAX = "for a catalogue, load it again with the rate (`load --column vat=19%`)"
 
 
 class Selection(Offers):
@@ -34,7 +36,8 @@ class Selection(Offers):
         self.conversion = Conversion(connection, filters.currency) if filters.currency else None
         self.description = Description(connection, filters)
         self.distances: dict[int, float | None] = {}
-        self.shops_with_doubts: set[str] = set()
+        self.flagged: set[tuple[str, str]] = set()
+        """The shops and flags of the rows that were given out."""
         self._warnings = self.description.warnings
         self._of_offers = [*self._listed(), *self._shops(), *self._stock()]
         self._of_offers += self._prices()
@@ -87,9 +90,12 @@ class Selection(Offers):
 
     @property
     def warnings(self) -> list[str]:
-        doubted = ", ".join(sorted(self.shops_with_doubts))
-        doubts = [f"some prices at {doubted} may be misread, so they are flagged and do not compete"] if doubted else []
-        return self._warnings + (self.conversion.warnings() if self.conversion else []) + doubts
+        warnings = self._warnings + (self.conversion.warnings() if self.conversion else [])
+        if doubted := ", ".join(sorted({shop for shop, flag in self.flagged if flag not in BELIEVED})):
+            warnings.append(f"some prices at {doubted} may be misread, so they are flagged and do not compete")
+        if net := ", ".join(sorted(shop for shop, flag in self.flagged if flag == NET)):
+            warnings.append(f"some prices at {net} are without tax, so they compete only with such prices; {ADD_TAX}")
+        return warnings
 
     def _priced_currencies(self) -> Query:
         return self.select(self.terms.c.currency).where(self.terms.c.price.is_not(None)).distinct()

@@ -57,8 +57,11 @@ def says_prices_are_net(content: Content) -> bool:
     text = content.all_text
     found = [at for name in _TAX_NAMES for at in islice(_places(name, text), 20)]
     lines = {text[text.rfind(BREAK, 0, at) + 1 : text.find(BREAK, at)] for at in found}
-    said = [meanings(sentence) for line in lines for sentence in re.split(r"(?<=[a-z]{5})\. ", line[:1000])]
-    return any({"ex_tax", "price"} <= meant for meant in said) and not any("with_tax" in meant for meant in said)
+    sentences = (sentence for line in lines for sentence in re.split(r"(?<=[a-z]{5})\. ", line[:1000]))
+    said = {sentence: meanings(sentence) for sentence in sentences}
+    # A longer sentence is an advert for a business account, which lists such prices among its advantages.
+    is_net = any({"ex_tax", "price"} <= meant and len(sentence.split()) <= 12 for sentence, meant in said.items())
+    return is_net and not any("with_tax" in meant for meant in said.values())
 
 
 def _places(word: str, text: str) -> Iterator[int]:

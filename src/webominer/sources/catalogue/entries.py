@@ -39,6 +39,8 @@ class Entry:
     """Its columns of the `own_offer` table."""
     is_rivals: bool = False
     """Whether it is from a rival's column, which lists only the products that the user compares."""
+    is_net: bool = False
+    """Whether its price is without tax."""
 
 
 class EntryReader:
@@ -88,6 +90,7 @@ class EntryReader:
         product = self._product(record)
         self._prices.fill(record, product, at or self._at)
         entry = Entry(product, record["line"], at=at, private=self._prices.private(record, product))
+        entry.is_net = self._prices.is_net(record)
         if "shop" in record:
             entry.shop, entry.is_rivals = _shop_name(as_text(record["shop"])), not record["has"]
         if "id" in record:

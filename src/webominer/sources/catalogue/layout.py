@@ -37,6 +37,10 @@ class Layout:
     """The other columns that belong to a rival's prices, such as its stock."""
     chosen: set[str] = field(default_factory=set)
     """The fields that the user decided."""
+    is_net: bool = False
+    """Whether the selling price is without tax."""
+    tax_rate: str | None = None
+    """The user's rate for all rows, such as "19%"."""
 
     def heading(self, position: int) -> Heading:
         return read_heading(self.headings[position])
@@ -138,6 +142,8 @@ def apply_choices(layout: Layout, options: Options, notes: list[str]) -> None:
     remembered = options.remembered.columns if options.remembered else {}
     for name, headings in (remembered | options.columns).items():
         positions = [layout.position(heading) for heading in headings]
+        if name == "vat" and positions == [None] and re.fullmatch(r"\d+([.,]\d+)? ?%", headings[0]):
+            layout.tax_rate, positions = headings[0], []
         if None in positions:
             missing = headings[positions.index(None)]
             if name in options.columns:

@@ -18,14 +18,21 @@ def choose_price(layout: Layout, options: Options, notes: list[str]) -> None:
             places["price"] = places.pop("sale_price")
         else:
             return
-    is_net = "net_price" in layout.chosen or ("net" in layout.heading(places["price"]).marks)
+    is_net = layout.is_net = "net_price" in layout.chosen or ("net" in layout.heading(places["price"]).marks)
     for name in {"sale_price", "old_price", "regular_price"} & places.keys() - layout.chosen:
         if "net" in layout.heading(places[name]).marks and not is_net:
             del places[name]
-    if not is_net or ("price" in layout.chosen and not layout.chosen & {"net_price", "vat"}):
+    if not is_net:
         places.pop("vat", None)
-    elif "vat" not in places:
-        notes.append(f"{layout.headings[places['price']]!r} is a price without tax, and is stored as it is")
+        if layout.tax_rate:
+            notes.append(
+                "no tax was added, because the price is not headed as net; if it is, use --column net_price=..."
+            )
+    elif "vat" not in places and not layout.tax_rate:
+        notes.append(
+            f"{layout.headings[places['price']]!r} is a price without tax, so it is not compared with prices that "
+            "include tax; to add the tax, give its rate, as in --column vat=19%"
+        )
 
 
 def _choose_among_prices(layout: Layout, options: Options, notes: list[str]) -> None:

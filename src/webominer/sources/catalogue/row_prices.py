@@ -59,6 +59,16 @@ class RowPrices:
         if "shipping" in record:
             product.shipping = self._shipping(record, product)
 
+    def is_net(self, record: Record) -> bool:
+        """Whether the row's price is without tax, and no rate is known to add."""
+        return record.get("flag") == "net" or (self._is_headed_net(record) and not self._has_tax_rate(record))
+
+    def _is_headed_net(self, record: Record) -> bool:
+        return "net" in self._layout.heading(record["column"]).marks if "column" in record else self._layout.is_net
+
+    def _has_tax_rate(self, record: Record) -> bool:
+        return "vat" in record["has"] or bool(self._layout.tax_rate and self._is_headed_net(record))
+
     def private(self, record: Record, product: Product) -> dict[str, Any] | None:
         """The row's part of the `own_offer` table. An empty cell clears what an earlier file said."""
         if "shop" in record and "rival" in self._headings.get("price", Heading()).marks:
@@ -80,7 +90,9 @@ class RowPrices:
         if name != "price" and (other := self._currencies.other(record, name, currency)):
             self._tell(record, name, f"is in {other} and the price in {currency}", is_fatal=name in _PRICES)
             return None
-        if "vat" in record["has"]:
+        if self._has_tax_rate(record):
+            if typed := self._layout.tax_rate:
+                return rounded(amount * (1 + Decimal(typed.rstrip(" %").replace(",", ".")) / 100), currency)
             rate = number(record.get("vat"))
             rate = rate * 100 if rate and rate < 1 else rate
             # The column may hold the tax as an amount, or a key such as 1 or 2 into a table of rates.

@@ -199,7 +199,7 @@ def _magento(records: list[Record]) -> Iterator[Record]:
 def _own(records: list[Record]) -> Iterator[Record]:
     for record in records:
         record["gone"] = is_true(record.get("gone")) or record.get("kind") == "gone"
-        if record.get("flag", "currency") != "currency":
+        if record.get("flag") not in (None, "currency", "net"):
             record["left_out"] = "prices that were flagged as doubtful"
         yield record
 

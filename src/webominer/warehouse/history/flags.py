@@ -13,12 +13,16 @@ FLAGS = {
 
 WAITING = ("hundredfold", "doubtful")
 """Under these flags an offer keeps its last price, until the new one is confirmed."""
+NET = "net"
+"""The price is without tax. That is no trouble, so it is not among the `FLAGS` that warnings count."""
+BELIEVED = ("currency", NET)
+"""The flags that cast no doubt on the price."""
 
 
 def flag_notes(connection: Connection, company_id: int) -> list[str]:
     """A sentence for each flag that some of the shop's current offers have."""
     query = select(offer.c.flag, func.count().filter(~offer.c.gone)).where(
-        offer.c.company_id == company_id, offer.c.flag.is_not(None)
+        offer.c.company_id == company_id, offer.c.flag.is_not(None), offer.c.flag != NET
     )
     return [
         f"{count:,} of its prices {FLAGS[flag]}" + " (unconfirmed: see `webominer doubts`)" * (flag in WAITING)

@@ -1,6 +1,5 @@
 """How an observation was read. History compares only what was read alike."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -43,6 +42,7 @@ class Method(NamedTuple):
 
 
 STATED = Method(0, 0, source="catalogue")
+"""For the catalogues that were stored with no method of their own."""
 UNRECORDED = Method(1, 1)
 """The first release did not record how it read."""
 
@@ -68,8 +68,8 @@ def _method(*fields: object) -> Method:
     return Method._make((key(repr(fields)), *fields, None, False))
 
 
-def store_methods(connection: Connection, company_id: int, methods: Iterable[Method]) -> None:
-    new = [dict(zip(_STORED, one, strict=False), company_id=company_id) for one in set(methods) - {STATED}]
+def store_methods(connection: Connection, company_id: int, methods: set[Method]) -> None:
+    new = [dict(zip(_STORED, one, strict=False), company_id=company_id) for one in methods]
     rows.insert_new(connection, reading_method, new)
 
 

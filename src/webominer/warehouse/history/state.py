@@ -7,12 +7,14 @@ from typing import Any, Self
 
 import orjson
 
+from webominer.warehouse.history.flags import NET
 from webominer.warehouse.history.methods import Methods
 from webominer.warehouse.history.observations import Observation, Terms
 
 LAPSE = timedelta(days=30)
 """A source is forgotten once the offer has been seen only elsewhere for this long."""
 
+_ALWAYS_NET = ("USD", "CAD")  # sales tax is added at the till, whether a shop says so or not
 _SINGLE = ("current", "believed", "waiting", "rejected", "before_switch", "switch")
 _BY_NAME = ("prices", "stocks", "listings", "roles")
 
@@ -42,7 +44,13 @@ class State:
     def flag(self) -> str | None:
         if self.believed and self.believed.has_failed_audit:
             return "audit"
-        return self.doubt or ("currency" if self.switch else None)
+        return self.doubt or (NET if self._is_net() else "currency" if self.switch else None)
+
+    def _is_net(self) -> bool:
+        """One source is enough, since a list often leaves out what the product's own page says."""
+        if not self.believed or self.believed.terms.currency in _ALWAYS_NET:
+            return False
+        return any(one.method.is_net and one.terms.price == self.believed.terms.price for one in self.prices.values())
 
     def forget_old_sources(self, now: datetime) -> None:
         for sources in (self.prices, self.stocks, self.listings, self.roles):

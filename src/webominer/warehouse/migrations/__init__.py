@@ -1,4 +1,4 @@
-"""The Alembic chain. A released migration is never edited; a change adds one and appends it to `REVISIONS`."""
+"""The Alembic chain. A released migration is never edited; a change adds one and extends `REVISIONS`."""
 
 from pathlib import Path
 from threading import Lock
@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 VERSION_TABLE = "webominer_version"
 
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009", "0010", "0011", "0012")
+REVISIONS = tuple(f"{number:04}" for number in range(1, 14))
 """Listed here so that opening an up-to-date warehouse need not import Alembic."""
 
 _LAST_WITH_VIEWS = "0007"
