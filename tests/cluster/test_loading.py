@@ -147,6 +147,11 @@ def test_on_postgresql_the_workers_store_the_pages(cluster, archives, alone, pos
     assert all(page.shop == "loose.example" or len(page.products) < 3 for page in by_the_caller)
 
 
+def test_a_date_in_a_file_s_name_is_its_time(cluster, archives, sqlite_warehouse):
+    load(sqlite_warehouse, shutil.copy(archives / "page0.html", archives / "loose-2024-05-06.html"), cluster.address)
+    assert [page["at"].date().isoformat() for page in sqlite_warehouse.pages()] == ["2024-05-06"]
+
+
 def test_a_copied_file_is_skipped(cluster, archives, sqlite_db):
     os.utime(archives / "page0.html", (0, 10**9))
     load(sqlite_db, archives / "page0.html", cluster.address)

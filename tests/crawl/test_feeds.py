@@ -73,15 +73,20 @@ def test_a_product_on_a_list_and_in_the_feed_is_one_offer(site, store, run, link
     assert (offers(store), changes(store)) == (expected(range(101, 109)), [])
 
 
-@pytest.mark.parametrize("again", ["correction", "mirror"])
+@pytest.mark.parametrize("again", ["correction", "mirror", "upgrade"])
 def test_reading_a_shop_again_keeps_its_feeds_currency_and_offers(site, store, run, again):
     cards = re.sub(r'href="/item/(\d+)"', r'href="/products/\1?variant=\1"', listing(range(101, 107), head=SHOPIFY))
     site.pages = {"/": cards}
     serve(site, SHOPIFY, range(101, 352))
     shop = run(site.url).shop
     assert offers(store) == expected(range(101, 352))
-    store.correct_shop(shop, '[title]\nselector = "h3"') if again == "correction" else extract_mirror(store)
-    assert {row["currency"] for row in store.sql("SELECT currency FROM product")} == {"GBP"}
+    if again == "upgrade":
+        with store._write() as connection:
+            connection.exec_driver_sql("UPDATE page SET reader = '0|'")
+        run(site.url)
+    else:
+        store.correct_shop(shop, '[title]\nselector = "h3"') if again == "correction" else extract_mirror(store)
+    assert {row["currency"] for row in store.sql("SELECT currency FROM observation")} == {"GBP"}
     assert (offers(store), changes(store)) == (expected(range(101, 352)), [])
 
 

@@ -19,7 +19,7 @@ from webominer.crawl.opening import WarehouseLike, opened
 from webominer.errors import UsageError
 from webominer.ingest.copies import Copies
 from webominer.ingest.extraction import Extractor, Ready
-from webominer.ingest.inputs import read_pattern_files
+from webominer.ingest.inputs import dated, read_pattern_files
 from webominer.ingest.loader import Loader, Written
 from webominer.ingest.report import LoadReport
 from webominer.sources.revisits import with_revisits
@@ -102,14 +102,13 @@ class _Reader:
         return list(self.each(piece))
 
     def each(self, piece: list[Span]) -> Iterator[PageRecord | Unreadable | _Undated]:
-        for span in piece:
-            for found in pieces.snapshots(span):
-                page = self.record(found)
-                is_undated = isinstance(found, Saved) and not found.is_dated and not self.at and found.body.strip()
-                yield _Undated(page) if is_undated and isinstance(page, PageRecord) else page
+        for found in (dated(found, self.at) for span in piece for found in pieces.snapshots(span)):
+            page = self.record(found)
+            is_undated = isinstance(found, Saved) and not found.is_dated and found.body.strip()
+            yield _Undated(page) if is_undated and isinstance(page, PageRecord) else page
 
     def record(self, found: Snapshot | Unreadable) -> PageRecord | Unreadable:
-        page = self.extractor(replace(found, at=self.at) if self.at and isinstance(found, Snapshot) else found)
+        page = self.extractor(dated(found, self.at))
         assert isinstance(page, PageRecord | Unreadable)
         return page if self.keep_pages or isinstance(page, Unreadable) else replace(page, deflated=None)
 
@@ -200,10 +199,7 @@ def _into_parquet(job: _Job, reader: _Reader, dataset: Dataset, progress: Progre
     job.spans = filter(is_new, job.spans)
     write = partial(_write_piece, reader, dataset)
     for part in job.run(write, lambda piece: LoadReport(failures=[*map(str, _lost(piece))])):
-        report.pages += part.pages
-        report.products += part.products
-        report.failures += part.failures
-        report.shops = sorted({*report.shops, *part.shops})
+        report._add(part)
         if progress:
             progress(report, job.share_done)
     return report

@@ -7,7 +7,6 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
-from decimal import Decimal
 from hashlib import blake2b
 from typing import Any, get_args, get_type_hints
 from urllib.parse import quote
@@ -19,22 +18,14 @@ from pyarrow.parquet import write_table
 
 from webominer.cluster.pieces import Span
 from webominer.errors import WebominerError
+from webominer.output.columns import arrow_schema
 from webominer.tuples import PRODUCT_FIELDS, Product
-from webominer.warehouse.money import DIGITS, PLACES
 from webominer.warehouse.records import PageRecord
 
-_TYPES = {
-    Decimal: pyarrow.decimal128(DIGITS + PLACES, PLACES),
-    datetime: pyarrow.timestamp("us", "UTC"),
-    bool: pyarrow.bool_(),
-    int: pyarrow.int64(),
-    float: pyarrow.float64(),
-    str: pyarrow.string(),
-}
 _HINTS = get_type_hints(Product)
 _COLUMNS = {"at": datetime, "page_url": str, "position": int}
 _COLUMNS |= {name: next(iter(get_args(_HINTS[name])), _HINTS[name]) for name in PRODUCT_FIELDS}
-_SCHEMA = pyarrow.schema([(name, _TYPES[kind]) for name, kind in _COLUMNS.items()])
+_SCHEMA = arrow_schema(_COLUMNS)
 
 
 class Dataset:

@@ -20,7 +20,8 @@ from webominer.crawl.page_reading import Reading
 from webominer.crawl.visitor import Visitor
 from webominer.crawl.warnings import troubles
 from webominer.fetch.responses import FetchError
-from webominer.ingest import looks, storing
+from webominer.ingest import looks
+from webominer.ingest.loader import finish_shop
 from webominer.output.text import counted
 from webominer.warehouse.history.flags import flag_notes
 from webominer.warehouse.schema.crawl import crawl_page
@@ -73,7 +74,7 @@ class Closing:
 
     def _judge_looks(self) -> None:
         state, target, page = self._state, self._target, crawl_page.c
-        target.changes += sum(storing.finish(state.database, target.company_id).changes.values())
+        target.changes += sum(finish_shop(state.database, target.company_id).changes.values())
         problems = self._record_looks()
         if self._settled_listings:  # so the shop as a whole is up
             self._settled_listings.update(

@@ -1,8 +1,8 @@
 """Listing the mirror, pruning it, and extracting its pages again."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable
 from datetime import UTC, date, datetime
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,8 @@ from webominer.api.warehouse import Warehouse
 from webominer.crawl.opening import WarehouseLike, opened
 from webominer.crawl.target import RESUMABLE_FOR, stored_targets
 from webominer.errors import UsageError
-from webominer.fetch.responses import Response, snapshot_of
-from webominer.fetch.warc_records import read_records
 from webominer.ingest.report import LoadReport
 from webominer.output.rows import Rows
-from webominer.sources.snapshot import Snapshot, Unreadable
 from webominer.warehouse import shops
 from webominer.warehouse.crawl_files import TIME_FORMAT, folder_name, mirror_folder
 from webominer.warehouse.schema.core import company
@@ -76,44 +73,17 @@ def extract_mirror(
     progress: Callable[[LoadReport], object] | None = None,
 ) -> LoadReport:
     """Read the mirrored pages with this version, and replace what they said. It judges no look to be complete anew."""
-    from webominer.ingest.extraction import Extractor, Ready
-    from webominer.ingest.loader import Loader
-    from webominer.ingest.rereading import is_fitted_feed
+    from webominer.ingest.rereading import reread_mirror
 
     with opened(warehouse, create=False) as store:
-        in_use = _unfinished_files(store)
+        in_use, by_shop = _unfinished_files(store), defaultdict[int, dict[Path, int]](dict)
         with store._read() as connection:
-            settings = shops.shop_settings(connection)
-        files = [file for file in mirror_files(store, shop) if since is None or file["at"] >= moment(since)]
-
-        def pages_of(name: str) -> Iterator[Ready]:
-            sizes = ((Path(file["path"]), int(file["bytes"])) for file in files if file["shop"] == name)
-            snapshots = chain.from_iterable(_snapshots(path, in_use.get(path, size)) for path, size in sizes)
-            wanted = (one for one in snapshots if isinstance(one, Unreadable) or not is_fitted_feed(one.url))
-            return Extractor(settings, name).map(wanted, workers)
-
-        loader = Loader(
-            store._database, Extractor(), again=True, judges_looks=False, workers=workers, progress=progress
-        )
-        return loader.store(chain.from_iterable(map(pages_of, sorted({file["shop"] for file in files} - {None}))))
-
-
-def _snapshots(path: Path, size: int) -> Iterator[Snapshot | Unreadable]:
-    """The pages among the file's first `size` bytes that were not set aside."""
-    held: Response | None = None
-    end = 0
-    with path.open("rb") as file:
-        for record in read_records(file):
-            if record.end > size:
-                break
-            if held and record.response:
-                yield snapshot_of(held)
-            held = record.response if record.response and (record.response.is_html or record.response.is_json) else None
-            end = record.end
-    if held:
-        yield snapshot_of(held)
-    if end < size:
-        yield Unreadable(str(path), f"it is damaged from byte {end} on")
+            ids = {name: company_id for company_id, name in shops.names(connection).items()}
+        for file in mirror_files(store, shop):
+            if file["shop"] and (since is None or file["at"] >= moment(since)):
+                path = Path(file["path"])
+                by_shop[ids[file["shop"]]][path] = in_use.get(path, file["bytes"])
+        return reread_mirror(store._database, by_shop, workers, progress)
 
 
 def _unfinished_files(store: Warehouse) -> dict[Path, int]:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 from webominer import addresses
-from webominer.crawl.discovery.feeds import FeedAdapter
 from webominer.crawl.discovery.frontier import is_doubtful, is_from_home
 from webominer.crawl.discovery.key_set import KeySet
 from webominer.crawl.discovery.outlinks import Outlinks
@@ -15,6 +14,7 @@ from webominer.crawl.own_pages import NOT_FOUND, KnownOffer, absence
 from webominer.crawl.page_reading import Reading
 from webominer.crawl.target import Target
 from webominer.fetch.responses import BOT_CHECK, FetchError
+from webominer.ingest.feeds import FeedAdapter
 
 _PAGE_FAILURES = {
     "empty": "the page is empty",

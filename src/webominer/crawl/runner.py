@@ -13,7 +13,6 @@ from yarl import URL
 from webominer import addresses
 from webominer.crawl.closing import Closing
 from webominer.crawl.crawl_state import CrawlState, RemovedShopError
-from webominer.crawl.discovery.feeds import FeedAdapter
 from webominer.crawl.jobs import Job
 from webominer.crawl.locks import CrawlLocks
 from webominer.crawl.page_decisions import PageDecisions
@@ -24,6 +23,7 @@ from webominer.crawl.visitor import Visitor
 from webominer.errors import WebominerError
 from webominer.fetch.fetcher import Fetcher
 from webominer.fetch.rendering import Renderer
+from webominer.ingest.feeds import FeedAdapter
 from webominer.warehouse.database import Database
 
 HOSTS_AT_ONCE = 24

@@ -42,13 +42,13 @@ class Extractor:
         """A page that is already prepared is read again from its bytes."""
         if isinstance(item, Known | Unreadable):
             return item
-        reader = self if isinstance(item, Snapshot) else replace(self, shop=item.shop, url=item.url)
-        result = reader.read(item if isinstance(item, Snapshot) else item.snapshot())
-        if isinstance(result, Unreadable):
-            return result
-        if isinstance(item, PageRecord):
-            result[0].company_id, result[0].address_key = item.company_id, item.address_key
-        return result[0]
+        if isinstance(item, Snapshot):
+            result = self.read(item)
+            return result if isinstance(result, Unreadable) else result[0]
+        again = replace(self, shop=item.shop, url=item.url)(item.snapshot())
+        if isinstance(again, PageRecord):
+            again.company_id, again.address_key = item.company_id, item.address_key
+        return again
 
     def read(self, item: Snapshot) -> "tuple[PageRecord, Document] | Unreadable":
         """The page's record, with its parsed document for a caller that also wants its links."""
@@ -77,9 +77,7 @@ class Extractor:
 
 
 def _crashed(item: Waiting) -> Ready:
-    if isinstance(item, Known | Unreadable):
-        return item
-    return Unreadable(item.name, _CRASHED)
+    return item if isinstance(item, Known | Unreadable) else Unreadable(item.name, _CRASHED)
 
 
 def _chunks(items: Iterable[Waiting]) -> Iterator[list[Waiting]]:

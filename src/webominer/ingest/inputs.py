@@ -58,7 +58,7 @@ class Inputs:
 
     def snapshots(self) -> Iterator[Snapshot | Unreadable]:
         for one in self._found():
-            one = one if isinstance(one, Unreadable) else self._dated(one)
+            one = dated(one, self._at, self._date_order)
             if isinstance(one, Unreadable):
                 yield one
             elif one.is_catalogue if isinstance(one, Saved) else _holds_table(one):
@@ -71,9 +71,7 @@ class Inputs:
         paths: list[str | NamedFile] = []
         for source in self._sources:
             is_single = isinstance(source, str | bytes | os.PathLike | Snapshot | NamedFile) or is_frame(source)
-            if not is_single and not isinstance(source, Iterable):
-                raise UsageError(f"load takes paths, Snapshots, data frames and dicts, not {type(source).__name__}")
-            rest = iter([source] if is_single else source)
+            rest = iter([source] if is_single or not isinstance(source, Iterable) else source)
             for one in rest:
                 if isinstance(one, Snapshot):
                     yield one
@@ -113,23 +111,6 @@ class Inputs:
             start += size
         yield from (Unreadable(path, "it holds no pages, catalogues or archives") for path in barren)
 
-    def _dated(self, snapshot: Snapshot) -> Snapshot | Unreadable:
-        if not isinstance(snapshot, Saved):
-            return replace(snapshot, at=self._at or moment(snapshot.at))
-        if self._at:
-            return replace(snapshot, at=self._at, is_dated=True)
-        if not snapshot.is_dated:
-            named = time_in_name(snapshot.source, self._date_order)
-            if named.at:
-                return replace(snapshot, at=named.at, is_dated=True)
-            if named.unclear:
-                return Unreadable(
-                    snapshot.source,
-                    f"the date in its name, {named.unclear}, can be read in two ways; "
-                    "give --date-order dmy, --date-order mdy or --at",
-                )
-        return snapshot
-
     def _set_aside(self, snapshot: Snapshot) -> None:
         """Catalogues are read after the pages, oldest first, and many need not fit in memory together."""
         position, size = self._spool.seek(0, os.SEEK_END), self._spool.write(snapshot.body)
@@ -142,6 +123,20 @@ class Inputs:
         if isinstance(snapshot, Saved):
             table = table._replace(is_dated=snapshot.is_dated, is_named=snapshot.is_named)
         self.tables.append(table)
+
+
+def dated(found: Snapshot | Unreadable, at: datetime | None, date_order: str | None = None) -> Snapshot | Unreadable:
+    """With its time: the user's, else the archive's, else a date in the file's name, else the file's own."""
+    if isinstance(found, Unreadable):
+        return found
+    if not isinstance(found, Saved):
+        return replace(found, at=at or moment(found.at))
+    if not at and not found.is_dated:
+        named = time_in_name(found.source, date_order)
+        if not (at := named.at) and named.unclear:
+            advice = "give --date-order dmy, --date-order mdy or --at"
+            return Unreadable(found.source, f"the date in its name, {named.unclear}, can be read in two ways; {advice}")
+    return replace(found, at=at, is_dated=True) if at else found
 
 
 def _holds_table(snapshot: Snapshot) -> bool:

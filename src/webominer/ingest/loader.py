@@ -5,7 +5,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from itertools import compress
 
 from sqlalchemy import bindparam, func, select
 
@@ -53,14 +53,9 @@ class Loader:
         meanwhile: Callable[[], object] | None = None,
     ) -> None:
         """`meanwhile` is work on the stored offers. Done between batches, it overlaps the workers' extracting."""
-        self._meanwhile = meanwhile
-        self._database = database
-        self._extractor = extractor
-        self._again = again
-        self._workers = workers
-        self._keep_pages = keep_pages
-        self._judges_looks = judges_looks
-        self._progress = progress
+        self._database, self._extractor, self._workers = database, extractor, workers
+        self._again, self._keep_pages, self._judges_looks = again, keep_pages, judges_looks
+        self._progress, self._meanwhile = progress, meanwhile
         self._written = written = Written()
         self._report, self._pages, self._changes = written.report, written.pages, written.changes
         self._unlisted_warnings = 0
@@ -73,11 +68,11 @@ class Loader:
             self._store_in_batches(sparse_pages.setting_aside(items, waiting), self._again)
             settings = self._read_empty_pages_again(is_waiting=waiting.tell() > 0)
             taught = {name for name, of_shop in settings.items() if of_shop.wrapper}
-            reread = partial(replace(self._extractor, settings=settings).map, workers=self._workers)
             untaught = (one for one in sparse_pages.set_aside(waiting) if one.shop not in taught)
             self._store_in_batches(untaught, self._again)
+            to_reread = (one for one in sparse_pages.set_aside(waiting) if one.shop in taught)
             self._store_in_batches(
-                reread(one for one in sparse_pages.set_aside(waiting) if one.shop in taught), self._again
+                replace(self._extractor, settings=settings).map(to_reread, self._workers), self._again
             )
         self._finish()
         return self._report
@@ -88,10 +83,6 @@ class Loader:
             self._store_in_batches(sparse_pages.setting_aside(items, waiting), self._again)
             yield self._written
             yield from sparse_pages.set_aside(waiting)
-
-    def finish_shop(self, company_id: int) -> LoadReport:
-        self._pages[company_id] = {}
-        return self.store(())
 
     def _read_empty_pages_again(self, is_waiting: bool) -> dict[str, ShopSettings]:
         """Gives the shops' settings as they are now: all of them, if sparse pages are waiting."""
@@ -144,10 +135,7 @@ class Loader:
         self._store_batch(batch, again)
 
     def _add(self, part: Written) -> None:
-        report = self._report
-        for name in ("pages", "known", "products", "failures"):
-            setattr(report, name, getattr(report, name) + getattr(part.report, name))
-        report.tuples |= {name: report.tuples.get(name, 0) + count for name, count in part.report.tuples.items()}
+        self._report._add(part.report)
         self._warn(part.report.warnings)
         self._changes.update(part.changes)
         for company_id, page_ids in part.pages.items():
@@ -163,18 +151,14 @@ class Loader:
             with self._database.write(shared=not any(one.tuple_types for one in batch)) as connection:
                 stored = store_pages(connection, batch, again)
             self._changes.update(stored.changes)
-            self._report.known += stored.known
-            for one, page_id, company_id, is_new in zip(
-                batch, stored.page_ids, stored.company_ids, stored.is_new, strict=True
-            ):
+            self._report.known += stored.is_new.count(False)
+            for one, page_id, company_id in zip(batch, stored.page_ids, stored.company_ids, strict=True):
                 self._pages[company_id][page_id] = one.is_loose
-                if is_new:
-                    self._report.pages += 1
-                    self._report.products += len(one.products)
-                    self._warn(f"{one.name}: {warning}" for warning in one.warnings)
-                    found = Counter(it.type.removeprefix("tuple_") for it in one.blocks if it.type in one.tuple_types)
-                    for name in (name.removeprefix("tuple_") for name in one.tuple_types):
-                        self._report.tuples[name] = self._report.tuples.get(name, 0) + found[name]
+            for one in compress(batch, stored.is_new):
+                found = Counter(block.type for block in one.blocks)
+                tuples = {table.removeprefix("tuple_"): found[table] for table in one.tuple_types}
+                self._report._add(LoadReport(pages=1, products=len(one.products), tuples=tuples))
+                self._warn(f"{one.name}: {warning}" for warning in one.warnings)
         if self._progress:
             self._progress(self._report)
 
@@ -186,20 +170,20 @@ class Loader:
                 self._unlisted_warnings += 1
 
     def _finish(self) -> None:
-        report = self._report
-        if self._unlisted_warnings:
-            report.warnings.append(
-                f"{self._unlisted_warnings:,} more warnings are in the page table's `warnings` column"
-            )
-        if not self._pages:
-            return
+        if more := self._unlisted_warnings:
+            self._report.warnings.append(f"{more:,} more warnings are in the page table's `warnings` column")
         for company_id, page_ids in self._pages.items():
             with self._database.write(shared=True) as connection:
                 if self._judges_looks:
                     self._changes.update(looks.record_load(connection, company_id, page_ids))
                 self._changes.update(reconsider(connection, company_id))
                 adopt_wrapper(connection, company_id)
-        conclude(report, self._database, self._pages, self._changes)
+        conclude(self._report, self._database, self._pages, self._changes)
+
+
+def finish_shop(database: Database, company_id: int) -> LoadReport:
+    """End a crawl of a shop: read its empty pages with the templates that were learned, and adopt those."""
+    return Loader(database, Extractor(), workers=1).store([Written(pages=defaultdict(dict, {company_id: {}}))])
 
 
 def conclude(report: LoadReport, database: Database, company_ids: Iterable[int], changes: Counter[str]) -> None:

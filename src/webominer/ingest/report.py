@@ -32,16 +32,20 @@ class LoadReport:
     catalogues: list[CatalogueReport] = field(default_factory=list)
     """How each catalogue was read."""
 
+    def _add(self, part: "LoadReport") -> None:
+        """Take in the report on one piece of a load, apart from its warnings and changes."""
+        self.pages += part.pages
+        self.known += part.known
+        self.products += part.products
+        self.failures += part.failures
+        self.shops = sorted({*self.shops, *part.shops})
+        self.tuples |= {name: self.tuples.get(name, 0) + count for name, count in part.tuples.items()}
+
     def summary(self) -> str:
         """A few sentences for the user."""
         parts = []
-        noun = (
-            "page"
-            if not self.catalogues
-            else "catalogue"
-            if len(self.catalogues) >= self.pages + self.known
-            else "source"
-        )
+        is_mixed = len(self.catalogues) < self.pages + self.known
+        noun = "page" if not self.catalogues else "source" if is_mixed else "catalogue"
         if self.pages or not (self.known or self.costs):
             shops = self.shops[0] if len(self.shops) == 1 else counted(len(self.shops), "shop")
             found = [counted(count, f"{name} tuple") for name, count in self.tuples.items()]

@@ -1,38 +1,36 @@
 """Reading a shop's kept pages again, after an upgrade, a correction or an audit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import select
 
-from webominer.addresses.listings import SHOPIFY_FEED
 from webominer.errors import WebominerError
 from webominer.fetch.responses import snapshot_of
 from webominer.fetch.warc_records import read_records
-from webominer.ingest.extraction import Extractor
+from webominer.ingest.extraction import Extractor, Waiting
 from webominer.ingest.kept_pages import kept_pages
 from webominer.ingest.loader import Loader
 from webominer.ingest.report import LoadReport
 from webominer.ingest.wrappers import pin_slot
-from webominer.sources.snapshot import Snapshot
+from webominer.sources.snapshot import Snapshot, Unreadable
 from webominer.warehouse import rows, shops
-from webominer.warehouse.crawl_files import folder_name, mirror_folder
+from webominer.warehouse.crawl_files import shop_folder
 from webominer.warehouse.database import Database
-from webominer.warehouse.identity.cards import Sign
 from webominer.warehouse.keys import digest
 from webominer.warehouse.records import PageRecord
-from webominer.warehouse.schema.core import company, page, page_body
+from webominer.warehouse.schema.core import page, page_body
 
+Sizes = Mapping[Path, int]
+"""Files of the mirror, oldest first, each with the size up to which it should be whole."""
 PREVIEW_COLUMNS = ("page_id", "page_url", "url", "title", "field", "before", "after")
 _PREVIEWED = ("title", "price", "currency", "old_price", "availability", "image", "brand", "sku", "shipping")
 
 
 def reread(
-    database: Database,
-    company_id: int,
-    pin: tuple[str, str, str] | None = None,
-    workers: int | None = None,
+    database: Database, company_id: int, pin: tuple[str, str, str] | None = None, workers: int | None = None
 ) -> LoadReport:
     """Replace what the shop's mirror and kept pages said, and mend the history. No look is judged anew.
 
@@ -41,37 +39,50 @@ def reread(
     if pin:
         with database.write(shared=True) as connection:
             pin_slot(connection, company_id, *pin)
-    extractor = _extractor(database, company_id)
-    mirrored: set[int] = set()
+    files = dict.fromkeys(sorted(shop_folder(database, company_id).glob("*.warc.gz")), 0)
 
-    def snapshots() -> Iterator[Snapshot | PageRecord]:
-        yield from _mirrored(database, company_id, mirrored)
+    def snapshots() -> Iterator[Waiting]:
+        mirrored: set[int] = set()
+        yield from _mirrored(database, company_id, files, mirrored)
         with database.read() as connection:
             kept = connection.scalars(select(page_body.c.page_id).where(page_body.c.company_id == company_id)).all()
         for chunk in rows.chunks(sorted(set(kept) - mirrored)):
             yield from kept_pages(database.read, page.c.id.in_(chunk))
 
-    pages = extractor.map((one for one in snapshots() if not is_fitted_feed(one.url)), workers)
-    return Loader(database, extractor, again=True, workers=workers, judges_looks=False).store(pages)
+    extractor = _extractor(database, company_id)
+    loader = Loader(database, extractor, again=True, workers=workers, judges_looks=False)
+    return loader.store(extractor.map(snapshots(), workers))
 
 
-def is_fitted_feed(url: str | None) -> bool:
-    """A crawl fits this feed to the shop's pages, which give its currency. Read again by itself, it would lose that."""
-    return f"/{SHOPIFY_FEED}" in (url or "")
+def reread_mirror(
+    database: Database, files: Mapping[int, Sizes], workers: int | None, progress: Callable[[LoadReport], object] | None
+) -> LoadReport:
+    """As `reread`, for some of the mirror's files, which are given by shop."""
+    pages = (
+        record
+        for company_id, of_shop in files.items()
+        for record in _extractor(database, company_id).map(_mirrored(database, company_id, of_shop, set()), workers)
+    )
+    return Loader(database, Extractor(), again=True, workers=workers, judges_looks=False, progress=progress).store(
+        pages
+    )
 
 
-def _mirrored(database: Database, company_id: int, page_ids: set[int]) -> Iterator[Snapshot]:
-    """The mirror's copies of stored pages, oldest first. Their ids are added to `page_ids`."""
+def _mirrored(database: Database, company_id: int, files: Sizes, page_ids: set[int]) -> Iterator[Snapshot | Unreadable]:
+    """The mirror's copies of stored pages. Their ids are added to `page_ids`."""
     with database.read() as connection:
-        shop = connection.execute(select(company).where(company.c.id == company_id)).one()
         query = select(page.c.digest, page.c.at, page.c.id).where(page.c.company_id == company_id)
         stored = {(row.digest, row.at): row.id for row in connection.execute(query)}
-    for path in sorted((mirror_folder(database) / folder_name(shop.first_name or shop.name)).glob("*.warc.gz")):
+    for path, size in files.items():
+        end = 0
         with path.open("rb") as file:
-            for response in filter(None, (record.response for record in read_records(file))):
-                if page_id := stored.get((digest(response.body), response.at)):
+            for record in read_records(file):
+                response, end = record.response, record.end
+                if response and (page_id := stored.get((digest(response.body), response.at))):
                     page_ids.add(page_id)
                     yield snapshot_of(response)
+        if end < size:
+            yield Unreadable(str(path), f"it is damaged from byte {end} on")
 
 
 def preview(database: Database, company_id: int, corrections: str | None, most_pages: int) -> Iterator[dict[str, Any]]:
@@ -98,13 +109,12 @@ def preview(database: Database, company_id: int, corrections: str | None, most_p
 def _by_product(read: object) -> Any:
     if not isinstance(read, PageRecord):
         raise WebominerError(str(read))
-    signs: list[Sign] = [showing.sign for showing in read.showings]
-    urls = [sign.url_key for sign in signs]
+    urls = [showing.sign.url_key for showing in read.showings]
     is_unique = None not in urls and len(set(urls)) == len(urls)
     return dict(zip(urls if is_unique else range(len(urls)), read.products, strict=True))
 
 
 def _extractor(database: Database, company_id: int) -> Extractor:
     with database.read() as connection:
-        name = connection.execute(select(company.c.name).where(company.c.id == company_id)).scalar_one()
+        name = shops.get(connection, company_id).name
         return Extractor(shops.shop_settings(connection, [company_id], proposed=True), name)

@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Iterable, Iterator
 from typing import IO, Any, TypeVar
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import exists, select
 
 from webominer.ingest.kept_pages import kept_pages
 from webominer.warehouse.database import Database
@@ -49,11 +49,9 @@ def stored_before(database: Database, company_ids: Iterable[int]) -> Iterator[Pa
             shop = connection.execute(select(company).where(company.c.id == company_id)).first()
         if shop and not _templates(shop.next_wrapper) <= _templates(shop.wrapper):
             is_unlikely = exists().where(observation.c.page_id == page.c.id, observation.c.confidence < LIKELY)
-            is_empty = (
-                (page.c.products == 0) | ((page.c.products == 1) & (is_unlikely | ~page.c.is_first))
-            ) & page.c.failure.is_(None)
-            is_feed = func.coalesce(page.c.url, "").contains(".json?")  # which no template helps to read
-            yield from kept_pages(database.read, page.c.company_id == company_id, is_empty, ~is_feed)
+            is_lone_card = (page.c.products == 1) & (is_unlikely | ~page.c.is_first)
+            is_empty = ((page.c.products == 0) | is_lone_card) & page.c.failure.is_(None)
+            yield from kept_pages(database.read, page.c.company_id == company_id, is_empty)
 
 
 def _templates(wrapper: dict[str, Any] | None) -> set[str]:

@@ -1,25 +1,23 @@
-"""Storing page records, and what follows once a shop's pages are in."""
+"""Storing page records: the step that `load`, `crawl`, the mirror and the cluster all take."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 
 from sqlalchemy import Connection, select
 
 from webominer.garbage import collector_paused
-from webominer.ingest import wrappers
+from webominer.ingest import feeds, wrappers
 from webominer.ingest.extraction import Extractor
 from webominer.ingest.kept_pages import kept_pages
-from webominer.ingest.report import LoadReport
 from webominer.tuples import EXTRACTOR_VERSION
 from webominer.warehouse import rows, shops, storing
-from webominer.warehouse.database import Database
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import page, page_body
 from webominer.warehouse.schema.identity import card
 from webominer.warehouse.storing import Stored
 
-__all__ = ["Stored", "finish", "store_pages"]
+__all__ = ["Stored", "store_pages"]
 
 
 def store_pages(connection: Connection, records: Sequence[PageRecord], again: bool = False) -> Stored:
@@ -52,20 +50,9 @@ def _read_outdated_pages_again(connection: Connection, records: Sequence[PageRec
 
 
 def _store(connection: Connection, records: Sequence[PageRecord], again: bool) -> Stored:
+    for record in records if again else ():
+        feeds.fit_as_before(connection, record)
     stored = storing.store(connection, records, again)
-    by_shop: defaultdict[int, dict[int, PageRecord]] = defaultdict(dict)
-    for record, page_id, company_id, is_new in zip(
-        records, stored.page_ids, stored.company_ids, stored.is_new, strict=True
-    ):
-        if is_new:
-            by_shop[company_id][page_id] = record
-    for company_id, pages in by_shop.items():
+    for company_id, pages in stored.written.items():
         wrappers.propose_wrapper(connection, company_id, pages, stored.replaced)
     return stored
-
-
-def finish(database: Database, company_id: int) -> LoadReport:
-    """End a crawl of a shop: read its empty pages with the templates that were learned, and adopt those."""
-    from webominer.ingest.loader import Loader
-
-    return Loader(database, Extractor(), workers=1).finish_shop(company_id)

@@ -16,7 +16,7 @@ def propose_wrapper(connection: Connection, company_id: int, pages: dict[int, Pa
         return
     from webominer.miner.wrapper import join_wrappers
 
-    shop = connection.execute(select(company).where(company.c.id == company_id)).one()
+    shop = shops.get(connection, company_id)
     wrapper, rank = shop.next_wrapper or shop.wrapper, shop.wrapper_rank or ""
     paths: Counter[str] = Counter((wrapper or {}).get("paths", {}))
     for page_id, page in teachers.items():
@@ -25,25 +25,20 @@ def propose_wrapper(connection: Connection, company_id: int, pages: dict[int, Pa
         newer, older = (page.wrapper, wrapper) if its_rank >= rank else (wrapper, page.wrapper)
         wrapper = join_wrappers(newer, older, paths)
         rank = max(rank, its_rank)
-    connection.execute(
-        company.update().where(company.c.id == company_id).values(next_wrapper=wrapper, wrapper_rank=rank)
-    )
+    shops.update(connection, company_id, next_wrapper=wrapper, wrapper_rank=rank)
 
 
 def pin_slot(connection: Connection, company_id: int, template: str, role: str, slot: str) -> None:
     from webominer.miner import wrapper
 
     shops.lock(connection, [company_id])
-    shop = connection.execute(select(company).where(company.c.id == company_id)).one()
+    shop = shops.get(connection, company_id)
     pinned = wrapper.pin_slot(shop.next_wrapper or shop.wrapper, template, role, slot)
-    connection.execute(company.update().where(company.c.id == company_id).values(wrapper=pinned, next_wrapper=None))
+    shops.update(connection, company_id, wrapper=pinned, next_wrapper=None)
 
 
 def adopt_wrapper(connection: Connection, company_id: int) -> None:
     """Only a finished load changes the wrapper in use, so one that is cut short and run again reads pages alike."""
-    proposed = company.c.next_wrapper
-    connection.execute(
-        company.update()
-        .where(company.c.id == company_id, proposed.is_not(None))
-        .values(wrapper=proposed, next_wrapper=None)
-    )
+    shops.lock(connection, [company_id])
+    if proposed := connection.scalar(select(company.c.next_wrapper).where(company.c.id == company_id)):
+        shops.update(connection, company_id, wrapper=proposed, next_wrapper=None)

@@ -10,8 +10,8 @@ from urllib.parse import quote
 from sqlalchemy import select
 
 from webominer.errors import WebominerError
+from webominer.warehouse import shops
 from webominer.warehouse.database import Database
-from webominer.warehouse.schema.core import company
 from webominer.warehouse.schema.crawl import crawl_target
 from webominer.warehouse.secrets import SecretStore
 
@@ -22,6 +22,12 @@ def mirror_folder(database: Database) -> Path:
     if chosen := os.environ.get("WEBOMINER_MIRROR"):
         return Path(chosen)
     return Path(f"{database.path or folder_name(database.engine.url.database or 'webominer')}.mirror")
+
+
+def shop_folder(database: Database, company_id: int) -> Path:
+    with database.read() as connection:
+        shop = shops.get(connection, company_id)
+    return mirror_folder(database) / folder_name(shop.first_name or shop.name)
 
 
 def folder_name(shop: str) -> str:
@@ -53,13 +59,12 @@ def append(path: Path, size: int, content: bytes) -> int:
 @contextmanager
 def removing_crawl_files(database: Database, company_id: int) -> Iterator[None]:
     """Around the transaction that removes a shop. Once that has committed, its mirror and its secrets are deleted."""
+    folder = shop_folder(database, company_id)
     with database.read() as connection:
-        shop = connection.execute(select(company.c.name, company.c.first_name).where(company.c.id == company_id)).one()
         targets = connection.execute(select(crawl_target).where(crawl_target.c.company_id == company_id)).all()
         secrets = SecretStore(connection)
     yield
     secrets.delete(*(target.options["secret"] for target in targets if "secret" in target.options))
-    folder = mirror_folder(database) / folder_name(shop.first_name or shop.name)
     try:
         # By the addresses' ids, since another shop's name may differ only in case.
         for path in (path for target in targets for path in folder.glob(f"*Z-{target.id}.warc.gz")):

@@ -1,5 +1,6 @@
 """From the products on a shop's new pages to observations and offers."""
 
+from collections import Counter
 from datetime import datetime
 from operator import itemgetter
 from typing import Any
@@ -8,12 +9,13 @@ from sqlalchemy import Connection, select
 
 from webominer.warehouse import rows
 from webominer.warehouse.fields import DESCRIPTORS, TERMS
-from webominer.warehouse.history.mending import Mending
+from webominer.warehouse.history.mending import EarlierReading
 from webominer.warehouse.history.methods import method_of, store_methods
+from webominer.warehouse.history.replay import replay
 from webominer.warehouse.identity import descriptions, parameters
 from webominer.warehouse.identity.card_index import CardIndex
 from webominer.warehouse.identity.cards import Card
-from webominer.warehouse.identity.retraction import Forgotten
+from webominer.warehouse.identity.retraction import forget
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import observation, offer
 from webominer.warehouse.times import date_id
@@ -22,12 +24,12 @@ _MEASURES = (*TERMS, "rating", "review_count", "confidence")
 
 
 def store_products(
-    connection: Connection, company_id: int, pages: dict[int, PageRecord], mending: Mending | None, forgotten: Forgotten
-) -> dict[int, datetime | None]:
-    """Gives the offers whose history is to be replayed, as `replay` takes them."""
-    spare, relinked = parameters.learn(
-        connection, company_id, (name for one in pages.values() for name in one.spare_parameters)
-    )
+    connection: Connection, company_id: int, pages: dict[int, PageRecord], replaced: set[int], earlier: EarlierReading
+) -> Counter[str]:
+    """Gives how many more changes of each kind the history has."""
+    forgotten = forget(connection, replaced)
+    shown_spare = (name for page in pages.values() for name in page.spare_parameters)
+    spare, relinked = parameters.learn(connection, company_id, shown_spare)
     signs = [showing.sign for page in pages.values() for showing in page.showings]
     index = CardIndex(connection, company_id, [*signs, *forgotten.signs, *relinked])
     stored_details = {card.id: card.details for card in index.cards.values()}
@@ -42,11 +44,11 @@ def store_products(
         row["offer_id"]: row["at"] for row in sorted(observations, key=itemgetter("at"), reverse=True)
     }
     news |= dict.fromkeys(disturbed)
-    renamed = _write_offers(connection, company_id, {key: regrouping.offers[key] for key in news})
+    columns = {offer_id: descriptions.describe(regrouping.offers[offer_id]) for offer_id in news}
+    renamed = _write_new_offers(connection, company_id, columns)
     index.save(regrouping)
     rows.delete_in(connection, offer.c.id, forgotten.offer_ids - regrouping.offers.keys())
-    if mending:
-        mending.apply(observations, {page_id: page.reader for page_id, page in pages.items()})
+    earlier.mend(observations)
     rows.insert(connection, observation, observations)
 
     redescribed = {
@@ -62,8 +64,12 @@ def store_products(
         for review in product.reviews
     ]
     revised = descriptions.add_reviews(connection, reviews) | redescribed.keys()
-    _revise(connection, revised | {card.offer_id or 0 for card in index.new} | renamed)
-    return news
+    if revised := revised | {card.offer_id or 0 for card in index.new} | renamed:
+        revision = next(rows.new_ids(connection, "revision", 1))
+        for offer_id in revised:
+            columns.setdefault(offer_id, {})["revision"] = revision
+    news |= dict.fromkeys(earlier.unlooked)
+    return replay(connection, company_id, news, () if replaced else pages.keys(), columns)
 
 
 def _observations(
@@ -84,28 +90,17 @@ def _observations(
     return observations
 
 
-def _write_offers(connection: Connection, company_id: int, offers: dict[int, list[Card]]) -> set[int]:
-    """Gives the stored offers whose wording changed."""
-    known = {
-        row[0]: row[1:] for row in rows.where_in(connection, select(*offer.c["id", *DESCRIPTORS]), offer.c.id, offers)
-    }
-    new, edited, unedited, renamed = [], {}, {}, set()
-    for offer_id, cards in offers.items():
-        fields = descriptions.describe(cards)
-        if offer_id not in known:
-            new.append({"id": offer_id, "company_id": company_id, **fields})
-        elif names := {name for name, old in zip(DESCRIPTORS, known[offer_id], strict=True) if fields[name] != old}:
-            edited[offer_id] = fields
-            renamed |= {offer_id} if names - {"url", "image"} else set()
-        else:
-            unedited[offer_id] = {name: value for name, value in fields.items() if name not in DESCRIPTORS}
-    rows.insert(connection, offer, new)
-    rows.update(connection, offer, edited)
-    rows.update(connection, offer, unedited)
-    return renamed
-
-
-def _revise(connection: Connection, offer_ids: set[int]) -> None:
-    for chunk in rows.chunks(offer_ids):
-        revision = next(rows.new_ids(connection, "revision", 1))
-        connection.execute(offer.update().where(offer.c.id.in_(chunk)).values(revision=revision))
+def _write_new_offers(connection: Connection, company_id: int, columns: dict[int, dict[str, Any]]) -> set[int]:
+    """Add bare rows for the new offers, and take what is unchanged out of `columns`. Gives the reworded offers."""
+    known = rows.where_in(connection, select(*offer.c["id", *DESCRIPTORS]), offer.c.id, columns)
+    new = sorted(columns.keys() - {row.id for row in known})
+    rows.insert(connection, offer, [{"id": offer_id, "company_id": company_id} for offer_id in new])
+    reworded = set()
+    for offer_id, *stored in known:
+        fields = columns[offer_id]
+        edited = {name for name, old in zip(DESCRIPTORS, stored, strict=True) if fields[name] != old}
+        if not edited:
+            columns[offer_id] = {name: value for name, value in fields.items() if name not in DESCRIPTORS}
+        elif edited - {"url", "image"}:
+            reworded.add(offer_id)
+    return reworded

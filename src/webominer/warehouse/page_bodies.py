@@ -12,31 +12,36 @@ from sqlalchemy import Connection, select
 from webominer.formats.compression import zstd
 from webominer.warehouse import rows
 from webominer.warehouse.records import PageRecord
-from webominer.warehouse.schema.core import base_page, page_body
+from webominer.warehouse.schema.core import base_page, page, page_body
 
 _ENOUGH_FOR_A_BASE = 4
+_LEVEL = 6  # differences are a sixth smaller than at the default level, and higher levels gain little more
 _ZLIB = b"\x78"  # as the first release wrote them
 
 
 def keep_latest(connection: Connection, company_id: int, pages: Mapping[int, PageRecord]) -> None:
-    latest: dict[int, dict[str, Any]] = {
-        one.address_key: {"page_id": key, "company_id": company_id, "address_key": one.address_key, "at": one.at}
-        | {"charset": one.charset, "deflated": one.deflated, "is_difference": False}
-        for key, one in sorted(pages.items(), key=lambda item: (item[1].at, item[1].digest))
-        if one.deflated is not None
-    }
-    query = select(*page_body.c["page_id", "address_key", "at"]).where(page_body.c.company_id == company_id)
+    by_time = sorted(pages.items(), key=lambda item: (item[1].at, item[1].digest))
+    latest = {one.address_key: (page_id, one) for page_id, one in by_time if one.deflated is not None}
+    query = select(*page_body.c["page_id", "address_key", "at"], page.c.digest).join(page)
+    query = query.where(page_body.c.company_id == company_id)
     outdated = []
     for kept in rows.where_in(connection, query, page_body.c.address_key, latest):
-        if kept.at > latest[kept.address_key]["at"]:
-            del latest[kept.address_key]
-        else:
+        page_id, one = latest.pop(kept.address_key)
+        if kept.at <= one.at and kept.digest == one.digest:
+            unchanged = page_body.update().where(page_body.c.page_id == kept.page_id)
+            connection.execute(unchanged.values(page_id=page_id, at=one.at, charset=one.charset))
+        elif kept.at <= one.at:
             outdated.append(kept.page_id)
+            latest[kept.address_key] = page_id, one
     rows.delete_in(connection, page_body.c.page_id, outdated)
-    new = list(latest.values())
+    new: list[dict[str, Any]] = [
+        {"page_id": page_id, "company_id": company_id, "is_difference": False}
+        | {name: getattr(one, name) for name in ("address_key", "at", "charset", "deflated")}
+        for page_id, one in latest.values()
+    ]
     if new and (base := _base(connection, company_id) or _new_base(connection, company_id, new)):
         for row in new:
-            difference = zstd.compress(zstd.decompress(row["deflated"]), zstd_dict=base)
+            difference = zstd.compress(zstd.decompress(row["deflated"]), _LEVEL, zstd_dict=base)
             if len(difference) < len(row["deflated"]):
                 row.update(deflated=difference, is_difference=True)
     rows.insert(connection, page_body, new)

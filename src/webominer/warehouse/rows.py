@@ -1,5 +1,6 @@
 """Reading and writing many rows in few statements."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
@@ -67,12 +68,15 @@ def insert_new(connection: Connection, table: Table, rows: Sequence[Mapping[str,
 
 
 def update(connection: Connection, table: Table, rows: Mapping[int, Mapping[str, Any]]) -> None:
-    """Set the same columns in each of the rows, by id."""
-    if rows:
-        names, values = _for_the_driver(connection, table, list(rows.values()))
-        mark = "?" if connection.dialect.name == "sqlite" else "%s"
-        statement = f"UPDATE {table.name} SET {', '.join(f'{name} = {mark}' for name in names)} WHERE id = {mark}"
-        connection.exec_driver_sql(statement, [(*row, row_id) for row, row_id in zip(values, rows, strict=True)])
+    """Set some columns in each of the rows, by id."""
+    mark = "?" if connection.dialect.name == "sqlite" else "%s"
+    by_columns = defaultdict[tuple[str, ...], list[Mapping[str, Any]]](list)
+    for row_id, row in rows.items():
+        by_columns[*row].append({**row, "id": row_id})
+    for alike in by_columns.values():
+        names, values = _for_the_driver(connection, table, alike)
+        settings = ", ".join(f"{name} = {mark}" for name in names[:-1])
+        connection.exec_driver_sql(f"UPDATE {table.name} SET {settings} WHERE id = {mark}", values)
 
 
 def _for_the_driver(
@@ -93,9 +97,6 @@ def new_ids(connection: Connection, name: str, count: int) -> Iterator[int]:
     if connection.dialect.name == "postgresql":
         numbers = f"SELECT nextval('webominer_{name}') FROM generate_series(1, {count})"
         return iter(connection.exec_driver_sql(numbers).scalars().all())
-    last = connection.scalar(select(counter.c.value).where(counter.c.name == name))
-    if last is None:
-        connection.execute(counter.insert().values(name=name, value=count))
-    else:
-        connection.execute(counter.update().where(counter.c.name == name).values(value=last + count))
-    return iter(range((last or 0) + 1, (last or 0) + count + 1))
+    last = connection.scalar(select(counter.c.value).where(counter.c.name == name)) or 0
+    connection.execute(counter.insert().prefix_with("OR REPLACE"), {"name": name, "value": last + count})
+    return iter(range(last + 1, last + count + 1))

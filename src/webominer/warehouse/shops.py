@@ -18,6 +18,18 @@ class UnknownShopError(UsageError):
     """No shop has this name or address."""
 
 
+def get(connection: Connection, company_id: int) -> rows.AnyRow:
+    return connection.execute(select(company).where(company.c.id == company_id)).one()
+
+
+def update(connection: Connection, company_id: int, **values: object) -> None:
+    connection.execute(company.update().where(company.c.id == company_id).values(values))
+
+
+def names(connection: Connection) -> dict[int, str]:
+    return dict(connection.execute(select(company.c.id, company.c.name).order_by(company.c.name)).all())
+
+
 def find(connection: Connection, name: str) -> int | None:
     """The shop that has this name, else the one that had it before a rename, else the only one at this host."""
     if found := connection.scalar(select(company.c.id).where(company.c.name == name)):
@@ -43,9 +55,9 @@ def find_or_add(connection: Connection, name: str, url: str | None = None) -> in
 def rename(connection: Connection, company_id: int, name: str) -> None:
     if find(connection, name) not in (None, company_id):
         raise WebominerError(f"another shop is, or was, called {name!r}")
-    old = connection.scalar(select(company.c.name).where(company.c.id == company_id))
+    old = get(connection, company_id).name
     rows.insert_new(connection, company_alias, [{"alias": old, "company_id": company_id, "is_host": False}])
-    connection.execute(company.update().where(company.c.id == company_id).values(name=name))
+    update(connection, company_id, name=name)
 
 
 def lock(connection: Connection, company_ids: Iterable[int]) -> None:
@@ -104,10 +116,10 @@ def set_corrections(connection: Connection, name: str, corrections: str | None) 
         if corrections is None:
             raise
         company_id = find_or_add(connection, checked_name(addresses.shop_name(name) if "://" in name else name))
-    shop = connection.execute(select(company).where(company.c.id == company_id)).one()
+    shop = get(connection, company_id)
     # The selectors that stood for the old file's examples no longer apply.
     wrappers = {
         name: found | {"selectors": {}} for name in ("wrapper", "next_wrapper") if (found := getattr(shop, name))
     }
-    connection.execute(company.update().where(company.c.id == company_id).values(corrections=corrections, **wrappers))
+    update(connection, company_id, corrections=corrections, **wrappers)
     return company_id

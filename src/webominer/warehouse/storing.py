@@ -9,10 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from webominer.warehouse import blocks, page_bodies, rows, shops
-from webominer.warehouse.history import looks
-from webominer.warehouse.history.mending import Mending
-from webominer.warehouse.history.replay import replay
-from webominer.warehouse.identity.retraction import Forgotten, forget
+from webominer.warehouse.history.mending import EarlierReading
 from webominer.warehouse.offers import store_products
 from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import calendar, page
@@ -21,21 +18,18 @@ from webominer.warehouse.times import date_id
 _COPIED = [column.name for column in page.c if column.name not in ("id", "company_id", "products", "warnings")]
 
 
-_FOUND_IN_BYTES = ("empty", "bot_check", "needs_browser", "loads_more", "over_limit")
-
-
 @dataclass(slots=True)
 class Stored:
-    page_ids: list[int] = field(default_factory=list)
-    company_ids: list[int] = field(default_factory=list)
+    """The lists have an entry for each page that was given."""
+
+    page_ids: list[int]
+    company_ids: list[int]
+    replaced: set[int]
     is_new: list[bool] = field(default_factory=list)
-    replaced: set[int] = field(default_factory=set)
+    written: defaultdict[int, dict[int, PageRecord]] = field(default_factory=lambda: defaultdict(dict))
+    """The new pages, by shop and id."""
     changes: Counter[str] = field(default_factory=Counter)
     """By kind. Flags are counted too."""
-
-    @property
-    def known(self) -> int:
-        return self.is_new.count(False)
 
 
 def placed(connection: Connection, pages: Sequence[PageRecord]) -> list[PageRecord]:
@@ -57,50 +51,33 @@ def store(connection: Connection, pages: Sequence[PageRecord], again: bool = Fal
     unknown = [identity for identity in dict.fromkeys(identities) if identity not in ids]
     ids.update(zip(unknown, rows.new_ids(connection, "page", len(unknown)), strict=True))
 
-    stored = Stored([ids[identity] for identity in identities], [identity[0] for identity in identities])
-    stored.replaced = old_ids if again else set()
-    by_company: defaultdict[int, dict[int, PageRecord]] = defaultdict(dict)
-    for one, page_id, company_id in zip(pages, stored.page_ids, stored.company_ids, strict=True):
-        stored.is_new.append((again or page_id not in old_ids) and page_id not in by_company[company_id])
+    page_ids, company_ids = [ids[identity] for identity in identities], [identity[0] for identity in identities]
+    stored = Stored(page_ids, company_ids, replaced=old_ids if again else set())
+    for one, page_id, company_id in zip(pages, page_ids, company_ids, strict=True):
+        stored.is_new.append((again or page_id not in old_ids) and page_id not in stored.written.get(company_id, ()))
         if stored.is_new[-1]:
-            by_company[company_id][page_id] = one
+            stored.written[company_id][page_id] = one
     _add_days(connection, {one.at for one in pages})
-    for company_id, of_company in by_company.items():
-        if of_company:
-            stored.changes.update(_store_for_shop(connection, company_id, of_company, old_ids & of_company.keys()))
+    for company_id, of_shop in stored.written.items():
+        stored.changes.update(_store_for_shop(connection, company_id, of_shop, old_ids & of_shop.keys()))
     return stored
 
 
 def _store_for_shop(
     connection: Connection, company_id: int, pages: dict[int, PageRecord], replaced: set[int]
 ) -> Counter[str]:
-    _keep_what_fetching_showed(connection, {page_id: pages[page_id] for page_id in replaced})
-    unlooked = looks.withdraw(connection, {page_id: pages[page_id] for page_id in replaced})
-    mending = Mending(connection, company_id, replaced) if replaced else None
-    forgotten = forget(connection, replaced) if replaced else Forgotten()
+    earlier = EarlierReading(connection, company_id, {page_id: pages[page_id] for page_id in replaced})
     rows.update(connection, page, {page_id: _row(pages[page_id]) for page_id in replaced})
     new = [{"id": key, "company_id": company_id, **_row(one)} for key, one in pages.items() if key not in replaced]
     rows.insert(connection, page, new)
-    news = store_products(connection, company_id, pages, mending, forgotten) | dict.fromkeys(unlooked)
     blocks.store_blocks(connection, company_id, pages, replaced)
     page_bodies.keep_latest(connection, company_id, pages)
-    return replay(connection, company_id, news, added=() if replaced else pages.keys())
-
-
-def _keep_what_fetching_showed(connection: Connection, replacements: dict[int, PageRecord]) -> None:
-    """A crawl knows more than a page's bytes: a next link in a header, and whether the answer came whole."""
-    for old in rows.where_in(connection, select(*page.c["id", "next_url", "failure"]), page.c.id, replacements):
-        new = replacements[old.id]
-        new.set_next(new.next_url or old.next_url)
-        if new.reader and new.failure in (None, "cut_short") and old.failure not in _FOUND_IN_BYTES:
-            new.failure = old.failure
+    return store_products(connection, company_id, pages, replaced, earlier)
 
 
 def _row(one: PageRecord) -> dict[str, Any]:
-    return {name: getattr(one, name) for name in _COPIED} | {
-        "products": len(one.products),
-        "warnings": one.warnings or None,
-    }
+    copied = {name: getattr(one, name) for name in _COPIED}
+    return copied | {"products": len(one.products), "warnings": one.warnings or None}
 
 
 def _add_days(connection: Connection, times: set[datetime]) -> None:

@@ -1,14 +1,11 @@
 """The product feeds that Shopify and WooCommerce shops publish."""
 
 import re
-from collections.abc import Iterable
-from itertools import compress
 
 from webominer import addresses
 from webominer.addresses.listings import SHOPIFY_FEED
 from webominer.fetch.responses import Response
 from webominer.fetch.sites import resolve
-from webominer.warehouse.records import PageRecord
 
 _SHOPIFY = re.compile(rb"cdn\.shopify\.com|/cdn/shop/|\bShopify\.(?:shop|theme)\b")
 _SHOPIFY_CURRENCY = re.compile(rb'Shopify\.currency\s*=\s*\{\s*"active"\s*:\s*"([A-Z]{3})"')
@@ -45,30 +42,3 @@ def feed_addresses(landed: str, feeds: list[str] | None, is_whole_shop: bool) ->
     }
     found = (resolve(landed, f"{folder}/{feed}") for feed in (_HINTS if feeds is None else feeds) if wanted[feed])
     return [url for url in found if url]
-
-
-class FeedAdapter:
-    """Makes a platform's feed fit the shop's pages."""
-
-    def __init__(self, known_urls: Iterable[str]) -> None:
-        self._currency: str | None = None
-        self._listed_by_variant: set[str] = set()
-        self._note_urls(known_urls)
-
-    def note_page(self, record: PageRecord, currency: str | None) -> None:
-        self._currency = self._currency or currency or next((one.currency for one in record.products), None)
-        self._note_urls(one.url for one in record.products if one.url)
-
-    def adapt(self, record: PageRecord) -> None:
-        """Leave out the products whose variants have cards of their own, which would else be stored twice."""
-        kept = [addresses.path_and_query(one.url)[0] not in self._listed_by_variant for one in record.products]
-        record.products, record.provenances, record.showings = (
-            list(compress(record.products, kept)),
-            list(compress(record.provenances, kept)),
-            list(compress(record.showings, kept)),
-        )
-        for product in record.products if self._currency and "/products.json" in (record.url or "") else ():
-            product.currency = self._currency
-
-    def _note_urls(self, urls: Iterable[str]) -> None:
-        self._listed_by_variant.update(addresses.path_and_query(url)[0] for url in urls if "variant=" in url)

@@ -29,13 +29,13 @@ from webominer.sources.snapshot import Snapshot
 from webominer.tuples import Product
 from webominer.warehouse import shops
 from webominer.warehouse.database import Database
-from webominer.warehouse.schema.core import company, offer
+from webominer.warehouse.schema.core import offer
 
 
 def store_feed(database: Database, snapshot: Snapshot, company_id: int) -> LoadReport:
     """Store a fetched feed or catalogue as this shop's. One that cannot be read is in the report's failures."""
     with database.read() as connection:
-        shop = connection.scalar(select(company.c.name).where(company.c.id == company_id))
+        shop = shops.get(connection, company_id).name
     table = Table(snapshot.url or snapshot.source, snapshot.at, lambda: snapshot.body, url=snapshot.url)
     return CatalogueLoader(database, LoadReport(), shop=shop).load([table])
 
@@ -176,10 +176,10 @@ class CatalogueLoader:
             if entry.is_seen:
                 groups[entry.shop or shop, entry.at or table.at].append(entry)
         is_history = any(entry.at for entry in entries)
-        if groups and not table.is_dated and not is_history and self._is_copy(groups, table):
-            self._looks.mark_unread([name for name, _ in groups], table)
-            return set()
         if not groups:
+            return set()
+        if not table.is_dated and not is_history and self._is_copy(groups, table):
+            self._looks.mark_unread([name for name, _ in groups], table)
             return set()
         by_shop: dict[str, ShopReport] = {}
         for (name, at), group in groups.items():

@@ -1,14 +1,10 @@
 """Storing complete looks: the only evidence that an offer is gone."""
 
-from collections.abc import Mapping
 from datetime import datetime
 
 from sqlalchemy import Connection, func, or_, select
 
-from webominer.warehouse import rows
 from webominer.warehouse.history.observations import Look
-from webominer.warehouse.records import PageRecord
-from webominer.warehouse.schema.core import page
 from webominer.warehouse.schema.identity import card, look
 
 
@@ -29,16 +25,10 @@ def add(
     return dict.fromkeys(connection.scalars(held), new.ended)
 
 
-def withdraw(connection: Connection, replacements: Mapping[int, PageRecord]) -> set[int]:
-    """Delete the looks that rest on pages which are now read differently. Gives the offers of their listings."""
-    offer_ids: set[int] = set()
-    query = select(*page.c["id", "company_id", "at", "kind", "next_key", "failure", "listing_key"])
-    for old in rows.where_in(connection, query, page.c.id, replacements):
-        new = replacements[old.id]
-        if (old.kind, old.next_key, old.failure) == (new.kind, new.next_key, new.failure) and new.products:
-            continue
-        covering = (look.c.listing_key == old.listing_key, look.c.started <= old.at, look.c.ended >= old.at)
-        if connection.execute(look.delete().where(look.c.company_id == old.company_id, *covering)).rowcount:
-            of_listing = (card.c.company_id == old.company_id, card.c.listing_key == old.listing_key)
-            offer_ids.update(connection.scalars(select(card.c.offer_id).where(*of_listing)))
-    return offer_ids
+def withdraw(connection: Connection, company_id: int, listing_key: int | None, at: datetime) -> set[int]:
+    """Delete the listing's look that covers this time, if there is one, and then give the listing's offers."""
+    covering = (look.c.listing_key == listing_key, look.c.started <= at, look.c.ended >= at)
+    if not connection.execute(look.delete().where(look.c.company_id == company_id, *covering)).rowcount:
+        return set()
+    of_listing = (card.c.company_id == company_id, card.c.listing_key == listing_key)
+    return set(connection.scalars(select(card.c.offer_id).where(*of_listing)))

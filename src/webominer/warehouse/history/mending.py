@@ -1,18 +1,21 @@
 """What reading a page again says about the earlier readings of it, and of the pages whose bytes were not kept."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from webominer.warehouse import rows
+from webominer.warehouse.history import looks
 from webominer.warehouse.history import observations as marks
 from webominer.warehouse.history.methods import UNRECORDED, Method, Methods
 from webominer.warehouse.history.stock import IN_STOCK
 from webominer.warehouse.identity.grouping import SAME_VISIT
+from webominer.warehouse.records import PageRecord
 from webominer.warehouse.schema.core import observation, page
 from webominer.warehouse.schema.history import reading_method
 
+_FOUND_IN_BYTES = ("empty", "bot_check", "needs_browser", "loads_more", "over_limit")
 _PRICE_FIELDS = ("price", "currency", "old_price", "price_is_from", "unit_price", "unit", "method_key")
 
 
@@ -20,21 +23,34 @@ def marked(bits: int) -> ColumnElement[int]:
     return func.coalesce(observation.c.marks, 0).bitwise_or(bits)
 
 
-class Mending:
-    def __init__(self, connection: Connection, company_id: int, page_ids: Collection[int]) -> None:
-        """Note what the pages said, before that is replaced."""
-        self._connection = connection
-        self._company_id = company_id
-        self._methods = Methods(connection, company_id)
-        old = rows.where_in(connection, select(observation), observation.c.page_id, page_ids)
-        self._old = {(row.page_id, row.offer_id): row for row in old}
-        versions = rows.where_in(connection, select(page.c.id, page.c.reader), page.c.id, page_ids)
-        self._readers = {row.id: row.reader or UNRECORDED.reader for row in versions}
+class EarlierReading:
+    """What some stored pages said. Make it before they are replaced."""
 
-    def apply(self, new_rows: list[dict[str, Any]], readers: Mapping[int, str | None]) -> None:
-        """Mark the new observations, which are not yet stored. `readers` has each page's new reader."""
-        reread = {key for key, old in self._readers.items() if readers[key] not in (old, None)}
-        first_look = self._connection.scalar(select(func.min(page.c.at)).where(page.c.company_id == self._company_id))
+    def __init__(self, connection: Connection, company_id: int, replacements: Mapping[int, PageRecord]) -> None:
+        self._connection, self._company_id = connection, company_id
+        self._methods = Methods(connection, company_id)
+        old = rows.where_in(connection, select(observation), observation.c.page_id, replacements)
+        self._old = {(row.page_id, row.offer_id): row for row in old}
+        self._by_another_reader: set[int] = set()
+        self.unlooked: set[int] = set()
+        """The offers of the listings whose looks rested on what is now read differently."""
+        for stored in rows.where_in(connection, select(page), page.c.id, replacements):
+            new = replacements[stored.id]
+            _keep_what_fetching_showed(stored, new)
+            if new.reader not in (stored.reader or UNRECORDED.reader, None):
+                self._by_another_reader.add(stored.id)
+            if (stored.kind, stored.next_key, stored.failure) != (
+                new.kind,
+                new.next_key,
+                new.failure,
+            ) or not new.products:
+                self.unlooked |= looks.withdraw(connection, company_id, stored.listing_key, stored.at)
+
+    def mend(self, new_rows: list[dict[str, Any]]) -> None:
+        """Mark the new observations, which are not yet stored, and correct the older ones."""
+        reread = self._by_another_reader
+        of_shop = select(func.min(page.c.at)).where(page.c.company_id == self._company_id)
+        first_look = self._connection.scalar(of_shop) if reread else None
         lost = dict(self._old)
         for new in new_rows:
             if old := lost.pop((new["page_id"], new["offer_id"]), None):
@@ -77,3 +93,10 @@ class Mending:
         )
         if was != UNRECORDED and was.rules != now.rules and old.price != new["price"]:
             self._connection.execute(others.values(marks=marked(marks.MISREAD)))
+
+
+def _keep_what_fetching_showed(stored: rows.AnyRow, new: PageRecord) -> None:
+    """A crawl knows more than a page's bytes: a next link in a header, and whether the answer came whole."""
+    new.set_next(new.next_url or stored.next_url)
+    if new.reader and new.failure in (None, "cut_short") and stored.failure not in _FOUND_IN_BYTES:
+        new.failure = stored.failure

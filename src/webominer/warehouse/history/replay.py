@@ -18,21 +18,27 @@ from webominer.warehouse.schema.core import offer
 _AT_ONCE = 500
 _VERIFIED = 0.95  # the least confidence of a price whose template has passed an audit
 _FIRST_WINDOW = timedelta(days=3)
+Columns = dict[int, dict[str, Any]]
 
 
 def replay(
-    connection: Connection, company_id: int, news: Mapping[int, datetime | None], added: Collection[int] = ()
+    connection: Connection,
+    company_id: int,
+    news: Mapping[int, datetime | None],
+    added: Collection[int] = (),
+    columns: Columns | None = None,
 ) -> Counter[str]:
     """Gives how many more changes of each kind, and flags, the history now has.
 
     `news` has the time of each offer's earliest new evidence, or None if all its history may be affected. Where that
-    evidence is nothing but new pages, `added` has their ids.
+    evidence is nothing but new pages, `added` has their ids. `columns` are other new values of offers. They are written
+    together with the history's, because PostgreSQL makes a new copy of a row for each write.
     """
     counts: Counter[str] = Counter()
     if not news:
         return counts
     shops.lock(connection, [company_id])
-    evidence = Evidence(connection, company_id)
+    evidence, columns = Evidence(connection, company_id), columns or {}
     query = select(*offer.c["id", "checkpoint", "memory"])
     recent: defaultdict[date | None, list[rows.AnyRow]] = defaultdict(list)
     backfilled: dict[int, datetime] = {}
@@ -51,7 +57,8 @@ def replay(
         recent[None] += rows.where_in(connection, query, offer.c.id, set(chunk) - stretches.keys())
     for day, alike in recent.items():
         for chunk in rows.chunks(alike, _AT_ONCE):
-            counts.update(_to_the_end(connection, company_id, evidence, chunk, is_whole=day is None))
+            counts.update(_to_the_end(connection, company_id, evidence, chunk, day is None, columns))
+    rows.update(connection, offer, columns)
     if added:
         beside = {key: at for key, at in evidence.moved_beside(added).items() if key not in news}
         counts.update(replay(connection, company_id, beside))
@@ -63,8 +70,14 @@ def replay_whole(connection: Connection, company_id: int, offer_ids: Collection[
 
 
 def _to_the_end(
-    connection: Connection, company_id: int, evidence: Evidence, offers: list[rows.AnyRow], is_whole: bool
+    connection: Connection,
+    company_id: int,
+    evidence: Evidence,
+    offers: list[rows.AnyRow],
+    is_whole: bool,
+    others: Columns,
 ) -> Counter[str]:
+    """Takes the columns that it writes out of `others`."""
     starts = {row.id: (None, None) if is_whole else (row.checkpoint, row.memory) for row in offers}
     seen = evidence.observations(starts, None if is_whole else min(row.checkpoint for row in offers), None)
     states = {}
@@ -74,14 +87,16 @@ def _to_the_end(
         observations[:] = [one for one in observations if since is None or one.at >= since]
     looks = evidence.looks(seen, states, None)
     stretches: dict[int, Stretch] = {}
-    columns: dict[int, dict[str, Any]] = {}
+    columns: Columns = {}
     for offer_id, state in states.items():
         timeline = _played(evidence, state, seen[offer_id], looks[offer_id])
         stretches[offer_id] = Stretch(timeline, starts[offer_id][0], None)
         checkpoint, memory = timeline.checkpoint or starts[offer_id]
         assert state.current
         basis = state.believed or state.current
-        columns[offer_id] = state.current.terms._asdict() | {
+        columns[offer_id] = {
+            **others.pop(offer_id, {}),
+            **state.current.terms._asdict(),
             "confidence": max(basis.confidence, _VERIFIED * basis.method.is_verified),
             "gone": state.gone,
             "flag": state.flag,

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, or_, select
 
 from webominer import addresses
+from webominer.warehouse import shops
 from webominer.warehouse.identity.cards import Sign
-from webominer.warehouse.schema.core import company
 from webominer.warehouse.schema.identity import card
 
 # A variant's canonical link names its product, and it is still an offer of its own.
@@ -20,18 +20,16 @@ def spare_parameters(url: str, canonical: str | None) -> list[str]:
     kept = addresses.parameters(canonical)
     spare = [name for name in addresses.parameters(url) if name not in kept and not _VARIANT.search(name)]
     # A link that leaves out every choice of a script names no product at all.
-    return (
-        spare if addresses.choices(canonical) or not addresses.choices(url) or len(addresses.segments(url)) > 1 else []
-    )
+    is_script = addresses.choices(url) and len(addresses.segments(url)) <= 1
+    return [] if is_script and not addresses.choices(canonical) else spare
 
 
 def learn(connection: Connection, company_id: int, shown: Iterable[str]) -> tuple[set[str], list[Sign]]:
     """All the shop's spare parameters, and the stored cards that have a newly learned one."""
-    of_shop = company.c.id == company_id
-    known = set((connection.scalar(select(company.c.spare_parameters).where(of_shop)) or "").split("&")) - {""}
+    known = set((shops.get(connection, company_id).spare_parameters or "").split("&")) - {""}
     if not (new := set(shown) - known):
         return known, []
-    connection.execute(company.update().where(of_shop).values(spare_parameters="&".join(sorted(known | new))))
+    shops.update(connection, company_id, spare_parameters="&".join(sorted(known | new)))
     has_one = or_(*(card.c.description.icontains(f"{name}=", autoescape=True) for name in new))
     query = select(*card.c[*Sign._fields]).where(card.c.company_id == company_id, has_one)
     return known | new, [Sign._make(row) for row in connection.execute(query)]
