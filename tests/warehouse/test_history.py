@@ -10,7 +10,7 @@ import pytest
 
 from tests.support.listings import PARTS, STOCK, day, facts, listing, snapshot, without
 from tests.warehouse.records import store
-from webominer import Warehouse
+from webominer import Product, Warehouse
 from webominer.ingest import looks
 from webominer.sources.snapshot import Snapshot
 from webominer.warehouse.history import change_batches
@@ -200,6 +200,9 @@ def test_changes_come_as_arrow_batches_too(warehouse, monkeypatch):
     monkeypatch.setattr(change_batches, "_ROWS", 3)
     for number, prices in enumerate([STOCK, without(CAP), STOCK | {CAP: "9.995"}], 1):
         warehouse.load(snapshot(number, prices))
+    for number, price in enumerate(["999999999.999999", "123456789012.345", "0.000001", "1.005", "4e14"], 1):
+        product = Product(title="Tab\tand line\nend", price=Decimal(price), availability="Soon, maybe" * (number == 5))
+        warehouse.load_products([product], shop=f"odd {number}", at=day(3, number))
     batches = list(warehouse.change_batches())
     rows = [row for batch in batches for row in batch.to_pylist()]
     assert len(batches) > 1

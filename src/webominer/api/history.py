@@ -66,21 +66,21 @@ class History(Questions):
         `currency` converts each row at the rate of its day.
         """
         from webominer.warehouse.health import missing_changes
-        from webominer.warehouse.history.change_queries import CHANGE_COLUMNS, changes, conditions
+        from webominer.warehouse.history.change_queries import CHANGE_COLUMNS, changes, of_kinds
 
         scope = self._history_scope(words, since, until, limit, offset, filters)
         with self._read() as connection:
-            found = changes(connection, scope, conditions(scope, kind, direction), newest_first)
+            found = changes(connection, of_kinds(scope, kind, direction), newest_first)
             warnings = scope.warnings + _convert(connection, found, filters.get("currency"))
             return Rows(found, CHANGE_COLUMNS, warnings=warnings + missing_changes(connection, scope.company_ids))
 
     def _latest_changes(self, limit: int, kind: str, direction: str | None = None) -> list[dict[str, Any]]:
         """Without the warnings of `changes`, which look at every shop."""
-        from webominer.warehouse.history.change_queries import changes, conditions
+        from webominer.warehouse.history.change_queries import changes, of_kinds
 
         scope = self._history_scope(None, None, None, limit, 0, {})
         with self._read() as connection:
-            return changes(connection, scope, conditions(scope, kind, direction), newest_first=True)
+            return changes(connection, of_kinds(scope, kind, direction), newest_first=True)
 
     def change_batches(
         self,
@@ -94,12 +94,12 @@ class History(Questions):
     ) -> pyarrow.RecordBatchReader:
         """The rows of `changes` as a stream of Arrow batches, oldest first, each amount in its own currency."""
         from webominer.warehouse.history.change_batches import change_reader
-        from webominer.warehouse.history.change_queries import conditions
+        from webominer.warehouse.history.change_queries import of_kinds
 
         if filters.get("currency"):
             raise UsageError("change_batches does not convert currencies; changes does")
         scope = self._history_scope(words, since, until, None, 0, filters)
-        return change_reader(self._read, conditions(scope, kind, direction))
+        return change_reader(self._read, of_kinds(scope, kind, direction))
 
     def change_counts(
         self, words: str | None = None, *, since: When | None = None, until: When | None = None, **filters: Any

@@ -19,15 +19,12 @@ _OFFER_SEPARATOR = "\x1e"
 def facets(selection: Selection, size: int) -> dict[str, list[Row]]:
     connection, terms = selection.connection, selection.terms
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for id, count in connection.execute(
-        selection.select(offer.c.company_id, func.count()).group_by(offer.c.company_id)
-    ):
-        counts["shop"][selection.shop_names[id]] = count
     prices: dict[str, list[Decimal]] = defaultdict(list)
-    groups = terms.c["availability", "currency"]
+    groups = (*terms.c["currency", "availability"], offer.c.company_id)
     bounds = [type_coerce(bound(terms.c.price), Money()) for bound in (func.min, func.max)]
     query = selection.select(*groups, func.count(), *bounds).group_by(*groups)
-    for availability, currency, count, low, high in connection.execute(query):
+    for currency, availability, company_id, count, low, high in connection.execute(query):
+        counts["shop"][selection.shop_names[company_id]] += count
         counts["availability"].update({availability: count} if availability else {})
         if currency and low is not None:
             counts["currency"][currency] += count

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Date, Select, case, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Date, Select, case, func, literal, or_, select
 
 from webominer.analysis.amounts import Typed, read_price
 from webominer.analysis.descriptions import Description, Test
@@ -17,7 +17,7 @@ from webominer.errors import UsageError
 from webominer.warehouse import shops
 from webominer.warehouse.competition import Offers, is_believed, is_in_stock
 from webominer.warehouse.history.flags import BELIEVED, NET
-from webominer.warehouse.schema.core import company, offer
+from webominer.warehouse.schema.core import offer
 from webominer.warehouse.times import When, moment
 
 Query = Select[*tuple[Any, ...]]
@@ -49,21 +49,14 @@ class Selection(Offers):
 
     @cached_property
     def shop_names(self) -> dict[int, str]:
-        return dict(self.connection.execute(select(company.c.id, company.c.name)).all())
+        return shops.names(self.connection)
 
     @cached_property
     def price(self) -> ColumnElement[Any]:
         """The price by which to filter and sort: converted if that was asked for, and NULL if it is doubtful."""
         price: ColumnElement[Any] = self.terms.c.price
         if self.conversion:
-            priced = self._priced_currencies()
-            if self.at:
-                codes = self.connection.scalars(priced)
-                occurring = [(code, self.at.date()) for code in codes]
-            else:
-                pairs = priced.add_columns(func.date(offer.c.last_seen, type_=Date))
-                occurring = [(code, day) for code, day in self.connection.execute(pairs) if day]
-            price = self.conversion.in_sql(price, self.terms.c.currency, offer.c.last_seen, occurring)
+            price = self.conversion.in_sql(price, self.terms.c.currency, offer.c.last_seen, self._currencies_and_days)
         return case((is_believed(self.terms), price))
 
     @property
@@ -76,11 +69,11 @@ class Selection(Offers):
 
     def currency_for(self, *limits: Typed) -> str | None:
         """The currency in which to read price limits. A warning names it if the user did not."""
-        offered = self.connection.scalars(self._priced_currencies()).all() if not self.conversion else []
+        offered = set() if self.conversion else {code for code, _ in self._currencies_and_days}
         currency, remark = limit_currency(self.connection, limits, offered, self.filters.currency)
         if remark:
             self.warn(remark)
-        if currency and not self.conversion and set(offered) - {currency}:
+        if currency and not self.conversion and offered - {currency}:
             self.conversion = Conversion(self.connection, currency)
         return currency
 
@@ -97,8 +90,13 @@ class Selection(Offers):
             warnings.append(f"some prices at {net} are without tax, so they compete only with such prices; {ADD_TAX}")
         return warnings
 
-    def _priced_currencies(self) -> Query:
-        return self.select(self.terms.c.currency).where(self.terms.c.price.is_not(None)).distinct()
+    @cached_property
+    def _currencies_and_days(self) -> list[tuple[str | None, date]]:
+        """Of the prices, with the day whose rate applies. It is asked for before a price limit is applied."""
+        day = literal(self.at.date()) if self.at else func.date(offer.c.last_seen, type_=Date)
+        currency = func.nullif(self.terms.c.currency, "")  # for the bare column, SQLite would go through its index
+        query = self.select(currency, day).where(self.terms.c.price.is_not(None)).distinct()
+        return [(code, day) for code, day in self.connection.execute(query)]
 
     def _listed(self) -> list[Test]:
         if self.filters.include_gone:

@@ -1,10 +1,11 @@
 """Reading the change table."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from webominer.errors import UsageError
 from webominer.garbage import collector_paused
@@ -19,29 +20,35 @@ KINDS = ("new", "gone", "back", "price", "stock")
 _CHANGED = ("previous_price", "price", "currency", "previous_availability", "availability")
 CHANGE_COLUMNS = ("at", "kind", "shop", "title", *_CHANGED, "offer_id", "url", "image")
 
+OF_THE_OFFER = ("shop", "title", "url", "image")
 _MANY_OFFERS = 1000  # past which reading a dense range of them is quicker than picking
 _MOST_SORTED = 50_000  # in a longer answer, the changes of one instant stay in the order of storing
 
 
-def conditions(scope: Scope, kind: str | Iterable[str] | None, direction: str | None) -> list[ColumnElement[bool]]:
+def of_kinds(scope: Scope, kind: str | Iterable[str] | None, direction: str | None) -> Scope:
+    """The scope, narrowed to these kinds of change."""
     kinds = [kind] if isinstance(kind, str) else list(kind or ())
     if unknown := set(kinds) - set(KINDS):
         raise UsageError(f"there is no kind of change {unknown.pop()!r}; the kinds are {', '.join(KINDS)}")
     if direction not in (None, "down", "up"):
         raise UsageError('the direction is "down" or "up"')
     of = change.c
-    found = [*scope.offers(of.offer_id, of.company_id), *scope.times(of.at), *([of.kind.in_(kinds)] if kinds else [])]
+    tests: list[ColumnElement[bool]] = [of.kind.in_(kinds)] if kinds else []
     if direction:
-        found += [
+        tests += [
             of.kind == "price",
             of.price < of.previous_price if direction == "down" else of.price > of.previous_price,
         ]
-    return found
+    return replace(scope, tests=tests)
 
 
-def changes(connection: Connection, scope: Scope, chosen: list[ColumnElement[bool]], newest_first: bool) -> list[Row]:
+def conditions(scope: Scope) -> list[ColumnElement[bool]]:
+    return [*scope.offers(change.c.offer_id, change.c.company_id), *scope.times(change.c.at), *scope.tests]
+
+
+def changes(connection: Connection, scope: Scope, newest_first: bool) -> list[Row]:
     of = change.c
-    query = select(*of["at", "kind", *_CHANGED, "offer_id"]).where(*chosen)
+    query = select(*of["at", "kind", *_CHANGED, "offer_id"]).where(*conditions(scope))
     query = query.order_by(*(column.desc() if newest_first else column for column in (of.at, of.id)))
     with collector_paused():
         found = _named(connection, _raw(connection, query.limit(scope.limit).offset(scope.offset or None)))
@@ -55,10 +62,10 @@ def changes(connection: Connection, scope: Scope, chosen: list[ColumnElement[boo
 
 def change_counts(connection: Connection, scope: Scope) -> dict[str, int]:
     of = change.c
-    kind = case((of.kind != "price", of.kind), (of.price < of.previous_price, "drop"), else_="rise").label("counted")
-    query = select(kind, func.count()).where(*conditions(scope, None, None))
-    counts = dict.fromkeys(("drop", "rise", "new", "gone", "back", "stock"), 0)
-    return counts | dict(connection.execute(query.group_by("counted")).all())
+    by_kind = select(of.kind, func.count()).where(*conditions(scope)).group_by(of.kind)
+    counts = dict.fromkeys(KINDS, 0) | dict(connection.execute(by_kind).all())
+    drops = connection.execute(select(func.count()).where(*conditions(of_kinds(scope, None, "down")))).scalar_one()
+    return {"drop": drops, "rise": counts.pop("price") - drops, **counts}
 
 
 def _raw(connection: Connection, query: rows.AnyQuery) -> Sequence[Any]:
@@ -67,16 +74,17 @@ def _raw(connection: Connection, query: rows.AnyQuery) -> Sequence[Any]:
         return result.cursor.fetchall()
 
 
-def offers_named(connection: Connection, ids: Collection[int]) -> list[Any]:
-    """The shop, title, address, picture and id of these offers, and perhaps of others."""
+def offer_queries(ids: Collection[int]) -> list[rows.AnyQuery]:
+    """For `OF_THE_OFFER` and the id of these offers, and perhaps of others."""
     query = select(company.c.name, *offer.c["title", "url", "image", "id"]).join_from(offer, company)
-    is_most = 4 * len(ids) > max(ids, default=0) - min(ids, default=0) > _MANY_OFFERS
-    among = [offer.c.id.between(min(ids), max(ids))] if is_most else map(offer.c.id.in_, rows.chunks(ids))
-    return [row for condition in among for row in _raw(connection, query.where(condition))]
+    first, last = min(ids, default=0), max(ids, default=0)
+    if 4 * len(ids) > last - first > _MANY_OFFERS:
+        return [query.where(offer.c.id.between(first, last))]
+    return [query.where(offer.c.id.in_(chunk)) for chunk in rows.chunks(ids)]
 
 
 def _named(connection: Connection, found: Sequence[Any]) -> list[Row]:
-    offers = {row[-1]: row for row in offers_named(connection, {row[-1] for row in found})}
+    offers = {row[-1]: row for query in offer_queries({row[-1] for row in found}) for row in _raw(connection, query)}
     time, amount = cache(from_stored_time), cache(from_stored.__wrapped__)
     return [
         {

@@ -1,6 +1,6 @@
 """Reading the period and observation tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby, islice, zip_longest
@@ -37,6 +37,7 @@ class Scope:
     offset: int
     warnings: list[str]
     """What the filters assumed or left out."""
+    tests: Sequence[ColumnElement[bool]] = ()
 
     def offers(self, offer_id: ColumnElement[Any], company_id: ColumnElement[Any]) -> list[ColumnElement[bool]]:
         conditions: list[ColumnElement[bool]] = [offer_id.in_(ids) for ids in self.offer_ids]

@@ -143,6 +143,7 @@ offer = Table(
     Column("memory", Text),  # the `history.state.State` at the checkpoint
     Column("checkpoint", Instant),
     Index(None, "company_id", "gone"),
+    Index(None, "currency", "availability", "company_id", "gone", "price"),  # answers counts of all offers by itself
     Index(None, "company_id", "flag", sqlite_where=text("flag IS NOT NULL"), postgresql_where=text("flag IS NOT NULL")),
 )
 
