@@ -1,11 +1,12 @@
 """Embedded data, against the specifications of schema.org and Open Graph."""
 
 import json
+from datetime import date
 from decimal import Decimal
 
 import pytest
 
-from webominer import extract
+from webominer import Warehouse, extract
 from webominer.page.content import read_content
 from webominer.page.embedded import EmbeddedData
 
@@ -84,6 +85,18 @@ def test_open_graph_sale_prices(sale, prices):
     head = "".join(f'<meta property="{name}" content="{value}">' for name, value in tags.items())
     product = EmbeddedData(read_content(head)).open_graph.product
     assert (product.price, product.old_price) == prices
+
+
+@pytest.mark.parametrize(("day", "price"), [("2020-02-29", 50), ("2020-03-31", 40), ("2020-04-01", 50)])
+def test_a_sale_is_judged_by_the_day_on_which_the_page_was_saved(day, price, tmp_path):
+    sale = spec(40, "SalePrice", validFrom="2020-03-01", validThrough="2020-03-31")
+    data = f'<script type="application/ld+json">{json.dumps(lamp(sale, spec(50, "RegularPrice")))}</script>'
+    html = f"{data}<h1>Tallow Desk Lamp</h1><button>Add to cart</button>"
+    assert extract(html, URL, at=date.fromisoformat(day)).products[0].price == price
+    (saved := tmp_path / f"lamp-{day}.html").write_text(html)
+    with Warehouse(tmp_path / "shop.db") as warehouse:
+        warehouse.load(saved, url=URL)
+        assert [row["price"] for row in warehouse.sql("SELECT price FROM offers")] == [price]
 
 
 @pytest.mark.parametrize(("limit", "value"), [("state.MOST_ITEMS", 5), ("scripts.LONGEST_LITERAL", 400)])

@@ -69,7 +69,7 @@ def command(
         raise UsageError(f"explain takes one page, and {source} holds {'several' if snapshots else 'none'}")
     if isinstance(snapshot := snapshots[0], Unreadable):
         raise WebominerError(str(snapshot))
-    explanation = explain(snapshot.html(), snapshot.url, **settings)
+    explanation = explain(snapshot.html(), snapshot.url, at=snapshot.at, **settings)
     found = len(explanation.page.products)
     if max(numbers, default=0) > found:
         raise UsageError(f"there is no product {max(numbers)}: the page has {found}")

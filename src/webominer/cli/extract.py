@@ -131,7 +131,7 @@ def _extracted(
         try:
             if isinstance(snapshot, Unreadable):
                 raise WebominerError(snapshot.reason)
-            page = read(snapshot.html(), snapshot.url)
+            page = read(snapshot.html(), snapshot.url, at=snapshot.at)
         except WebominerError as error:
             failures.append(snapshot.source)
             note(f"Error: {snapshot.source}: {error}")

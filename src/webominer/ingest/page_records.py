@@ -58,7 +58,13 @@ def prepare(
         url = _own_later_page(document, url) or url
     known = settings.get(shop or addresses.shop_name(url or ""), ShopSettings())
     page = extract_whole(
-        html, url, wrapper=known.wrapper, corrections=known.corrections, patterns=patterns, document=document
+        html,
+        url,
+        at=snapshot.at,
+        wrapper=known.wrapper,
+        corrections=known.corrections,
+        patterns=patterns,
+        document=document,
     )
     if not shop and not (shop := addresses.shop_name(page.url or "")):
         shop = _likely_shop(page, snapshot)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime
 from functools import partial
 from typing import Any
 
@@ -58,6 +59,7 @@ def extract(
     html: bytes | str,
     url: str | None = None,
     *,
+    at: date | None = None,
     wrapper: Mapping[str, Any] | None = None,
     corrections: Corrections | str | None = None,
     patterns: Sequence[PatternTable] = (),
@@ -65,12 +67,15 @@ def extract(
 ) -> Page:
     """Find a page's products and other tuples.
 
-    `url` is where the page came from; without it, the page's own claim is used. `wrapper` is `Page.wrapper` from
-    an earlier page of the shop. `corrections` is the text of a corrections file. `patterns` add tuple types or
-    replace a seed, and `minimums` sets support counts, such as `{"product": 2}`.
+    `url` is where the page came from; without it, the page's own claim is used. `at` is the day on which it was saved,
+    if not today: a sale in its embedded data may have dates. `wrapper` is `Page.wrapper` from an earlier page of the
+    shop. `corrections` is the text of a corrections file. `patterns` add tuple types or replace a seed, and `minimums`
+    sets support counts, such as `{"product": 2}`.
     """
     with collector_paused():
-        reading = read_page(html, url, wrapper=wrapper, corrections=corrections, patterns=patterns, minimums=minimums)
+        reading = read_page(
+            html, url, at=at, wrapper=wrapper, corrections=corrections, patterns=patterns, minimums=minimums
+        )
         page, content = reading.page, reading.content
         # Most callers want only the products, so the page keeps its small document and not its many objects.
         mine = _region_miner(reading.cards, patterns, minimums)
@@ -95,6 +100,7 @@ def read_page(
     html: bytes | str,
     url: str | None = None,
     *,
+    at: date | None = None,
     wrapper: Mapping[str, Any] | None = None,
     corrections: Corrections | str | None = None,
     patterns: Sequence[PatternTable] = (),
@@ -105,13 +111,16 @@ def read_page(
     """`document` spares the parse, if the caller has already parsed this html. Reading may rearrange its tables."""
     if not isinstance(html, bytes | str):
         raise UsageError(f"a page must be bytes or str, not {type(html).__name__}")
+    if not isinstance(at, date | None):
+        raise UsageError(f"at must be a date or a datetime, not {type(at).__name__}")
+    day = at.date() if isinstance(at, datetime) else at
     corrections = read_corrections(corrections) if isinstance(corrections, str) else corrections or Corrections()
     learned = Wrapper.from_json(wrapper)
     method = method or _method(patterns, minimums or {})
     if feed := read_feed(html, url):
         return _reading_of_feed(feed, url, learned, method)
     with collector_paused():
-        layout = read_layout(parse(html) if document is None else document, url)
+        layout = read_layout(parse(html) if document is None else document, url, day)
         content = layout.content
         listing = read_selected(layout, method, corrections.card) if corrections.card else None
         listing = listing if listing and listing.cards else read_listing(layout, method, learned)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from datetime import date
 from urllib.parse import urljoin, urlsplit
 
 from webominer.page.dom import Comment, Document, parse
@@ -30,6 +31,8 @@ class Content:
     language: str | None
     """As the page declares it, such as "de-AT"."""
     title: str | None
+    day: date
+    """The day on which the page was saved."""
     origin: str | None = field(init=False)
     limits_reached: dict[str, bool] = field(default_factory=dict)
     """A warning for each limit that the reading reached, and whether products may be missing because of it."""
@@ -118,7 +121,7 @@ def read_content(html: bytes | str, url: str | None = None) -> Content:
     return content_of(parse(html), url)
 
 
-def content_of(document: Document, url: str | None) -> Content:
+def content_of(document: Document, url: str | None, day: date | None = None) -> Content:
     objects, separators, notable, depth = walk(document)
     url = url or address_of(document)
     title = document.select_one("title")
@@ -131,6 +134,7 @@ def content_of(document: Document, url: str | None) -> Content:
         _base(document, url),
         _language(document),
         " ".join(title.text.split()) or None if title is not None else None,
+        day or date.today(),
     )
     if depth > _DEEPEST:
         content.limit_reached(f"elements nested more than {_DEEPEST} deep, which the parser flattens")

@@ -1,5 +1,6 @@
 """From a parsed page to its layout."""
 
+from datetime import date
 from decimal import Decimal
 
 from webominer.miner.blocks.layout import Layout
@@ -11,9 +12,9 @@ from webominer.page.dom import Document
 from webominer.page.objects import STRUCK, TextObject
 
 
-def read_layout(document: Document, url: str | None) -> Layout:
-    layout = _layout(content_of(document, url))
-    return _layout(content_of(document, url)) if gather_columns(layout) else layout
+def read_layout(document: Document, url: str | None, day: date | None = None) -> Layout:
+    layout = _layout(content_of(document, url, day))
+    return _layout(content_of(document, url, day)) if gather_columns(layout) else layout
 
 
 def _layout(content: Content) -> Layout:

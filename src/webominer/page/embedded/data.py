@@ -45,7 +45,7 @@ class EmbeddedData:
     @cached_property
     def open_graph(self) -> Item:
         """What the page's tags say of its subject, which need not be a product."""
-        return self._located(Graph([open_graph_thing(self.meta)]).items())[0]
+        return self._located(Graph([open_graph_thing(self.meta)], self.content.day).items())[0]
 
     @property
     def types(self) -> set[str]:
@@ -122,7 +122,7 @@ class EmbeddedData:
     @cached_property
     def _graph(self) -> Graph:
         blocks = [parse_json(text, self.unread) for kind, _, text in self.scripts if "ld+json" in kind]
-        return Graph([*blocks, *marked_things(self.content.document)])
+        return Graph([*blocks, *marked_things(self.content.document)], self.content.day)
 
     def _state_roots(self, about: Sequence[str]) -> Iterator[tuple[str, object]]:
         flight = []

@@ -29,8 +29,8 @@ class OfferPrices:
     shipping: Decimal | None = None
 
 
-def offer_prices(offer: Thing, things: Callable[[object], list[Thing]]) -> OfferPrices:
-    """`things` gives the objects in a value, and follows references."""
+def offer_prices(offer: Thing, things: Callable[[object], list[Thing]], day: date) -> OfferPrices:
+    """`things` gives the objects in a value, and follows references. `day` is that of the page."""
     specifications = things(offer.get("priceSpecification"))
     paid = [each for each in specifications if not _is_charge(each)]
     found = OfferPrices(next(filter(None, map(_currency, (offer, *paid))), None))
@@ -41,7 +41,7 @@ def offer_prices(offer: Thing, things: Callable[[object], list[Thing]]) -> Offer
         amount = amount_of(each.get("price") or each.get("minPrice"), found.currency)
         if not amount or kind in _NOT_PAID or _currency(each) not in (None, found.currency):
             continue
-        if not _is_open_to_all(each, things) or (kind == "saleprice" and not is_in_force(each)):
+        if not _is_open_to_all(each, things) or (kind == "saleprice" and not _is_in_force(each, day.isoformat())):
             continue
         quantity = next(iter(things(each.get("referenceQuantity"))), {})
         unit = None if "valueReference" in quantity else _unit(quantity)
@@ -70,9 +70,8 @@ def amount_of(value: object, currency: str | None) -> Decimal | None:
     return values.money(values.first(value), three_decimals=currency in THREE_DECIMALS)
 
 
-def is_in_force(sale: Thing) -> bool:
-    today = date.today().isoformat()
-    return (values.day(sale.get("validFrom")) or today) <= today <= (values.day(sale.get("validThrough")) or today)
+def _is_in_force(sale: Thing, day: str) -> bool:
+    return (values.day(sale.get("validFrom")) or day) <= day <= (values.day(sale.get("validThrough")) or day)
 
 
 def _currency(thing: Thing) -> str | None:

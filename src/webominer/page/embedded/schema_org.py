@@ -1,6 +1,7 @@
 """Products in the schema.org vocabulary, whether JSON-LD, microdata or RDFa carried it."""
 
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 
 from webominer import addresses
@@ -25,7 +26,8 @@ def types_of(thing: Thing) -> set[str]:
 class Graph:
     """The things of one page, which may refer to each other by `@id`."""
 
-    def __init__(self, roots: list[object]) -> None:
+    def __init__(self, roots: list[object], day: date) -> None:
+        self._day = day
         self.types: set[str] = set()
         self.countries: set[str] = set()
         """Those of the postal addresses, as they are written."""
@@ -157,7 +159,7 @@ class Graph:
         """Returns the old price that goes with each price."""
         # A used or a hired one is not the product that the new ones are.
         offers = [pair for pair in offers if _is_plain_sale(pair[0])] or offers
-        prices = [offer_prices(offer, self._things) for offer, _ in offers]
+        prices = [offer_prices(offer, self._things, self._day) for offer, _ in offers]
         variants = [self._variant(*pair, pair[1] is thing, each) for pair, each in zip(offers, prices, strict=True)]
         states = {variant.availability for variant in variants}
         product.availability = next((state for state in ("InStock", "PreOrder", "OutOfStock") if state in states), None)

@@ -12,7 +12,8 @@ def stated_trail(content: Content) -> list[tuple[str, str | None]]:
     scripts = (
         each.text for each in content.document.select("script") if "ld+json" in (each.attr("type") or "").lower()
     )
-    graph = Graph([parse_json(text) for text in scripts if len(text) < LONGEST_LITERAL and "BreadcrumbList" in text])
+    blocks = [parse_json(text) for text in scripts if len(text) < LONGEST_LITERAL and "BreadcrumbList" in text]
+    graph = Graph(blocks, content.day)
     trails = [[step for item in _items(each) if (step := _step(item, content))] for each in graph.breadcrumbs]
     return max(trails, key=len, default=[])
 

@@ -133,7 +133,7 @@ def _read(site: Site, query: WhichPage) -> tuple[Answer, bytes]:
         explanation = explain(*upload)
     elif query.page_id:
         _, snapshot, learned = stored_page(site, query.page_id)
-        explanation = explain(snapshot.html(), snapshot.url, **learned)
+        explanation = explain(snapshot.html(), snapshot.url, at=snapshot.at, **learned)
     else:
         raise UsageError("name a page to inspect, with page_id or upload")
     return explanation.to_json(), outlined_html(explanation).encode(errors="replace")
