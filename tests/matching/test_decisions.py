@@ -36,10 +36,10 @@ def test_a_shops_skus_are_linked_to_rivals_offers(warehouse):
     with pytest.raises(WebominerError, match="several offers"):
         warehouse.link_pairs([("mine1", other), ("7", one)])
     assert groups(warehouse) == []
-    warnings = []
-    pairs = [("7", one), ("lost", one), ("mine1", "https://r.example/p")]
-    assert warehouse.link_pairs(pairs, shop="mine", warn=warnings.append) == [(kettle, one), (iron, other)]
-    assert warnings == ["not linked: no offer of mine has the SKU or address 'lost'"]
+    pairs = [("7", one), ("mine1", "https://r.example/p")]
+    with pytest.raises(WebominerError, match="no offer of mine has the SKU or address 'lost'"):
+        warehouse.link_pairs([*pairs, ("lost", one)], shop="mine")
+    assert warehouse.link_pairs(pairs, shop="mine") == [(kettle, one), (iron, other)]
     assert groups(warehouse) == [{kettle, one}, {iron, other}]
 
 

@@ -121,7 +121,7 @@ def test_a_writer_holds_up_writers_but_not_readers(warehouse, db):
     with warehouse._write() as connection, Warehouse(db) as other:
         connection.exec_driver_sql("DELETE FROM company")
         assert len(other.sql("SELECT * FROM product")) == 4
-        with pytest.raises(WarehouseBusyError), other._write(wait=0.01):
+        with pytest.raises(WarehouseBusyError), other._database.write(0.01):
             pass
 
 

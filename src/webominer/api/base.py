@@ -1,13 +1,12 @@
 """What every group of methods shares."""
 
-from __future__ import annotations
-
 import os
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
+from sqlalchemy import Connection
+
+from webominer.warehouse.database import Database
 
 
 class WarehouseBase:
@@ -16,8 +15,6 @@ class WarehouseBase:
 
         A missing file is made, unless `create` is false. An older warehouse is upgraded. Threads may share the object.
         """
-        from webominer.warehouse.database import Database
-
         if path_or_url is None:
             path_or_url = os.environ.get("WEBOMINER_DB") or "webominer.db"
         self._database = Database(path_or_url, create=create)
@@ -38,8 +35,5 @@ class WarehouseBase:
     def _read(self) -> AbstractContextManager[Connection]:
         return self._database.read()
 
-    def _write(self, wait: float | None = None) -> AbstractContextManager[Connection]:
-        return self._database.write() if wait is None else self._database.write(wait)
-
-    def _catch_up(self) -> None:
-        """Bring whatever is worked out from the offers up to date."""
+    def _write(self) -> AbstractContextManager[Connection]:
+        return self._database.write()

@@ -1,21 +1,23 @@
 """The warehouse's contents for other tools: files, and users' own SQL."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from sqlalchemy import inspect
+from sqlalchemy.engine import ObjectKind
+
+from webominer.analysis.export import HISTORIES, contents
+from webominer.analysis.questions.selection import Selection
 from webominer.api.questions import Questions
 from webominer.errors import UsageError
-
-if TYPE_CHECKING:
-    from webominer.analysis.questions.selection import Selection
-    from webominer.output.rows import Row, Rows
-    from webominer.warehouse.read_only import Cursor, Result
+from webominer.output.rows import Row, Rows
+from webominer.output.writers import choose_format, write_rows
+from webominer.warehouse.read_only import Cursor, Result, run
+from webominer.warehouse.read_only.sources import was_loaded
 
 _NEEDS_MATCHES = re.compile("product_id|product_comparison|offer_(?:match|detail|statistics)|price_period", re.I)
 
@@ -31,8 +33,6 @@ class Exports(Questions):
         **filters: Any,
     ) -> int:
         """Write offers, their history, or any table or view as CSV, JSON Lines, xlsx or Parquet. Returns the count."""
-        from webominer.output.writers import choose_format, write_rows
-
         format = choose_format(path, format, None)
         self._check_output(path)
         with self._exported(what, words, filters) as (columns, rows, _):
@@ -55,10 +55,6 @@ class Exports(Questions):
 
     def tables(self) -> Rows:
         """The tables and views that `sql` can read, with their columns."""
-        from sqlalchemy import inspect
-        from sqlalchemy.engine import ObjectKind
-
-        from webominer.output.rows import Rows
 
         with self._read() as connection:
             inspector = inspect(connection)
@@ -76,8 +72,6 @@ class Exports(Questions):
     def _query(
         self, query: str, parameters: Mapping[str, Any] | None, timeout: float | None, limit: int | None
     ) -> AbstractContextManager[Cursor]:
-        from webominer.warehouse.read_only import run
-
         self._catch_up()
         if _NEEDS_MATCHES.search(query):
             self.match()
@@ -87,8 +81,6 @@ class Exports(Questions):
     def _exported(
         self, what: str, words: str | None, filters: Row
     ) -> Iterator[tuple[dict[str, type], Iterable[Row], Selection]]:
-        from webominer.analysis.export import HISTORIES, contents
-
         if what not in ("offers", *HISTORIES):
             self._catch_up()
             self.match()
@@ -99,8 +91,6 @@ class Exports(Questions):
 
     def _check_output(self, path: str | os.PathLike[str]) -> None:
         """Refuse to write over this warehouse, or over a file that it was loaded from."""
-        from webominer.warehouse.read_only.sources import was_loaded
-
         target = Path(path).expanduser()
         if not target.is_file():
             return

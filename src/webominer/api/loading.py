@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from webominer.api.shops import Shops
 from webominer.errors import UsageError
+from webominer.warehouse.shops import checked_name, shop_settings
+from webominer.warehouse.times import When, moment
 
 if TYPE_CHECKING:
     from webominer.automata import PatternTable
@@ -17,7 +19,6 @@ if TYPE_CHECKING:
     from webominer.sources.catalogue.options import Columns
     from webominer.sources.snapshot import Snapshot
     from webominer.tuples import Product
-    from webominer.warehouse.times import When
 
     Source = str | os.PathLike[str] | Snapshot
 
@@ -60,7 +61,6 @@ class Loading(Shops):
         from webominer.ingest.report import LoadReport, with_short_paths
         from webominer.sources.catalogue import Options
         from webominer.sources.snapshot import Unreadable
-        from webominer.warehouse.shops import checked_name, shop_settings
 
         if url is not None and not url.lower().startswith(("http://", "https://")):
             raise UsageError(f"the address {url!r} should start with http:// or https://")
@@ -98,19 +98,11 @@ class Loading(Shops):
         return with_short_paths(report)
 
     def load_products(
-        self,
-        products: Iterable[Product] | Any,
-        *,
-        shop: str,
-        at: When | None = None,
-        complete: bool = True,
-        source: str = "",
+        self, products: Iterable[Product] | Any, *, shop: str, at: When | None = None, complete: bool = True
     ) -> LoadReport:
         """Store `Product`s, dicts or a data frame as a catalogue. The offers that a `complete` one lacks are gone."""
         from webominer.ingest.catalogues import store_products
-        from webominer.warehouse.shops import checked_name
-        from webominer.warehouse.times import moment
 
-        report = store_products(self._database, products, checked_name(shop), moment(at or "now"), complete, source)
+        report = store_products(self._database, products, checked_name(shop), moment(at or "now"), complete)
         self._catch_up()
         return report

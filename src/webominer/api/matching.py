@@ -1,16 +1,16 @@
 """Linking offers across shops."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
+from webominer.analysis.matching.linking import update_matches
+from webominer.analysis.matching.naming import OfferNames, read_pairs
+from webominer.analysis.matching.reports import doubtful_pairs, matched_offers, past_decisions, product_of
 from webominer.api.base import WarehouseBase
-from webominer.errors import UsageError, WebominerError
-
-if TYPE_CHECKING:
-    from webominer.output.rows import Rows
+from webominer.errors import UsageError
+from webominer.output.rows import Rows
+from webominer.warehouse.database import WarehouseBusyError
+from webominer.warehouse.engines import LOCK_WAIT
 
 _SHORT_WAIT = 2.0
 
@@ -29,10 +29,6 @@ class Matching(WarehouseBase):
         `rebuild` scores all offers again. While another program is writing, new offers stay unmatched
         until the next call, unless `wait` is true. `progress` is called with the offers that are done and their total.
         """
-        from webominer.analysis.matching.linking import update_matches
-        from webominer.warehouse.database import WarehouseBusyError
-        from webominer.warehouse.engines import LOCK_WAIT
-
         try:
             return update_matches(
                 self._database, rebuild=rebuild, wait=LOCK_WAIT if wait else _SHORT_WAIT, progress=progress
@@ -44,24 +40,18 @@ class Matching(WarehouseBase):
 
     def product_id(self, offer_id: int) -> int:
         """The smallest offer id among the offers of this one's product."""
-        from webominer.analysis.matching.reports import product_of
-
         self.match()
         with self._read() as connection:
             return product_of(connection, offer_id)
 
     def matches(self, product_id: int | None = None) -> Rows:
         """Every matched offer, or one product's offers, each with the `score` and `reason` of its best link."""
-        from webominer.analysis.matching.reports import matched_offers
-
         self.match()
         with self._read() as connection:
             return matched_offers(connection, product_id)
 
     def doubtful_matches(self, limit: int | None = 50) -> Rows:
         """The pairs that are worth a decision by `link` or `unlink`, the likeliest first."""
-        from webominer.analysis.matching.reports import doubtful_pairs
-
         _check_limit(limit)
         self.match()
         with self._read() as connection:
@@ -72,31 +62,20 @@ class Matching(WarehouseBase):
         self.link_pairs([(offer_id, other_id)])
 
     def link_pairs(
-        self,
-        pairs: Iterable[tuple[int | str, int | str]] | str | os.PathLike[str],
-        *,
-        shop: str | None = None,
-        warn: Callable[[str], None] | None = None,
+        self, pairs: Iterable[tuple[int | str, int | str]] | str | os.PathLike[str], *, shop: str | None = None
     ) -> list[tuple[int, int]]:
         """Link many pairs, or those of a file, and return their offer ids.
 
         With `shop`, the first text of each pair is a SKU of that shop. A name that fits no offer or several is an
-        error, and nothing is linked. With `warn`, that pair is reported there and the others are linked.
+        error, and nothing is linked.
         """
         from webominer.analysis.matching import decisions
-        from webominer.analysis.matching.naming import OfferNames, read_pairs
 
         named = read_pairs(pairs) if isinstance(pairs, str | os.PathLike) else list(pairs)
         self.match(wait=True)
         with self._write() as connection:
-            names, found = OfferNames(connection, [name for pair in named for name in pair]), []
-            for one, other in named:
-                try:
-                    found.append((names.id_of(one, shop), names.id_of(other)))
-                except WebominerError as error:
-                    if warn is None:
-                        raise
-                    warn(f"not linked: {error}")
+            names = OfferNames(connection, [name for pair in named for name in pair])
+            found = [(names.id_of(one, shop), names.id_of(other)) for one, other in named]
             decisions.link(connection, found)
         return found
 
@@ -113,15 +92,11 @@ class Matching(WarehouseBase):
 
     def offer_id(self, name: int | str, *, shop: str | None = None) -> int:
         """The id of the offer with this SKU, SHOP:SKU or address."""
-        from webominer.analysis.matching.naming import OfferNames
-
         with self._read() as connection:
             return OfferNames(connection, [name]).id_of(name, shop)
 
     def match_decisions(self, limit: int | None = None) -> Rows:
         """Your links and unlinks, the latest first. `same` is true for a link; `pairs` is over 1 for a detachment."""
-        from webominer.analysis.matching.reports import past_decisions
-
         _check_limit(limit)
         with self._read() as connection:
             return past_decisions(connection, limit)

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from webominer.api.base import WarehouseBase
+from webominer import patterns
+from webominer.analysis.baskets import baskets, name_of, records, without_ancestors
+from webominer.analysis.pricing.price_moves import Round, events, leaders, rounds
+from webominer.api.questions import Questions
+from webominer.output.rows import Rows
+from webominer.patterns.results import DEFAULT_BUDGET, MinSupport, require_positive, support_count
+from webominer.warehouse.times import When
 
 if TYPE_CHECKING:
-    from webominer.analysis.pricing.price_moves import Round
-    from webominer.api.questions import Questions
-    from webominer.output.rows import Rows
     from webominer.patterns import Itemset, Patterns, Rule, Schema, SequentialPattern
-    from webominer.patterns.results import MinSupport
-    from webominer.warehouse.times import When
 
 Pattern = TypeVar("Pattern")
 
-_BUDGET = 5_000_000
 _LEADER_COLUMNS = ("leader", "follower", "support", "cuts", "confidence", "median_days", "products", "confirmed")
 
 
-class Mining(WarehouseBase):
+class Mining(Questions):
     def mine_itemsets(
         self,
         min_support: MinSupport = "5%",
@@ -31,16 +31,15 @@ class Mining(WarehouseBase):
         closed: bool = False,
         maximal: bool = False,
         top: int | None = None,
-        budget: int = _BUDGET,
+        budget: int = DEFAULT_BUDGET,
         **filters: Any,
     ) -> Patterns[Itemset]:
         """The categories, brands, attributes and price bands that go together. `level` rolls categories up."""
-        from webominer.analysis.baskets import without_ancestors
-        from webominer.patterns import Itemset, frequent_itemsets
-
-        baskets, notes = self._baskets(level, filters)
-        found = frequent_itemsets(baskets, min_support, max_k=max_k, closed=closed, maximal=maximal, budget=budget)
-        found[:] = dict.fromkeys(Itemset(without_ancestors(items), support) for items, support in found)
+        transactions, notes = self._baskets(level, filters)
+        found = patterns.frequent_itemsets(
+            transactions, min_support, max_k=max_k, closed=closed, maximal=maximal, budget=budget
+        )
+        found[:] = dict.fromkeys(patterns.Itemset(without_ancestors(items), support) for items, support in found)
         return _finished(found, top, notes)
 
     def mine_rules(
@@ -52,16 +51,13 @@ class Mining(WarehouseBase):
         level: int | None = None,
         max_k: int | None = None,
         top: int | None = None,
-        budget: int = _BUDGET,
+        budget: int = DEFAULT_BUDGET,
         **filters: Any,
     ) -> Patterns[Rule]:
         """Concise rules between those items, less the tautologies, such as a category implying its parent."""
-        from webominer.analysis.baskets import name_of
-        from webominer.patterns import association_rules
-
-        baskets, notes = self._baskets(level, filters)
-        found = association_rules(
-            baskets,
+        transactions, notes = self._baskets(level, filters)
+        found = patterns.association_rules(
+            transactions,
             min_support,
             min_confidence=min_confidence,
             min_lift=min_lift,
@@ -79,18 +75,17 @@ class Mining(WarehouseBase):
         within_days: int = 7,
         max_k: int | None = None,
         top: int | None = None,
-        budget: int = _BUDGET,
+        budget: int = DEFAULT_BUDGET,
         since: When | None = None,
         **filters: Any,
     ) -> Patterns[SequentialPattern]:
         """The orders in which shops cut one product's price. A transaction is a round of cuts of one product."""
-        from webominer.analysis.pricing.price_moves import events
-        from webominer.patterns import frequent_sequences
-
-        rounds, notes = self._rounds(within_days, since, filters)
-        days = [events(each.cuts) for each in rounds]
+        cut_rounds, notes = self._rounds(within_days, since, filters)
+        days = [events(each.cuts) for each in cut_rounds]
         sequences, times = [list(each.values()) for each in days], list(map(list, days))
-        found = frequent_sequences(sequences, min_support, max_gap=within_days, times=times, max_k=max_k, budget=budget)
+        found = patterns.frequent_sequences(
+            sequences, min_support, max_gap=within_days, times=times, max_k=max_k, budget=budget
+        )
         found[:] = [pattern for pattern in found if sum(map(len, pattern.events)) > 1]
         return _finished(found, top, notes)
 
@@ -98,13 +93,9 @@ class Mining(WarehouseBase):
         self, min_support: MinSupport = 2, *, within_days: int = 7, since: When | None = None, **filters: Any
     ) -> Rows:
         """For each pair of shops, how often the `follower` cut a price within so many days of the `leader`."""
-        from webominer.analysis.pricing.price_moves import leaders
-        from webominer.output.rows import Rows
-        from webominer.patterns.results import support_count
-
-        rounds, notes = self._rounds(within_days, since, filters)
-        least = support_count(min_support, len(rounds))
-        rows = [row for row in leaders(rounds, within_days) if row["support"] >= least]
+        cut_rounds, notes = self._rounds(within_days, since, filters)
+        least = support_count(min_support, len(cut_rounds))
+        rows = [row for row in leaders(cut_rounds, within_days) if row["support"] >= least]
         if any(row["confirmed"] * 2 < row["support"] for row in rows):
             notes.append(
                 "Some followers were seldom looked at between the two cuts (see `confirmed`), "
@@ -122,13 +113,11 @@ class Mining(WarehouseBase):
         maximal: bool = False,
         top: int | None = None,
         max_repeat: int | None = None,
-        budget: int = _BUDGET,
+        budget: int = DEFAULT_BUDGET,
         **filters: Any,
     ) -> Patterns[Schema]:
         """The frequent k-schemas of the current offers."""
-        from webominer.patterns import frequent_schemas
-
-        return frequent_schemas(
+        return patterns.frequent_schemas(
             self._offer_records(**filters),
             min_support,
             values=values,
@@ -140,37 +129,24 @@ class Mining(WarehouseBase):
             budget=budget,
         )
 
-    @property
-    def _questions(self) -> Questions:
-        return cast("Questions", self)
-
     def _offer_records(self, words: str | None = None, **filters: Any) -> Iterator[dict[str, Any]]:
-        from webominer.analysis.baskets import records
-
-        with self._questions._selection(words, filters) as selection:
+        with self._selection(words, filters) as selection:
             yield from records(selection)
 
     def _baskets(self, level: int | None, filters: dict[str, Any]) -> tuple[list[list[str]], list[str]]:
-        from webominer.analysis.baskets import baskets
-        from webominer.patterns.results import require_positive
-
         require_positive(level=level)
-        with self._questions._selection(filters.pop("words", None), filters) as selection:
+        with self._selection(filters.pop("words", None), filters) as selection:
             return baskets(selection, level), selection.warnings
 
     def _rounds(self, within_days: int, since: When | None, filters: dict[str, Any]) -> tuple[list[Round], list[str]]:
-        from webominer.analysis.pricing.price_moves import rounds
-        from webominer.patterns.results import require_positive
-
         require_positive(within_days=within_days)
-        self._questions.match()
+        self.match()
         words = filters.pop("words", None)
-        with self._questions._selection(words, filters | {"include_gone": True}, since) as selection:
+        with self._selection(words, filters | {"include_gone": True}, since) as selection:
             return list(rounds(selection, within_days)), selection.warnings
 
 
 def _finished(found: Patterns[Pattern], top: int | None, notes: list[str]) -> Patterns[Pattern]:
-    from webominer.patterns.results import require_positive
 
     require_positive(top=top)
     found[:] = found[:top]

@@ -1,20 +1,26 @@
 """Pricing answers. Each takes the filters of `search`; docs/pricing.md explains them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from webominer.analysis.amounts import Amount, read_price
+from webominer.analysis.pricing.import_files import import_rows
+from webominer.analysis.pricing.market import Market
+from webominer.analysis.pricing.position import position
+from webominer.analysis.pricing.price_moves import first_movers
+from webominer.analysis.pricing.product_prices import product_prices
+from webominer.analysis.pricing.rivals import missing_products, under_minimum, undercut
+from webominer.analysis.pricing.sales import sales
+from webominer.analysis.pricing.suggestions import Rules
+from webominer.analysis.questions.filters import Filters, listed, split
+from webominer.analysis.rates.currencies import common_currency, commonest
 from webominer.api.questions import Questions
 from webominer.garbage import collector_paused
-
-if TYPE_CHECKING:
-    from webominer.analysis.amounts import Amount
-    from webominer.analysis.pricing.market import Market
-    from webominer.output.rows import Row, Rows
-    from webominer.warehouse.times import When
+from webominer.output.rows import Row, Rows
+from webominer.warehouse import shops
+from webominer.warehouse.times import When, duration, moment
 
 
 class Pricing(Questions):
@@ -40,12 +46,6 @@ class Pricing(Questions):
         `below` is an amount, or a share with "%". `rivals` and `near` choose the other shops. With `platform`,
         "shopify" or "woocommerce", the rows are the changed prices in the form that it imports.
         """
-        from webominer.analysis.amounts import read_price
-        from webominer.analysis.pricing.import_files import import_rows
-        from webominer.analysis.pricing.position import position
-        from webominer.analysis.pricing.suggestions import Rules
-        from webominer.warehouse.times import duration
-
         rules, age = Rules.read(follow, below, min_margin, tax, endings), duration(max_age)
         delivery = read_price("your shipping", None if own_shipping == "" else own_shipping)
         with self._market(shop, words, rivals, filters) as market, collector_paused():
@@ -63,17 +63,11 @@ class Pricing(Questions):
         **filters: Any,
     ) -> Rows:
         """Your shop's offers that a rival sells for less, each with its lowest rival, as `position` finds it."""
-        from webominer.analysis.pricing.rivals import undercut
-        from webominer.warehouse.times import duration
-
         with self._market(shop, words, rivals, filters) as market:
             return undercut(market, duration(max_age), shipping)
 
     def sales(self, words: str | None = None, *, verdict: str | Iterable[str] | None = None, **filters: Any) -> Rows:
         """Each offer with an old price, its `prior_lowest` and a `verdict`: real, overstated, false or unknown."""
-        from webominer.analysis.pricing.sales import sales
-        from webominer.analysis.questions.filters import listed
-
         with self._selection(words, filters) as selection:
             return sales(selection, listed(verdict))
 
@@ -85,7 +79,6 @@ class Pricing(Questions):
         Without `currency`, a price is compared only with prices in its own currency.
         """
         from webominer.analysis.pricing.levels import price_levels
-        from webominer.warehouse.times import moment
 
         self.match()
         with self._selection(words, filters | {"include_gone": True, "currency": currency}) as selection:
@@ -107,8 +100,6 @@ class Pricing(Questions):
         `by` takes "category", and one of day, week, month, quarter and year.
         """
         from webominer.analysis.pricing.levels import price_index
-        from webominer.analysis.questions.filters import split
-        from webominer.warehouse.times import moment
 
         with self._market(shop, words, rivals, filters | {"include_gone": True}) as market:
             return price_index(market, split(by), depth, moment(since) if since else None)
@@ -117,8 +108,6 @@ class Pricing(Questions):
         self, shop: str, words: str | None = None, *, rivals: str | Iterable[str] | None = None, **filters: Any
     ) -> Rows:
         """Rivals' offers below the minimum advertised prices in your catalogue, and `since` when."""
-        from webominer.analysis.pricing.rivals import under_minimum
-
         with self._market(shop, words, rivals, filters) as market:
             return under_minimum(market)
 
@@ -133,9 +122,6 @@ class Pricing(Questions):
         **filters: Any,
     ) -> Rows:
         """The products that rivals sell and your shop does not, those in most shops first."""
-        from webominer.analysis.pricing.rivals import missing_products
-        from webominer.warehouse import shops
-
         self.match()
         if all(filters.get(name) is None for name in ("currency", "min_price", "max_price")):
             filters["currency"] = self._common_currency(words)
@@ -152,8 +138,6 @@ class Pricing(Questions):
         **filters: Any,
     ) -> Rows:
         """For cuts and for rises, how often each `follower` moved a price within so many days after a `leader`."""
-        from webominer.analysis.pricing.price_moves import first_movers
-
         self.match()
         with self._selection(words, filters | {"include_gone": True}, since) as selection:
             return first_movers(selection, within_days, involving)
@@ -163,10 +147,6 @@ class Pricing(Questions):
 
         `now`, `lowest`, `highest` and `usual` are before shipping, in `currency`: by default that of most offers.
         """
-        from webominer.analysis.pricing.product_prices import product_prices
-        from webominer.analysis.rates.currencies import commonest
-        from webominer.warehouse.times import moment
-
         product: Row = {"product_id": self.product_id(offer_id), "include_gone": True}
         offers = sorted(self.search(None, **product), key=lambda row: (row["offer_id"] != offer_id, row["offer_id"]))
         currencies = [row["currency"] for row in offers if not row["gone"]] or [row["currency"] for row in offers]
@@ -177,8 +157,6 @@ class Pricing(Questions):
 
     def _common_currency(self, words: str | None = None, **filters: Any) -> str | None:
         """The currency in which to compare these offers' products, if some have prices in several."""
-        from webominer.analysis.rates.currencies import common_currency
-
         offer_ids = self._offer_ids(words, **filters)[0] if words or filters else None
         with self._read() as connection:
             return common_currency(connection, offer_ids)
@@ -187,9 +165,6 @@ class Pricing(Questions):
     def _market(
         self, shop: str, words: str | None, rivals: str | Iterable[str] | None, filters: Row
     ) -> Iterator[Market]:
-        from webominer.analysis.pricing.market import Market
-        from webominer.analysis.questions.filters import Filters
-
         chosen = Filters.of(words, filters | {"shop": rivals})
         self.match()
         behind = self._update(locations=bool(chosen.near))

@@ -1,22 +1,27 @@
 """Searching and comparing. Each question takes the filters of docs/questions.md as keyword arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from sqlalchemy import Select
+
+from webominer.analysis.categories.listing import category_rows
+from webominer.analysis.questions.calendar_units import GRAINS
+from webominer.analysis.questions.comparison import compare, matrix
+from webominer.analysis.questions.facets import facets
+from webominer.analysis.questions.filters import Filters, split
+from webominer.analysis.questions.period_totals import COLUMNS, totals
+from webominer.analysis.questions.search import search
+from webominer.analysis.questions.selection import Selection
+from webominer.analysis.questions.streams import RowStream
+from webominer.analysis.questions.summary import summary
 from webominer.api.matching import Matching
 from webominer.api.references import References
 from webominer.errors import UsageError
-
-if TYPE_CHECKING:
-    from sqlalchemy import Select
-
-    from webominer.analysis.questions.selection import Selection
-    from webominer.analysis.questions.streams import RowStream
-    from webominer.output.rows import Row, Rows
-    from webominer.warehouse.times import When
+from webominer.output.rows import Row, Rows
+from webominer.warehouse.schema.core import offer
+from webominer.warehouse.times import When
 
 
 class Questions(References, Matching):
@@ -34,10 +39,7 @@ class Questions(References, Matching):
 
         With `type`, the tuples of your own type; `attributes` then tests their fields, as in "year=2010..2014".
         """
-        from webominer.analysis.questions.search import search
-
         if type not in (None, "product"):
-            from webominer.analysis.questions.filters import Filters
             from webominer.analysis.questions.tuple_search import search_tuples
 
             with self._read() as connection:
@@ -51,26 +53,21 @@ class Questions(References, Matching):
 
         It takes that question's keywords. The stream has `columns` and `total`, and `warnings` once it has been read.
         """
-        from webominer.analysis.questions import comparison, search
-
-        if question not in ("search", "compare"):
-            raise UsageError(f"search and compare can be streamed, not {question!r}")
-        is_search = question == "search"
-        own = {
-            name: options.pop(name)
-            for name in ("sort" if is_search else "min_shops", "limit", "offset")
-            if name in options
-        }
-        period = () if is_search else (options.pop("since", None), options.pop("until", None))
-        if not is_search:
+        if question == "search":
+            own = {name: options.pop(name) for name in options.keys() & {"sort", "limit", "offset"}}
+            with self._selection(words, options) as selection:
+                yield search(selection, **own)
+        elif question == "compare":
+            own = {name: options.pop(name) for name in options.keys() & {"min_shops", "limit", "offset"}}
+            since, until = options.pop("since", None), options.pop("until", None)
             self.match()
-        with self._selection(words, options, *period) as selection:
-            yield search.search(selection, **own) if is_search else comparison.compare(selection, **own)
+            with self._selection(words, options, since, until) as selection:
+                yield compare(selection, **own)
+        else:
+            raise UsageError(f"search and compare can be streamed, not {question!r}")
 
     def facets(self, words: str | None = None, *, size: int = 12, **filters: Any) -> dict[str, list[Row]]:
         """The commonest values of category, brand, shop, availability, currency and each attribute, with counts."""
-        from webominer.analysis.questions.facets import facets
-
         with self._selection(words, filters) as selection:
             return facets(selection, size)
 
@@ -89,8 +86,6 @@ class Questions(References, Matching):
 
         `limit`, `offset` and the result's `total` count products.
         """
-        from webominer.analysis.questions.comparison import compare
-
         self.match()
         with self._selection(words, filters, since, until) as selection:
             return compare(selection, min_shops, limit, offset).collected()
@@ -107,8 +102,6 @@ class Questions(References, Matching):
         **filters: Any,
     ) -> Rows:
         """`compare` with one row a product. Its `offers` maps each shop to its best offer."""
-        from webominer.analysis.questions.comparison import matrix
-
         self.match()
         with self._selection(words, filters, since, until) as selection:
             return matrix(selection, min_shops, limit, offset)
@@ -130,9 +123,6 @@ class Questions(References, Matching):
         A row has the low, mean and high price, the share of time on sale, the rating and the growth of reviews.
         `limit`, `offset` and `min_shops` choose products.
         """
-        from webominer.analysis.questions.comparison import compare
-        from webominer.analysis.questions.period_totals import COLUMNS, totals
-
         if by not in COLUMNS:
             raise UsageError(f"totals go by shop or by product, not by {by!r}")
         self.match()
@@ -153,10 +143,6 @@ class Questions(References, Matching):
 
         `depth` rolls categories up to that level.
         """
-        from webominer.analysis.questions.calendar_units import GRAINS
-        from webominer.analysis.questions.filters import split
-        from webominer.analysis.questions.summary import summary
-
         names = split(by)
         if not since and set(names) & set(GRAINS):
             filters["include_gone"] = True
@@ -165,15 +151,11 @@ class Questions(References, Matching):
 
     def categories(self, words: str | None = None, **filters: Any) -> Rows:
         """The hierarchy from the top down: `path`, `name`, `depth`, and the `offers` and `shops` at or below each."""
-        from webominer.analysis.categories.listing import category_rows
-
         with self._selection(words, filters) as selection:
             return category_rows(selection)
 
     def _offer_ids(self, words: str | None = None, **filters: Any) -> tuple[Select[int], list[str]]:
         """A query for the ids of the offers that pass the filters, gone ones included, and the filters' warnings."""
-        from webominer.warehouse.schema.core import offer
-
         with self._selection(words, {"include_gone": True} | filters) as selection:
             return selection.select(offer.c.id).correlate(None), selection.warnings
 
@@ -181,9 +163,6 @@ class Questions(References, Matching):
     def _selection(
         self, words: str | None, filters: Row, since: When | None = None, until: When | None = None
     ) -> Iterator[Selection]:
-        from webominer.analysis.questions.filters import Filters
-        from webominer.analysis.questions.selection import Selection
-
         if until and filters.get("as_of"):
             raise UsageError("the end of a period is the day as of which it is seen: give only one of them")
         chosen = Filters.of(words, filters | ({"as_of": until} if until else {}))

@@ -7,15 +7,16 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
+from webominer.analysis.questions.filters import listed
 from webominer.api.history import History
 from webominer.api.pricing import Pricing
 from webominer.api.shops import Shops
 from webominer.errors import UsageError, WebominerError
 from webominer.output.rows import Rows
+from webominer.warehouse.times import When, duration, moment
 
 if TYPE_CHECKING:
     from webominer.analysis.report.contents import Report
-    from webominer.warehouse.times import When
 
 _LEVELS_SHOWN = timedelta(weeks=12)
 
@@ -34,14 +35,13 @@ class Reports(History, Pricing, Shops):
     ) -> Report:
         """From `since` until now: the position of your `shop`, the moves in the market, and how good the data is.
 
-        `shop` defaults to the only shop that has costs. `currency` is the one in which shops are compared.
+        `shop` defaults to the one that you chose in the browser, or else the only one that has costs.
+        `currency` is the one in which shops are compared.
         """
-        from webominer.analysis.questions.filters import listed
         from webominer.analysis.report import tables
         from webominer.analysis.report.contents import Report
-        from webominer.warehouse.times import moment
 
-        start, end, shop = moment(since), datetime.now(UTC), self._reported_shop(shop)
+        start, end, shop = moment(since), datetime.now(UTC), self._own_shop(shop)
         if start > end or filters.get("as_of"):
             raise UsageError("a report runs from a time in the past until now")
         rivals = listed(rivals) or None
@@ -88,11 +88,9 @@ class Reports(History, Pricing, Shops):
         Returns the services that took it. If one fails, the others still get it, and then the failure is raised.
         """
         from webominer.analysis.alerts.channels import service_of
-        from webominer.analysis.questions.filters import listed
         from webominer.analysis.report.sending import is_due, mark_sent
-        from webominer.warehouse.times import duration
 
-        services, shop = {address: service_of(address) for address in listed(addresses)}, self._reported_shop(shop)
+        services, shop = {address: service_of(address) for address in listed(addresses)}, self._own_shop(shop)
         interval = duration(every) if every else timedelta()
         with self._read() as connection:
             due = [address for address in services if is_due(connection, shop, address, interval)]
@@ -113,16 +111,3 @@ class Reports(History, Pricing, Shops):
         if failures:
             raise WebominerError("\n".join(failures))
         return [services[address] for address in due]
-
-    def _reported_shop(self, shop: str | None) -> str | None:
-        from sqlalchemy import select
-
-        from webominer.warehouse import shops
-        from webominer.warehouse.schema.catalogues import own_offer
-        from webominer.warehouse.schema.core import company, offer
-
-        with self._read() as connection:
-            with_costs = select(offer.c.company_id).join(own_offer).where(own_offer.c.cost.is_not(None))
-            ids = [shops.require(connection, shop)] if shop else with_costs
-            names = connection.scalars(select(company.c.name).where(company.c.id.in_(ids))).all()
-        return names[0] if len(names) == 1 else None

@@ -1,18 +1,14 @@
 """The schemas that shops' pages follow."""
 
-from __future__ import annotations
-
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from sqlalchemy import select
 
 from webominer.api.base import WarehouseBase
 from webominer.output.rows import Rows
-
-if TYPE_CHECKING:
-    from webominer.automata import PatternTable
-
-INTEGRATED = "(all shops)"
-"""How a table names the integrated schema, whose `shop` is None."""
+from webominer.warehouse import shops
+from webominer.warehouse.schema.core import company
 
 
 class Schemas(WarehouseBase):
@@ -45,33 +41,17 @@ class Schemas(WarehouseBase):
         return Rows(rows, ("shop", "path", "records", "share"))
 
     def _with_integrated(self, shop: str | None) -> list[tuple[str | None, Counter[str]]]:
-        shops = self._paths_by_shop(shop)
-        return [*shops.items(), *([] if shop else [(None, sum(shops.values(), Counter[str]()))])]
+        paths = self._paths_by_shop(shop)
+        return [*paths.items(), *([] if shop else [(None, sum(paths.values(), Counter[str]()))])]
 
     def _paths_by_shop(self, shop: str | None) -> dict[str, Counter[str]]:
-        from sqlalchemy import select
-
         from webominer.miner.wrapper import Wrapper
-        from webominer.warehouse import shops
-        from webominer.warehouse.schema.core import company
 
         query = select(company.c.name, company.c.wrapper).order_by(company.c.name)
         with self._read() as connection:
             if shop:
                 query = query.where(company.c.id == shops.require(connection, shop))
             return {name: Wrapper.from_json(wrapper).paths for name, wrapper in connection.execute(query)}
-
-
-def schema_of(table: PatternTable) -> Rows:
-    """The schema that a pattern table implies, before any page is seen."""
-    from webominer.automata import Cardinality, cardinalities
-    from webominer.miner.custom import columns
-    from webominer.miner.seeds import SEED_TYPES
-
-    found = cardinalities(table.automaton)
-    if table.name not in SEED_TYPES:
-        found = {column.role: Cardinality(column.required, column.repeatable) for column in columns(table)}
-    return Rows({"type": table.name, "role": role, "cardinality": str(count)} for role, count in found.items())
 
 
 def _support(records: int, paths: Counter[str]) -> dict[str, Any]:

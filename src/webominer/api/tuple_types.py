@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from webominer.automata import Cardinality, PatternTable, cardinalities, refine
+from webominer.automata.printing import as_dot, as_text
 from webominer.errors import UsageError
+from webominer.miner.custom import columns
+from webominer.miner.seeds import SEED_TYPES, seed
+from webominer.output.rows import Rows
 
 if TYPE_CHECKING:
     from webominer.api.warehouse import Warehouse
-    from webominer.automata import PatternTable
-    from webominer.output.rows import Rows
 
 
 def explain(html: bytes | str, url: str | None = None, *, format: str = "text", **options: Any) -> str:
     """Why a page was read as it was, as "text", "html" or "json". The options are those of `extract`."""
-    import json
-
     from webominer.miner import explaining
     from webominer.miner.explaining.terminal import report_lines
 
@@ -45,9 +47,6 @@ def nfa(
     `rows` keeps the rows of these names, and `without` removes these roles' edges. With a `warehouse` and a `shop`, it
     is the product automaton as that shop's pages have refined it.
     """
-    from webominer.automata import refine
-    from webominer.automata.printing import as_dot, as_text
-
     _require(format, ("text", "dot", "toml"), "format")
     table = _table(type, patterns)
     if format == "toml":
@@ -70,13 +69,15 @@ def nfa(
 
 def tuple_schema(type: str = "product", *, patterns: Sequence[PatternTable] = ()) -> Rows:
     """The schema that a tuple type's pattern table implies: rows of `type`, `role` and `cardinality`."""
-    from webominer.api.schemas import schema_of
-
-    return schema_of(_table(type, patterns))
+    table = _table(type, patterns)
+    if table.name in SEED_TYPES:
+        found = cardinalities(table.automaton)
+    else:
+        found = {column.role: Cardinality(column.required, column.repeatable) for column in columns(table)}
+    return Rows({"type": table.name, "role": role, "cardinality": str(count)} for role, count in found.items())
 
 
 def _table(name: str, patterns: Sequence[PatternTable]) -> PatternTable:
-    from webominer.miner.seeds import SEED_TYPES, seed
 
     own = {table.name: table for table in patterns}
     _require(name, list(dict.fromkeys([*SEED_TYPES, *own])), "tuple type")

@@ -38,21 +38,20 @@ def command(
       webominer schema shop.example --paths
       webominer schema --patterns article.toml
     """
-    from webominer.api.schemas import INTEGRATED, schema_of
-    from webominer.api.warehouse import Warehouse
+    from webominer import Warehouse, tuple_schema
 
     if seeds or patterns:
         from webominer.miner.custom import load_patterns
         from webominer.miner.seeds import SEED_TYPES, seed
 
         tables = [*map(seed, SEED_TYPES if seeds else ()), *load_patterns(patterns)]
-        write_rows([row for table in tables for row in schema_of(table)], format, output)
+        write_rows([row for table in tables for row in tuple_schema(table.name, patterns=[table])], format, output)
         return
     with Warehouse(db, create=False) as warehouse:
         rows = (warehouse.schema_paths if paths else warehouse.schema)(shop or name)
     if not rows:
         note("No shop's schema is known yet: load or crawl its list pages first.")
-    shown = [{**row, "shop": row["shop"] or INTEGRATED} for row in rows] if format == "table" else rows
+    shown = [{**row, "shop": row["shop"] or "(all shops)"} for row in rows] if format == "table" else rows
     columns = (
         ["shop", "path", "records", "share"] if paths else ["shop", "type", "role", "cardinality", "records", "share"]
     )

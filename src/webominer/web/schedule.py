@@ -73,6 +73,6 @@ class Schedule:
             if recipient := self._preferences.get(_RECIPIENT):
                 with self._warehouse._read() as connection:
                     address = SecretStore(connection).get(recipient["secret"])
-                self._warehouse.send_report(address, self._preferences.own_shop(), every="7d")
+                self._warehouse.send_report(address, every="7d")
         except WebominerError as error:
             log.warning("Could not send the report: %s", error)

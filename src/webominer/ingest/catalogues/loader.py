@@ -40,18 +40,16 @@ def store_feed(database: Database, snapshot: Snapshot, company_id: int) -> LoadR
     return CatalogueLoader(database, LoadReport(), shop=shop).load([table])
 
 
-def store_products(
-    database: Database, products: Any, shop: str, at: datetime, complete: bool, source: str
-) -> LoadReport:
+def store_products(database: Database, products: Any, shop: str, at: datetime, complete: bool) -> LoadReport:
     """Store `Product`s, dicts or a data frame. Unlike a file among many, rows that cannot be read raise."""
     content = products if is_frame(products) else list(products)
     if isinstance(content, list) and all(isinstance(one, Product) for one in content):
         for number, product in enumerate(content, 1):
             if not (product.title or product.sku or product.url or product.gtin):
                 raise UsageError(f"product {number} has no title, SKU, GTIN or address")
-        content = Catalogue(CatalogueReport(source=source), [Entry(product) for product in content])
+        content = Catalogue(CatalogueReport(source=""), [Entry(product) for product in content])
     loader = CatalogueLoader(database, LoadReport(), shop=shop, complete=complete, are_days_complete=False)
-    report = loader.load([Table(source, at, content)])
+    report = loader.load([Table("", at, content)])
     if report.failures:
         raise UsageError(report.failures[0])
     return report

@@ -40,14 +40,14 @@ class AddressPreview(Shape):
 def preview_addresses(site: Site, query: Sheet) -> Answer:
     """How an uploaded sheet of addresses is understood. Nothing is fetched."""
     shops = site.shop_names()
-    own = query.shop or site.preferences.own_shop()
+    own = query.shop or site.warehouse._own_shop()
     return {**asdict(_read(site, query)), "shops": shops, "own_shop": own, "shown": SHOWN}
 
 
 @routes.action("/addresses/crawl", Started, lambda _: "/shops")
 def crawl_addresses(site: Site, given: Sheet) -> Answer:
     """Track the sheet's addresses in the background, and link each to your offer with its SKU."""
-    sheet, own = _read(site, given), given.shop or site.preferences.own_shop()
+    sheet, own = _read(site, given), given.shop or site.warehouse._own_shop()
     if sheet.skus and not own:
         raise UsageError("the sheet has SKUs, so upload your own catalogue first")
     job = site.jobs.start_crawl(

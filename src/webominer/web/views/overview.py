@@ -31,6 +31,6 @@ def overview(site: Site, query: Input) -> Answer:
         "shops": list(shops),
         "latest": {name: site.warehouse._latest_changes(LATEST, **KINDS[name]) for name in SHOWN},
         "watches": len(site.warehouse.watches()),
-        "own_shop": site.preferences.own_shop(),
+        "own_shop": site.warehouse._own_shop(),
         "warnings": site.warehouse.changes(limit=0).warnings,
     }

@@ -20,7 +20,7 @@ class Steps(Shape):
 @routes.view("/start", "start.html", Steps)
 def first_steps(site: Site, query: Input) -> Answer:
     """How far the warehouse is on the way to a position."""
-    answer, shops, own = crawling(site), site.shops(), site.preferences.own_shop()
+    answer, shops, own = crawling(site), site.shops(), site.warehouse._own_shop()
     return {
         **answer,
         "own_shop": own,
@@ -34,5 +34,5 @@ def first_steps(site: Site, query: Input) -> Answer:
 @routes.action("/start/own-shop", Done, lambda _: "/start")
 def choose_own_shop(site: Site, given: WhichShop) -> Answer:
     """Say which shop is yours."""
-    site.preferences.choose_own_shop(given.name)
+    site.warehouse._choose_own_shop(given.name)
     return {}

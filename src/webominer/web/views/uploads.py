@@ -150,7 +150,7 @@ def store_upload(site: Site, given: Reading) -> Answer:
         shops = report.shops or [shop.name for each in report.catalogues if not each.error for shop in each.shops]
         links = [(shop_address(shops[0]), "See the shop") if len(shops) == 1 else ("/shops", "See the shops")]
         if given.own and len(shops) == 1:
-            site.preferences.choose_own_shop(shops[0])
+            site.warehouse._choose_own_shop(shops[0])
             links.insert(
                 0, ("/start", "Next: my competitors") if len(site.shops()) < 2 else ("/position", "See my position")
             )

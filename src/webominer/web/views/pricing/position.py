@@ -133,14 +133,14 @@ def save_rules(site: Site, given: Rules) -> Answer:
     if given.shop is None:
         raise UsageError("name your shop")
     _position(site, Chosen(**given.model_dump()), offer_ids=[])  # refuses wrong rules
-    site.preferences.choose_own_shop(given.shop)
+    site.warehouse._choose_own_shop(given.shop)
     site.preferences.put("rules", given.model_dump(exclude={"shop"}, exclude_defaults=True))
     return {"notice": "These are now your shop and your rules."}
 
 
 def _with_saved_rules(site: Site, query: Chosen) -> Chosen:
     given = query.model_dump(include=set(Chosen.model_fields), exclude_defaults=True)
-    saved = {} if query.shop else {"shop": site.preferences.own_shop(), **(site.preferences.get("rules") or {})}
+    saved = {} if query.shop else {"shop": site.warehouse._own_shop(), **(site.preferences.get("rules") or {})}
     return Chosen(**saved | given)
 
 

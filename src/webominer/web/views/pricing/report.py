@@ -85,4 +85,4 @@ def _key(query: ReportQuery) -> tuple[str | None, ...]:
 
 
 def _report(site: Site, query: ReportQuery) -> Report:
-    return site.warehouse.report(query.shop or site.preferences.own_shop(), query.q, since=query.since)
+    return site.warehouse.report(query.shop, query.q, since=query.since)

@@ -38,7 +38,7 @@ class RivalAnswer(Shape):
 @routes.view("/rivals", "rivals.html", RivalAnswer)
 def rivals(site: Site, query: RivalsQuery) -> Answer:
     """Your shop against each rival."""
-    shop = query.shop or site.preferences.own_shop()
+    shop = query.shop or site.warehouse._own_shop()
     key = ("rivals", shop, query.question, query.q, query.by, query.currency)
     rows = site.slowly(key, lambda: _answer(site, shop, query)) if shop else Rows([], ())
     if rows is None:
@@ -54,7 +54,7 @@ class RivalsFile(Question):
 @routes.download("/rivals")
 def download_rivals(site: Site, query: RivalsFile) -> Download:
     """The whole answer, as a file."""
-    if not (shop := query.shop or site.preferences.own_shop()):
+    if not (shop := query.shop or site.warehouse._own_shop()):
         raise UsageError("name your shop")
     return rows_download(query.question, query.format, _answer(site, shop, query))
 
