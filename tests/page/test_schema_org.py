@@ -96,7 +96,7 @@ def test_a_sale_is_judged_by_the_day_on_which_the_page_was_saved(day, price, tmp
     (saved := tmp_path / f"lamp-{day}.html").write_text(html)
     with Warehouse(tmp_path / "shop.db") as warehouse:
         warehouse.load(saved, url=URL)
-        assert [row["price"] for row in warehouse.sql("SELECT price FROM offers")] == [price]
+        assert [offer["price"] for offer in warehouse.search()] == [price]
 
 
 @pytest.mark.parametrize(("limit", "value"), [("state.MOST_ITEMS", 5), ("scripts.LONGEST_LITERAL", 400)])
