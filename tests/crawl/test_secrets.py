@@ -8,10 +8,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from tests.crawl.site import Site, listing
 from tests.warehouse.released_answers import RELEASED
-from webominer import Warehouse
+from webominer import Warehouse, oem
+from webominer.cli.main import main
 from webominer.crawl import crawl, mirror_files, refresh
 from webominer.errors import UsageError
 
@@ -106,3 +108,58 @@ def test_a_key_in_an_address_is_a_secret_too(site, warehouse):
     mirrored = [Path(file["path"]) for file in mirror_files(warehouse)]
     assert "hush" not in str([reports, *map(list, tables), *(gzip.decompress(it.read_bytes()) for it in mirrored)])
     assert mirrored[0].parent.parent.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("secret", [["--header", "Authorization: hush"], ["--cookie", "s=hush"]], ids=str)
+@pytest.mark.parametrize("command", ["crawl", "extract", "oem extract examples/oem/cricket.spec"])
+def test_one_secret_for_two_sites_is_refused(sites, sqlite_db, monkeypatch, command, secret):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    arguments = [*command.split(), *(site.url for site in sites), *secret]
+    result = CliRunner().invoke(main, arguments, env={"WEBOMINER_DB": str(sqlite_db)})
+    assert (result.exit_code, "one site only" in result.stderr) == (2, True)
+    assert [site.log for site in sites] == [[], []]
+
+
+def test_public_headers_go_to_two_sites_and_a_secret_to_two_addresses_of_one(sites, store):
+    own, other = sites
+    own.pages["/c"] = listing(range(20, 26))
+    reports = crawl(store, [own.url, other.url], **QUICK, headers={"From": "me", "Proxy-Authorization": "hush"})
+    reports += crawl(store, [own.url, f"{own.url}/c"], **QUICK, **SECRETS)
+    assert [report.ok for report in reports] == [True] * 4 and "hush" not in str(other.log)
+
+
+def test_a_key_in_the_address_of_an_oem_extraction_is_sent_and_not_stored(site, store):
+    rules = "[\nSelect: h1\nLabel: name\n]\n[\nSelect: a\nLabel: link\nValues: all\nPage type: start\n]"
+    site.pages = {"/a?token=hush": '<h1>A</h1><a href="/b?token=hush"></a><a href="/dead?token=hush"></a>'}
+    site.pages |= {"/b?token=hush": "<h1>B</h1>", "/c?token=hush2": "<h1>C</h1>"}
+    starts = [f"{site.url}/a?token=hush", f"{site.url}/c?token=hush2"]
+    done = oem.extract(oem.Specification(rules), starts, warehouse=store, name="keyed", delay=0)
+    assert sorted(name.value for name in done.graph.select("**.name")) == ["A", "B", "C"]
+    assert len(done.dead_links) == 1 and site.paths.count("/robots.txt") == 1
+    assert "hush" not in str([oem.to_text(done.graph), done.dead_links, list(store.sql("SELECT * FROM oem_object"))])
+
+
+@pytest.mark.parametrize(("before", "after"), [(0o644, 0o600), (0o664, 0o660)], ids=["usual", "shared"])
+def test_the_upgrade_closes_a_released_warehouse_and_its_mirror_once(tmp_path, before, after):
+    (path := tmp_path / "old.db").write_bytes(gzip.decompress((RELEASED / "0.1.0.db.gz").read_bytes()))
+    (folder := tmp_path / "old.db.mirror" / "shop").mkdir(parents=True)
+    (folder / "20250101T000000.000000Z-1.warc.gz").touch()
+    path.chmod(before)
+    folder.chmod(before | 0o111)
+    with Warehouse(path):
+        files = [folder, *tmp_path.glob("old.db-*"), path]
+        assert [file.stat().st_mode & 0o666 for file in files] == [after] * 4
+    path.chmod(0o644)
+    Warehouse(path).close()
+    assert path.stat().st_mode & 0o777 == 0o644
+
+
+def test_a_shops_mirror_is_closed_in_an_open_folder_and_when_a_secret_is_used(sites, store, tmp_path, monkeypatch):
+    (chosen := tmp_path / "pages").mkdir(0o755)
+    monkeypatch.setenv("WEBOMINER_MIRROR", str(chosen))
+    crawl(store, sites[0].url, **QUICK)
+    (folder,) = chosen.iterdir()
+    assert folder.stat().st_mode & 0o777 == 0o700
+    folder.chmod(0o755)
+    crawl(store, sites[0].url, **QUICK, **SECRETS)
+    assert folder.stat().st_mode & 0o777 == 0o700

@@ -79,8 +79,13 @@ def read_sources(
 
     if url and not url.lower().startswith(("http://", "https://")):
         raise UsageError(f"--url must begin with http:// or https://, such as https://{url.lstrip('/')}")
+    live = [source for source in sources if source.lower().startswith(("http://", "https://"))]
+    if len(live) > 1:
+        from webominer.fetch.credentials import require_one_site
+
+        require_one_site(live, fetching)
     for source in sources:
-        if source.lower().startswith(("http://", "https://")):
+        if source in live:
             from webominer.fetch import FetchError, FetchSettings, fetch
 
             try:

@@ -18,8 +18,8 @@ from webominer.errors import WebominerError
 from webominer.fetch.responses import Response
 from webominer.fetch.warc_records import read_response
 from webominer.ingest import storing
-from webominer.warehouse.crawl_files import append, file_name, mirror_folder
-from webominer.warehouse.database import Database
+from webominer.warehouse.crawl_files import append, file_name, folder_name
+from webominer.warehouse.database import Database, close_to_others
 from webominer.warehouse.records import PageRecord, ShopSettings
 from webominer.warehouse.schema.core import company, observation, offer
 from webominer.warehouse.schema.crawl import COUNTS, crawl_copy, crawl_offer, crawl_page, crawl_target
@@ -73,6 +73,8 @@ class CrawlState:
             if target.mirror_file and target.finished_at is None:
                 target.mirror_size = append(self._mirror_path(), target.mirror_size, b"")
             options = job.stored or target.options
+            if options.get("withheld"):  # a PostgreSQL warehouse's upgrade may not have found its mirror
+                close_to_others(self.database.mirror / folder_name(self._folder))
             is_recent = target.finished_at is None and now - target.active_at < RESUMABLE_FOR
             if job.restart or not is_recent or not reads_same_pages(options, target.options):
                 own_pages.remember_offers(connection, target)
@@ -117,7 +119,7 @@ class CrawlState:
             return None
         with self.database.read() as connection:
             copy = connection.execute(self._own(crawl_copy).where(crawl_copy.c.key == entry.key)).first()
-        return copy and read_response(mirror_folder(self.database) / copy.file, copy.start)
+        return copy and read_response(self.database.mirror / copy.file, copy.start)
 
     def save(self, batch: Batch, target: Target) -> int:
         """Store a batch with the target's counts as they stood then. Returns the number of changes."""
@@ -167,7 +169,7 @@ class CrawlState:
         return copies
 
     def _mirror_path(self) -> Path:
-        return mirror_folder(self.database) / (self.target.mirror_file or "")
+        return self.database.mirror / (self.target.mirror_file or "")
 
     def _requeue_listings(self, connection: Connection) -> None:
         own = crawl_page.c.target_id == self.target.id

@@ -13,7 +13,7 @@ from webominer.crawl.entries import address_key
 from webominer.crawl.options import CrawlOptions
 from webominer.crawl.target import Target, find_target, stored_targets
 from webominer.errors import UsageError
-from webominer.fetch.credentials import PROXY_HEADER, hide_keys, public_headers
+from webominer.fetch.credentials import PROXY_HEADER, hide_keys, public_headers, require_one_site, secret_names
 from webominer.fetch.rendering import require_browser
 from webominer.fetch.sites import start_address
 from webominer.warehouse.database import Database
@@ -41,6 +41,7 @@ def new_jobs(urls: str | Iterable[str], shop: str | None, restart: bool, given: 
     starts = {address_key(url): url for url in map(start_address, [urls] if isinstance(urls, str) else urls)}
     if not starts:
         raise UsageError("name a shop's address, such as https://shop.example/")
+    require_one_site(starts.values(), given)
     if options.render:
         require_browser()
     return [Job(url, None if shop is None else checked_name(shop), options, restart) for url in starts.values()]
@@ -77,17 +78,14 @@ def _without_keys(connection: Connection, job: Job) -> Job:
 def overrides_for(targets: Sequence[Target], given: dict[str, Any], are_named: bool) -> list[dict[str, Any]]:
     """The options of a refresh, for each target. A secret goes only to the one origin that it can be meant for."""
     CrawlOptions.of(**given)
-    names = stored_options.secret_names(given) - {"proxy", PROXY_HEADER}
-    origins = {target.id: URL(target.url).origin() for target in targets}
-    if not names or len(set(origins.values())) < 2:
-        return [given] * len(targets)
-    meant = {origins[target.id] for target in targets if names & set(target.options.get("withheld", ()))}
-    if len(meant) != 1:
-        advice = "crawl that address with it, and it is kept" if are_named else "name that shop"
-        raise UsageError(f"a header or a cookie may be a secret, so it is sent to one site only: {advice}")
+    names = secret_names(given) - {PROXY_HEADER}
+    meant = {URL(target.url).origin() for target in targets if names & set(target.options.get("withheld", ()))}
+    urls = [str(origin) for origin in meant] or [target.url for target in targets]
+    require_one_site(urls, given, "crawl that address with it, and it is kept" if are_named else "name that shop")
     headers = given.get("headers", {})
     for_all = public_headers(headers) | {name: text for name, text in headers.items() if name.lower() == PROXY_HEADER}
-    return [given if origins[target.id] in meant else given | {"headers": for_all, "cookies": {}} for target in targets]
+    for_others = given | {"headers": for_all, "cookies": {}} if meant else given
+    return [given if URL(target.url).origin() in meant else for_others for target in targets]
 
 
 def job_again(connection: Connection, target: Target, overrides: dict[str, Any], restart: bool = False) -> Job:

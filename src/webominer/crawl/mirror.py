@@ -15,7 +15,7 @@ from webominer.errors import UsageError
 from webominer.ingest.report import LoadReport
 from webominer.output.rows import Rows
 from webominer.warehouse import shops
-from webominer.warehouse.crawl_files import TIME_FORMAT, folder_name, mirror_folder
+from webominer.warehouse.crawl_files import TIME_FORMAT, folder_name
 from webominer.warehouse.schema.core import company
 from webominer.warehouse.times import moment
 
@@ -27,7 +27,7 @@ def mirror_files(warehouse: WarehouseLike, shop: str | None = None) -> Rows:
         if shop is not None:
             query = query.where(company.c.id == shops.require(connection, shop))
         names = {folder_name(first): name for first, name in connection.execute(query)}
-        paths = sorted(mirror_folder(store._database).glob("*/*Z-*.warc.gz"), key=lambda path: path.name)
+        paths = sorted(store._database.mirror.glob("*/*Z-*.warc.gz"), key=lambda path: path.name)
     files = [
         {"shop": names.get(path.parent.name), "at": at, "bytes": path.stat().st_size, "path": str(path)}
         for path in paths
@@ -90,7 +90,7 @@ def _unfinished_files(store: Warehouse) -> dict[Path, int]:
     """With the size up to which each is committed."""
     with store._read() as connection:
         return {
-            mirror_folder(store._database) / target.mirror_file: target.mirror_size
+            store._database.mirror / target.mirror_file: target.mirror_size
             for target in stored_targets(connection)
             if target.mirror_file and not target.finished_at and datetime.now(UTC) - target.active_at < RESUMABLE_FOR
         }

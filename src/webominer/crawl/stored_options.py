@@ -11,7 +11,7 @@ from yarl import URL
 
 from webominer.crawl.options import CrawlOptions
 from webominer.errors import WebominerError
-from webominer.fetch.credentials import PROXY_HEADER, private_headers, public_headers, same_origin
+from webominer.fetch.credentials import PROXY_HEADER, private_headers, public_headers, same_origin, secret_names
 from webominer.warehouse.secrets import MissingSecretError, SecretStore
 
 Json = dict[str, Any]
@@ -32,7 +32,7 @@ def to_store(url: str, options: CrawlOptions, secrets: SecretStore, earlier: Jso
     }
     if keys := flat.pop(_KEYS):
         private[_KEYS] = keys
-    flat |= {"headers": public_headers(flat["headers"]), "cookies": {}, "withheld": sorted(secret_names(private))}
+    flat |= {"headers": public_headers(flat["headers"]), "cookies": {}, "withheld": sorted(_withheld(private))}
     flat["proxy"] = None if has_login else flat["proxy"]
     if flat["withheld"]:
         try:
@@ -62,7 +62,7 @@ def restore(url: str, stored: Json, secrets: SecretStore, overrides: Json) -> Cr
     merged[_KEYS] = private.get(_KEYS, {})
     if _KEYS in needed and not merged[_KEYS]:
         raise WebominerError(f"{missing}: crawl the address with its key again")
-    if lacking := min(needed - secret_names(merged), default=None):
+    if lacking := min(needed - _withheld(merged), default=None):
         kind, _, cookie = lacking.partition(" ")
         option = (
             "--proxy" if kind == "proxy" else f"--cookie {cookie}=..." if cookie else f"--header '{kind.title()}: ...'"
@@ -71,11 +71,8 @@ def restore(url: str, stored: Json, secrets: SecretStore, overrides: Json) -> Cr
     return CrawlOptions.of(**{name: value for name, value in merged.items() if name not in ("secret", "withheld")})
 
 
-def secret_names(options: Json) -> set[str]:
-    """Of the private headers, the cookies, the proxy and the address's keys among these keywords."""
-    cookies = {f"cookie {name}" for name in options.get("cookies", {})}
-    others = {name for name in ("proxy", _KEYS) if options.get(name)}
-    return {*map(str.lower, private_headers(options.get("headers", {}))), *cookies, *others}
+def _withheld(options: Json) -> set[str]:
+    return secret_names(options) | {name for name in ("proxy", _KEYS) if options.get(name)}
 
 
 def reads_same_pages(one: Json, other: Json) -> bool:

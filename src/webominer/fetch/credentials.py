@@ -2,9 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from yarl import URL
+
+from webominer import addresses
+from webominer.errors import UsageError
 
 PUBLIC_HEADERS = frozenset(("accept", "accept-language", "from", "user-agent", "dnt", "cache-control"))
 """Any other header may hold a secret."""
@@ -32,6 +36,22 @@ def public_headers(headers: Mapping[str, str]) -> dict[str, str]:
 
 def private_headers(headers: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in headers.items() if name.lower() not in PUBLIC_HEADERS}
+
+
+def secret_names(options: Mapping[str, Any]) -> set[str]:
+    """Of the private headers and the cookies among the keywords of a crawl."""
+    cookies = (f"cookie {name}" for name in options.get("cookies", {}))
+    return {*map(str.lower, private_headers(options.get("headers", {}))), *cookies}
+
+
+def require_one_site(urls: Iterable[str], options: Mapping[str, Any], advice: str = "") -> None:
+    """Refuse to send one site's header or cookie to another."""
+    sites = sorted(set(map(addresses.shop_name, urls)))
+    if len(sites) > 1 and secret_names(options) - {PROXY_HEADER}:
+        raise UsageError(
+            f"a header or a cookie may be a secret, so it is sent to one site only, not to both {sites[0]} and "
+            f"{sites[1]}: {advice or 'run the command for each site apart'}"
+        )
 
 
 def cookies_in(header: str) -> dict[str, str]:

@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 from webominer.errors import LimitError, UsageError, WebominerError
 from webominer.fetch import FetchError, FetchSettings
+from webominer.fetch.credentials import hide_keys, require_one_site
 from webominer.fetch.event_loop import run_blocking
 from webominer.oem.linking import Visit, link_pages, links
 from webominer.oem.model import Graph
 from webominer.oem.queries import path_text
 from webominer.oem.scanning import Scan, scan
-from webominer.oem.sites import FolderSettings, Site, open_site
+from webominer.oem.sites import Folder, LiveSite, live_sites
 from webominer.oem.specification import Specification
 from webominer.output.rows import Rows
 from webominer.patterns.data_files import FilePath
@@ -74,19 +75,22 @@ def extract(
     places = [str(sources)] if isinstance(sources, str | os.PathLike) else list(map(str, sources))
     if not places:
         raise UsageError("give a site's address, a folder or a file to start from")
-    folder, settings = FolderSettings(url, start), FetchSettings(**fetching)
+    if (url or start) and any("://" in place for place in places):
+        raise UsageError("--url and --start are for a folder; a site starts at the address given")
+    require_one_site((place for place in places if "://" in place), fetching)
+    settings = FetchSettings(**fetching)
     run = _Run(specification, max_pages, progress)
     if warehouse is None:
-        return run_blocking(run.over(places, folder, settings))
+        return run_blocking(run.over(places, url, start, settings))
 
     from webominer.oem.checkpoints import Checkpoints
     from webominer.oem.storage import loss_in_replacing, save
 
     name = name or Path(specification.name).stem
-    job = [specification.text, folder, [place if "://" in place else os.path.abspath(place) for place in places]]
-    run.checkpoints = Checkpoints(warehouse, name, job, restart)
+    named = [hide_keys(place)[0] if "://" in place else os.path.abspath(place) for place in places]
+    run.checkpoints = Checkpoints(warehouse, name, [specification.text, [url, start], named], restart)
     try:
-        extraction = run_blocking(run.over(places, folder, settings))
+        extraction = run_blocking(run.over(places, url, start, settings))
     finally:
         run.checkpoints.flush()
     is_whole = not (extraction.failures or extraction.unvisited)
@@ -114,12 +118,13 @@ class _Run:
         self.errors: dict[Visit, WebominerError] = {}
         self.read = self.resumed = 0
 
-    async def over(self, places: list[str], folder: FolderSettings, settings: FetchSettings) -> Extraction:
+    async def over(self, places: list[str], url: str | None, start: str | None, settings: FetchSettings) -> Extraction:
         first_type = self.specification.page_types[0]
         has_links = any(rule.page_type for *_, rule in self.specification._walk())
         async with AsyncExitStack() as stack:
-            sites = [await open_site(place, folder, has_links, settings, stack) for place in places]
-            starts = {(start, first_type): site for site in sites for start in site.starts}
+            live = await live_sites([place for place in places if "://" in place], settings, stack)
+            sites = [live.get(place) or Folder(place, url, start, has_links) for place in places]
+            starts = {(first, first_type): site for site in sites for first in site.starts}
             if len(starts) < sum(len(site.starts) for site in sites):
                 raise UsageError("two sources have a page of one name: give a folder that holds both")
             unvisited = await self._work_off(deque(starts.items()))
@@ -137,7 +142,7 @@ class _Run:
             [str(error) for visit, error in self.errors.items() if visit not in dead],
         )
 
-    async def _work_off(self, queue: deque[tuple[Visit, Site]]) -> int:
+    async def _work_off(self, queue: deque[tuple[Visit, LiveSite | Folder]]) -> int:
         seen = {visit for visit, _ in queue}
         while queue and self.read != self.max_pages:
             room = self.max_pages - self.read if self.max_pages else _PAGES_AT_ONCE
@@ -160,7 +165,7 @@ class _Run:
                 self.progress(self.read, len(queue))
         return len(queue)
 
-    async def _visit(self, visit: Visit, site: Site) -> None:
+    async def _visit(self, visit: Visit, site: LiveSite | Folder) -> None:
         if visit in self.scans:  # another address has redirected here
             return
         if self.checkpoints and visit in self.checkpoints.scans:

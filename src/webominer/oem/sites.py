@@ -1,64 +1,56 @@
 """Where Algorithm 1 gets its pages: a live site, or a folder that stands in for one."""
 
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 from urllib.parse import quote, unquote
+
+from yarl import URL
 
 from webominer import limits
 from webominer.errors import UsageError, WebominerError
 from webominer.fetch import Fetcher, FetchError, FetchSettings
+from webominer.fetch.credentials import hide_keys
 from webominer.fetch.sites import start_address
 from webominer.oem.scanning import absolute
 
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 
 
-class Site(Protocol):
+class LiveSite(NamedTuple):
     starts: list[str]
+    fetcher: Fetcher
 
-    def holds(self, url: str) -> bool: ...
+    def holds(self, url: str) -> bool:
+        return self.fetcher.holds(url)
 
     async def get(self, url: str) -> tuple[str, bytes | str]:
         """The page's final address and its HTML; else a `FetchError`."""
-
-
-class FolderSettings(NamedTuple):
-    url: str | None
-    """The address that the folder stands for."""
-    start: str | None
-    """The first page's path within it."""
-
-
-async def open_site(
-    source: str, folder: FolderSettings, has_links: bool, settings: FetchSettings, stack: AsyncExitStack
-) -> Site:
-    if "://" in source:
-        if any(folder):
-            raise UsageError("--url and --start are for a folder; a site starts at the address given")
-        start = absolute(start_address(source), "") or source
-        return _LiveSite(start, await stack.enter_async_context(Fetcher(source, settings)))
-    if not Path(source).exists():
-        raise WebominerError(f"there is no file or folder {source}; a site's address starts with https://")
-    return _Folder(Path(source).resolve(), *folder, has_links)
-
-
-class _LiveSite:
-    def __init__(self, start: str, fetcher: Fetcher) -> None:
-        self.starts, self._fetcher = [start], fetcher
-
-    def holds(self, url: str) -> bool:
-        return self._fetcher.holds(url)
-
-    async def get(self, url: str) -> tuple[str, bytes | str]:
-        response = await self._fetcher.get(url)
+        response = await self.fetcher.get(url)
         return response.url, response.html
 
 
-class _Folder:
+async def live_sites(sources: list[str], settings: FetchSettings, stack: AsyncExitStack) -> dict[str, LiveSite]:
+    """The addresses of one origin share a fetcher, so that its delay holds. Only that fetcher knows their keys."""
+    hidden = {source: hide_keys(absolute(start_address(source), "") or source) for source in sources}
+    keys: dict[URL, dict[str, str]] = {}
+    for url, own_keys in hidden.values():
+        keys.setdefault(URL(url).origin(), {}).update(own_keys)
+    fetchers = {
+        origin: await stack.enter_async_context(Fetcher(str(origin), replace(settings, _address_keys=keys[origin])))
+        for origin in keys
+    }
+    return {source: LiveSite([url], fetchers[URL(url).origin()]) for source, (url, _) in hidden.items()}
+
+
+class Folder:
     """The folder is the site's top: `/a.html` is its own file, and no link leads out of it."""
 
-    def __init__(self, path: Path, url: str | None, start: str | None, has_links: bool) -> None:
+    def __init__(self, source: str, url: str | None, start: str | None, has_links: bool) -> None:
+        """`url` is the address that the folder stands for, and `start` the first page's path within it."""
+        if not (path := Path(source).resolve()).exists():
+            raise WebominerError(f"there is no file or folder {source}; a site's address starts with https://")
         self._top = path if path.is_dir() else path.parent
         self._base = absolute(url or "file:///", "") or ""
         if "://" not in self._base:

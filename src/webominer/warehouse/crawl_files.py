@@ -1,6 +1,5 @@
 """What crawls keep outside the warehouse. The mirror has a folder for each shop, with a WARC file for each crawl."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -18,16 +17,10 @@ from webominer.warehouse.secrets import SecretStore
 TIME_FORMAT = "%Y%m%dT%H%M%S.%fZ"
 
 
-def mirror_folder(database: Database) -> Path:
-    if chosen := os.environ.get("WEBOMINER_MIRROR"):
-        return Path(chosen)
-    return Path(f"{database.path or folder_name(database.engine.url.database or 'webominer')}.mirror")
-
-
 def shop_folder(database: Database, company_id: int) -> Path:
     with database.read() as connection:
         shop = shops.get(connection, company_id)
-    return mirror_folder(database) / folder_name(shop.first_name or shop.name)
+    return database.mirror / folder_name(shop.first_name or shop.name)
 
 
 def folder_name(shop: str) -> str:
@@ -47,7 +40,7 @@ def append(path: Path, size: int, content: bytes) -> int:
             return 0
         # A page that was fetched with a login is private, and so is the list of the shops.
         path.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(0o700, exist_ok=True)
         with path.open("ab") as file:
             size = file.truncate(min(size, file.tell()))
             return size + file.write(content)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from sqlalchemy import Connection, inspect
 from sqlalchemy.exc import DBAPIError
@@ -38,6 +39,12 @@ class Database:
         except BaseException:
             self.close()
             raise
+
+    @property
+    def mirror(self) -> Path:
+        """The folder of the fetched pages."""
+        beside = f"{self.path or quote(self.engine.url.database or 'webominer', safe=' ')}.mirror"
+        return Path(os.environ.get("WEBOMINER_MIRROR") or beside)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -121,6 +128,8 @@ class Database:
                 _patiently(connection, "PRAGMA journal_mode = WAL", engines.LOCK_WAIT)
         with self.write() as connection:
             revision = self._revision(connection)
+            if revision and revision <= _LAST_WITH_SECRETS:
+                self._close_to_others()
             if revision != REVISIONS[-1]:
                 upgrade(connection)
         if self.path and revision and revision <= _LAST_WITH_SECRETS:
@@ -128,6 +137,12 @@ class Database:
             with self._connected() as connection:
                 _patiently(connection, "VACUUM", engines.LOCK_WAIT)
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _close_to_others(self) -> None:
+        """Files of 0.1.0 got the usual modes, although they may hold pages that were fetched with a login."""
+        files = [Path(f"{self.path.resolve()}{ending}") for ending in ("", "-wal", "-shm")] if self.path else []
+        for path in {*files, *(file.parent for file in self.mirror.glob("*/*Z-*.warc.gz"))}:
+            close_to_others(path)
 
     def _revision(self, connection: Connection) -> str | None:
         tables = set(inspect(connection).get_table_names())
@@ -143,6 +158,13 @@ class Database:
                 "upgrade with: pip install --upgrade webominer"
             )
         return revision
+
+
+def close_to_others(path: Path) -> None:
+    """Take away all access from other users, unless they may write: that was chosen on purpose, to share it."""
+    with suppress(OSError):  # it is not there, or is another user's
+        mode = path.stat().st_mode
+        path.chmod(mode & ~((0 if mode & 0o020 else 0o070) | (0 if mode & 0o002 else 0o007)))
 
 
 def _patiently(connection: Connection, statement: str, wait: float) -> None:

@@ -9,7 +9,6 @@ from threading import Event
 from typing import Any
 
 from sqlalchemy import Connection, func, select
-from yarl import URL
 
 from webominer import addresses
 from webominer.crawl.auditing.auditor import Auditor
@@ -19,10 +18,10 @@ from webominer.crawl.opening import WarehouseLike, opened
 from webominer.crawl.options import CrawlOptions
 from webominer.crawl.page_reading import Extractors
 from webominer.crawl.runner import Fetchers, side_by_side
-from webominer.crawl.stored_options import secret_names
 from webominer.crawl.target import Target, stored_targets
 from webominer.crawl.visitor import Visitor
-from webominer.errors import UsageError, WebominerError
+from webominer.errors import WebominerError
+from webominer.fetch.credentials import require_one_site
 from webominer.fetch.event_loop import run_blocking
 from webominer.fetch.rendering import Renderer
 from webominer.fetch.sites import parse_address
@@ -94,9 +93,8 @@ class _Audits:
                 self.warnings.append(f"{name}: {error}")
             else:
                 self._plans[addresses.host(url)].append((company_id, job, target.public if target else None, template))
-        origins = {URL(job.url).origin() for plans in self._plans.values() for _, job, _, _ in plans}
-        if len(origins) > 1 and secret_names(self._options) - {"proxy"}:
-            raise UsageError("a header or a cookie may be a secret, so it is sent to one site only: name that shop")
+        urls = (job.url for plans in self._plans.values() for _, job, _, _ in plans)
+        require_one_site(urls, self._options, "name that shop")
 
     async def run(self, stop: Event | None) -> None:
         renderer = Renderer()
