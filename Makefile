@@ -8,6 +8,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 demo: .venv/.product
 	$(BIN)/webominer demo
 
+# Many tests start processes, and each would compile the package again if no bytecode were kept.
+test: export PYTHONDONTWRITEBYTECODE =
 test: .venv/.development
 	$(BIN)/pytest -q -n auto --dist loadfile
 
@@ -18,7 +20,7 @@ lint: .venv/.development
 	$(BIN)/lint-imports
 
 # Accuracy on the labelled pages and catalogues in ../shared. Each floor is just under the measured figure.
-gates: gate-open-pages gate-sealed-pages gate-cases gate-files gate-history gate-platforms gate-matching
+gates: gate-matching gate-history gate-platforms gate-open-pages gate-sealed-pages gate-files gate-cases
 
 gate-open-pages: .venv/.development
 	$(SCORE)/score.py --need list.f1=0.988 list.perfect_pages=0.95 list.clean_negatives=0.95 list.sure_right=0.995 \

@@ -11,8 +11,31 @@ import time
 from pathlib import Path
 
 import pytest
+from sqlalchemy import Engine, event
 
 from webominer import Warehouse
+
+
+class _SharedStatements(dict):
+    """Compiled SQL, shared by all warehouses of one kind. It is a fifth of the work of a small test."""
+
+    def get(self, key, default=None):
+        dialect, *statement = key
+        return super().get((dialect.name, *statement), default)
+
+    def __setitem__(self, key, compiled):
+        dialect, *statement = key
+        if len(self) > 5000:
+            self.clear()
+        super().__setitem__((dialect.name, *statement), compiled)
+
+
+_STATEMENTS = _SharedStatements()
+
+
+@event.listens_for(Engine, "engine_connect")
+def _share_statements(connection):
+    connection.execution_options(compiled_cache=_STATEMENTS)
 
 
 class PostgresServer:
