@@ -6,7 +6,7 @@ import pytest
 
 from tests.crawl.site import Reply, Site, card, changes, expected, offers, redirect
 from webominer.errors import WebominerError
-from webominer.fetch import rendering, tab
+from webominer.fetch import rendering
 
 SHELL = '<!DOCTYPE html><html lang="en"><body><div id="root"></div><script src="/app.js"></script></body></html>'
 APP = """
@@ -39,15 +39,19 @@ def batches(first, failing=None):
 
 
 @pytest.fixture
-def drawn(site, monkeypatch):
-    monkeypatch.setattr(tab, "_QUIET_SECONDS", 1)  # room for a loaded machine
+def browser(chromium, monkeypatch):
+    monkeypatch.setattr("webominer.fetch.tab._QUIET_SECONDS", 1)  # room for a loaded machine
+
+
+@pytest.fixture
+def drawn(site):
     site.pages = dict.fromkeys(["/", "/scroll", "/press"], SHELL)
     site.pages |= {"/app.js": Reply(APP, headers={"Content-Type": "text/javascript"})}
     site.pages |= {"/api/scroll": batches(0), "/api/press": batches(20)}
     return site
 
 
-def test_it_scrolls_and_presses_load_more_and_reaches_no_other_server(chromium, drawn, store, run):
+def test_it_scrolls_and_presses_load_more_and_reaches_no_other_server(browser, drawn, store, run):
     with Site() as other:
         reach = f"fetch('{other.url}/a'); new WebSocket('ws://{other.name}/b'); new Image().src = '{other.url}/c';"
         drawn.pages["/app.js"].body += reach
@@ -74,12 +78,11 @@ DRAW = """export const draw = cards => {
 };"""
 
 
-def test_cookies_moved_modules_and_shadow_roots(chromium, site, store, run, monkeypatch):
+def test_cookies_moved_modules_and_shadow_roots(browser, site, store, run):
     def data(request):
         is_signed = request.headers["X-XSRF"] == "t0k" and "key=hush" in request.headers["Cookie"]
         return "".join(map(card, range(4, 9))) if is_signed else Reply(status=419)
 
-    monkeypatch.setattr(tab, "_QUIET_SECONDS", 1)
     shell = SHELL.replace("<script", '<script type="module"').replace("</div>", "".join(map(card, range(4))) + "</div>")
     script = {"Content-Type": "text/javascript"}
     site.pages = {"/c": Reply(shell, headers={"Set-Cookie": "XSRF=t0k; Path=/"}), "/collections/api": data}

@@ -163,7 +163,7 @@ def test_compressed_answers_are_inflated(site, coding, body):
 
 def test_a_gzip_bomb_is_refused_in_little_memory(site):
     packer = zlib.compressobj(1, wbits=31)
-    bomb = b"".join(packer.compress(bytes(2**20)) for _ in range(100)) + packer.flush()
+    bomb = b"".join(packer.compress(bytes(2**20)) for _ in range(70)) + packer.flush()
     site.pages = {"/": Reply(bomb, headers={"Content-Encoding": "gzip"})}
     assert refusal(site.url) == "too_large"
     tracemalloc.start()

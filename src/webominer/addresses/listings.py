@@ -5,9 +5,6 @@ import re
 from webominer.addresses.paging import has_cursor, is_cursor_key, number_under, page_number, unnumbered_path
 from webominer.addresses.parts import split, without_parameters
 
-SHOPIFY_FEED = "products.json?limit=250"
-"""As a crawl asks for it, relative to a shop or a collection."""
-
 _VIEW_KEY = re.compile(
     r"_?sort(?!iment|e$).*|srule|tri|(?:disp_)?order(?:_?(?:by|way))?|limit|per[-_]?page|page_?size|product_list_.*"
 )

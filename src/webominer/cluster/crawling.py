@@ -13,11 +13,11 @@ import distributed
 
 from webominer.api.warehouse import Warehouse
 from webominer.cluster.client import connected, threads
-from webominer.crawl.api import crawls, follow_up, run_jobs
+from webominer.crawl.api import crawls, follow_up
 from webominer.crawl.jobs import Job, new_jobs, with_stored_options
 from webominer.crawl.opening import WarehouseLike, opened
 from webominer.crawl.report import CrawlReport
-from webominer.crawl.runner import HOSTS_AT_ONCE, Progress, by_host
+from webominer.crawl.runner import HOSTS_AT_ONCE, Progress, by_host, run_jobs
 from webominer.crawl.sku_links import with_skus
 
 _POLL_SECONDS = 0.5
@@ -75,7 +75,7 @@ def _crawl_share(location: str, jobs: list[Job], began: datetime, halt_name: str
         urls = {job.url for job in jobs}
         finished = [each for each in crawls(store) if each.url in urls and (each.finished_at or began) > began]
         left = [job for job in jobs if job.url not in {report.url for report in finished}]
-        running = thread.submit(run_jobs, store, left, 1, None, stop)
+        running = thread.submit(run_jobs, store._database, left, 1, None, stop)
         while not running.done():
             time.sleep(_POLL_SECONDS)
             if halt.is_set():

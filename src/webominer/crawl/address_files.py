@@ -11,10 +11,12 @@ from webominer.formats.rows import Row
 from webominer.formats.tables import read_tables
 from webominer.formats.text import decode
 from webominer.formats.workbooks import is_workbook
+from webominer.sources.catalogue.headings import read_heading
 
 _ADDRESS = re.compile(r"https?://.+|(?:localhost|(?:[\w-]+\.)+[^\W\d_]{2,}|\d+(?:\.\d+){3})(?::\d+)?(?:[/?].*)?", re.I)
 _PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif)(?:\?|$)", re.I)
 _OWN = re.compile(r"\b(?:own|our|my|mine|eigene?[rs]?|unsere?|meine?|notre|nuestr[oa])\b", re.I)
+_COMMENT = re.compile(r"(?:^|(?<=\r))[ \t]*#(?:[ #][^\r\n]*|https?:[^\r\n]*|[^\r\n,;\t|]*(?![^\r\n]))", re.M)
 _NOTHING = re.compile(r"\W*|#?n/?a|none|null", re.I)
 
 
@@ -54,12 +56,7 @@ def _tables(content: bytes) -> Iterator[tuple[str, list[Row]]]:
     if is_workbook(content):
         yield from ((table.name, list(table.rows)) for table in read_tables(content) if not table.is_hidden)
         return
-    text = re.sub(
-        r"(?:^|(?<=\r))[ \t]*#(?:[ #][^\r\n]*|https?:[^\r\n]*|[^\r\n,;\t|]*(?![^\r\n]))",
-        "",
-        decode(content),
-        flags=re.M,
-    )
+    text = _COMMENT.sub("", decode(content))
     # An address's path may hold commas and semicolons, so those do not make a list a table.
     outside = re.sub(r"(?<=://)[^/\s,;|]+/[^\s,;|](?:(?![,;|]https?:)\S)*|\s#.*", "", text[:20_000])
     if re.search(r"[,;|]|\S\t+\S|\n\t\S", outside):
@@ -71,20 +68,18 @@ def _tables(content: bytes) -> Iterator[tuple[str, list[Row]]]:
 
 def _read_table(found: AddressFile, rows: list[Row], name: str, sku_heading: str | None, chosen: list[str]) -> None:
     """The headings are the last row above the first address, if its cells line up with that one."""
-    cells = [row.texts() for row in rows]
+    width = max((len(row.cells) for row in rows), default=0)
+    cells = [row.texts() + [""] * (width - len(row.cells)) for row in rows]
     written = next((at for at, texts in enumerate(cells) if any("://" in text for text in texts)), len(rows))
-    heading_row = next(
-        (at for at in range(min(written, 20)) if _sku_position(cells[at], sku_heading) is not None), None
-    )
+    with_sku = (at for at in range(min(written, 20)) if _sku_position(cells[at], sku_heading) is not None)
+    heading_row = next(with_sku, None)
     has_skus = heading_row is not None
     first = next((at for at, texts in enumerate(cells) if any(_addresses_in(text, has_skus) for text in texts)), None)
     if first is None:
         return
     heading_row = first - 1 if heading_row is None else heading_row
-    headings = cells[heading_row] if heading_row >= 0 else []
-    headings = [
-        text or f"column {at}" for at, text in enumerate([*headings, *[""] * (max(map(len, cells)) - len(headings))], 1)
-    ]
+    above = cells[heading_row] if heading_row >= 0 else [""] * width
+    headings = [text or f"column {at}" for at, text in enumerate(above, 1)]
     sku_at = _sku_position(headings, sku_heading)
     if sku_heading and sku_at is None:
         raise UsageError(f"{name} has no column {sku_heading!r}; its columns are {', '.join(headings)}")
@@ -96,7 +91,6 @@ def _read_table(found: AddressFile, rows: list[Row], name: str, sku_heading: str
     if sku_at is None and len(columns) > 1:
         found.problems.append(f"{name}: no heading names a SKU column, so the addresses are tracked but not linked")
     for row, texts in body:
-        texts = [*texts, *[""] * (len(headings) - len(texts))]
         sku = "" if sku_at is None else texts[sku_at]
         for at in columns:
             urls = _checked(_addresses_in(texts[at], has_skus), f"{name}, line {row.number}")
@@ -112,8 +106,6 @@ def _read_table(found: AddressFile, rows: list[Row], name: str, sku_heading: str
 
 
 def _sku_position(headings: list[str], named: str | None) -> int | None:
-    from webominer.sources.catalogue.headings import read_heading
-
     if named:
         return next((at for at, text in enumerate(headings) if text.casefold() == named.strip().casefold()), None)
     meanings = [(read_heading(_OWN.sub("", re.sub("[_-]", " ", text))), at) for at, text in enumerate(headings)]
@@ -127,23 +119,16 @@ def _address_positions(
         raise UsageError(f"{name} has no column {min(unknown)!r}; its columns are {', '.join(headings)}")
     if chosen:
         return [at for at, heading in enumerate(headings) if heading in chosen]
-    urls = {
-        at: [url for texts in body for text in texts[at : at + 1] for url in _addresses_in(text, sku_at is not None)]
-        for at in range(len(headings))
-        if at != sku_at
-    }
+    others = [at for at in range(len(headings)) if at != sku_at]
+    urls = {at: [url for texts in body for url in _addresses_in(texts[at], sku_at is not None)] for at in others}
     # A name such as "Amazon.com" is no address beside a column of whole ones.
     columns = [at for at in urls if any("/" in url for url in urls[at])] or [at for at in urls if urls[at]][-1:]
-    left_out = [
-        at
-        for at in columns
-        if all(map(_PICTURE.search, urls[at]))
-        or (sku_at is not None and _OWN.search(re.sub("[_-]", " ", headings[at])))
-    ]
-    found.problems += [
-        f"{name}: the column {headings[at]!r} is not of rivals' pages, and was left out" for at in left_out
-    ]
-    return [at for at in columns if at not in left_out]
+    for at in list(columns):
+        is_own = sku_at is not None and _OWN.search(re.sub("[_-]", " ", headings[at]))
+        if is_own or all(map(_PICTURE.search, urls[at])):
+            found.problems.append(f"{name}: the column {headings[at]!r} is not of rivals' pages, and was left out")
+            columns.remove(at)
+    return columns
 
 
 def _addresses_in(cell: str, needs_path: bool) -> list[str]:

@@ -1,6 +1,6 @@
 """Crawling as programs see it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from threading import Event
@@ -10,16 +10,15 @@ from sqlalchemy import select, update
 
 from webominer.api.warehouse import Warehouse
 from webominer.crawl.entries import State
-from webominer.crawl.jobs import Job, job_again, new_jobs, overrides_for, with_stored_options
+from webominer.crawl.jobs import job_again, new_jobs, overrides_for, with_stored_options
 from webominer.crawl.opening import WarehouseLike, opened
-from webominer.crawl.page_reading import Extractors
-from webominer.crawl.report import CrawlReport
-from webominer.crawl.runner import Progress, Run
+from webominer.crawl.report import CrawlReport, refusal
+from webominer.crawl.runner import Progress, run_jobs
 from webominer.crawl.sku_links import link_waiting, with_skus
-from webominer.crawl.target import Target, find_target, stored_targets
+from webominer.crawl.target import Target, stored_targets
 from webominer.errors import WebominerError
-from webominer.fetch.event_loop import run_blocking
 from webominer.output.rows import Rows
+from webominer.warehouse.schema.core import company
 from webominer.warehouse.schema.crawl import crawl_page, crawl_target
 from webominer.warehouse.shops import require
 
@@ -51,7 +50,7 @@ def crawl(
         opened(warehouse) as store,
         with_stored_options(store._database, with_skus(store, jobs, skus, own_shop)) as ready,
     ):
-        return follow_up(store, run_jobs(store, ready, workers, progress, stop))
+        return follow_up(store, run_jobs(store._database, ready, workers, progress, stop))
 
 
 def refresh(
@@ -71,16 +70,13 @@ def refresh(
     jobs, refused = [], []
     with opened(warehouse, create=False) as store:
         targets = _targets(store, shops)
-        with store._read() as connection:
-            for target, overrides in zip(targets, overrides_for(targets, options, bool(shops)), strict=True):
-                try:
+        for target, overrides in zip(targets, overrides_for(targets, options, bool(shops)), strict=True):
+            try:
+                with store._read() as connection:
                     jobs.append(job_again(connection, target, overrides, restart))
-                except WebominerError as error:
-                    refused.append(
-                        CrawlReport(shop=target.shop, url=target.url, status="failed", warnings=(str(error),))
-                    )
-        _record_refusals(store, refused)
-        return follow_up(store, [*run_jobs(store, jobs, workers, progress, stop), *refused])
+            except WebominerError as error:
+                refused.append(_refuse(store, target, str(error)))
+        return follow_up(store, [*run_jobs(store._database, jobs, workers, progress, stop), *refused])
 
 
 def crawls(warehouse: WarehouseLike) -> list[CrawlReport]:
@@ -96,22 +92,12 @@ def crawls(warehouse: WarehouseLike) -> list[CrawlReport]:
 def failures(warehouse: WarehouseLike, shop: str | None = None) -> Rows:
     """The pages that the latest crawls could not read, dead links last: shop, url, kind, reason and at."""
     page = crawl_page.c
-    query = select(page.target_id, page.url, page.outcome, page.reason, page.at).order_by(page.state.desc(), page.at)
+    query = select(company.c.name.label("shop"), page.url, page.outcome.label("kind"), page.reason, page.at)
+    query = query.select_from(crawl_page.join(crawl_target).join(company)).order_by(page.state.desc(), page.at)
+    query = query.where(page.state.in_([State.FAILED.value, State.DEAD.value]))
     with opened(warehouse, create=False) as store, store._read() as connection:
-        chosen = [] if shop is None else [crawl_target.c.company_id == require(connection, shop)]
-        shops = {target.id: target.shop for target in stored_targets(connection, *chosen)}
-        rows = connection.execute(query.where(page.state.in_([State.FAILED.value, State.DEAD.value]))).all()
-    columns = ("shop", "url", "kind", "reason", "at")
-    return Rows(
-        [dict(zip(columns, (shops[row[0]], *row[1:]), strict=True)) for row in rows if row[0] in shops], columns
-    )
-
-
-def run_jobs(
-    store: Warehouse, jobs: Sequence[Job], workers: int | None, progress: Progress | None, stop: Event | None
-) -> list[CrawlReport]:
-    with Extractors(workers) as extractors:
-        return run_blocking(Run(store._database, extractors, progress).all(jobs, stop))
+        found = connection.execute(query if shop is None else query.where(company.c.id == require(connection, shop)))
+        return Rows(map(dict, found.mappings()), found.keys())
 
 
 def follow_up(store: Warehouse, reports: list[CrawlReport]) -> list[CrawlReport]:
@@ -133,11 +119,10 @@ def _targets(store: Warehouse, shops: str | Iterable[str]) -> list[Target]:
     return targets
 
 
-def _record_refusals(store: Warehouse, reports: list[CrawlReport]) -> None:
-    """So that the shop's health shows an address that is no longer refreshed."""
-    for report in reports:
-        with store._write() as connection:
-            if target := find_target(connection, report.url, report.shop):
-                state = {"status": "failed", "message": report.warnings[0], "active_at": datetime.now(UTC)}
-                row = (crawl_target.c.id == target.id, crawl_target.c.finished_at.is_not(None))
-                connection.execute(update(crawl_target).where(*row).values(**state, warnings=list(report.warnings)))
+def _refuse(store: Warehouse, target: Target, reason: str) -> CrawlReport:
+    """The reason is stored, so that the shop's health shows an address that is no longer refreshed."""
+    state = {"status": "failed", "message": reason, "warnings": [reason], "active_at": datetime.now(UTC)}
+    row = crawl_target.c.id == target.id, crawl_target.c.finished_at.is_not(None)
+    with store._write() as connection:
+        connection.execute(update(crawl_target).where(*row).values(state))
+    return refusal(target.shop, target.url, reason)

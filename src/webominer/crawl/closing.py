@@ -32,10 +32,8 @@ _ERRORS_IN_A_ROW = 3
 
 class Closing:
     def __init__(self, state: CrawlState, decisions: PageDecisions, visitor: Visitor) -> None:
-        self._state = state
-        self._target = state.target
-        self._decisions = decisions
-        self._visitor = visitor
+        self._state, self._target = state, state.target
+        self._decisions, self._visitor = decisions, visitor
         self._warnings: list[str] = []
         self._settled_listings: set[int] = set()
         """Those that were seen whole, or that the shop no longer has."""
@@ -52,15 +50,10 @@ class Closing:
             if self._decisions.options.audit:
                 await self._audit()
         target.requests += fetcher.requests - requests_before
-        target.status = (
-            "done"
-            if is_gone
-            else "failed"
-            if not target.products
-            else "partial"
-            if target.failures or gave_up
-            else "done"
-        )
+        if not is_gone and not target.products:
+            target.status = "failed"
+        else:
+            target.status = "partial" if not is_gone and (target.failures or gave_up) else "done"
         await asyncio.to_thread(self._save, [*found, *fetcher.warnings])
 
     def _save(self, first_warnings: list[str]) -> None:
@@ -115,15 +108,10 @@ class Closing:
                 if verdict.problem is None and len(first.card_keys) > 1:
                     self._settled_listings.add(first.key)
                 # A limit of pages has its own warning, and a platform's feed only adds to the lists.
-                warnings += (
-                    [verdict.problem]
-                    if verdict.problem and first.role != Role.FEED and not self._is_left_unread(ending)
-                    else []
-                )
+                is_limited = ending is looks.Ending.NOT_FOLLOWED and self._pages_left() <= 0
+                if verdict.problem and first.role != Role.FEED and not is_limited:
+                    warnings.append(verdict.problem)
         return warnings
-
-    def _is_left_unread(self, ending: looks.Ending) -> bool:
-        return ending is looks.Ending.NOT_FOLLOWED and self._pages_left() <= 0
 
     def _judge_tracked_product(self) -> bool:
         """Whether the one product that the address stands for is gone."""
@@ -146,24 +134,18 @@ class Closing:
         if any(list(getattr(options, name)) != target.options.get(name, []) for name in ("include", "exclude")):
             return  # this one refresh leaves some lists out on purpose
         with self._state.database.read() as connection:
-            unseen = [
-                known for known in own_pages.unseen_offers(connection, target) if self._visitor.may_read(known.url)
-            ]
-        if len(unseen) > own_pages.MOST_ASKED and self._pages_left() > 0:
-            self._warnings.append(
-                f"{len(unseen):,} offers were on no list this time; each crawl checks {own_pages.MOST_ASKED}"
-            )
+            unseen = own_pages.unseen_offers(connection, target)
+        unseen, most = [known for known in unseen if self._visitor.may_read(known.url)], own_pages.MOST_ASKED
+        if len(unseen) > most and self._pages_left() > 0:
+            self._warnings.append(f"{len(unseen):,} offers were on no list this time; each crawl checks {most}")
         errors = 0
-        for known in unseen[: own_pages.MOST_ASKED]:
+        for known in unseen[:most]:
             if self._pages_left() <= 0 or errors >= _ERRORS_IN_A_ROW:
                 break
             answer = await self._visitor.read(known.url)
             target.pages += 1
-            errors = (
-                errors + 1
-                if isinstance(answer, FetchError) and answer.kind not in ("missing", "robots", "redirects")
-                else 0
-            )
+            is_error = isinstance(answer, FetchError) and answer.kind not in ("missing", "robots", "redirects")
+            errors = errors + 1 if is_error else 0
             await asyncio.to_thread(self._take_answer, known, answer)
 
     def _take_answer(self, known: own_pages.KnownOffer, answer: Reading | FetchError) -> None:
@@ -172,9 +154,8 @@ class Closing:
             batch = Batch({0: answer.record}, [(None, answer.warc)] if answer.warc else [])
             self._state.save(batch, self._target)
         with self._state.database.write(shared=True) as connection:
-            is_unlisted = known.listing in self._settled_listings or own_pages.is_missed_by_look(
-                connection, self._target, known
-            )
+            is_unlisted = known.listing in self._settled_listings
+            is_unlisted = is_unlisted or own_pages.is_missed_by_look(connection, self._target, known)
             if is_unlisted and isinstance(answer, FetchError) and answer.kind == "redirects":
                 sign = answer.reason  # some shop programs send a withdrawn product's page to itself
             self._target.changes += own_pages.record_answer(connection, self._target, known, sign, is_unlisted)

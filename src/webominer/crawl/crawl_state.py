@@ -18,6 +18,7 @@ from webominer.errors import WebominerError
 from webominer.fetch.responses import Response
 from webominer.fetch.warc_records import read_response
 from webominer.ingest import storing
+from webominer.warehouse import shops
 from webominer.warehouse.crawl_files import append, file_name, folder_name
 from webominer.warehouse.database import Database, close_to_others
 from webominer.warehouse.records import PageRecord, ShopSettings
@@ -26,10 +27,6 @@ from webominer.warehouse.schema.crawl import COUNTS, crawl_copy, crawl_offer, cr
 
 _CHANGES = ("new", "gone", "back", "price", "stock")
 _ENTRY_FIELDS = [spec.name for spec in fields(Entry)]
-
-
-def count_changes(stored: storing.Stored) -> int:
-    return sum(stored.changes[kind] for kind in _CHANGES)
 
 
 @dataclass
@@ -59,7 +56,7 @@ class CrawlState:
                 self.target = find_target(connection, job.url, job.shop) or add_target(connection, job.url, job.shop)
             else:
                 self.target = self._stored_target(connection, job.target_id)
-            own = connection.execute(select(company).where(company.c.id == self.target.company_id)).one()
+            own = shops.get(connection, self.target.company_id)
             self._folder = own.first_name or own.name
             self.settings = ShopSettings(own.next_wrapper or own.wrapper, own.corrections)
             self._has_copies = connection.scalar(self._own(crawl_copy).limit(1)) is not None
@@ -133,9 +130,10 @@ class CrawlState:
             page_ids = dict(zip(batch.pages, stored.page_ids, strict=True))
             for row in batch.entries:
                 row["page_id"] = page_ids.get(row["key"])
-            self._upsert(connection, crawl_page, batch.entries)
-            self._upsert(connection, crawl_copy, copies)
-            changes = count_changes(stored)
+            for table, rows in ((crawl_page, batch.entries), (crawl_copy, copies)):
+                if owned := [row | {"target_id": target.id} for row in rows]:
+                    connection.execute(upsert(connection, table, owned[0]), owned)
+            changes = sum(stored.changes[kind] for kind in _CHANGES)
             target.changes += changes
             self.save_target(connection, target)
         return changes
@@ -186,8 +184,3 @@ class CrawlState:
 
     def _entries(self) -> Select[Any]:
         return self._own(crawl_page).with_only_columns(*(crawl_page.c[name] for name in _ENTRY_FIELDS))
-
-    def _upsert(self, connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
-        if rows:
-            owned = [row | {"target_id": self.target.id} for row in rows]
-            upsert(connection, table, list(owned[0]), owned)

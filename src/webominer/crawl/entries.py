@@ -4,9 +4,9 @@ from array import array
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from hashlib import blake2b
 
 from webominer.addresses import page_address, product_address
+from webominer.warehouse import keys
 
 
 class Role(StrEnum):
@@ -87,14 +87,10 @@ class Entry:
         return array("q", self.products)[1::2]
 
 
-def text_key(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
-
-
 def address_key(url: str) -> int:
-    return text_key(page_address(url))
+    return keys.key(page_address(url))
 
 
 def product_key(url: str) -> int:
     """The same from whichever list a product is linked."""
-    return text_key(product_address(url))
+    return keys.key(product_address(url))

@@ -21,7 +21,7 @@ from webominer.warehouse.secrets import SecretStore
 from webominer.warehouse.shops import checked_name
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
     """It holds its secrets in memory, so a cluster's worker needs no secrets store."""
 
@@ -33,7 +33,8 @@ class Job:
     """The options for later refreshes. None leaves those that the address has."""
     target_id: int | None = None
     links: dict[str, Any] | None = None
-    """As in `Target.links`."""
+    public: bool | None = None
+    """These two are as in `Target`."""
 
 
 def new_jobs(urls: str | Iterable[str], shop: str | None, restart: bool, given: dict[str, Any]) -> list[Job]:
@@ -58,7 +59,7 @@ def with_stored_options(database: Database, jobs: Sequence[Job]) -> Iterator[lis
             earlier = target.options if (target := find_target(connection, job.url, job.shop)) else {}
             stored = stored_options.to_store(job.url, job.options, secrets, earlier)
             references.update(options["secret"] for options in (earlier, stored) if "secret" in options)
-            ready.append(replace(job, stored=stored))
+            ready.append(replace(job, stored=stored, public=target.public if target else None))
     try:
         yield ready
     finally:
@@ -94,4 +95,4 @@ def job_again(connection: Connection, target: Target, overrides: dict[str, Any],
         require_browser()
     changed = {name: list(value) if isinstance(value, tuple) else value for name, value in vars(options).items()}
     is_same = stored_options.reads_same_pages(target.options, target.options | changed) and not overrides.get("cookies")
-    return Job(target.url, target.shop, options, restart or not is_same, target_id=target.id)
+    return Job(target.url, target.shop, options, restart or not is_same, target_id=target.id, public=target.public)

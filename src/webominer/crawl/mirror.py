@@ -1,6 +1,6 @@
 """Listing the mirror, pruning it, and extracting its pages again."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -52,11 +52,11 @@ def prune_mirror(
         in_use = _unfinished_files(store)
         files = mirror_files(store, shop)
     pruned: list[dict[str, Any]] = []
-    newer: dict[tuple[Path, str], int] = {}
+    newer = Counter[tuple[Path, str]]()
     for file in reversed(files):
         path = Path(file["path"])
         address = path.parent, path.name.partition("-")[2]
-        newer[address] = newer.get(address, 0) + 1
+        newer[address] += 1
         if newer[address] > (keep or 0) and (cutoff is None or file["at"] < cutoff) and path not in in_use:
             pruned.insert(0, file)
             if not dry_run:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 from sqlalchemy import Connection, case, exists, func, literal, select
 
 from webominer import addresses
-from webominer.crawl.entries import State
+from webominer.crawl.entries import State, address_key
 from webominer.crawl.page_reading import Reading
 from webominer.crawl.target import Target, upsert
 from webominer.fetch.responses import FetchError
 from webominer.ingest import looks
 from webominer.tuples import Product
 from webominer.warehouse.identity.grouping import SAME_VISIT
-from webominer.warehouse.keys import key
 from webominer.warehouse.schema.core import observation, offer, page
 from webominer.warehouse.schema.crawl import crawl_offer, crawl_page
 from webominer.warehouse.schema.identity import card, look
@@ -70,45 +69,37 @@ def is_same_product(known: KnownOffer, shown: Product) -> bool:
 
 def tracked_offer(connection: Connection, target: Target) -> KnownOffer | None:
     """The product that the address showed when it was last read."""
-    at_address = page.c.address_key == key(addresses.page_address(target.landed_url or target.url))
-    query = _OFFERS.join(observation, observation.c.offer_id == offer.c.id).join(
-        page, page.c.id == observation.c.page_id
-    )
-    query = query.where(
-        page.c.company_id == target.company_id, at_address, page.c.kind == "detail", observation.c.position == 0
-    )
+    url = target.landed_url or target.url
+    query = _OFFERS.join(observation, observation.c.offer_id == offer.c.id)
+    query = query.join(page, page.c.id == observation.c.page_id).where(page.c.company_id == target.company_id)
+    query = query.where(page.c.address_key == address_key(url), page.c.kind == "detail", observation.c.position == 0)
     row = connection.execute(query.order_by(page.c.at.desc()).limit(1)).first()
-    return KnownOffer(*row)._replace(url=row.url or target.landed_url or target.url) if row else None
+    return KnownOffer(*row)._replace(url=row.url or url) if row else None
 
 
 def remember_offers(connection: Connection, target: Target) -> None:
     """Note the offers on the pages of the address's latest crawl, each with one listing that showed it."""
     entry = crawl_page.c
     listing = func.max(case((page.c.kind == "list", func.coalesce(entry.listing, entry.key))))
-    seen = select(literal(target.id), observation.c.offer_id, func.coalesce(listing, _NO_LISTING)).select_from(
-        crawl_page
-    )
-    seen = seen.join(page, page.c.id == entry.page_id).join(observation).where(entry.target_id == target.id)
-    upsert(connection, crawl_offer, ["target_id", "offer_id", "listing"], seen.group_by(observation.c.offer_id))
+    seen = select(literal(target.id), observation.c.offer_id, func.coalesce(listing, _NO_LISTING))
+    seen = seen.select_from(crawl_page).join(page, page.c.id == entry.page_id).join(observation)
+    seen = seen.where(entry.target_id == target.id).group_by(observation.c.offer_id)
+    names = ["target_id", "offer_id", "listing"]
+    connection.execute(upsert(connection, crawl_offer, names).from_select(names, seen))
 
 
 def unseen_offers(connection: Connection, target: Target) -> list[KnownOffer]:
     """Those that earlier crawls of the address saw and this one has neither seen nor settled, the most urgent first."""
     own, entry = crawl_offer.c, crawl_page.c
-    failed = select(func.coalesce(entry.listing, entry.key)).where(
-        entry.target_id == target.id, entry.state == State.FAILED.value
-    )
+    is_failed = entry.target_id == target.id, entry.state == State.FAILED.value
     query = (
         _OFFERS.add_columns(own.listing)
         .join(crawl_offer)
         .where(own.target_id == target.id, ~offer.c.gone, offer.c.url.is_not(None))
-    )
-    query = query.where(
-        offer.c.last_seen < target.started_at, own.asked_at.is_(None) | (own.asked_at < target.started_at)
-    )
-    # A listing that fails today will be back, and a failing shop needs no more requests.
-    query = query.where(own.listing.not_in(failed)).order_by(
-        own.absence.is_(None), own.asked_at.nulls_first(), offer.c.id
+        .where(offer.c.last_seen < target.started_at, own.asked_at.is_(None) | (own.asked_at < target.started_at))
+        # A listing that fails today will be back, and a failing shop needs no more requests.
+        .where(own.listing.not_in(select(func.coalesce(entry.listing, entry.key)).where(*is_failed)))
+        .order_by(own.absence.is_(None), own.asked_at.nulls_first(), offer.c.id)
     )
     by_address = {row.url: KnownOffer(*row) for row in connection.execute(query)}
     return [known for url, known in by_address.items() if not addresses.is_home(url)]
@@ -139,5 +130,5 @@ def record_answer(
     since = connection.scalar(select(own.asked_at).where(*row, own.absence == sign, not_seen_since, is_earlier))
     since = target.started_at if is_unlisted else since
     answer = {"target_id": target.id, "offer_id": known.id, "absence": sign, "asked_at": now}
-    upsert(connection, crawl_offer, list(answer), [answer | {"listing": _NO_LISTING}])
+    connection.execute(upsert(connection, crawl_offer, answer), answer | {"listing": _NO_LISTING})
     return looks.record_missing(connection, target.company_id, known.url, now, since).total() if sign and since else 0

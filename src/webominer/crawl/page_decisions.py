@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Iterable
 
 from webominer import addresses
+from webominer.crawl.crawl_state import CrawlState
 from webominer.crawl.discovery.frontier import is_doubtful, is_from_home
 from webominer.crawl.discovery.key_set import KeySet
 from webominer.crawl.discovery.outlinks import Outlinks
 from webominer.crawl.discovery.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
-from webominer.crawl.entries import Entry, Outcome, Role, State, text_key
+from webominer.crawl.entries import Entry, Outcome, Role, State
 from webominer.crawl.options import CrawlOptions
-from webominer.crawl.own_pages import NOT_FOUND, KnownOffer, absence
+from webominer.crawl.own_pages import NOT_FOUND, absence
 from webominer.crawl.page_reading import Reading
-from webominer.crawl.target import Target
 from webominer.fetch.responses import BOT_CHECK, FetchError
 from webominer.ingest.feeds import FeedAdapter
+from webominer.warehouse import keys
 
 _PAGE_FAILURES = {
     "empty": "the page is empty",
@@ -27,22 +28,18 @@ _NOT_FAILURES = ("robots", "off_site", "private_address")
 
 
 class PageDecisions:
-    def __init__(self, target: Target, options: CrawlOptions, tracked: KnownOffer | None, feeds: FeedAdapter) -> None:
-        self.tracked = tracked
-        self._feeds = feeds
-        self.target = target
+    def __init__(self, state: CrawlState, options: CrawlOptions, seen: KeySet) -> None:
+        self.target, self.tracked = state.target, state.tracked
         self.options = options
         self.outcomes = Counter[str | None]()
         self.start: Entry | None = None
-        self._seen = KeySet()
-        scope = Scope(target.scope or SHOP, target.landed_url or target.url, options)
+        self._seen, self._feeds = seen, FeedAdapter(state.variant_urls)
+        scope = Scope(self.target.scope or SHOP, self.target.landed_url or self.target.url, options)
         self.outlinks = Outlinks(scope, options, self._seen, self.warn)
         self.frontier = self.outlinks.frontier
+        self._restore(state.entries())
 
-    def close(self) -> None:
-        self._seen.close()
-
-    def restore(self, entries: Iterable[Entry]) -> None:
+    def _restore(self, entries: Iterable[Entry]) -> None:
         """Take up the stored frontier. What failed is tried again."""
         for entry in entries:
             if entry.state == State.FAILED:
@@ -154,7 +151,7 @@ class PageDecisions:
         was_category = target.scope == CATEGORY and self.start and self.start.is_listing
         scope = CATEGORY if was_category else kind_of_start(target.url, kind)
         if scope != SHOP and kind_of_start(reading.url, kind) == SHOP:
-            return f"it outlinks to the home page; crawl {reading.url} for the whole shop"
+            return f"it redirects to the home page; crawl {reading.url} for the whole shop"
         if target.scope == PRODUCT and scope != PRODUCT:
             return "it no longer shows the product"
         self.set_scope(scope, reading.url)
@@ -222,7 +219,7 @@ class PageDecisions:
         listing = entry.key if entry.listing is None else entry.listing
         new_addresses = self._seen.add(entry.product_keys)
         new_cards = self._seen.add(~card for card in cards)
-        is_copy = not self._seen.add([text_key(str(sorted(cards)))])
+        is_copy = not self._seen.add([keys.key(str(sorted(cards)))])
         # Products may share an address, such as a menu's; and one product's cards differ from list to list.
         new = new_cards if len(set(entry.product_keys)) < len(cards) / 2 else min(new_addresses, new_cards)
         return new, self._seen.add(card ^ listing for card in cards), is_copy

@@ -4,20 +4,22 @@ import asyncio
 from array import array
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from itertools import chain
+from typing import NamedTuple
 
 from webominer.crawl.discovery import feeds
 from webominer.crawl.discovery.links import MOST_LINKS, Link, has_too_many_links, read_links
 from webominer.crawl.discovery.pagination import numbered_next
 from webominer.crawl.discovery.sitemaps import Sitemap
-from webominer.crawl.entries import product_key, text_key
+from webominer.crawl.entries import product_key
 from webominer.errors import UsageError
 from webominer.fetch.responses import FetchError, Response, snapshot_of
 from webominer.fetch.warc_records import response_record
 from webominer.ingest.extraction import Extractor
 from webominer.ingest.workers import Pool, cores
 from webominer.sources.snapshot import Snapshot, Unreadable
-from webominer.tuples import Product
+from webominer.tuples import Product, Provenance
+from webominer.warehouse import keys
 from webominer.warehouse.records import PageRecord, ShopSettings
 
 _FEW_PAGES = 10
@@ -77,19 +79,16 @@ def read_page(task: Task) -> Reading | FetchError:
         is_empty_feed=feeds.is_empty(response),
         feeds=feeds.platform_feeds(response),
         currency=feeds.shown_currency(response),
-        products=array(
-            "q",
-            [key for product, how in zip(own, record.provenances, strict=False) for key in _keys(product, how.is_main)],
-        ).tobytes(),
+        products=array("q", chain.from_iterable(map(_keys, own, record.provenances))).tobytes(),
         trouble=response.trouble or too_many,
         warc=response_record(response) if task.is_mirrored else b"",
     )
 
 
-def _keys(product: Product, is_main: bool) -> tuple[int, int]:
+def _keys(product: Product, how: Provenance) -> tuple[int, int]:
     """The card's key leaves out the query, where some shops number every view. It differs in a side box."""
     path, image = ((address or "").partition("?")[0] for address in (product.url, product.image))
-    card = text_key(f"{product.title}\n{product.price}\n{product.sku}\n{path}\n{image}\n{is_main}")
+    card = keys.key(f"{product.title}\n{product.price}\n{product.sku}\n{path}\n{image}\n{how.is_main}")
     return product_key(product.url) if product.url else card, card
 
 
@@ -102,10 +101,7 @@ class Extractors:
         self._threads = ThreadPoolExecutor(self.count)
         self._pool = Pool(read_page, self.count, _crashed)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._pool.__exit__()
         self._threads.shutdown(cancel_futures=True)
 

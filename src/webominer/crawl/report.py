@@ -31,3 +31,8 @@ class CrawlReport:
     @property
     def ok(self) -> bool:
         return self.status == "done"
+
+
+def refusal(shop: str, url: str, reason: str) -> CrawlReport:
+    """For a crawl that could not start."""
+    return CrawlReport(shop=shop, url=url, status="failed", warnings=(reason,))

@@ -8,14 +8,13 @@ from time import monotonic
 
 from webominer.crawl.crawl_state import Batch, CrawlState
 from webominer.crawl.discovery.scope import FEED, SHOP
-from webominer.crawl.entries import Entry, Outcome, Role, State, address_key
+from webominer.crawl.entries import Entry, Role, State, address_key
 from webominer.crawl.page_decisions import PageDecisions
 from webominer.crawl.page_reading import Reading
 from webominer.crawl.report import CrawlReport
 from webominer.crawl.visitor import Visitor
 from webominer.fetch.pacing import REQUESTS_AT_ONCE
 from webominer.fetch.responses import FetchError
-from webominer.fetch.warc_records import set_aside_record
 from webominer.ingest.catalogues import store_feed
 from webominer.sources.snapshot import Snapshot
 
@@ -31,11 +30,8 @@ class ShopCrawl:
     ) -> None:
         self.gave_up: str | None = None
         """Why the shop was left before its frontier was spent."""
-        self._state = state
-        self._decisions = decisions
-        self._target = state.target
-        self._visitor = visitor
-        self._progress = progress
+        self._state, self._target = state, state.target
+        self._decisions, self._visitor, self._progress = decisions, visitor, progress
         self._visits: dict[asyncio.Task[Reading | FetchError], Entry] = {}
         self._batch = Batch()
         self._saving: asyncio.Task[int] | None = None
@@ -119,14 +115,14 @@ class ShopCrawl:
                 self._batch.pages[entry.key] = result.record
             if result.warc:
                 self._batch.records.append((entry.key if entry.state == State.DONE else None, result.warc))
-                if entry.key not in self._batch.pages and entry.outcome != Outcome.BARREN:
-                    self._batch.records.append((None, set_aside_record(result.url)))
         if entry.role != Role.IMAGE:
             self._consider_giving_up(entry)
 
     def _consider_giving_up(self, entry: Entry) -> None:
-        self._failures_in_a_row = 0 if entry.state == State.DONE else self._failures_in_a_row
-        self._failures_in_a_row += entry.state == State.FAILED
+        if entry.state == State.DONE:
+            self._failures_in_a_row = 0
+        elif entry.state == State.FAILED:
+            self._failures_in_a_row += 1
         is_refused = entry.role == Role.START and entry.outcome in ("bot_check", "robots_unreachable")
         if is_refused or entry.outcome == "busy" or self._decisions.outcomes["bot_check"] >= _BOT_CHECKS:
             self.gave_up = self.gave_up or entry.reason

@@ -19,6 +19,8 @@ from webominer.warehouse import rows, shops
 from webominer.warehouse.schema.core import company, offer
 from webominer.warehouse.schema.crawl import crawl_target
 
+_NO_SUCH_SKU = "your catalogue has no offer with that SKU; load it"
+
 
 def with_skus(store: Warehouse, jobs: list[Job], pairs: Iterable[tuple[str, str]], own_shop: str | None) -> list[Job]:
     """Give each job the links to make. A link that cannot be made today waits for a later refresh."""
@@ -43,21 +45,15 @@ def link_waiting(store: Warehouse, reports: Sequence[CrawlReport]) -> list[Crawl
     position = {(report.shop, report.url): at for at, report in enumerate(reports)}
     linked, warnings, wanted = defaultdict(list), defaultdict(list), []
     with store._read() as connection:
-        waiting = [
-            each
-            for each in stored_targets(connection, crawl_target.c.links.is_not(None))
-            if (each.shop, each.url) in position
-        ]
+        targets = stored_targets(connection, crawl_target.c.links.is_not(None))
+        waiting = [target for target in targets if (target.shop, target.url) in position]
         if not waiting:
             return list(reports)
         every_sku = {sku for each in waiting for sku in (each.links or {})["skus"]}
         guess = _owner(connection, every_sku, {addresses.shop_name(each.url) for each in waiting}, is_strict=False)
-        query = (
-            select(offer.c.company_id, offer.c.sku, offer.c.id, company.c.name).join(company).order_by(~offer.c.gone)
-        )
-        own_offers = {
-            (row.company_id, row.sku): row for row in rows.where_in(connection, query, offer.c.sku, every_sku)
-        }
+        query = select(offer.c.company_id, offer.c.sku, offer.c.id, company.c.name).join(company)
+        found = rows.where_in(connection, query.order_by(~offer.c.gone), offer.c.sku, every_sku)
+        own_offers = {(row.company_id, row.sku): row for row in found}
         left = {}
         for target in waiting:
             assert target.links
@@ -70,11 +66,7 @@ def link_waiting(store: Warehouse, reports: Sequence[CrawlReport]) -> list[Crawl
                     linked[at].append(f"{own.name}:{sku}")
                     continue
                 unlinked.append(sku)
-                cause = (
-                    "your catalogue has no offer with that SKU; load it"
-                    if not own
-                    else "no single product was read there"
-                )
+                cause = "no single product was read there" if own else _NO_SUCH_SKU
                 warnings[at].append(f"{target.url} is not linked to SKU {sku} yet: {cause}")
             left[target.id] = target.links | {"skus": unlinked} if unlinked else None
     if wanted:

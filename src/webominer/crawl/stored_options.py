@@ -63,11 +63,9 @@ def restore(url: str, stored: Json, secrets: SecretStore, overrides: Json) -> Cr
     if _KEYS in needed and not merged[_KEYS]:
         raise WebominerError(f"{missing}: crawl the address with its key again")
     if lacking := min(needed - _withheld(merged), default=None):
-        kind, _, cookie = lacking.partition(" ")
-        option = (
-            "--proxy" if kind == "proxy" else f"--cookie {cookie}=..." if cookie else f"--header '{kind.title()}: ...'"
-        )
-        raise WebominerError(f"{missing}: give {option} again")
+        cookie = lacking.partition(" ")[2]
+        option = f"--cookie {cookie}=..." if cookie else f"--header '{lacking.title()}: ...'"
+        raise WebominerError(f"{missing}: give {'--proxy' if lacking == 'proxy' else option} again")
     return CrawlOptions.of(**{name: value for name, value in merged.items() if name not in ("secret", "withheld")})
 
 

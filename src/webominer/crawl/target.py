@@ -1,11 +1,12 @@
 """A crawled address, with the state of its latest crawl."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, insert, select
+from sqlalchemy import Connection, Table, insert, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from webominer.addresses import page_address, same_page, shop_name
@@ -83,21 +84,16 @@ def find_target(connection: Connection, url: str, shop: str | None) -> Target | 
 
 def add_target(connection: Connection, url: str, shop: str | None) -> Target:
     company_id = shops.find_or_add(connection, shop or shop_name(url), url)
-    name = connection.execute(select(company.c.name).where(company.c.id == company_id)).scalar_one()
+    name = shops.get(connection, company_id).name
     now = datetime.now(UTC)
     target = Target(company_id=company_id, shop=name, url=url, options={}, started_at=now, active_at=now)
     target.id = connection.execute(insert(crawl_target).values(target.row()).returning(crawl_target.c.id)).scalar_one()
     return target
 
 
-def upsert(
-    connection: Connection, table: Table, names: list[str], rows: Select[*tuple[Any, ...]] | list[dict[str, Any]]
-) -> None:
-    """Write these columns of a crawl's rows, in place of any with the same primary key."""
+def upsert(connection: Connection, table: Table, names: Iterable[str]) -> Any:
+    """A statement that writes these columns, in place of any row with the same primary key."""
     statement = sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
     keys = [column.name for column in table.primary_key]
     newer = {name: statement.excluded[name] for name in names if name not in keys}
-    if isinstance(rows, list):
-        connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=newer), rows)
-    else:
-        connection.execute(statement.from_select(names, rows).on_conflict_do_update(index_elements=keys, set_=newer))
+    return statement.on_conflict_do_update(index_elements=keys, set_=newer)

@@ -21,12 +21,12 @@ from webominer.warehouse.records import ShopSettings
 
 @dataclass
 class Visitor:
-    shop: str
-    settings: ShopSettings
     options: CrawlOptions
     fetcher: Fetcher
     renderer: Renderer
     extractors: Extractors
+    shop: str = ""
+    settings: ShopSettings = ShopSettings()  # noqa: RUF009
     earlier_copy: Callable[[Entry], Response | None] = lambda entry: None
 
     def may_read(self, url: str) -> bool:
@@ -44,18 +44,12 @@ class Visitor:
             if entry.role in (Role.START, Role.SITEMAP):
                 with as_fetch_error(response.url):
                     body = await asyncio.to_thread(
-                        decompress, response.body, self.options.fetching.max_bytes, "the file"
+                        decompress, response.body, self.fetcher.settings.max_bytes, "the file"
                     )
                 response = replace(response, body=body)
                 if entry.role == Role.SITEMAP or is_sitemap(response):
                     return Reading(response.url, sitemap=await asyncio.to_thread(read_sitemap, response))
-            if (
-                entry.role == Role.START
-                and not response.is_json
-                and is_catalogue(
-                    response.body[:4096], response.url.partition("?")[0], "html" not in response.media_type
-                )
-            ):
+            if entry.role == Role.START and _is_catalogue(response):
                 return Reading(response.url, catalogue=snapshot_of(response))
             if not (response.is_json or response.is_html):
                 return Reading(response.url)
@@ -77,14 +71,14 @@ class Visitor:
     async def _fetch(self, entry: Entry) -> Response:
         # A drawn page can change while its HTML does not.
         copy = None if self.options.render and entry.role != Role.IMAGE else self.earlier_copy(entry)
-        validators = copy.headers if copy else {}
-        response = await self.fetcher.get(
-            entry.url,
-            etag=validators.get("etag"),
-            last_modified=validators.get("last-modified"),
-            asset=entry.role == Role.IMAGE,
-        )
+        response = await self.fetcher.get(entry.url, copy.headers if copy else None, asset=entry.role == Role.IMAGE)
         if copy is None or response.status != 304:
             return response
         # The validators speak of the copy, and a redirect may have led elsewhere.
         return replace(copy, at=response.at) if copy.url == response.url else await self.fetcher.get(entry.url)
+
+
+def _is_catalogue(response: Response) -> bool:
+    """JSON may be a platform's feed, which is read as a page, so it is tried as one first."""
+    name = response.url.partition("?")[0]
+    return not response.is_json and is_catalogue(response.body[:4096], name, "html" not in response.media_type)

@@ -32,9 +32,8 @@ def troubles(state: CrawlState, decisions: PageDecisions, gave_up: str | None) -
     if not target.products and start.state == State.DONE and start.reason:
         found.append(f"{start.url} may lack products: {start.reason}")
     if not target.products and not found:
-        forbidden = f"; robots.txt forbids {counted(decisions.outcomes['robots'], 'page')}" * bool(
-            decisions.outcomes["robots"]
-        )
+        by_robots = decisions.outcomes["robots"]
+        forbidden = f"; robots.txt forbids {counted(by_robots, 'page')}" if by_robots else ""
         other = "a category's address" if target.scope == SHOP else "the shop's home page"
         found.append(
             f"no products were found on {counted(target.pages, 'page')}{forbidden}. "

@@ -1,7 +1,7 @@
 """The polite fetcher: every request for a site's pages goes through it."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Self
 
@@ -19,6 +19,7 @@ from webominer.fetch.transport import Request, Transport
 
 _REDIRECTS = frozenset((301, 302, 303, 307, 308))
 _WORTH_RETRYING = frozenset((408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524))
+_VALIDATORS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
 _TIMEOUTS_IN_A_ROW = 6
 
 
@@ -33,7 +34,7 @@ class Fetcher:
         self.requests = 0
         self.origin = URL(start_address(url)).origin()
         self._public = public
-        self._paces: dict[str, Pace] = {}
+        self._paces = defaultdict[str, Pace](lambda: Pace(self.settings.delay))
         self._robots: dict[URL, Robots] = {}
         self._reading_robots = asyncio.Lock()
         self._closed_hosts: dict[str, str] = {}
@@ -42,23 +43,23 @@ class Fetcher:
     async def __aenter__(self) -> Self:
         proxy_host = URL(self.settings.proxy).raw_host if self.settings.proxy else None
         self.site = Site(self.origin, public=self._public, proxy_host=proxy_host)
-        self._transport = Transport(self.origin, self.site, self.settings)
+        self.transport = Transport(self.origin, self.site, self.settings)
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._transport.close()
+        await self.transport.close()
 
     @property
     def delay(self) -> float:
         """Between requests to the site, with what its robots.txt has asked for."""
-        return self._pace(addresses.host(str(self.origin))).delay
+        return self._paces[self.site.key].delay
 
     @property
     def warnings(self) -> list[str]:
         denied = [
             f"your headers and cookies are for {self.origin} and were not sent to {origin}; "
             "if that address needs them, give it as the shop's address"
-            for origin in sorted(self._transport.denied_origins)
+            for origin in sorted(self.transport.denied_origins)
         ]
         cut = (origin for origin, rules in self._robots.items() if rules.is_cut)
         return [*denied, *(f"only the first 1 MB of {origin}/robots.txt was read" for origin in cut)]
@@ -68,33 +69,20 @@ class Fetcher:
         address = parse_address(url)
         return address is not None and self.site.holds(address)
 
-    def script_cookies(self, url: str) -> dict[str, str]:
-        return self._transport.script_cookies(URL(url))
-
-    async def get(
-        self, url: str, *, etag: str | None = None, last_modified: str | None = None, asset: bool = False
-    ) -> Response:
-        """A 2xx response, or 304 if a validator was given. An asset of a public site may be on another public host."""
-        validators = {"if-none-match": etag, "if-modified-since": last_modified}
-        headers = {name: value for name, value in validators.items() if value}
-        response = await self._follow(url, headers, asset=asset)
+    async def get(self, url: str, earlier: Mapping[str, str] | None = None, *, asset: bool = False) -> Response:
+        """A 2xx response, or 304 if the headers of an `earlier` one still hold. An asset may be on any public host."""
+        headers = {asked: text for name, asked in _VALIDATORS.items() if earlier and (text := earlier.get(name))}
+        response = await self.request(url, headers, asset=asset)
         if response.status < 300 or (response.status == 304 and headers):
             return response
-        raise FetchError(
-            "missing" if response.status in (404, 410) else "status", url, status_in_words(response.status)
-        )
-
-    async def relay(
-        self, url: str, headers: Mapping[str, str], method: str, data: bytes | None, paced: bool
-    ) -> Response:
-        """Make a request for a browser, under the same guards. Any status is returned."""
-        return await self._follow(url, headers, method, data, asset=True, paced=paced)
+        kind = "missing" if response.status in (404, 410) else "status"
+        raise FetchError(kind, url, status_in_words(response.status))
 
     async def robots(self, url: str) -> Robots:
         origin = URL(url).origin()
         async with self._reading_robots:
             if origin not in self._robots or self._robots[origin].stale:
-                answer = self._follow(
+                answer = self.request(
                     f"{origin}/robots.txt", {"accept-encoding": "identity"}, asset=True, is_robots=True
                 )
                 rules = self._robots[origin] = await Robots.read(answer)
@@ -103,10 +91,10 @@ class Fetcher:
                     asked = f"robots.txt asks for {rules.delay:g} s between requests; give that as --delay to go on"
                     self._closed_hosts[host] = asked
                 else:
-                    self._pace(host).delay = max(self._pace(host).delay, rules.delay)
+                    self._paces[host].delay = max(self._paces[host].delay, rules.delay)
         return self._robots[origin]
 
-    async def _follow(
+    async def request(
         self,
         url: str,
         headers: Mapping[str, str],
@@ -117,6 +105,7 @@ class Fetcher:
         is_robots: bool = False,
         paced: bool = True,
     ) -> Response:
+        """Follow the redirects, under every guard. Any status is returned."""
         target: str | None = url
         visited: list[URL] = []
         for _ in range(self.settings.max_redirects + 1):
@@ -146,7 +135,7 @@ class Fetcher:
         """Ask until the answer is final or the retries are spent."""
         url = str(request.url)
         host = addresses.host(url)
-        pace = self._pace(host) if paced else Pace(0)
+        pace = self._paces[host] if paced else Pace(0)
         attempt = 0
         while True:
             backoff = min(self.settings.backoff * 2**attempt, self.settings.max_wait)
@@ -157,7 +146,7 @@ class Fetcher:
                 async with pace.turn():
                     self._check_open(host, url)
                     self.requests += 1
-                    response = await self._transport.exchange(request)
+                    response = await self.transport.exchange(request)
                     self._heed(response, host, backoff)
             except FetchError as error:
                 self._timeouts[host] += error.kind == "timeout"
@@ -185,12 +174,7 @@ class Fetcher:
             if wait > self.settings.max_wait:
                 self._closed_hosts[host] = f"the site asks to be left alone for {wait:.0f} s"
                 self._check_open(host, response.url)
-            self._pace(host).pause(wait)
-
-    def _pace(self, host: str) -> Pace:
-        if host not in self._paces:
-            self._paces[host] = Pace(self.settings.delay)
-        return self._paces[host]
+            self._paces[host].pause(wait)
 
 
 def _is_bot_check(response: Response) -> bool:

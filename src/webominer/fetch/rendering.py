@@ -13,7 +13,6 @@ from webominer.errors import WebominerError
 from webominer.fetch.fetcher import Fetcher
 from webominer.fetch.responses import FetchError, Response
 from webominer.fetch.settings import USER_AGENT
-from webominer.fetch.tab import MOST_SECONDS, Assets, Tab
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, Playwright
@@ -33,10 +32,10 @@ class Renderer:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._starting = asyncio.Lock()
-        self._assets: Assets = {}
+        self._assets: dict[str, Response] = {}
         self._tabs = asyncio.Semaphore(3)
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         with suppress(Exception):  # Ctrl-C reaches the browser too, and may have ended it
             if self._browser:
                 await self._browser.close()
@@ -47,16 +46,18 @@ class Renderer:
         """Draw a fetched page, scrolling and pressing "load more" until it stops growing."""
         from playwright.async_api import Error
 
+        from webominer.fetch.tab import MOST_SECONDS, Tab
+
         browser = await self._started()
         try:
-            async with self._tabs, asyncio.timeout(MOST_SECONDS + 60):
-                context = await browser.new_context(
+            async with (
+                self._tabs,
+                asyncio.timeout(MOST_SECONDS + 60),
+                await browser.new_context(
                     user_agent=USER_AGENT, service_workers="block", accept_downloads=False
-                )
-                try:
-                    return await Tab(await context.new_page(), response, fetcher, self._assets).draw()
-                finally:
-                    await context.close()
+                ) as context,
+            ):
+                return await Tab(await context.new_page(), response, fetcher, self._assets).draw()
         except (Error, TimeoutError) as error:
             reason = str(error).partition("\n")[0] or "it took too long"
             raise FetchError("timeout", response.url, f"the browser could not draw it: {reason}") from error

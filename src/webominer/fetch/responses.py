@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.message import Message
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 
 from webominer.errors import LimitError, WebominerError
-from webominer.sources.kinds import next_link
-from webominer.sources.snapshot import Snapshot
+from webominer.sources.kinds import charset_of, next_link
+from webominer.sources.snapshot import Snapshot, recorded_time
 
 BOT_CHECK = "the site answered with a bot check; ask its owner for access or a product feed"
 
@@ -94,21 +92,16 @@ class Response:
         asked = self.headers.get("retry-after", "").strip()
         if asked.isascii() and asked.isdigit():
             return float(asked)
-        try:
-            moment = parsedate_to_datetime(asked)
-        except (ValueError, OverflowError):
-            return None
-        return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - self.at).total_seconds())
+        moment = recorded_time(asked)
+        return moment and max(0.0, (moment - self.at).total_seconds())
 
 
 def snapshot_of(response: Response) -> Snapshot:
-    header = Message()
-    header["content-type"] = response.headers.get("content-type", "")
     return Snapshot(
         response.body,
         response.url,
         response.at,
-        charset=header.get_content_charset(),
+        charset=charset_of(response.headers.get("content-type", "")),
         next_url=next_link(response.headers.get("link", ""), response.url),
         is_whole=response.trouble is None,
     )

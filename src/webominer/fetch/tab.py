@@ -1,7 +1,5 @@
 """Drawing one page: scrolling it, pressing "load more", and answering its requests through the fetcher."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import re
@@ -9,21 +7,20 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib.resources import files
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from playwright.async_api import Error, Page, Request, Route
 
 from webominer.fetch.fetcher import Fetcher
-from webominer.fetch.responses import FetchError, Response, status_in_words
+from webominer.fetch.responses import FetchError, Response, snapshot_of, status_in_words
 from webominer.fetch.sites import resolve
-
-if TYPE_CHECKING:
-    from playwright.async_api import Page, Request, Route
+from webominer.page.dom import parse
 
 _KEPT_BYTES = 32 * 2**20
 _NOT_THE_CATALOGUE = re.compile(
     r"(?<![a-z])(?:(?:mini)?cart|basket|account|customer|session|wishlist|consent|analytics|track(?:ing)?|collect"
     r"|beacon|telemetry|metrics|pixel|recommend(?:ations?)?)(?![a-z])"
 )
-_UTF8_HTML = "text/html; charset=utf-8"
 _ROUNDS = 200
 MOST_SECONDS = 600
 _QUIET_SECONDS = 0.5
@@ -37,12 +34,10 @@ _MORE = (
 _SCRIPTS = files(__package__).joinpath("page_scripts.js").read_text(encoding="utf-8").strip()
 _RELATIVE_IMPORT = re.compile(rb"""\b(?:from|import)\s*["']\.{0,2}/|\bimport\.meta\b""")
 
-Assets = dict[tuple[str, str], Response]
-"""The scripts and styles that earlier tabs fetched, by site and address."""
-
 
 class Tab:
-    def __init__(self, page: Page, response: Response, fetcher: Fetcher, assets: Assets) -> None:
+    def __init__(self, page: Page, response: Response, fetcher: Fetcher, assets: dict[str, Response]) -> None:
+        """`assets` are the scripts and styles that earlier tabs fetched."""
         self._assets = assets
         self._page = page
         self._response = response
@@ -68,7 +63,7 @@ class Tab:
         else:
             self._trouble = f"it was still growing after {_ROUNDS} rounds of scrolling"
         body = (await self._call("htmlWithShadows") or await page.content()).encode(errors="replace")
-        headers = {"content-type": _UTF8_HTML, "link": self._response.headers.get("link", "")}
+        headers = {"content-type": "text/html; charset=utf-8", "link": self._response.headers.get("link", "")}
         return replace(self._response, body=body, headers=headers, trouble=self._trouble)
 
     async def _call(self, name: str, argument: str | None = None) -> Any:
@@ -76,9 +71,7 @@ class Tab:
 
     async def _share_cookies(self, url: str) -> None:
         """Scripts read tokens from the server's cookies. The user's own cookies stay hidden from them."""
-        from playwright.async_api import Error
-
-        for name, value in self._fetcher.script_cookies(url).items():
+        for name, value in self._fetcher.transport.script_cookies(url).items():
             with suppress(Error):  # a cookie that no browser would take
                 await self._page.context.add_cookies([{"name": name, "value": value, "url": resolve(url, "/")}])
 
@@ -98,8 +91,6 @@ class Tab:
         return size or [0, 0]
 
     async def _answer(self, route: Route) -> None:
-        from playwright.async_api import Error
-
         with suppress(Error, RuntimeError):  # the tab or the fetcher may close while a request is open
             await self._route(route)
 
@@ -107,7 +98,9 @@ class Tab:
         request = route.request
         if not self._opened:
             self._opened = True
-            await route.fulfill(body=self._response.body, content_type=_content_type(self._response))
+            page = snapshot_of(self._response)
+            charset = page.charset or parse(page.body).encoding or "utf-8"  # as when the page is not drawn
+            await route.fulfill(body=page.body, content_type=f"text/html; charset={charset}")
             return
         is_data = request.resource_type in ("xhr", "fetch")
         if not is_data and request.resource_type not in ("script", "stylesheet"):
@@ -138,7 +131,7 @@ class Tab:
             self._last_activity = monotonic() if is_awaited else self._last_activity
 
     async def _asset(self, request: Request) -> Response:
-        key = str(self._fetcher.origin), request.url
+        key = f"{self._fetcher.origin} {request.url}"
         answer = self._assets.pop(key, None) or await self._relay(request, paced=False)
         if answer.status == 200:
             self._assets[key] = answer
@@ -150,7 +143,8 @@ class Tab:
         headers = {name: value for name, value in request.headers.items() if name != "accept-encoding"}
         if cookies := await self._page.context.cookies(request.url):
             headers["cookie"] = "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in cookies)
-        return await self._fetcher.relay(request.url, headers, request.method, request.post_data_buffer, paced)
+        data = request.post_data_buffer
+        return await self._fetcher.request(request.url, headers, request.method, data, asset=True, paced=paced)
 
 
 def _body_for(request: Request, answer: Response) -> bytes:
@@ -159,11 +153,3 @@ def _body_for(request: Request, answer: Response) -> bytes:
         return answer.body
     url = json.dumps(answer.url)
     return f"export * from {url}; import * as moved from {url}; export default moved.default;".encode()
-
-
-def _content_type(response: Response) -> str:
-    try:
-        response.body.decode()
-    except UnicodeDecodeError:
-        return response.headers.get("content-type", "text/html")
-    return _UTF8_HTML

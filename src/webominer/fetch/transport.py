@@ -60,8 +60,9 @@ class Transport:
         await self._own.close()
         await self._others.close()
 
-    def script_cookies(self, url: URL) -> dict[str, str]:
+    def script_cookies(self, address: str) -> dict[str, str]:
         """Those that the server has set and that a page's scripts may read."""
+        url = URL(address)
         jar = (self._own if same_origin(self._origin, url) else self._others).cookie_jar
         hidden = {cookie.key for cookie in jar if cookie["httponly"]}
         return {name: cookie.value for name, cookie in jar.filter_cookies(url).items() if name not in hidden}
@@ -86,10 +87,9 @@ class Transport:
             raise _explained(error, url) from None  # the cause holds the request, with its secrets
         received = {name.lower(): ", ".join(reply.headers.getall(name)) for name in reply.headers}
         received |= {name: reply.headers[name] for name in ("location", "content-type") if name in received}
+        content, packing = bytes(body), received.get("content-encoding", "")
         with as_fetch_error(url):
-            content = decode_content(
-                bytes(body), received.get("content-encoding", ""), settings.max_bytes, "the answer"
-            )
+            content = decode_content(content, packing, settings.max_bytes, "the answer")
         for hidden, key in settings._address_keys.items():  # a link to the next page often repeats it
             received = {name: text.replace(key, hidden) for name, text in received.items()}
             content = content.replace(key.encode(), hidden.encode())

@@ -1,7 +1,7 @@
 """Responses as WARC records, each a gzip member of its own so that it can be read by its offset."""
 
 import gzip
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from io import BytesIO
@@ -17,12 +17,11 @@ from webominer.fetch.responses import Response
 
 # Cookies stay out, since mirrors get passed around.
 _KEPT_HEADERS = ("content-type", "content-language", "etag", "last-modified", "link")
-_SET_ASIDE = b"webominer-use: set aside\r\n"
 
 
 class Record(NamedTuple):
     response: Response | None
-    """None for the note that the page before was set aside."""
+    """None for a record of another type."""
     end: int
 
 
@@ -34,20 +33,12 @@ def response_record(response: Response) -> bytes:
     headers = {"WARC-Date": response.at.strftime("%Y-%m-%dT%H:%M:%S.%fZ")}
     if response.trouble:
         headers["WARC-Truncated"] = "unspecified"
-    return _record("response", response.url, response.body, headers, http)
-
-
-def set_aside_record(url: str) -> bytes:
-    """Says that a page is not part of the catalogue: another edition of the shop, or a list that is read elsewhere."""
-    return _record("metadata", url, _SET_ASIDE, {"Content-Type": "application/warc-fields"}, None)
-
-
-def _record(kind: str, url: str, body: bytes, headers: Mapping[str, str], http: StatusAndHeaders | None) -> bytes:
-    buffer = BytesIO()
+    buffer, body = BytesIO(), BytesIO(response.body)
     writer = WARCWriter(buffer, gzip=False, warc_version="1.1")
-    writer.write_record(
-        writer.create_warc_record(url, kind, BytesIO(body), len(body), warc_headers_dict=headers, http_headers=http)
+    record = writer.create_warc_record(
+        response.url, "response", body, len(response.body), warc_headers_dict=headers, http_headers=http
     )
+    writer.write_record(record)
     return gzip.compress(buffer.getvalue(), compresslevel=3)
 
 

@@ -1,10 +1,7 @@
 """Audits as programs see them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import AsyncExitStack
-from functools import partial
 from threading import Event
 from typing import Any
 
@@ -16,20 +13,17 @@ from webominer.crawl.auditing.templates import Template, audit_rows, templates_o
 from webominer.crawl.jobs import Job, job_again
 from webominer.crawl.opening import WarehouseLike, opened
 from webominer.crawl.options import CrawlOptions
-from webominer.crawl.page_reading import Extractors
-from webominer.crawl.runner import Fetchers, side_by_side
-from webominer.crawl.target import Target, stored_targets
+from webominer.crawl.runner import work_off
+from webominer.crawl.target import stored_targets
 from webominer.crawl.visitor import Visitor
 from webominer.errors import WebominerError
 from webominer.fetch.credentials import require_one_site
 from webominer.fetch.event_loop import run_blocking
-from webominer.fetch.rendering import Renderer
 from webominer.fetch.sites import parse_address
 from webominer.output.rows import Rows
 from webominer.warehouse import shops as shop_table
-from webominer.warehouse.database import Database
-from webominer.warehouse.schema.core import company
 from webominer.warehouse.schema.crawl import audit as audit_log
+from webominer.warehouse.schema.crawl import crawl_target
 
 
 def audit(
@@ -41,20 +35,30 @@ def audit(
     """
     CrawlOptions.of(**options)
     names = [shops] if isinstance(shops, str) else list(shops)
+    plans: dict[Job, tuple[int, Template]] = {}
+    logged, warnings = list[int](), list[str]()
+
+    async def audit_template(job: Job, visitor: Visitor) -> None:
+        company_id, template = plans[job]
+        with store._read() as connection:
+            visitor.shop = shop_table.get(connection, company_id).name
+            visitor.settings = shop_table.shop_settings(connection, [company_id], proposed=True)[visitor.shop]
+        if row := await Auditor(store._database, company_id, visitor).audit(template, math.inf, fetches_lists=True):
+            logged.append(row["id"])
+
     with opened(warehouse, create=False) as store:
         with store._read() as connection:
-            targets = stored_targets(connection)
-            ids = [shop_table.require(connection, name) for name in names] or [each.company_id for each in targets]
-            audits_of = _Audits(store._database, options)
+            ids = [shop_table.require(connection, name) for name in names]
+            if not (ids := ids or [target.company_id for target in stored_targets(connection)]):
+                warnings.append("No shop has been crawled. To audit a shop whose pages were loaded, name it.")
             for company_id in dict.fromkeys(ids):
-                audits_of.plan(connection, company_id, [each for each in targets if each.company_id == company_id])
-        if not ids:
-            audits_of.warnings.append("No shop has been crawled. To audit a shop whose pages were loaded, name it.")
-        run_blocking(audits_of.run(stop))
+                plans |= _plans(connection, company_id, options, warnings)
+        require_one_site((job.url for job in plans), options, "name that shop")
+        run_blocking(work_off(list(plans), audit_template, 1, stop))
         store._catch_up()
         with store._read() as connection:
-            rows = audit_rows(connection, audit_log.c.id.in_(audits_of.logged))
-    return Rows(sorted(rows, key=lambda row: (row["shop"], -row["cards"])), rows.columns, warnings=audits_of.warnings)
+            rows = audit_rows(connection, audit_log.c.id.in_(logged))
+    return Rows(sorted(rows, key=lambda row: (row["shop"], -row["cards"])), rows.columns, warnings=warnings)
 
 
 def audits(warehouse: WarehouseLike, shop: str | None = None, *, latest: bool = True, limit: int | None = None) -> Rows:
@@ -65,56 +69,22 @@ def audits(warehouse: WarehouseLike, shop: str | None = None, *, latest: bool = 
         return audit_rows(connection, *conditions, *[audit_log.c.id.in_(newest)] * latest, limit=limit)
 
 
-class _Audits:
-    def __init__(self, database: Database, options: dict[str, Any]) -> None:
-        self.logged: list[int] = []
-        self.warnings: list[str] = []
-        self._database = database
-        self._options = options
-        self._plans = defaultdict[str, list[tuple[int, Job, bool | None, Template]]](list)
-
-    def plan(self, connection: Connection, company_id: int, targets: list[Target]) -> None:
-        """A template is fetched with the options of the crawl that is nearest to its list."""
-        name = connection.execute(select(company.c.name).where(company.c.id == company_id)).scalar_one()
-        templates = [each for each in templates_of(connection, company_id) if parse_address(each.pages[0][1])]
-        if not templates:
-            self.warnings.append(f"{name}: there is nothing to audit, since no stored list has priced cards with links")
-        for template in templates:
-            url = template.pages[0][1]
-            near = [each for each in targets if addresses.host(each.landed_url or each.url) == addresses.host(url)]
-            target = max(near, key=lambda each: (url.startswith(each.url), len(each.url)), default=None)
-            try:
-                job = (
-                    job_again(connection, target, self._options)
-                    if target
-                    else Job(url, name, CrawlOptions.of(**self._options))
-                )
-            except WebominerError as error:
-                self.warnings.append(f"{name}: {error}")
-            else:
-                self._plans[addresses.host(url)].append((company_id, job, target.public if target else None, template))
-        urls = (job.url for plans in self._plans.values() for _, job, _, _ in plans)
-        require_one_site(urls, self._options, "name that shop")
-
-    async def run(self, stop: Event | None) -> None:
-        renderer = Renderer()
+def _plans(
+    connection: Connection, company_id: int, options: dict[str, Any], warnings: list[str]
+) -> dict[Job, tuple[int, Template]]:
+    """A job for each of the shop's templates, with the options of the crawl that is nearest to the template's list."""
+    name, plans = shop_table.get(connection, company_id).name, {}
+    targets = stored_targets(connection, crawl_target.c.company_id == company_id)
+    templates = [each for each in templates_of(connection, company_id) if parse_address(each.pages[0][1])]
+    if not templates:
+        warnings.append(f"{name}: there is nothing to audit, since no stored list has priced cards with links")
+    for template in templates:
+        url = template.pages[0][1]
+        near = [each for each in targets if addresses.host(each.landed_url or each.url) == addresses.host(url)]
+        target = max(near, key=lambda each: (url.startswith(each.url), len(each.url)), default=None)
         try:
-            with Extractors(1) as extractors:
-                await side_by_side([partial(self._host, host, renderer, extractors) for host in self._plans], stop)
-        finally:
-            await renderer.close()
-
-    async def _host(self, host: str, renderer: Renderer, extractors: Extractors) -> None:
-        async with AsyncExitStack() as stack:
-            fetchers = Fetchers(stack)
-            for company_id, job, public, template in self._plans[host]:
-                with self._database.read() as connection:
-                    name, settings = next(
-                        iter(shop_table.shop_settings(connection, [company_id], proposed=True).items())
-                    )
-                visitor = Visitor(
-                    name, settings, job.options, await fetchers.for_job(job, public), renderer, extractors
-                )
-                auditor = Auditor(self._database, company_id, visitor)
-                if row := await auditor.audit(template, math.inf, fetches_lists=True):
-                    self.logged.append(row["id"])
+            job = job_again(connection, target, options) if target else Job(url, name, CrawlOptions.of(**options))
+            plans[job] = company_id, template
+        except WebominerError as error:
+            warnings.append(f"{name}: {error}")
+    return plans

@@ -49,10 +49,8 @@ class Auditor:
     ) -> None:
         """`stored_page` gives what a crawl has just had from an address, which is then not fetched again."""
         self.fetched = 0
-        self._database = database
-        self._company_id = company_id
-        self._visitor = visitor
-        self._stored_page = stored_page
+        self._database, self._company_id = database, company_id
+        self._visitor, self._stored_page = visitor, stored_page
 
     async def audit(self, template: Template, most_pages: float, fetches_lists: bool = False) -> dict[str, Any] | None:
         """The stored row of the log. None if the pages ran out, out of `most_pages` for all templates together."""
@@ -98,12 +96,9 @@ class Auditor:
         if isinstance(answer, FetchError):
             return Check(card, None, answer.reason)
         record = answer.record if isinstance(answer, Reading) else await asyncio.to_thread(self._kept, answer)
-        own = (
-            Card(record.products[0], record.provenances[0])
-            if record and record.kind == "detail" and record.products
-            else None
-        )
-        return check(card, own)
+        if record is None or record.kind != "detail" or not record.products:
+            return check(card, None)
+        return check(card, Card(record.products[0], record.provenances[0]))
 
     def _kept(self, page_id: int) -> PageRecord | None:
         try:
@@ -127,9 +122,6 @@ class Auditor:
                 mark_template(connection, self._company_id, template.key, mark, now, slot)
             if verdict == Verdict.CORRECTED:
                 corrected = len(self._prices(connection) - before)
-            problem = next(
-                (one.problem for one in checks if one.problem), None if checks else "no card's page may be fetched"
-            )
             row = {
                 "company_id": self._company_id,
                 "template": template.key,
@@ -140,9 +132,7 @@ class Auditor:
                 "agreed": sum(one.agrees for one in checks),
                 "corrected": corrected,
                 "slot": slot,
-                "note": f"{_NOTES[verdict]} ({problem})"
-                if verdict == Verdict.UNVERIFIED and problem
-                else _NOTES[verdict],
+                "note": _note(verdict, checks),
                 "url": template.pages[0][1],
                 "checks": list(map(_logged, checks)),
             }
@@ -150,6 +140,11 @@ class Auditor:
 
     def _prices(self, connection: Connection) -> set[Any]:
         return set(connection.execute(select(offer.c.id, offer.c.price).where(offer.c.company_id == self._company_id)))
+
+
+def _note(verdict: Verdict, checks: list[Check]) -> str | None:
+    problems = [one.problem for one in checks if one.problem] if checks else ["no card's page may be fetched"]
+    return f"{_NOTES[verdict]} ({problems[0]})" if verdict == Verdict.UNVERIFIED and problems else _NOTES[verdict]
 
 
 def _is_settled(checks: list[Check]) -> bool:

@@ -12,21 +12,7 @@ from webominer.warehouse.schema.core import company, observation, offer, page, p
 from webominer.warehouse.schema.crawl import audit, crawl_page
 from webominer.warehouse.schema.history import reading_method
 
-COLUMNS = (
-    "shop",
-    "template",
-    "verdict",
-    "cards",
-    "checked",
-    "agreed",
-    "corrected",
-    "slot",
-    "note",
-    "url",
-    "at",
-    "checks",
-)
-
+_COLUMNS = "template verdict cards checked agreed corrected slot note url at checks".split()
 _RETRY_AFTER = timedelta(days=7)
 _PAGES = 2
 
@@ -37,25 +23,21 @@ class Template(NamedTuple):
     pages: list[tuple[int, str]]
     """The ids and addresses of the kept lists to take a sample from."""
     has_drifted: bool
-    doubtful_urls: frozenset[str] = frozenset()
+    doubtful_urls: frozenset[str]
 
 
 def templates_of(connection: Connection, company_id: int, target_id: int | None = None) -> list[Template]:
     """Those of the shop's current offers, or only those on the pages of one address's crawl. The largest is first."""
     seen, method = observation.c, reading_method.c
-    is_doubtful = offer.c.flag == "doubtful"
+    doubt = func.max(case((offer.c.flag == "doubtful", offer.c.url))).label("doubt")
+    of_page = method.template, page.c.id, page.c.url, page.c.drifted
     query = (
-        select(method.template, page.c.id, page.c.url, page.c.drifted, func.count().label("cards"))
-        .add_columns(
-            func.max(method.amounts).label("amounts"), func.max(case((is_doubtful, offer.c.url))).label("doubt")
-        )
+        select(*of_page, func.count().label("cards"), func.max(method.amounts).label("amounts"), doubt)
         .select_from(page_body.join(page).join(observation).join(offer, offer.c.id == seen.offer_id))
         .join(reading_method, (method.company_id == company_id) & (method.key == seen.method_key))
-        .where(
-            page_body.c.company_id == company_id, page.c.kind == "list", page.c.url.is_not(None), method.template != ""
-        )
-        .where(~offer.c.gone, offer.c.url.is_not(None), seen.price.is_not(None))
-        .group_by(method.template, page.c.id, page.c.url, page.c.drifted)
+        .where(page_body.c.company_id == company_id, page.c.kind == "list", page.c.url.is_not(None))
+        .where(method.template != "", ~offer.c.gone, offer.c.url.is_not(None), seen.price.is_not(None))
+        .group_by(*of_page)
     )
     if target_id is not None:
         query = query.where(page.c.id.in_(select(crawl_page.c.page_id).where(crawl_page.c.target_id == target_id)))
@@ -87,6 +69,6 @@ def due(connection: Connection, company_id: int, templates: list[Template], sinc
 
 
 def audit_rows(connection: Connection, *conditions: Any, limit: int | None = None) -> Rows:
-    query = select(company.c.name.label("shop"), *audit.c[*COLUMNS[1:]]).select_from(audit.join(company))
+    query = select(company.c.name.label("shop"), *audit.c[*_COLUMNS]).select_from(audit.join(company))
     rows = connection.execute(query.where(*conditions).order_by(audit.c.at.desc(), audit.c.id.desc()).limit(limit))
-    return Rows([dict(row) for row in rows.mappings()], COLUMNS)
+    return Rows(map(dict, rows.mappings()), rows.keys())

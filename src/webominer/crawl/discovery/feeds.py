@@ -3,15 +3,15 @@
 import re
 
 from webominer import addresses
-from webominer.addresses.listings import SHOPIFY_FEED
 from webominer.fetch.responses import Response
 from webominer.fetch.sites import resolve
 
 _SHOPIFY = re.compile(rb"cdn\.shopify\.com|/cdn/shop/|\bShopify\.(?:shop|theme)\b")
+_SHOPIFY_FEED = "products.json?limit=250"
 _SHOPIFY_CURRENCY = re.compile(rb'Shopify\.currency\s*=\s*\{\s*"active"\s*:\s*"([A-Z]{3})"')
 _WOOCOMMERCE = re.compile(rb"plugins/woocommerce/|\bwoocommerce-(?:page|no-js|js)\b|content=.WooCommerce")
 _WOOCOMMERCE_FEED = "wp-json/wc/store/v1/products?per_page=100"
-_HINTS = {SHOPIFY_FEED: _SHOPIFY, _WOOCOMMERCE_FEED: _WOOCOMMERCE}
+_HINTS = {_SHOPIFY_FEED: _SHOPIFY, _WOOCOMMERCE_FEED: _WOOCOMMERCE}
 
 
 def platform_feeds(response: Response) -> list[str]:
@@ -36,7 +36,7 @@ def feed_addresses(landed: str, feeds: list[str] | None, is_whole_shop: bool) ->
     is_collection = len(own) == 2 and own[0] == "collections" and not addresses.parameters(addresses.plain_view(landed))
     folder = "".join(f"/{name}" for name in addresses.segments(landed)[: None if is_collection else -len(own) or None])
     wanted = {
-        SHOPIFY_FEED: is_whole_shop or is_collection,
+        _SHOPIFY_FEED: is_whole_shop or is_collection,
         # It answers in one language only.
         _WOOCOMMERCE_FEED: is_whole_shop and not addresses.locale(landed),
     }

@@ -1,4 +1,4 @@
-"""Where a page outlinks: its next page, its products, and the links that may be further lists."""
+"""Where a page leads: its next page, its products, and the links that may be further lists."""
 
 from collections.abc import Callable, Iterable
 
@@ -10,11 +10,12 @@ from webominer.crawl.discovery.link_priority import Priority, is_off_limits, nar
 from webominer.crawl.discovery.links import Link, describe
 from webominer.crawl.discovery.scope import CATEGORY, PRODUCT, SHOP, Scope, kind_of_start
 from webominer.crawl.discovery.sitemaps import MOST_ADDRESSES, Sitemap, subject
-from webominer.crawl.entries import Entry, Outcome, Role, address_key, product_key, text_key
+from webominer.crawl.entries import Entry, Outcome, Role, address_key, product_key
 from webominer.crawl.options import CrawlOptions
 from webominer.crawl.page_reading import Reading
 from webominer.fetch.sites import parse_address
 from webominer.tuples import Product
+from webominer.warehouse import keys
 
 _BARREN_STEPS = 4
 """From a page with new products, or from the start, through pages with none."""
@@ -95,7 +96,7 @@ class Outlinks:
             self._warn(f"only the first {MOST_ADDRESSES:,} addresses of {url} were read, so products may be missing")
         self.add_sitemaps(sitemap.sitemaps)
         for link in sitemap.links:
-            key = text_key(link.key)
+            key = keys.key(link.key)
             if self._is_lead(link, key) and self.scope.admits(link):
                 self.frontier.add(Entry(key, link.url, Role.LINK, family=family_of(link, "sitemap"), barren=2))
 
@@ -136,7 +137,7 @@ class Outlinks:
         if entry.role == Role.START and (first_page := describe(addresses.without_page_number(reading.url))):
             links = [first_page, *links] if not addresses.listing_address(reading.url)[1] else links
         found_on = "home" if entry.role == Role.START else "list" if is_list else "hub"
-        fresh = [(link, key) for link in links if self._is_lead(link, key := text_key(link.key))]
+        fresh = [(link, key) for link in links if self._is_lead(link, key := keys.key(link.key))]
         admitted = [(link, key) for link, key in fresh if self.scope.admits(link)]
         if not admitted and self._is_landing_page(entry):
             admitted = [(link, key) for link, key in fresh if self._is_tile(link)]
