@@ -18,9 +18,9 @@ import turbohtml
 
 from webominer import extract
 from webominer.miner.extraction import read_page
-from webominer.miner.regions import known_menus
+from webominer.miner.regions.menus import known_menus
 from webominer.miner.regions.mining import mine_regions
-from webominer.miner.regions.next_controls import clickables, find_controls
+from webominer.miner.regions.next_controls import find_controls
 from webominer.miner.regions.next_link import next_link
 from webominer.miner.seeds import seed
 from webominer.page.cleaner import clean
@@ -57,7 +57,7 @@ def next_links(html, url):
     yield "as saved", next_link(read_content(html, url))
     content = read_content(re.sub(rb"""rel=["']?next\b["']?""", b"", html), url)
     yield "without rel=next", next_link(content)
-    for control in find_controls(content, clickables(content)):
+    for control in find_controls(content, lambda _: True):
         control.element.attrs.clear()
     yield "by numbers alone", next_link(content)
 
@@ -87,11 +87,11 @@ def main():
         page, cleaned = extract(html, url), extract(clean(html, url))
         reading = read_page(html, url)
         spans = [(card.block.start, card.block.end) for card in reading.cards if card and card.context == "card"]
-        known_menus.forget()
+        known_menus.clear()
         for name in STAGES[1:3]:
             reading.content.root.tree.children.clear()
             seconds[name] += timed(mine_regions, reading.content, spans, product_count=len(spans))[1]
-        known_menus.forget()
+        known_menus.clear()
         seconds[STAGES[3]] += timed(getattr, page, "lists")[1]
         counts.update(["pages", *{each.list_type for each in page.lists}])
         counts.update(name for name in ("forms", "texts", "noise", "singletons", "structures") if getattr(page, name))

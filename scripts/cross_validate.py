@@ -20,6 +20,7 @@ from webominer.miner.blocks.reading import read_layout
 from webominer.miner.extraction import read_page
 from webominer.miner.method import Method
 from webominer.miner.model import Weights, probability, score, with_offsets
+from webominer.page.content import Content
 from webominer.page.dom import parse
 
 BANDS = (0.0, 0.5, 0.7, 0.9, 0.97, 1.01)
@@ -62,7 +63,7 @@ def print_short_lists(pages: Sequence[LabelledPage], folds: Sequence[Weights]) -
 
 def print_stages(pages: Sequence[LabelledPage], folds: Sequence[Weights]) -> None:
     lists = [page for page in pages if page.kind == "list"]
-    literal = (literal_products(read_layout(parse(page.html), page.label["url"])) for page in lists)
+    literal = (literal_products(read_layout(Content(parse(page.html), page.label["url"]))) for page in lists)
     found = (SimpleNamespace(products=products) for products in literal)
     print_row("the paper's literal method", [Result(page, each, []) for page, each in zip(lists, found, strict=True)])
     print_row("the ten schemas alone", read_all(lists, folds, rows="paper"))

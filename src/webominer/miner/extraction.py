@@ -1,6 +1,6 @@
 """From a page's bytes to its tuples. Nothing here uses the network."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import partial
@@ -18,19 +18,17 @@ from webominer.miner.listing.reading import read_listing, read_selected
 from webominer.miner.method import Method
 from webominer.miner.page import Page
 from webominer.miner.provenance import account_for
-from webominer.miner.regions.mining import Regions, mine_regions
+from webominer.miner.regions.mining import mine_regions
 from webominer.miner.regions.next_link import next_link
 from webominer.miner.regions.notices import add_notices
 from webominer.miner.seeds import seed
 from webominer.miner.wrapper import Wrapper
-from webominer.page.content import Content, content_of, read_content
+from webominer.page.content import Content, read_content
 from webominer.page.currency import Currencies
 from webominer.page.dom import Document, parse
 from webominer.page.embedded import EmbeddedData
 from webominer.page.feeds import Feed, read_feed
 from webominer.tuples import Provenance
-
-Spans = list[tuple[int, int]]
 
 DRIFT = "the shop's layout has changed: this list fits none of its known templates, so check a few prices"
 EMPTY_FEED = "the feed has no products"
@@ -55,6 +53,7 @@ class Reading:
         return self.found.cards if self.found else [None] * len(self.page.products)
 
 
+@collector_paused()
 def extract(
     html: bytes | str,
     url: str | None = None,
@@ -72,30 +71,24 @@ def extract(
     shop. `corrections` is the text of a corrections file. `patterns` add tuple types or replace a seed, and `minimums`
     sets support counts, such as `{"product": 2}`.
     """
-    with collector_paused():
-        reading = read_page(
-            html, url, at=at, wrapper=wrapper, corrections=corrections, patterns=patterns, minimums=minimums
-        )
-        page, content = reading.page, reading.content
-        # Most callers want only the products, so the page keeps its small document and not its many objects.
-        mine = _region_miner(reading.cards, patterns, minimums)
-        page._regions = partial(_walk_and_mine, content.document, content.url, mine)
-        content.release()
-        del reading, content
-    return page
+    reading = read_page(
+        html, url, at=at, wrapper=wrapper, corrections=corrections, patterns=patterns, minimums=minimums
+    )
+    # Most callers want only the products, so the page keeps its small document and not its many objects.
+    reading.content.release()
+    return reading.page
 
 
+@collector_paused()
 def extract_whole(html: bytes | str, url: str | None = None, **options: Any) -> Page:
     """`extract` for a caller that reads every tuple type: the page is walked only once."""
-    with collector_paused():
-        reading = read_page(html, url, **options)
-        page = reading.page
-        page._mined()
-        reading.content.release()
-        del reading
-    return page
+    reading = read_page(html, url, **options)
+    reading.page._mined()
+    reading.content.release()
+    return reading.page
 
 
+@collector_paused()
 def read_page(
     html: bytes | str,
     url: str | None = None,
@@ -113,39 +106,39 @@ def read_page(
         raise UsageError(f"a page must be bytes or str, not {type(html).__name__}")
     if not isinstance(at, date | None):
         raise UsageError(f"at must be a date or a datetime, not {type(at).__name__}")
-    day = at.date() if isinstance(at, datetime) else at
     corrections = read_corrections(corrections) if isinstance(corrections, str) else corrections or Corrections()
     learned = Wrapper.from_json(wrapper)
-    method = method or _method(patterns, minimums or {})
+    table = next((table for table in patterns if table.name == "product"), None) or seed("product")
+    method = method or Method(decoder=table.decoder, minimum=(minimums or {}).get("product", table.minimum))
     if feed := read_feed(html, url):
         return _reading_of_feed(feed, url, learned, method)
-    with collector_paused():
-        layout = read_layout(parse(html) if document is None else document, url, day)
-        content = layout.content
-        listing = read_selected(layout, method, corrections.card) if corrections.card else None
-        listing = listing if listing and listing.cards else read_listing(layout, method, learned)
-        learned.recognise(layout, listing.cards)
-        found = assemble(layout, listing.cards, method)
-        warnings, corrected = correct(layout, found, corrections, learned.selectors)
-        price_rule = corrections.selectors.get("price") or corrections.examples.get("price", "")
-        cards = [card for card in found.cards if card and card.context == "card"]
-        whole = _spans([card for card in cards if not card.block.is_run])
-        page = Page(
-            kind=found.kind,
-            products=found.products,
-            provenances=account_for(found, price_rule, corrected, method.weights),
-            url=content.url,
-            title=content.title,
-            language=content.language,
-            next_url=None if found.own else next_link(content, whole),
-            warnings=warnings,
-            _regions=partial(_region_miner(found.cards, patterns, minimums), content),
-        )
-        add_notices(page, content, _spans(cards))
-        page.drifted = learned.learn(layout, cards if page.kind == "list" else [])
-        page.wrapper = learned.to_json()
-        if page.drifted:
-            warnings.append(DRIFT)
+    content = Content(parse(html) if document is None else document, url, at.date() if isinstance(at, datetime) else at)
+    layout = read_layout(content)
+    listing = read_selected(layout, method, corrections.card) if corrections.card else None
+    listing = listing if listing and listing.cards else read_listing(layout, method, learned)
+    learned.recognise(layout, listing.cards)
+    found = assemble(layout, listing.cards, method)
+    warnings, corrected = correct(layout, found, corrections, learned.selectors)
+    price_rule = corrections.selectors.get("price") or corrections.examples.get("price", "")
+    cards = [card for card in found.cards if card and card.context == "card"]
+    spans = [(card.block.start, card.block.end) for card in cards]
+    whole = [span for span, card in zip(spans, cards, strict=True) if not card.block.is_run]
+    page = Page(
+        kind=found.kind,
+        products=found.products,
+        provenances=account_for(found, price_rule, corrected, method.weights),
+        url=content.url,
+        title=content.title,
+        language=content.language,
+        next_url=None if found.own else next_link(content, whole),
+        warnings=warnings,
+        _regions=partial(mine_regions, content, spans, len(found.cards), patterns, minimums),
+    )
+    add_notices(page, content, spans)
+    page.drifted = learned.learn(layout, cards if page.kind == "list" else [])
+    page.wrapper = learned.to_json()
+    if page.drifted:
+        warnings.append(DRIFT)
     return Reading(page, content, method, found, listing.groups)
 
 
@@ -168,28 +161,3 @@ def _reading_of_feed(feed: Feed, url: str | None, learned: Wrapper, method: Meth
         if currency is None:
             page.warnings.append(NO_CURRENCY)
     return Reading(page, content, method)
-
-
-def _method(patterns: Sequence[PatternTable], minimums: Mapping[str, int]) -> Method:
-    table = next((table for table in patterns if table.name == "product"), None) or seed("product")
-    return Method(decoder=table.decoder, minimum=minimums.get("product", table.minimum))
-
-
-def _spans(cards: Sequence[Card | None]) -> Spans:
-    return [(card.block.start, card.block.end) for card in cards if card and card.context == "card"]
-
-
-def _region_miner(
-    cards: Sequence[Card | None], patterns: Sequence[PatternTable], minimums: Mapping[str, int] | None
-) -> Callable[[Content], Regions]:
-    spans = _spans(cards)
-    return partial(mine_regions, product_spans=spans, product_count=len(cards), patterns=patterns, minimums=minimums)
-
-
-def _walk_and_mine(document: Document, url: str | None, mine: Callable[[Content], Regions]) -> Regions:
-    with collector_paused():
-        content = content_of(document, url)
-        regions = mine(content)
-        content.release()
-        del content
-    return regions

@@ -13,7 +13,7 @@ from webominer.page import objects as flag
 from webominer.page.content import Content, read_content
 from webominer.page.dom import too_many_parts
 from webominer.page.numbers import NUMBER, ambiguous_mark, decimal_mark, value_of
-from webominer.page.objects import Separator, TextObject
+from webominer.page.objects import TextObject
 from webominer.page.sign_search import BREAK, PRODUCT_WORDS, SIGN_AFTER, SIGN_BEFORE, is_weak, listed_sign
 from webominer.page.signs import SIGNS, THREE_DECIMALS
 
@@ -73,7 +73,7 @@ class _Scanner:
     """Works on the text of the whole page at once, with a break between content objects."""
 
     def __init__(self, content: Content) -> None:
-        self.objects = content.objects
+        self.objects, self._around = content.objects, content.around
         self.written = content.all_text
         self.text = self.written.replace("İ", "i").lower()
         self.reversed = self.text[::-1]
@@ -319,12 +319,6 @@ class _Scanner:
 
     def _leaf(self, position: int) -> int:
         return bisect_right(self.offsets, position) - 1
-
-    def _around(self, first: int, last: int) -> Separator:
-        separator = self.objects[first].parent
-        while separator.end <= last:
-            separator = separator.parent
-        return separator
 
     def _holds_only(self, one: int, other: int, leaves: int) -> bool:
         """Whether the smallest element around both positions is small enough to be one price."""

@@ -1,8 +1,8 @@
 """A page as the miner sees it: content objects, with the page's address and language."""
 
 import re
-from dataclasses import dataclass, field
 from datetime import date
+from typing import Self
 from urllib.parse import urljoin, urlsplit
 
 from webominer.page.dom import Comment, Document, parse
@@ -16,33 +16,39 @@ _FORMATTING = frozenset(("b", "i", "em", "strong", "mark", "font", "u", "sup", "
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff]")
 
 
-@dataclass(slots=True)
 class Content:
-    document: Document
-    objects: list[ContentObject]
-    """The leaves, in page order."""
-    separators: list[Separator]
-    """The elements, in document order."""
-    notable: list[Separator]
-    """Those of them with a role or a tag that means something, such as links and headings: a shorter search."""
-    url: str | None
-    base: str | None
-    """What relative addresses are resolved against."""
-    language: str | None
-    """As the page declares it, such as "de-AT"."""
-    title: str | None
-    day: date
-    """The day on which the page was saved."""
-    origin: str | None = field(init=False)
-    limits_reached: dict[str, bool] = field(default_factory=dict)
-    """A warning for each limit that the reading reached, and whether products may be missing because of it."""
-    has_unshown_products: bool = False
-    """Whether a script's state holds a list that goes on far past the cards, too far to be taken for this page."""
-    _all_text: str | None = field(default=None, init=False, repr=False)
+    def __init__(self, document: Document, url: str | None, day: date | None = None) -> None:
+        """It has no objects until `walk` is called."""
+        self.document = document
+        self.url = url or address_of(document)
+        self.day = day or date.today()
+        """The day on which the page was saved."""
+        self.base = _base(document, self.url)
+        """What relative addresses are resolved against."""
+        self.origin = found[0] if (found := re.match(r"https?://[^/?#]+", self.base or "")) else None
+        self.language = _language(document)
+        """As the page declares it, such as "de-AT"."""
+        title = document.select_one("title")
+        self.title = " ".join(title.text.split()) or None if title is not None else None
+        self.objects: list[ContentObject] = []
+        """The leaves, in page order."""
+        self.separators: list[Separator] = []
+        """The elements, in document order."""
+        self.notable: list[Separator] = []
+        """Those of them with a role or a tag that means something, such as links and headings: a shorter search."""
+        self.limits_reached: dict[str, bool] = {}
+        """A warning for each limit that the reading reached, and whether products may be missing because of it."""
+        self.has_unshown_products = False
+        """Whether a script's state holds a list that goes on far past the cards, too far to be taken for this page."""
+        self._all_text: str | None = None
 
-    def __post_init__(self) -> None:
-        found = re.match(r"https?://[^/?#]+", self.base or "")
-        self.origin = found[0] if found else None
+    def walk(self) -> Self:
+        """Make the objects from the document as it is now."""
+        self.objects, self.separators, self.notable, depth = walk(self.document)
+        self._all_text = None
+        if depth > _DEEPEST:
+            self.limit_reached(f"elements nested more than {_DEEPEST} deep, which the parser flattens")
+        return self
 
     @property
     def all_text(self) -> str:
@@ -81,13 +87,33 @@ class Content:
         self.limits_reached[f"The page has {what}. {result}."] = loses_products
 
     def release(self) -> None:
-        """Cut the cycles between the separators, which are of no use afterwards, so that they are freed at once."""
+        """Drop the objects. Cutting the cycles between the separators lets them be freed at once."""
         root = self.root
         for separator in self.notable:
             del separator.link
         del root.parent
         root.tree.children.clear()
         root.tree.separators.clear()
+        self.objects, self.notable, self._all_text = [], [], None
+
+    def select(self, selector: str) -> list[Separator]:
+        """The elements that a CSS selector matches. Only the branches that lead to one are visited."""
+        matched = set(self.document.select(selector))
+        holders = {box for element in matched for box in element.ancestors}
+        found, at = [], 0
+        while matched and at < len(self.separators):
+            box = self.separators[at]
+            if box.element in matched:
+                found.append(box)
+            at = at + 1 if box.element in holders else box.index_end
+        return found
+
+    def around(self, first: int, last: int) -> Separator:
+        """The smallest element that holds both objects."""
+        separator = self.objects[first].parent
+        while separator.end <= last:
+            separator = separator.parent
+        return separator
 
     def text(self, separator: Separator) -> str:
         return join_texts([leaf for leaf in self.objects[separator.start : separator.end] if type(leaf) is TextObject])
@@ -118,27 +144,7 @@ def _runs_on(left: TextObject, right: TextObject) -> bool:
 
 
 def read_content(html: bytes | str, url: str | None = None) -> Content:
-    return content_of(parse(html), url)
-
-
-def content_of(document: Document, url: str | None, day: date | None = None) -> Content:
-    objects, separators, notable, depth = walk(document)
-    url = url or address_of(document)
-    title = document.select_one("title")
-    content = Content(
-        document,
-        objects,
-        separators,
-        notable,
-        url,
-        _base(document, url),
-        _language(document),
-        " ".join(title.text.split()) or None if title is not None else None,
-        day or date.today(),
-    )
-    if depth > _DEEPEST:
-        content.limit_reached(f"elements nested more than {_DEEPEST} deep, which the parser flattens")
-    return content
+    return Content(parse(html), url).walk()
 
 
 def address_of(document: Document) -> str | None:

@@ -1,6 +1,6 @@
 """Small questions about separators and the objects between them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from webominer.page import objects as flag
 from webominer.page.content import Content, join_texts
@@ -10,6 +10,24 @@ UNSEEN = flag.HIDDEN | flag.SCREEN_READER | flag.NOSCRIPT
 INLINE = frozenset(
     "a abbr b bdi big cite code em font i kbd mark nobr q s small span strong sub sup time tt u var".split()
 )
+Spans = Sequence[tuple[int, int]]
+"""Slices of the content objects."""
+
+
+class Coverage(bytearray):
+    """For each content object, whether one of some slices holds it."""
+
+    def __init__(self, content: Content, spans: Iterable[tuple[int, int]] = ()) -> None:
+        super().__init__(len(content.objects) + 1)
+        for start, end in spans:
+            self.add(start, end)
+
+    def add(self, start: int, end: int) -> None:
+        start, end = max(start, 0), min(end, len(self))
+        self[start:end] = b"\1" * (end - start)
+
+    def is_free(self, start: int, end: int) -> bool:
+        return self.find(1, start, end) < 0
 
 
 def around(left: Separator, right: Separator) -> Separator:

@@ -24,7 +24,9 @@ _LEAF_CLASSES: dict[str, type[ContentObject]] = {
     **dict.fromkeys(("iframe", "video", "audio", "embed", "object", "canvas"), PluginObject),
 }
 _OPAQUE = frozenset(("img", "input", "svg", "iframe", "video", "audio", "canvas", "textarea", "noembed", "noframes"))
-_SPECIAL = frozenset((*_WITHOUT_A_BOX, *_LEAF_CLASSES, *_OPAQUE, *TAG_FLAGS, "a", "table", "dl", "article", "li"))
+_SPECIAL = frozenset(
+    (*_WITHOUT_A_BOX, *_LEAF_CLASSES, *_OPAQUE, *TAG_FLAGS, *"a table dl article li form label".split())
+)
 _LANDMARKS = flag.HEADER | flag.FOOT
 _SECTIONS = ("main", "article", "li")
 _DEEPEST = 600
@@ -63,7 +65,7 @@ def walk(document: Document) -> tuple[list[ContentObject], list[Separator], list
         run: TextObject | None = None
         for node in nodes:
             if type(node) is Text:
-                data = node.text
+                data = node.data
                 if data.isspace() or not data:
                     spaced = True
                     continue

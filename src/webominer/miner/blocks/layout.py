@@ -21,7 +21,7 @@ class Layout:
     def __init__(self, content: Content, amounts: list[Amount]) -> None:
         self.content = content
         self.objects = content.objects
-        self.amounts = amounts
+        self.amounts, self.around = amounts, content.around
         self.hints: dict[str | Separator, frozenset[str]] = {}
         """What `Card.hints` has worked out so far."""
         starts = [0] * len(self.objects)
@@ -90,13 +90,6 @@ class Layout:
     def class_shape(self, start: int, end: int) -> frozenset[int | str]:
         """The part of the shape that stays when a card stands at another depth."""
         return frozenset(filter(None, self._classes[start:end]))
-
-    def around(self, first: int, last: int) -> Separator:
-        """The smallest element that holds both objects."""
-        separator = self.objects[first].parent
-        while separator.end <= last:
-            separator = separator.parent
-        return separator
 
 
 def cosine(one: frozenset[object], other: frozenset[object]) -> float:

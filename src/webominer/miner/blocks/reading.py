@@ -1,20 +1,18 @@
 """From a parsed page to its layout."""
 
-from datetime import date
 from decimal import Decimal
 
 from webominer.miner.blocks.layout import Layout
 from webominer.miner.blocks.tables import gather_columns
 from webominer.miner.words import meanings
 from webominer.page.amounts import Amount, find_amounts
-from webominer.page.content import Content, content_of
-from webominer.page.dom import Document
+from webominer.page.content import Content
 from webominer.page.objects import STRUCK, TextObject
 
 
-def read_layout(document: Document, url: str | None, day: date | None = None) -> Layout:
-    layout = _layout(content_of(document, url, day))
-    return _layout(content_of(document, url, day)) if gather_columns(layout) else layout
+def read_layout(content: Content) -> Layout:
+    layout = _layout(content.walk())
+    return _layout(content.walk()) if gather_columns(layout) else layout
 
 
 def _layout(content: Content) -> Layout:

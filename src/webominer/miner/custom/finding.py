@@ -6,9 +6,10 @@ from webominer.automata import Path, PatternTable
 from webominer.miner.custom.candidates import Candidate, Recogniser
 from webominer.miner.custom.groups import Record, find_groups
 from webominer.miner.custom.roles import Column, Role, columns, roles_of
-from webominer.miner.regions.survey import Survey
+from webominer.miner.regions.survey import Accepted, Survey
 from webominer.miner.regions.tuples import CustomTuple, Value
 from webominer.miner.seeds import SEED_TYPES
+from webominer.page.tree import Coverage
 
 
 class Reading(NamedTuple):
@@ -26,8 +27,9 @@ def find_custom(survey: Survey) -> list[CustomTuple]:
     for table in tables:
         roles, schema = roles_of(table), columns(table)
         for start, end, path, candidates in _readings(survey, table, groups):
-            survey.claim(start, end)
-            survey.accept(table.name, start, end, path._replace(indexes=tuple(candidates[n].at for n in path.indexes)))
+            survey.claimed.add(start, end)
+            placed = path._replace(indexes=tuple(candidates[number].at for number in path.indexes))
+            survey.accepted.append(Accepted(table.name, start, end, placed))
             fields = {column.role: _field(column, roles[column.role], path, candidates) for column in schema}
             tuples.append(CustomTuple(type=table.name, fields=fields))
     return tuples
@@ -43,14 +45,13 @@ def _readings(survey: Survey, table: PatternTable, groups: list[list[Record]]) -
             if len(readings) >= max(minimum, len(group) / 2):
                 accepted.append(readings)
     accepted.sort(key=lambda readings: (-len(readings), -sum(reading.path.score for reading in readings)))
-    taken = bytearray(len(survey.content.objects))
-    kept = []
+    taken, kept = Coverage(survey.content), []
     for readings in accepted:
-        free = [reading for reading in readings if taken.find(1, reading.start, reading.end) < 0]
+        free = [reading for reading in readings if taken.is_free(reading.start, reading.end)]
         if len(free) >= minimum:
             kept += free
             for reading in free:
-                taken[reading.start : reading.end] = b"\1" * (reading.end - reading.start)
+                taken.add(reading.start, reading.end)
     return sorted(kept, key=lambda reading: reading.start)
 
 

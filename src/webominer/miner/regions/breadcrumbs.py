@@ -11,10 +11,10 @@ from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.embedded.trails import stated_trail
 from webominer.page.objects import Separator, TextObject
-from webominer.page.tree import UNSEEN, around, is_icon, link_address, shown_text, texts_in
+from webominer.page.tree import UNSEEN, is_icon, link_address, shown_text, texts_in, upwards
 
 # "rumb" finds breadcrumb, BreadCrumb and crumbs with no folding of case, which is slow.
-_NAMED = "[id*=rumb], [aria-label*=rumb], [itemtype*=rumb], [data-testid*=rumb]"
+_NAMED = "[class*=rumb], [class*=ariane], [id*=rumb], [aria-label*=rumb], [itemtype*=rumb], [data-testid*=rumb]"
 _ARROWS = frozenset((">", "»", "›", "→", ">>", "＞", "/", "\\", "::", "❯", "->"))
 _MARKS = "".join(_ARROWS) + " |•·–—<‹«"
 _BETWEEN = re.compile(r"\s(?:>|»|›|→|＞)\s")
@@ -23,14 +23,13 @@ _MOST_BOXES = 200
 _LARGEST_TRAIL = 400
 
 
-def find_breadcrumb(survey: Survey) -> List | None:
-    content = survey.content
+def find_breadcrumb(survey: Survey) -> list[List]:
     shown = next((trail for trail in _shown_trails(survey) if _is_trail(trail)), [])
-    stated = stated_trail(content)[:_MOST_STEPS]
+    stated = stated_trail(survey.content)[:_MOST_STEPS]
     if stated and not _says_more(shown, [title for title, _ in stated]):
         start, end = (shown[0].start, shown[-1].end) if shown else (survey.zones.start, survey.zones.start)
         shown = [Entry(start, end, title, url) for title, url in stated]
-    return accept_list(survey, "breadcrumb", shown, minimum=1) if shown else None
+    return accept_list(survey, "breadcrumb", shown)
 
 
 def _says_more(shown: list[Entry], stated: list[str]) -> bool:
@@ -41,35 +40,26 @@ def _says_more(shown: list[Entry], stated: list[str]) -> bool:
 
 
 def _is_trail(trail: list[Entry]) -> bool:
-    return 0 < len(trail) <= _MOST_STEPS and (
-        any(step.url for step in trail) or trail[0].title.lower() in words("home")
-    )
+    return 0 < len(trail) <= _MOST_STEPS and (any(step.url for step in trail) or _starts_at_home(trail))
+
+
+def _starts_at_home(trail: list[Entry]) -> bool:
+    return trail[0].title.lower() in words("home")
 
 
 def _shown_trails(survey: Survey) -> Iterator[list[Entry]]:
     content = survey.content
-    named = set(content.document.select(_NAMED))
-    boxes = [
-        box
-        for box in content.separators
-        if "rumb" in box.classes or "ariane" in box.classes or (named and box.element in named)
-        if box.depth > 1 and box.end - box.start < _LARGEST_TRAIL and survey.is_free(box)
-    ][:_MOST_BOXES]
+    boxes = [box for box in content.select(_NAMED) if box.depth > 1 and box.end - box.start < _LARGEST_TRAIL]
+    boxes = list(filter(survey.is_free, boxes))[:_MOST_BOXES]
     for box in sorted(boxes, key=lambda box: bool(box.flags & UNSEEN)):
         lists = (inner for inner in boxes if inner.tag in ("ol", "ul", "nav") and inner.depth > box.depth)
         yield _steps(content, next((inner for inner in lists if box.start <= inner.start < box.end), box))
     for index, leaf in enumerate(content.objects[: survey.zones.end - 1]):
         if type(leaf) is TextObject and leaf.text[0] in _ARROWS and index and not leaf.parent.link:
-            before = content.objects[index - 1].parent
-            box = (
-                around(before, content.objects[index + 1].parent)
-                if leaf.text in _ARROWS
-                else around(before, leaf.parent)
-            )
-            if before.link and box.end - box.start <= 2 * _MOST_STEPS and survey.is_free(box):
-                trail = _steps(content, box)
-                if _has_arrows_between(content, trail):
-                    yield trail
+            box = content.around(index - 1, index + (leaf.text in _ARROWS))
+            is_small = content.objects[index - 1].parent.link and box.end - box.start <= 2 * _MOST_STEPS
+            if is_small and survey.is_free(box) and _has_arrows_between(content, trail := _steps(content, box)):
+                yield trail
 
 
 def _has_arrows_between(content: Content, trail: list[Entry]) -> bool:
@@ -77,15 +67,13 @@ def _has_arrows_between(content: Content, trail: list[Entry]) -> bool:
     if len(trail) < 2 or any(step.title.isdecimal() for step in trail):
         return False
     marks = [text.text[0] for _, text in texts_in(content, trail[0].end, trail[-1].end) if text.text[0] in _ARROWS]
-    starts_at_home = trail[0].title.lower() in words("home")
-    return len(marks) >= len(trail) - 1 and (starts_at_home or (len(trail) > 2 and set(marks) <= set(">»›→＞")))
+    return len(marks) >= len(trail) - 1 and (_starts_at_home(trail) or (len(trail) > 2 and set(marks) <= set(">»›→＞")))
 
 
 def _steps(content: Content, box: Separator) -> list[Entry]:
     steps: list[Entry] = []
-    end = 0
+    end, level = 0, None
     unseen = (UNSEEN | flag.OPTION | flag.DIALOG) & ~box.flags
-    level = None
     for index, text in texts_in(content, box.start, box.end):
         link = text.parent.link
         if index < end or (link or text).flags & unseen or is_icon(text):
@@ -106,7 +94,7 @@ def _steps(content: Content, box: Separator) -> list[Entry]:
     if not links:
         return steps
     # Before the links only the home page stands unlinked, and after them the current page. The rest are headings.
-    first = 0 if steps[0].title.lower() in words("home") else links[0]
+    first = 0 if _starts_at_home(steps) else links[0]
     return [step for step in steps[first : links[-1] + 2] if not _is_page_number(step.title)]
 
 
@@ -116,8 +104,4 @@ def _is_page_number(title: str) -> bool:
 
 
 def _list_depth(separator: Separator, box: Separator) -> int:
-    depth = int(box.tag in ("ul", "ol"))
-    while separator.depth > box.depth:
-        depth += separator.tag in ("ul", "ol")
-        separator = separator.parent
-    return depth
+    return sum(each.tag in ("ul", "ol") for each in upwards(separator, separator.depth - box.depth + 1))

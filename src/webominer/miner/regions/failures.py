@@ -2,7 +2,7 @@
 
 import re
 
-from webominer.miner.regions.words import words
+from webominer.miner.regions.words import says
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import ImageObject, TextObject
@@ -30,7 +30,7 @@ def why_no_products(content: Content) -> tuple[str | None, str]:
     own = " ".join(text.text for text in texts if not text.flags & AROUND and not text.parent.link).lower()
     if _is_bot_check(content, texts, own):
         return "bot_check", BOT_CHECK
-    says_nothing = len(own) < _SHORT_PAGE and any(phrase in own for phrase in words("nothing_found"))
+    says_nothing = len(own) < _SHORT_PAGE and says("nothing_found", own)
     if not says_nothing and _needs_browser(content, texts, own):
         return "needs_browser", NEEDS_BROWSER
     if not texts and not any(type(leaf) is ImageObject for leaf in content.objects):
@@ -46,11 +46,10 @@ def _is_bot_check(content: Content, texts: list[TextObject], own: str) -> bool:
     if links > 15 or document.select("input[type=email], input[type=password], textarea[name*=message i]"):
         own = " ".join(text.text for text in texts if text.flags & flag.HEADING).lower()
     elif len(own) < _BARE_PAGE and links <= 3 and not document.select(_MOUNT):
-        for element in document.select("script, iframe, [id*=captcha]"):
-            if _CHALLENGE.search(f"{element.attr('src')} {element.attr('id')} {element.text[:5000]}"):
-                return True
-    said = f"{content.title or ''} {own}".lower().replace("’", "'")
-    return any(phrase in said for phrase in words("bot_check"))
+        parts = document.select("script, iframe, [id*=captcha]")
+        if any(_CHALLENGE.search(f"{each.attr('src')} {each.attr('id')} {each.text[:5000]}") for each in parts):
+            return True
+    return says("bot_check", f"{content.title or ''} {own}")
 
 
 def _needs_browser(content: Content, texts: list[TextObject], own: str) -> bool:
@@ -60,23 +59,10 @@ def _needs_browser(content: Content, texts: list[TextObject], own: str) -> bool:
     if not (asks or has_scripts or document.select(_MOUNT)):
         return False
     shown = sum(len(text.text) for text in texts if not text.flags & AROUND)
+    empty = [box for box in content.separators if box.start == box.end and not box.flags & (UNSEEN | AROUND)]
     if shown < _BARE_PAGE:
         is_bare = shown < 40 and not any(text.flags & flag.HEADING for text in texts if not text.flags & AROUND)
-        return is_bare or asks or "javascript" in own or "loading" in own or _has_empty_box(content)
-    return shown < 2 * _SHORT_PAGE and _waiting_boxes(content) >= 4
-
-
-def _has_empty_box(content: Content) -> bool:
-    """An empty element whose id names a list or an app is where a script will draw. Others wait for a message."""
-    return any(
-        box.start == box.end and _DRAWN_HERE.search(box.element.attr("id") or "")
-        for box in content.separators
-        if not box.flags & (UNSEEN | AROUND)
-    )
-
-
-def _waiting_boxes(content: Content) -> int:
-    return sum(
-        box.start == box.end and not box.flags & (UNSEEN | AROUND) and _WAITING.search(box.classes) is not None
-        for box in content.separators
-    )
+        # An empty element whose id names a list or an app is where a script will draw. Others wait for a message.
+        has_canvas = any(_DRAWN_HERE.search(box.element.attr("id") or "") for box in empty)
+        return is_bare or asks or "javascript" in own or "loading" in own or has_canvas
+    return shown < 2 * _SHORT_PAGE and sum(bool(_WAITING.search(box.classes)) for box in empty) >= 4

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
-from webominer.automata import Block
-from webominer.miner.regions.survey import Survey
+from webominer.miner.regions.survey import Step, Survey
 from webominer.miner.regions.tuples import Form, FormField
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import FormObject, Separator, TextObject
-from webominer.page.tree import UNSEEN, shown_text, texts_in, upwards
+from webominer.page.tree import UNSEEN, Coverage, shown_text, texts_in, upwards
 
-_FORM, _FIELD, _TEXT = {"form": 1.0}, {"field": 1.0}, {"text": 0.5}
 _BUTTONS = ("submit", "button", "reset", "image")
 _TYPED = ("text", "search", "email", "password", "tel", "textarea")
 _LARGEST_BARE_FORM = 6
@@ -22,23 +20,19 @@ _LONGEST_LABEL = 120
 
 def find_forms(survey: Survey) -> Iterator[Form]:
     content = survey.content
-    boxes = [box for box in content.separators if box.tag in ("form", "label")]
-    labels = {box.element.attr("for"): box for box in boxes if box.tag == "label"}
-    labels.pop(None, None)
+    boxes = [box for box in content.notable if box.tag in ("form", "label")]
+    labels = {box.element.attr("for"): box for box in boxes if box.tag == "label" and box.element.attr("for")}
     for form, start, end in _extents(content, [box for box in boxes if box.tag == "form"]):
-        path = survey.decode("form", _block(survey, form, start, end))
-        if path is None or len(indexes := path.fields.get("field", [])) < survey.minimums["form"]:
-            continue
-        texts = (content.objects[index] for index in path.fields.get("text", ()))
-        for index in path.indexes[1:]:
-            survey.claim(index, index + 1)
-        yield Form(
-            action=content.absolute(form.element.attr("action")),
-            method="post" if (form.element.attr("method") or "").lower() == "post" else "get",
-            fields=[_field(content, content.objects[index].parent, labels) for index in indexes],
-            text=" ".join(text.text for text in texts if type(text) is TextObject) or None,
-            zone=survey.accept("form", start, end, path),
-        )
+        if kept := survey.accept("form", _steps(survey, form, start, end), start, end, counted="field"):
+            for index, _, _ in kept[1:]:
+                survey.claimed[index] = 1
+            yield Form(
+                action=content.absolute(form.element.attr("action")),
+                method="post" if (form.element.attr("method") or "").lower() == "post" else "get",
+                fields=[_field(content, control, labels) for _, role, control in kept if role == "field"],
+                text=" ".join(text for _, role, text in kept if role == "text") or None,
+                zone=survey.zones.of(start),
+            )
 
 
 def _extents(content: Content, forms: list[Separator]) -> list[tuple[Separator, int, int]]:
@@ -48,33 +42,28 @@ def _extents(content: Content, forms: list[Separator]) -> list[tuple[Separator, 
         # Between a table's rows, a parser leaves the element empty, and its fields follow it.
         is_emptied = form.start == form.end and form.parent.tag in ("table", "tbody", "tr")
         extents.append((form, form.start, min(form.parent.end, limit) if is_emptied else form.end))
-    inside = bytearray(len(content.objects))
-    for _, start, end in extents:
-        inside[start:end] = b"\1" * (end - start)
+    inside = Coverage(content, [extent[1:] for extent in extents])
     for index, leaf in enumerate(content.objects):
         if type(leaf) is FormObject and not inside[index] and _type(leaf.parent) in _TYPED and not leaf.flags & UNSEEN:
             small = [box for box in upwards(leaf.parent, 4) if box.end - box.start <= _LARGEST_BARE_FORM]
-            if small and inside.find(1, small[-1].start, small[-1].end) < 0:
-                box = small[-1]
-                inside[box.start : box.end] = b"\1" * (box.end - box.start)
+            if small and inside.is_free((box := small[-1]).start, box.end):
+                inside.add(box.start, box.end)
                 extents.append((box, box.start, box.end))
     return sorted(extents, key=lambda extent: extent[1])
 
 
-def _block(survey: Survey, form: Separator, start: int, end: int) -> Block:
+def _steps(survey: Survey, form: Separator, start: int, end: int) -> list[Step]:
     leaves = survey.content.objects[start:end]
     # Some sites wrap the whole page in one form. Its text is not the form's.
     is_wrapper = len(leaves) > _LARGEST_FORM or sum(leaf.parent.link is not None for leaf in leaves) > _MOST_LINKS
     unread = (flag.OPTION | UNSEEN) & ~form.flags
-    block = [(start, _FORM)]
+    steps: list[Step] = [(start, "form", form)]
     for index, leaf in enumerate(leaves, start):
-        if survey.claimed[index]:
-            continue
-        if type(leaf) is FormObject and _type(leaf.parent) != "hidden":
-            block.append((index, _FIELD))
-        elif type(leaf) is TextObject and not is_wrapper and not leaf.flags & unread:
-            block.append((index, _TEXT))
-    return block
+        if type(leaf) is FormObject and not survey.claimed[index] and _type(leaf.parent) != "hidden":
+            steps.append((index, "field", leaf.parent))
+        elif type(leaf) is TextObject and not (survey.claimed[index] or is_wrapper or leaf.flags & unread):
+            steps.append((index, "text", leaf.text))
+    return steps
 
 
 def _type(control: Separator) -> str:
@@ -84,9 +73,7 @@ def _type(control: Separator) -> str:
 
 
 def _field(content: Content, control: Separator, labels: dict[str | None, Separator]) -> FormField:
-    options = (
-        [text.text for _, text in texts_in(content, control.start, control.end)] if control.tag == "select" else []
-    )
+    options = [text.text for _, text in texts_in(content, control.start, control.end) if control.tag == "select"]
     label = " ".join((_label(content, control, labels) or "").split()).rstrip(":*： ")
     return FormField(name=control.element.attr("name"), type=_type(control), label=label or None, options=options)
 

@@ -6,9 +6,8 @@ from functools import lru_cache, partial
 from heapq import heappop, heappush
 from itertools import pairwise
 
-from webominer.miner.regions.known_menus import mined_once
-from webominer.miner.regions.menus import Entry, accept_list
-from webominer.miner.regions.next_controls import clickables, sign_of_label
+from webominer.miner.regions.menus import Entry, accept_list, mined_once
+from webominer.miner.regions.next_controls import sign_of_label
 from webominer.miner.regions.pagers import find_pagers, is_in_pager
 from webominer.miner.regions.survey import Survey
 from webominer.miner.regions.tuples import List
@@ -27,17 +26,14 @@ _LARGEST_WRAPPER = 10
 
 
 def find_pagination(survey: Survey) -> Iterator[List]:
-    content = survey.content
-    for pager in find_pagers(content, clickables(content)):
+    for pager in find_pagers(survey.content, survey.claimed):
         box = pager.box
         # The arrows often stand just outside the row of numbers.
         for outer in upwards(box.parent, 2):
             if outer.end - outer.start <= pager.box.end - pager.box.start + 4 and is_in_pager(outer, 1):
                 box = outer
-        if survey.is_free(box) and (
-            found := accept_list(survey, "pagination", _pager_entries(content, box), minimum=1)
-        ):
-            yield found
+        if survey.is_free(box):
+            yield from accept_list(survey, "pagination", _pager_entries(survey.content, box))
 
 
 def _pager_entries(content: Content, box: Separator) -> list[Entry]:
@@ -52,16 +48,15 @@ def _pager_entries(content: Content, box: Separator) -> list[Entry]:
 
 
 def find_menus(survey: Survey) -> Iterator[List]:
-    every = [each for each in survey.content.separators if each.link is each or each.tag == "label"]
+    every = [each for each in survey.content.notable if each.link is each or each.tag == "label"]
     edges = 0, survey.zones.start, survey.zones.end, len(survey.content.objects)
     for place, (start, end) in enumerate(pairwise(edges)):
         anchors = [each for each in every if start <= each.start < end]
         mine = partial(_menus, survey, anchors)
-        yield from mine() if place == 1 else mined_once(survey, range(start, end), anchors, mine)
+        yield from mine() if place == 1 else mined_once(survey, slice(start, end), anchors, mine)
 
 
 def _menus(survey: Survey, anchors: list[Separator]) -> Iterator[List]:
-    content = survey.content
     for box, members in _groups(survey, anchors):
         entries = [entry for _, entry in members]
         is_pager = len(members) <= 4 and is_in_pager(box, 3) and any(sign_of_label(entry.title) for entry in entries)
@@ -73,11 +68,10 @@ def _menus(survey: Survey, anchors: list[Separator]) -> Iterator[List]:
         list_type = "pagination" if is_pager else "facet" if _is_facet(survey, box, members) else "navigation"
         if list_type == "navigation" and not any(anchor.tag == "a" for anchor, _ in members):
             continue  # Tick boxes that filter nothing are a form's.
-        caption = None if is_pager else _caption(content, box, entries[0].start)
+        caption = None if is_pager else _caption(survey.content, box, entries[0].start)
         if caption and survey.zones.of(caption.start) != survey.zones.of(entries[0].start):
             caption = None
-        if found := accept_list(survey, list_type, entries, caption, 1 if is_pager else None):
-            yield found
+        yield from accept_list(survey, list_type, entries, caption)
 
 
 def _groups(survey: Survey, anchors: list[Separator]) -> list[tuple[Separator, list[tuple[Separator, Entry]]]]:
@@ -168,16 +162,14 @@ def _is_prose(survey: Survey, box: Separator, entries: list[Entry]) -> bool:
 
 
 def _is_facet(survey: Survey, box: Separator, members: list[tuple[Separator, Entry]]) -> bool:
-    size = len(members)
-    if sum(entry.count is not None for _, entry in members) * 2 > size:
+    if sum(entry.count is not None for _, entry in members) * 2 > len(members):
         return True
-    zone = survey.zones.of(box.start)
     # A name that covers most of the page, such as "has-filters", says nothing of this menu.
     near = (outer for outer in upwards(box, 7) if outer.end - outer.start < 0.8 * len(survey.content.objects))
     if not box.flags & (flag.HEADER | flag.FOOT) and any(_names_facet(names(outer)) for outer in near):
         return True
     here = (survey.content.url or "").partition("?")[0] + "?"
-    return zone == "body" and all((entry.url or "").startswith(here) for _, entry in members)
+    return survey.zones.of(box.start) == "body" and all((entry.url or "").startswith(here) for _, entry in members)
 
 
 @lru_cache(maxsize=5_000)
@@ -198,7 +190,6 @@ def _caption(content: Content, box: Separator, first: int) -> Entry | None:
                 owner = owner.parent
             opens = holder is not None and index - holder.start <= 2
             is_heading = text.flags & flag.HEADING or owner.tag in ("dt", "legend", "summary")
-            if len(text.text) <= _LONGEST_CAPTION and holder and (opens or is_heading):
-                return Entry(index, index + 1, text.text.rstrip(":： ") or text.text)
-            break
+            is_caption = len(text.text) <= _LONGEST_CAPTION and holder and (opens or is_heading)
+            return Entry(index, index + 1, text.text.rstrip(":： ") or text.text) if is_caption else None
     return None

@@ -1,14 +1,15 @@
-"""From a menu's entries to a List tuple, through the List automaton."""
+"""From a menu's entries to a List tuple. A shop repeats its header and its foot, so their menus are mined once."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from webominer.automata import Decoder, Path
-from webominer.miner.regions.survey import Survey
+from webominer.miner.regions.survey import Accepted, Step, Survey
 from webominer.miner.regions.tuples import List, ListItem
+from webominer.page.objects import Separator, TextObject
 
-_LINK, _TITLE, _COUNT, _CAPTION = {"link": 1.0}, {"title": 1.0}, {"count": 0.5}, {"caption": 0.5}
+_KEPT = 64
+_LARGEST = 20_000
+known_menus: dict[Hashable, tuple[list[List], list[Accepted], bytes]] = {}
 
 
 @dataclass(slots=True)
@@ -22,35 +23,51 @@ class Entry:
     count: int | None = None
 
 
-@lru_cache(maxsize=500)
-def _decoded(decoder: Decoder, has_caption: bool, shape: tuple[tuple[bool, bool], ...]) -> Path | None:
-    """Menus of one shape, such as five links, share their path. Its indexes number the entries."""
-    block = [(-1, _CAPTION)] if has_caption else []
-    for number, (has_link, has_count) in enumerate(shape):
-        block += [(number, _LINK)] * has_link + [(number, _TITLE)] + [(number, _COUNT)] * has_count
-    return decoder.decode(block)
+def accept_list(survey: Survey, list_type: str, entries: Sequence[Entry], caption: Entry | None = None) -> list[List]:
+    """One list or none. Its items are the titles on the path, each with the link before it and the count after it."""
+    steps: list[Step] = [(caption.start, "caption", caption)] if caption else []
+    for entry in entries:
+        if entry.url:
+            steps.append((entry.start, "link", entry))
+        steps.append((entry.start, "title", entry))
+        if entry.count is not None:
+            steps.append((entry.start, "count", entry))
+    start, end = (entries[0].start, entries[-1].end) if entries else (0, 0)
+    counted = "" if list_type in ("breadcrumb", "pagination") else "title"
+    found, linked = List(list_type=list_type, items=[], zone=survey.zones.of(start)), None
+    for _, role, entry in survey.accept("list", steps, start, end, counted, list_type):
+        if role == "link":
+            linked = entry
+        elif role == "title":
+            found.items.append(ListItem(title=entry.title, url=entry.url if linked is entry else None))
+            survey.claimed.add(entry.start, entry.end)
+        elif role == "count" and found.items:
+            found.items[-1].count = entry.count
+        elif role == "caption":
+            found.caption, survey.claimed[entry.start] = entry.title, 1
+    return [found] if found.items else []
 
 
-def accept_list(
-    survey: Survey, list_type: str, entries: Sequence[Entry], caption: Entry | None = None, minimum: int | None = None
-) -> List | None:
-    """The items are the titles on the accepting path, each with the link before it and the count after it."""
-    shape = tuple((bool(entry.url), entry.count is not None) for entry in entries)
-    path = _decoded(survey.tables["list"].decoder, caption is not None, shape)
-    if path is None:
-        return None
-    fields = path.fields
-    links, counts = set(fields.get("link", ())), set(fields.get("count", ()))
-    kept = [(number, entries[number]) for number in fields.get("title", ())]
-    if len(kept) < (minimum or survey.minimums["list"]):
-        return None
-    items = [
-        ListItem(title=entry.title, url=entry.url if at in links else None, count=entry.count if at in counts else None)
-        for at, entry in kept
+def mined_once(survey: Survey, zone: slice, anchors: list[Separator], mine: Callable[[], Iterable[List]]) -> list[List]:
+    """The result of `mine`, with its claims, from memory if the zone's objects and links have been seen before."""
+    if zone.stop - zone.start > _LARGEST:
+        return list(mine())
+    content = survey.content
+    hrefs = tuple([each.element.attr("href") or "#" for each in anchors])
+    is_rooted = all(href.startswith(("/", "#", "http", "tel:", "mailto:", "javascript:")) for href in hrefs)
+    shape = tuple([leaf.text if type(leaf) is TextObject else leaf.parent.depth for leaf in content.objects[zone]])
+    rules = survey.tables["list"].decoder, survey.minimums["list"], survey.zones.of(zone.start)
+    key = rules, content.origin if is_rooted else content.base, hrefs, shape, bytes(survey.claimed[zone])
+    if known := known_menus.get(key):
+        survey.accepted += [each.moved(zone.start) for each in known[1]]
+        survey.claimed[zone] = known[2]
+    else:
+        if len(known_menus) >= _KEPT:
+            known_menus.clear()
+        earlier, menus = len(survey.accepted), list(mine())
+        blocks = [each.moved(-zone.start) for each in survey.accepted[earlier:]]
+        known = known_menus[key] = menus, blocks, bytes(survey.claimed[zone])
+    return [
+        replace(menu, items=[ListItem(title=item.title, url=item.url, count=item.count) for item in menu.items])
+        for menu in known[0]
     ]
-    caption = caption if "caption" in fields else None
-    for entry in [*entries, caption] if caption else entries:
-        survey.claim(entry.start, entry.end)
-    indexes = tuple((caption if caption and number < 0 else entries[number]).start for number in path.indexes)
-    zone = survey.accept("list", entries[0].start, entries[-1].end, path._replace(indexes=indexes), list_type)
-    return List(list_type=list_type, items=items, caption=caption.title if caption else None, zone=zone)

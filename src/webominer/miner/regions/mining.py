@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from webominer.automata import PatternTable
+from webominer.garbage import collector_paused
 from webominer.miner.custom.finding import find_custom
 from webominer.miner.regions.breadcrumbs import find_breadcrumb
 from webominer.miner.regions.forms import find_forms
@@ -16,6 +17,7 @@ from webominer.miner.regions.survey import Accepted, Survey
 from webominer.miner.regions.texts import find_texts
 from webominer.miner.regions.tuples import CustomTuple, Form, List, Noise, Singleton, Structure, Text
 from webominer.page.content import Content
+from webominer.page.tree import Spans
 
 Tuple = TypeVar("Tuple")
 
@@ -37,20 +39,18 @@ class Regions:
     """The slice of content objects between the header and the foot."""
 
 
+@collector_paused()
 def mine_regions(
     content: Content,
-    product_spans: Sequence[tuple[int, int]] = (),
-    *,
+    product_spans: Spans = (),
     product_count: int = 0,
     patterns: Sequence[PatternTable] = (),
     minimums: Mapping[str, int] | None = None,
 ) -> Regions:
     """The more particular a type, the earlier it claims its blocks."""
-    survey = Survey(content, product_spans, patterns, minimums or {})
+    survey = Survey(content if content.separators else content.walk(), product_spans, patterns, minimums or {})
     custom = find_custom(survey)
-    breadcrumb = find_breadcrumb(survey)
-    lists = [breadcrumb] if breadcrumb else []
-    lists += find_pagination(survey)
+    lists = [*find_breadcrumb(survey), *find_pagination(survey)]
     structures = list(find_structures(survey))
     pictures = find_pictures(survey)
     noise = list(find_noise(survey, pictures))
@@ -62,7 +62,7 @@ def mine_regions(
     lists = _once(
         lists, lambda each: (each.zone, each.list_type, each.caption, *((item.title, item.url) for item in each.items))
     )
-    total = stated_total(content, product_count)
+    total = stated_total(content, product_count, product_spans)
     return Regions(
         lists, _once(forms), _once(texts), noise, singletons, _once(structures), custom, total, survey.accepted, body
     )

@@ -1,9 +1,10 @@
 """Links and buttons that say "next" or "more", in their text, their picture or their attributes."""
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 
-from webominer.miner.regions.words import any_of, words
+from webominer.miner.regions.words import any_of
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import Separator, TextObject
@@ -25,61 +26,31 @@ _NAMED = "a[rel~=next i], a[id*=next i], [data-next-url], [data-next-page], [dat
 _LONGEST_LABEL = 40
 
 
-def clickables(content: Content) -> list[Separator]:
-    """Links and buttons with few objects in them. They are a small part of a page, so the searches start here."""
-    button = flag.BUTTON
-    return [
-        each
+def find_controls(content: Content, is_wanted: Callable[[Separator], bool]) -> dict[Separator, set[str]]:
+    """Small links and buttons, each with the signs that it bears. Those that are switched off are left out."""
+    found = {
+        each: signs
         for each in content.notable
-        if (each.link is each or (each.flags & button and not each.parent.flags & button))
-        and each.end - each.start <= 4
-    ]
-
-
-def find_controls(content: Content, candidates: list[Separator]) -> dict[Separator, set[str]]:
-    """Each with the signs that it bears. Those that are switched off are left out."""
-    objects, beginnings = content.objects, _beginnings()
-    # Most links end in ordinary words and have an ordinary class. This pass over them is the hot one.
-    unusual = [
-        each
-        for each in candidates
-        if each.start == each.end
-        or type(last := objects[each.end - 1]) is not TextObject
-        or (beginning := last.text[:3].lower()) in beginnings
-        or not beginning.isalpha()
-        or _may_say_next(each.classes)
-        or _may_say_next(each.parent.classes)
-    ]
-    found = {control: signs for control in unusual if (signs := _signs(control, content))}
-    named = set(content.document.select(_NAMED))
-    boxes = [each for each in candidates if each.element in named] if named else []
-    for control in (
-        boxes if len(boxes) == len(named) else [each for each in content.separators if each.element in named]
-    ):
+        if each.link is each or (each.flags & flag.BUTTON and not each.parent.flags & flag.BUTTON)
+        if each.end - each.start <= 4 and is_wanted(each) and (signs := _signs(each, content))
+    }
+    for control in content.select(_NAMED):
         found.setdefault(control, set()).add("rel" if "next" in (control.element.attr("rel") or "").lower() else "name")
     return {control: signs for control, signs in found.items() if not _is_off(control)}
 
 
-def _may_say_next(classes: str) -> bool:
-    return "next" in classes or "Next" in classes
-
-
 def _signs(control: Separator, content: Content) -> set[str]:
-    signs = set()
-    is_wordless = True
-    for leaf in content.objects[control.start : control.end]:
-        if type(leaf) is TextObject:
-            is_wordless = is_wordless and len(leaf.text) <= 2
-            if len(leaf.text) <= _LONGEST_LABEL and (sign := sign_of_label(leaf.text)):
-                signs.add(sign)
-    if is_wordless and (sign := _sign_of_wordless(control, content)):
-        signs.add(sign)
-    for box in (control, control.parent, *control.children[:2]):
-        classes = box.classes
-        may_name = ("ext" in classes or "ore" in classes or "right" in classes) and box.end - box.start <= 4
-        if may_name and (sign := _sign_of_name(classes)):
-            signs.add(sign)
-    return signs
+    texts = [leaf.text for leaf in content.objects[control.start : control.end] if type(leaf) is TextObject]
+    signs = {
+        *map(sign_of_label, texts),
+        _sign_of_wordless(control, content) if all(len(text) <= 2 for text in texts) else None,
+    }
+    signs.update(
+        _sign_of_name(box.classes)
+        for box in (control, control.parent, *control.children[:2])
+        if box.end - box.start <= 4
+    )
+    return set(filter(None, signs))
 
 
 def address_behind(control: Separator) -> str | None:
@@ -100,18 +71,10 @@ def sign_of_label(label: str) -> str | None:
     if label in _ARROWS:
         return "arrow"
     label = label.lower().strip(_ARROW_MARKS)
-    if label[:3] not in _beginnings():
-        return "range" if label[:1].isdigit() and _RANGE.fullmatch(label) else None
+    if len(label) > _LONGEST_LABEL or _RANGE.fullmatch(label):
+        return "range" if len(label) <= _LONGEST_LABEL else None
     next_phrase, more_phrase = _phrases()
     return "word" if next_phrase.fullmatch(label) else "more" if more_phrase.match(label) else None
-
-
-@cache
-def _beginnings() -> frozenset[str]:
-    """Three characters rule out most labels, which spares the regular expressions."""
-    starts = {f"{word} "[:3] for name in ("next", "page", "more") for word in words(name)}
-    short = [word for word in words("next") if len(word) < 3]
-    return frozenset((*starts, *short, *(f"{word}{digits}"[:3] for word in short for digits in range(100))))
 
 
 @cache
@@ -125,14 +88,15 @@ def _phrases() -> tuple[re.Pattern[str], re.Pattern[str]]:
 def _sign_of_wordless(link: Separator, content: Content) -> str | None:
     picture = content.objects[link.start].parent.element if link.start < link.end else link.element
     label = link.element.attr("aria-label") or link.element.attr("title") or picture.attr("alt")
-    if label and len(label) <= _LONGEST_LABEL and (sign := sign_of_label(label)):
+    if label and (sign := sign_of_label(label)):
         return sign
-    source = (picture.attr("src") or "")[-40:]
-    return "arrow" if ("next" in source or "more" in source) and _NEXT_PICTURE.search(source) else None
+    return "arrow" if _NEXT_PICTURE.search((picture.attr("src") or "")[-40:]) else None
 
 
 @lru_cache(maxsize=5_000)
 def _sign_of_name(classes: str) -> str | None:
+    if "ext" not in classes and "ore" not in classes and "right" not in classes:
+        return None
     if found := _NEXT_NAME.search(classes):
         return None if _SOMETHING_ELSE.search(classes) else "more" if found[0].endswith("ore") else "name"
     return "arrow" if _RIGHT_ICON.search(classes) else None

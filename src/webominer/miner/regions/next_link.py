@@ -1,13 +1,13 @@
 """The address of a listing's following page. Each sign of it votes, and the best address wins."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from urllib.parse import parse_qsl, urlsplit
 
 from webominer.addresses import PageNumber, has_cursor, listing_path, page_number, same_page
-from webominer.miner.regions.next_controls import address_behind, clickables, find_controls
+from webominer.miner.regions.next_controls import address_behind, find_controls
 from webominer.miner.regions.pagers import Pager, find_pagers, is_in_pager
 from webominer.page.content import Content
-from webominer.page.objects import HEADER, Separator
+from webominer.page.tree import Coverage, Spans
 
 VOTES = {
     "rel": 3.0,
@@ -25,22 +25,18 @@ VOTES = {
 }
 _ENOUGH = 2.0
 _MOST_PAGERS = 10
+_REACH = 50
 
 
-def next_link(content: Content, cards: Sequence[tuple[int, int]] = ()) -> str | None:
+def next_link(content: Content, cards: Spans = ()) -> str | None:
     """`cards` are the slices of the page's products, whose own arrows and "more" links lead elsewhere."""
-    declared = _declared(content)
+    link = content.document.select_one("link[rel=next i]")
+    declared = (content.absolute(link.attr("href")) or "").partition("#")[0] if link else None
     if declared and _plainly_follows(declared, content.url):
         return declared
-    in_card = bytearray(len(content.objects) + 1)
-    for start, end in cards:
-        in_card[start + 1 : end] = b"\1" * (end - start - 1)
-    # Most of a page's links are in its header's menus.
-    header = HEADER & ~content.objects[cards[0][0]].flags if cards else 0
-    small = [each for each in clickables(content) if not each.flags & header and not in_card[each.start]]
-    pagers = find_pagers(content, small)[:_MOST_PAGERS]
+    pagers = find_pagers(content, Coverage(content, cards))[:_MOST_PAGERS]
     signs: dict[str, set[str]] = {}
-    for href, found in [*_candidates(content, small, pagers), (declared, {"rel"})]:
+    for href, found in [*_candidates(content, cards, pagers), (declared, {"rel"})]:
         address = content.absolute(href)
         if address and not same_page(address, content.url) and _is_on_site(address, content.url):
             signs.setdefault(address.partition("#")[0], set()).update(found)
@@ -53,12 +49,6 @@ def next_link(content: Content, cards: Sequence[tuple[int, int]] = ()) -> str | 
     if best is None or votes[best] < _ENOUGH:
         return None
     return declared if declared and declared in votes and _says_the_same(declared, best, content.url) else best
-
-
-def _declared(content: Content) -> str | None:
-    links = (link for link in content.document.select("link") if (link.attr("rel") or "").lower() == "next")
-    address = next((content.absolute(link.attr("href")) for link in links), None)
-    return address and address.partition("#")[0]
 
 
 def _plainly_follows(address: str, url: str | None) -> bool:
@@ -82,10 +72,14 @@ def _says_the_same(declared: str, visible: str, url: str | None) -> bool:
     return ours < theirs and asked & theirs <= ours and page_number(declared) == page_number(visible)
 
 
-def _candidates(content: Content, small: list[Separator], pagers: list[Pager]) -> Iterator[tuple[str | None, set[str]]]:
+def _candidates(content: Content, cards: Spans, pagers: list[Pager]) -> Iterator[tuple[str | None, set[str]]]:
+    """Most of a page's links are in its menus, far from the cards and the page numbers."""
     for pager in pagers:
         yield pager.following, {"following number"}
-    for control, signs in find_controls(content, small).items():
+    spans = [*(cards or [(0, len(content.objects))]), *((pager.box.start, pager.box.end) for pager in pagers)]
+    near = Coverage(content, [(start - _REACH, end + _REACH) for start, end in spans])
+    in_card = Coverage(content, [(start + 1, end) for start, end in cards])
+    for control, signs in find_controls(content, lambda each: near[each.start] > in_card[each.start]).items():
         is_beside = any(pager.box.parent.start <= control.start < pager.box.parent.end for pager in pagers)
         yield address_behind(control), signs | {"in pager"} if is_beside or is_in_pager(control) else signs
 

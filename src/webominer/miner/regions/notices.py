@@ -1,18 +1,18 @@
 """What a page says about itself: that it is missing, that it found nothing, or that it has more to load."""
 
 import re
-from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from webominer.miner.page import Page
 from webominer.miner.regions.failures import AROUND, UNSEEN, why_no_products
 from webominer.miner.regions.next_controls import address_behind, sign_of_label
-from webominer.miner.regions.words import any_of, words
+from webominer.miner.regions.words import any_of, says, words
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import FormObject, TextObject
 from webominer.page.sign_search import BREAK
+from webominer.page.tree import Spans, texts_in
 
 NOT_FOUND = "The page says that it was not found. Any products on it are suggestions."
 CLOSED = "The page says that the shop is closed for maintenance. Any products on it are suggestions."
@@ -27,7 +27,7 @@ _BUTTON_REACH = 12
 _LONGEST_NOTICE = 120
 
 
-def add_notices(page: Page, content: Content, cards: Sequence[tuple[int, int]]) -> None:
+def add_notices(page: Page, content: Content, cards: Spans) -> None:
     """Sets the page's flags, failure and warnings. `cards` are the slices of its cards."""
     if content.has_unshown_products and not page.next_url:
         content.limit_reached("a list in a script that goes on far past its cards, and no next page")
@@ -55,7 +55,7 @@ def add_notices(page: Page, content: Content, cards: Sequence[tuple[int, int]]) 
 def says_prices_are_net(content: Content) -> bool:
     """Whether the page says of all its prices that they are without tax, and nowhere that they are with it."""
     text = content.all_text
-    found = [at for name in _TAX_NAMES for at in islice(_places(name, text), 20)]
+    found = [place.start() for name in _TAX_NAMES if name in text for place in islice(re.finditer(name, text), 20)]
     lines = {text[text.rfind(BREAK, 0, at) + 1 : text.find(BREAK, at)] for at in found}
     sentences = (sentence for line in lines for sentence in re.split(r"(?<=[a-z]{5})\. ", line[:1000]))
     said = {sentence: meanings(sentence) for sentence in sentences}
@@ -64,17 +64,13 @@ def says_prices_are_net(content: Content) -> bool:
     return is_net and not any("with_tax" in meant for meant in said.values())
 
 
-def _places(word: str, text: str) -> Iterator[int]:
-    at = -1
-    while (at := text.find(word, at + 1)) >= 0:
-        yield at
+def _shown(content: Content, start: int, end: int) -> list[str]:
+    return [leaf.text for _, leaf in texts_in(content, max(start, 0), end) if not leaf.flags & (UNSEEN | AROUND)]
 
 
 def _says_it_is_closed(content: Content, first_card: int) -> bool:
     """Words such as "maintenance" also name categories, so the phrases are long, and the page has little else."""
-    before = [leaf for leaf in content.objects[:first_card] if type(leaf) is TextObject] if first_card < 40 else []
-    said = " ".join(leaf.text for leaf in before if not leaf.flags & (UNSEEN | AROUND)).lower().replace("’", "'")
-    return any(phrase in said for phrase in words("closed"))
+    return first_card < 40 and says("closed", " ".join(_shown(content, 0, first_card)))
 
 
 def _says_not_found(content: Content, has_offer: bool) -> bool:
@@ -82,23 +78,19 @@ def _says_not_found(content: Content, has_offer: bool) -> bool:
     headings = [each for each in content.notable if each.tag == "h1" and not each.flags & UNSEEN]
     lines = [*map(content.text, headings[:3]), *_TITLE_PARTS.split(content.title or "")[:2]]
     for line in (line.lower().replace("’", "'") for line in lines if len(line) <= _LONGEST_NOTICE):
-        phrase = next((phrase for phrase in words("not_found") if phrase in line), None)
-        if phrase or "404" in line:
+        if (phrase := says("not_found", line)) or "404" in line:
             rest = set(_WORD.findall(re.sub(any_of("not_found"), " ", line)))
             # A shirt may be called "404 Not Found", but then its heading says more than that.
             if rest <= words("missing_thing") or (phrase and not has_offer and len(rest - words("missing_thing")) < 6):
-                return bool(phrase) or not has_offer
+                return phrase or not has_offer
     return False
 
 
 def _only_suggests(content: Content, first_card: int) -> bool:
     """Both signs are needed, since many lists hold a "nothing found" that a style sheet hides."""
-    before = content.objects[max(0, first_card - _NOTICE_REACH) : first_card]
-    texts = [leaf.text for leaf in before if type(leaf) is TextObject and not leaf.flags & (UNSEEN | AROUND)]
-    if not any(len(text) < 60 and "related" in meanings(text) for text in texts[-3:]):
-        return False
-    said = " ".join(texts).lower()
-    return any(phrase in said for phrase in words("nothing_found"))
+    texts = _shown(content, first_card - _NOTICE_REACH, first_card)
+    is_shelf = any(len(text) < 60 and "related" in meanings(text) for text in texts[-3:])
+    return is_shelf and says("nothing_found", " ".join(texts))
 
 
 def _loads_more(content: Content, list_end: int) -> bool:

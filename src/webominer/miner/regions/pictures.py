@@ -1,18 +1,16 @@
 """Pictures outside products: Noise where linked ones stand together, a Singleton where one stands alone."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from webominer.automata import Block
-from webominer.miner.regions.survey import Survey
+from webominer.miner.regions.survey import Step, Survey
 from webominer.miner.regions.tuples import Noise, Singleton
 from webominer.page import objects as flag
-from webominer.page.content import Content
 from webominer.page.images import image_kind, image_url
 from webominer.page.objects import ImageObject, Separator
 from webominer.page.tree import UNSEEN, link_address, texts_in, upwards
 
-_LINK, _IMAGE, _CAPTION = {"link": 1.0}, {"image": 1.0}, {"caption": 0.5}
 _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif")
 _MOST_LEVELS = 7
 _LARGEST_TILE = 8
@@ -33,42 +31,29 @@ def find_pictures(survey: Survey) -> list[Picture]:
     pictures: list[Picture] = []
     for index, leaf in enumerate(content.objects):
         if type(leaf) is ImageObject and not survey.claimed[index] and not leaf.flags & (flag.NOSCRIPT | flag.BUTTON):
-            box = leaf.parent
-            kind = image_kind(leaf)
+            box, kind = leaf.parent, image_kind(leaf)
             is_logo = kind == "icon" and "logo" in f"{box.classes} {box.element.attr('src')}".lower()
-            if (kind == "photo" or is_logo) and (image := image_url(leaf, content)):
-                url = link_address(content, box.link)
-                # One link often holds a wide and a narrow copy.
-                if not (pictures and box.link and pictures[-1].box.link is box.link):
-                    pictures.append(Picture(index, box, image, url))
+            # One link often holds a wide and a narrow copy.
+            is_copy = pictures and box.link and pictures[-1].box.link is box.link
+            if (kind == "photo" or is_logo) and not is_copy and (image := image_url(leaf, content)):
+                pictures.append(Picture(index, box, image, link_address(content, box.link)))
     return pictures
 
 
 def find_noise(survey: Survey, pictures: list[Picture]) -> Iterator[Noise]:
-    content = survey.content
     for region, members in _regions([picture for picture in pictures if _advertises(picture)]):
         if len({picture.url for picture in members}) < survey.minimums["noise"]:
             continue
-        tiles = [_tile(survey, picture, region) for picture in members]
-        captions = [_captions(survey, tile) for tile in tiles]
-        if region.flags & flag.NAVIGATION and all(captions):
+        tiles = {picture: _tile(survey, picture, region) for picture in members}
+        steps = [_steps(survey, picture, tile, _LARGEST_TILE) for picture, tile in tiles.items()]
+        if region.flags & flag.NAVIGATION and all(len(each) > 2 for each in steps):
             continue  # A menu with pictures.
-        block = [step for picture, texts in zip(members, captions, strict=True) for step in _steps(picture, texts)]
-        path = survey.decode("noise", block)
-        if path is None:
-            continue
-        zone = survey.accept("noise", tiles[0].start, tiles[-1].end, path)
-        kept = {role: set(indexes) for role, indexes in path.fields.items()}
-        seen = set()
-        for picture, tile, texts in zip(members, tiles, captions, strict=True):
-            if picture.at in kept.get("image", ()):
-                survey.claim(tile.start, tile.end)
-                # Carousels repeat their slides to loop.
-                if (picture.url, picture.image) not in seen:
-                    seen.add((picture.url, picture.image))
-                    url = picture.url if picture.at in kept.get("link", ()) else None
-                    caption = _caption(content, picture, [at for at in texts if at in kept.get("caption", ())])
-                    yield Noise(url=url, image=picture.image, caption=caption, zone=zone)
+        start, end = tiles[members[0]].start, tiles[members[-1]].end
+        adverts: dict[object, Noise] = {}
+        for picture, fields in _read(survey, "noise", [step for each in steps for step in each], start, end):
+            survey.claimed.add(tiles[picture].start, tiles[picture].end)
+            adverts.setdefault((picture.url, picture.image), Noise(**fields))  # Carousels repeat their slides to loop.
+        yield from adverts.values()
 
 
 def find_singletons(survey: Survey, pictures: list[Picture]) -> Iterator[Singleton]:
@@ -76,21 +61,13 @@ def find_singletons(survey: Survey, pictures: list[Picture]) -> Iterator[Singlet
     for picture in pictures:
         if survey.claimed[picture.at] or picture.box.flags & UNSEEN or picture.image in seen:
             continue
-        figure = next((box for box in upwards(picture.box, 4) if box.tag == "figure"), None)
-        tile = figure or picture.box.link or picture.box
-        texts = _captions(survey, tile)[:1] if tile.end - tile.start <= _LARGEST_TILE else []
-        path = survey.decode("singleton", _steps(picture, texts))
-        if path is None or len(path.fields.get("image", ())) < survey.minimums["singleton"]:
-            continue
-        seen.add(picture.image)
-        for index in path.indexes:
-            survey.claim(index, index + 1)
-        yield Singleton(
-            image=picture.image,
-            url=picture.url if "link" in path.roles else None,
-            caption=_caption(survey.content, picture, path.fields.get("caption", [])),
-            zone=survey.accept("singleton", min(path.indexes), max(path.indexes) + 1, path),
-        )
+        tile = next((box for box in upwards(picture.box, 4) if box.tag == "figure"), picture.box.link or picture.box)
+        steps = _steps(survey, picture, tile, int(tile.end - tile.start <= _LARGEST_TILE))
+        for _, fields in _read(survey, "singleton", steps, min(steps)[0], max(steps)[0] + 1):
+            seen.add(picture.image)
+            for at, _, _ in steps:
+                survey.claimed[at] = 1
+            yield Singleton(**fields)
 
 
 def _advertises(picture: Picture) -> bool:
@@ -127,22 +104,25 @@ def _tile(survey: Survey, picture: Picture, region: Separator) -> Separator:
     return tile
 
 
-def _captions(survey: Survey, tile: Separator) -> list[int]:
-    return [
-        index
-        for index, text in texts_in(survey.content, tile.start, min(tile.end, tile.start + _LARGEST_TILE))
-        if not survey.claimed[index] and not text.flags & UNSEEN & ~tile.flags and len(text.text) <= _LONGEST_CAPTION
+def _steps(survey: Survey, picture: Picture, tile: Separator, most_captions: int) -> list[Step]:
+    captions: list[Step] = [
+        (at, "caption", (picture, text.text))
+        for at, text in texts_in(survey.content, tile.start, min(tile.end, tile.start + _LARGEST_TILE))
+        if not survey.claimed[at] and not text.flags & UNSEEN & ~tile.flags and len(text.text) <= _LONGEST_CAPTION
     ]
+    inside = sorted([(picture.at, "image", (picture, picture.image)), *captions[:most_captions]])
+    return [(picture.at, "link", (picture, picture.url)), *inside] if picture.url else inside
 
 
-def _steps(picture: Picture, captions: list[int]) -> Block:
-    inside = sorted([(picture.at, _IMAGE), *((index, _CAPTION) for index in captions)], key=lambda step: step[0])
-    return [(picture.at, _LINK), *inside] if picture.url else inside
-
-
-def _caption(content: Content, picture: Picture, indexes: list[int]) -> str | None:
-    """Its words on the page, else those that its attributes give."""
-    written = " ".join(dict.fromkeys(text.text for at in indexes for _, text in texts_in(content, at, at + 1)))
-    element, link = picture.box.element, (picture.box.link or picture.box).element
-    spoken = element.attr("alt") or element.attr("title") or link.attr("title") or link.attr("aria-label") or ""
-    return written or " ".join(spoken.split()) or None
+def _read(
+    survey: Survey, kind: str, steps: list[Step], start: int, end: int
+) -> Iterator[tuple[Picture, dict[str, Any]]]:
+    """Each picture on the accepting path, with its fields. Words on the page go before those in attributes."""
+    for picture, own in groupby(survey.accept(kind, steps, start, end, "image"), lambda step: step[2][0]):
+        roles = {value: role for _, role, (_, value) in own}
+        element, link = picture.box.element, (picture.box.link or picture.box).element
+        spoken = element.attr("alt") or element.attr("title") or link.attr("title") or link.attr("aria-label") or ""
+        caption = " ".join([text for text, role in roles.items() if role == "caption"] or spoken.split()) or None
+        if "image" in roles.values():
+            url = picture.url if picture.url in roles else None
+            yield picture, {"image": picture.image, "url": url, "caption": caption, "zone": survey.zones.of(start)}

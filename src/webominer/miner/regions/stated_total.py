@@ -2,11 +2,14 @@
 
 import re
 from functools import cache
+from itertools import compress
+from operator import not_
 
 from webominer.miner.regions.words import any_of
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import Separator, TextObject
+from webominer.page.tree import Coverage, Spans
 
 _NUMBER = r"(\d{1,3}(?:[.,']\d{3}){1,2}|\d{1,8})(?![.,]?\d|%)"
 _ELSEWHERE = flag.OPTION | flag.FOOT | flag.DIALOG | flag.HIDDEN
@@ -33,9 +36,9 @@ def _patterns() -> list[re.Pattern[str]]:
     return [re.compile(form) for form in forms]
 
 
-def stated_total(content: Content, found: int) -> int | None:
+def stated_total(content: Content, found: int, cards: Spans = ()) -> int | None:
     """A total below the `found` products on this page counts something else, as do several that disagree."""
-    lines = _lines_with_numbers(content) if found else []
+    lines = _lines_with_numbers(content, Coverage(content, cards)) if found else []
     for pattern in _patterns():
         totals = {int(re.sub(r"\D", "", match[1])) for line in lines if (match := pattern.search(line))}
         totals = {total for total in totals if total >= found}
@@ -44,23 +47,15 @@ def stated_total(content: Content, found: int) -> int | None:
     return None
 
 
-def _lines_with_numbers(content: Content) -> list[str]:
+def _lines_with_numbers(content: Content, in_card: Coverage) -> list[str]:
     """Markup often sets the numbers apart, so each text is read with those around it."""
-    boxes: dict[Separator, None] = {}
-    for leaf in content.objects:
-        if (
-            type(leaf) is TextObject
-            and not leaf.parent.link
-            and not leaf.flags & _ELSEWHERE
-            and _DIGIT.search(leaf.text)
-        ):
+    boxes = set()
+    for leaf in compress(content.objects, map(not_, in_card)):
+        if type(leaf) is TextObject and not (leaf.parent.link or leaf.flags & _ELSEWHERE) and _DIGIT.search(leaf.text):
             box = leaf.parent
             while box.end - box.start == 1 and box.depth and box.tag not in ("div", "p", "li", "td", "h1"):
                 box = box.parent
-            if box.end - box.start <= 10 and box.tag not in ("label", "li"):
-                boxes[box] = None
-            else:
-                boxes[leaf.parent] = None
+            boxes.add(box if box.end - box.start <= 10 and box.tag not in ("label", "li") else leaf.parent)
     lines = (_line(box, content) for box in boxes if box.end - box.start <= 10)
     return [line for line in lines if 4 < len(line) <= _LONGEST_LINE and not _NOT_PRODUCTS.search(line)]
 

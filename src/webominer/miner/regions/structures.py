@@ -5,14 +5,13 @@ from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from webominer.miner.regions.survey import Survey
+from webominer.miner.regions.survey import Step, Survey
 from webominer.miner.regions.tuples import Structure
 from webominer.page import objects as flag
 from webominer.page.content import Content, join_texts
 from webominer.page.objects import FormObject, Separator, StructureObject, TextObject
 from webominer.page.tree import shown_text, texts_in, upwards
 
-_NAME, _VALUE, _COLUMN, _CAPTION = {"name": 1.0}, {"value": 1.0}, {"column": 1.0}, {"caption": 0.5}
 _SPECIFICATION = re.compile(r"spec(?!ial)|attribut|propert|c[h]?ara[ck]teris|techni|data-?sheet|param|detail", re.I)
 _NAME_AND_VALUE = re.compile(r"([^:：]{2,40}?) ?(?:: |：)(.+)")
 _LONGEST_NAME = 80
@@ -29,6 +28,7 @@ class Cell(NamedTuple):
 def find_structures(survey: Survey) -> Iterator[Structure]:
     for box, rows in data_rows(survey.content, survey.content.separators, survey.is_free):
         if found := _accept(survey, box, rows):
+            survey.claimed.add(box.start, box.end)
             yield found
 
 
@@ -61,15 +61,19 @@ def _holds_data(content: Content, box: Separator) -> bool:
     return fields * 8 <= len(texts) and box.element.select_one("table table" if box.tag == "table" else "table") is None
 
 
-def _table_rows(content: Content, table: Separator) -> list[list[Cell]]:
-    rows = [
-        row for part in table.children for row in ([part] if part.tag == "tr" else part.children) if row.tag == "tr"
+def _parts(box: Separator, *tags: str) -> list[Separator]:
+    """The children with these tags, also where a wrapper such as `<tbody>` stands between."""
+    return [
+        each for part in box.children for each in ([part] if part.tag in tags else part.children) if each.tag in tags
     ]
+
+
+def _table_rows(content: Content, table: Separator) -> list[list[Cell]]:
+    rows = ([cell for cell in row.children if cell.tag in ("td", "th")] for row in _parts(table, "tr"))
     return [
         [
-            Cell(cell.start, shown_text(content, cell), cell.tag == "th" or row.parent.tag == "thead")
-            for cell in row.children
-            if cell.tag in ("td", "th")
+            Cell(cell.start, shown_text(content, cell), cell.tag == "th" or cell.parent.parent.tag == "thead")
+            for cell in row
         ]
         for row in rows
     ]
@@ -77,13 +81,12 @@ def _table_rows(content: Content, table: Separator) -> list[list[Cell]]:
 
 def _definition_rows(content: Content, definitions: Separator) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
-    for part in definitions.children:
-        for cell in [part] if part.tag in ("dt", "dd") else part.children:
-            if cell.tag == "dt":
-                rows.append([Cell(cell.start, shown_text(content, cell))])
-            elif cell.tag == "dd" and rows:
-                earlier = [rows[-1].pop().text] if len(rows[-1]) > 1 else []
-                rows[-1].append(Cell(cell.start, ", ".join([*earlier, shown_text(content, cell)])))
+    for cell in _parts(definitions, "dt", "dd"):
+        if cell.tag == "dt":
+            rows.append([Cell(cell.start, shown_text(content, cell))])
+        elif rows:
+            earlier = [rows[-1].pop().text] if len(rows[-1]) > 1 else []
+            rows[-1].append(Cell(cell.start, ", ".join([*earlier, shown_text(content, cell)])))
     return rows
 
 
@@ -91,19 +94,16 @@ def _paired_rows(content: Content, box: Separator, is_named: bool) -> list[list[
     """Rows that read "Name: value" or, where the page calls them specifications, that have two parts."""
     children = box.children
     first, last = children[0], children[-1]
-    if box.end - box.start > 6 * len(children):
-        return []
-    if (first.path != last.path and children[1].path != last.path) or last.link or last.start == last.end:
+    are_alike = last.path in (first.path, children[1].path)
+    if box.end - box.start > 6 * len(children) or not are_alike or last.link or last.start == last.end:
         return []
     is_named = is_named or any(_names_specification(outer.classes) for outer in upwards(last, 3))
     rows, misses = [], 0
     for row in children:
-        if row.start < row.end:
-            cells = _two_cells(content, row, is_named)
-            rows += [cells] if cells else []
-            misses += not cells
-            if misses > 1 + len(rows) // 3:
-                return []
+        if cells := _two_cells(content, row, is_named):
+            rows.append(cells)
+        elif row.start < row.end and (misses := misses + 1) > 1 + len(rows) // 3:
+            return []
     return rows if len(rows) > 2 or (is_named and not misses) else []
 
 
@@ -128,21 +128,14 @@ def _names_specification(classes: str) -> bool:
 
 def _accept(survey: Survey, box: Separator, rows: list[list[Cell]]) -> Structure | None:
     columns = rows.pop(0) if rows and all(cell.is_head or not cell.text for cell in rows[0]) else []
-    fit = [
-        row for row in rows if _is_name(row[0].text) and 0 < max(len(cell.text) for cell in row[1:]) <= _LONGEST_VALUE
-    ]
+    named = (row for row in rows if len(row[0].text) <= _LONGEST_NAME and any(map(str.isalnum, row[0].text)))
+    fit = [row for row in named if 0 < max(len(cell.text) for cell in row[1:]) <= _LONGEST_VALUE]
     if len({row[0].text for row in fit}) < max(survey.minimums["structure"], len(rows) / 2):
         return None
-    caption = _caption(survey.content, box)
-    cells = [(caption, _CAPTION)] if caption else []
-    cells += [(cell, _COLUMN) for cell in columns]
-    cells += [(cell, _VALUE if at else _NAME) for row in fit for at, cell in enumerate(row)]
-    path = survey.decode("structure", [(number, scores) for number, (_, scores) in enumerate(cells)])
-    if path is None:
-        return None
-    found = Structure(rows=[])
-    for role, number in zip(path.roles, path.indexes, strict=True):
-        text = cells[number][0].text
+    steps = [*_caption(survey.content, box), *((cell.start, "column", cell.text) for cell in columns)]
+    steps += [(cell.start, "value" if at else "name", cell.text) for row in fit for at, cell in enumerate(row)]
+    found = Structure(rows=[], zone=survey.zones.of(box.start))
+    for _, role, text in survey.accept("structure", steps, box.start, box.end):
         if role == "name":
             found.rows.append([text.rstrip(":： ")])
         elif role == "value" and found.rows:
@@ -151,10 +144,7 @@ def _accept(survey: Survey, box: Separator, rows: list[list[Cell]]) -> Structure
             found.columns.append(text)
         elif role == "caption":
             found.caption = text
-    survey.claim(box.start, box.end)
-    indexes = tuple(cells[number][0].start for number in path.indexes)
-    found.zone = survey.accept("structure", box.start, box.end, path._replace(indexes=indexes))
-    return found
+    return found if found.rows else None
 
 
 def _tidied(rows: list[list[Cell]]) -> list[list[Cell]]:
@@ -170,12 +160,10 @@ def _tidied(rows: list[list[Cell]]) -> list[list[Cell]]:
     return [row for row in tidy if len(row) > 1]
 
 
-def _is_name(text: str) -> bool:
-    return len(text) <= _LONGEST_NAME and any(map(str.isalnum, text))
-
-
-def _caption(content: Content, box: Separator) -> Cell | None:
+def _caption(content: Content, box: Separator) -> list[Step]:
     if box.children and box.children[0].tag == "caption":
-        return Cell(box.start, shown_text(content, box.children[0]))
+        return [(box.start, "caption", shown_text(content, box.children[0]))]
     before = content.objects[box.start - 1] if box.start else None
-    return Cell(box.start - 1, before.text) if type(before) is TextObject and before.flags & flag.HEADING else None
+    return (
+        [(box.start - 1, "caption", before.text)] if type(before) is TextObject and before.flags & flag.HEADING else []
+    )

@@ -10,7 +10,6 @@ from webominer.page.content import join_texts
 from webominer.page.objects import Separator, TextObject
 from webominer.page.tree import INLINE, around
 
-_HEADING, _TEXT = {"heading": 1.0}, {"text": 1.0}
 _NOT_READ = flag.OPTION | flag.BUTTON | flag.SCREEN_READER | flag.NOSCRIPT | flag.DIALOG | flag.NAVIGATION
 _SENTENCE_WORDS = 5
 
@@ -24,39 +23,30 @@ class Paragraph:
 
 
 def find_texts(survey: Survey) -> Iterator[Text]:
-    for section in _sections(survey):
-        lines = [_line(paragraph.texts) for paragraph in section]
-        block = [(at, _HEADING if each.box.flags & flag.HEADING else _TEXT) for at, each in enumerate(section)]
-        # Labels and leftovers of other tuples are many and short. Running text has a sentence.
-        longest = max((_words(lines[at]) for at, scores in block if scores is _TEXT), default=0)
-        if longest < min(_SENTENCE_WORDS, survey.minimums["text"]) or not (path := survey.decode("text", block)):
-            continue
-        text = "\n".join(lines[at] for at in path.fields.get("text", ()))
-        if _words(text) >= survey.minimums["text"]:
-            heading, start, end = path.first("heading"), section[0].start, section[-1].end
-            survey.claim(start, end)
-            zone = survey.accept(
-                "text", start, end, path._replace(indexes=tuple(section[at].start for at in path.indexes))
-            )
-            yield Text(text=text, heading=None if heading is None else lines[heading], zone=zone)
-
-
-def _sections(survey: Survey) -> Iterator[list[Paragraph]]:
-    section: list[Paragraph] = []
+    sections: list[list[Paragraph]] = []
     for paragraph in _paragraphs(survey):
-        if section and (paragraph.box.flags & flag.HEADING or not _follows(section[-1], paragraph, survey)):
-            yield section
-            section = []
-        section.append(paragraph)
-    if section:
-        yield section
+        if not sections or paragraph.box.flags & flag.HEADING or not _follows(sections[-1][-1], paragraph, survey):
+            sections.append([])
+        sections[-1].append(paragraph)
+    for section in sections:
+        steps = [(each.start, "heading" if each.box.flags & flag.HEADING else "text", _line(each)) for each in section]
+        lines, least = [line for _, role, line in steps if role == "text"], survey.minimums["text"]
+        # Labels and leftovers of other tuples are many and short. Running text has a sentence.
+        is_running = (
+            max(map(_words, lines), default=0) >= min(_SENTENCE_WORDS, least) and _words("\n".join(lines)) >= least
+        )
+        if is_running and (kept := survey.accept("text", steps, section[0].start, section[-1].end)):
+            yield Text(
+                text="\n".join(line for _, role, line in kept if role == "text"),
+                heading=next((line for _, role, line in kept if role == "heading"), None),
+                zone=survey.zones.of(section[0].start),
+            )
 
 
 def _paragraphs(survey: Survey) -> Iterator[Paragraph]:
     paragraphs: list[Paragraph] = []
-    claimed = survey.claimed
     for index, leaf in enumerate(survey.content.objects):
-        if type(leaf) is TextObject and not claimed[index] and not leaf.flags & _NOT_READ:
+        if type(leaf) is TextObject and not survey.claimed[index] and not leaf.flags & _NOT_READ:
             box = leaf.parent
             while box.tag in INLINE:
                 box = box.parent
@@ -71,21 +61,17 @@ def _paragraphs(survey: Survey) -> Iterator[Paragraph]:
 
 
 def _follows(last: Paragraph, paragraph: Paragraph, survey: Survey) -> bool:
-    if (
-        paragraph.start - last.end > 1
-        or survey.claimed[last.end]
-        or (last.box.flags ^ paragraph.box.flags) & flag.HIDDEN
-    ):
+    is_shown_alike = not (last.box.flags ^ paragraph.box.flags) & flag.HIDDEN
+    if paragraph.start - last.end > 1 or survey.claimed[last.end] or not is_shown_alike:
         return False
-    shared = around(last.box, paragraph.box).depth
-    steps = last.box.depth + paragraph.box.depth - 2 * shared
+    steps = last.box.depth + paragraph.box.depth - 2 * around(last.box, paragraph.box).depth
     is_prose = {last.box.tag, paragraph.box.tag} <= {"p", "li"}
     return steps <= (5 if last.box.flags & flag.HEADING else 3 if is_prose else 2)
 
 
-def _line(texts: list[TextObject]) -> str:
-    line = join_texts(texts)
-    return line if len(texts) == 1 else line.replace(" .", ".").replace(" ,", ",")
+def _line(paragraph: Paragraph) -> str:
+    line = join_texts(paragraph.texts)
+    return line if len(paragraph.texts) == 1 else line.replace(" .", ".").replace(" ,", ",")
 
 
 def _words(text: str) -> int:

@@ -16,6 +16,12 @@ def words(name: str) -> frozenset[str]:
     return frozenset(" ".join(entry.split()) for entry in _lists()[name].split(","))
 
 
+def says(name: str, text: str) -> bool:
+    """Whether the text holds a phrase of the list."""
+    text = text.lower().replace("’", "'")
+    return any(phrase in text for phrase in words(name))
+
+
 @cache
 def any_of(name: str) -> str:
     """The list as a group of a regular expression, longest entries first."""

@@ -2,12 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
 from operator import attrgetter
 
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import Separator
+from webominer.page.tree import Spans
 
 SERIES = 5
 _HEADER_NAME = re.compile(
@@ -21,18 +21,18 @@ _SHALLOW = 6
 class Zones:
     """The body is `objects[start:end]`. It always holds the page's products."""
 
-    def __init__(self, content: Content, product_spans: Sequence[tuple[int, int]] = ()) -> None:
-        size = len(content.objects)
-        boxes = content.separators
-        main = next(((box.start, box.end) for box in boxes if box.flags & flag.MAIN and box.start < box.end), None)
+    def __init__(self, content: Content, product_spans: Spans = ()) -> None:
+        size, boxes = len(content.objects), content.separators
+        main = next(
+            ((box.start, box.end) for box in content.notable if box.flags & flag.MAIN and box.start < box.end), None
+        )
         first = min((start for start, _ in product_spans), default=size)
         last = max((end for _, end in product_spans), default=0)
         # A landmark may be long. A series counts, as in the paper, only in its own half of the page.
         top, bottom = min(first, size - 1), max(last, 1)
         above = [box for box in boxes[: bisect_right(boxes, size / 2, key=_START)] if box.start < box.end <= top]
-        below = [box for box in boxes[bisect_left(boxes, bottom, key=_START) :] if box.start < box.end >= size / 2][
-            ::-1
-        ]
+        after = boxes[bisect_left(boxes, bottom, key=_START) :]
+        below = [box for box in reversed(after) if box.start < box.end >= size / 2]
         header = _landmark(above, flag.HEADER, _HEADER_NAME)
         foot = _landmark(below, flag.FOOT, _FOOT_NAME)
         if header is None and main is None:
@@ -49,11 +49,8 @@ class Zones:
 def _landmark(boxes: list[Separator], landmark: int, name: re.Pattern[str]) -> Separator | None:
     free = flag.MAIN | flag.DIALOG | flag.HIDDEN | flag.ASIDE
     marked = (box for box in boxes if box.flags & (landmark | free) == landmark and not box.parent.flags & landmark)
-    named = (
-        box
-        for box in boxes
-        if 1 < box.depth <= _SHALLOW and not box.flags & free and name.search(f"{box.classes} {box.element.attr('id')}")
-    )
+    shallow = (box for box in boxes if 1 < box.depth <= _SHALLOW and not box.flags & free)
+    named = (box for box in shallow if name.search(f"{box.classes} {box.element.attr('id')}"))
     return next(marked, None) or next(named, None)
 
 
