@@ -114,7 +114,8 @@ def test_the_documented_program_and_definitions(run, capsys):
 
 def test_the_documented_queries_give_rows(demo):
     with Warehouse(demo) as warehouse:
-        for query in examples("views.md", "sql"):
+        views = [table["name"] for table in warehouse.tables() if table["kind"] == "view"]
+        for query in [*examples("views.md", "sql"), *(f"SELECT * FROM {view} LIMIT 1" for view in views)]:
             assert warehouse.sql(query), query
 
 

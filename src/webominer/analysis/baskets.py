@@ -8,24 +8,24 @@ from typing import Any
 
 from sqlalchemy import Table, select
 
+from webominer.analysis.categories.taxonomy import SEPARATOR
 from webominer.analysis.questions.search import offer_rows
 from webominer.analysis.questions.selection import Selection
 from webominer.output.rows import Row
 from webominer.tuples import PRODUCT_FIELDS
+from webominer.warehouse.history.flags import BELIEVED
+from webominer.warehouse.rows import chunks
 from webominer.warehouse.schema.core import offer, review, specification, variant
 from webominer.warehouse.schema.questions import offer_attribute
 
 CATEGORY = "category"
-
-_LEVEL_MARK = " > "
-_BATCH = 5000
 
 
 def baskets(selection: Selection, level: int | None) -> list[list[str]]:
     """A category that holds no more offers than one below it would only repeat that one's patterns."""
     every = list(_baskets(selection, level))
     counts = Counter(item for basket in every for item in basket if name_of(item) == CATEGORY)
-    idle = {above for item, count in counts.items() if counts[above := item.rpartition(_LEVEL_MARK)[0]] == count}
+    idle = {above for item, count in counts.items() if counts[above := item.rpartition(SEPARATOR)[0]] == count}
     return [[item for item in basket if item not in idle] for basket in every]
 
 
@@ -34,14 +34,14 @@ def _baskets(selection: Selection, level: int | None) -> Iterator[list[str]]:
     for rows in _batches(selection):
         attributes = _rows_by_offer(selection, offer_attribute, rows)
         for row in rows:
-            steps = row[CATEGORY].split(_LEVEL_MARK) if row[CATEGORY] else []
-            paths = [_LEVEL_MARK.join(steps[:depth]) for depth in range(1, len(steps[:level]) + 1)]
+            steps = row[CATEGORY].split(SEPARATOR) if row[CATEGORY] else []
+            paths = [SEPARATOR.join(steps[:depth]) for depth in range(1, len(steps[:level]) + 1)]
             facts = [(CATEGORY, path) for path in (paths[-1:] if level else paths)]
             facts += [(it["name"], it["value"]) for it in attributes[row["offer_id"]] if it["name"] != "model"]
             price, currency = row["price"], row["currency"]
             if selection.conversion:
                 price, currency = row["converted_price"], row["converted_currency"]
-            if price and price > 0 and row["flag"] != "hundredfold":
+            if price and price > 0 and row["flag"] in (None, *BELIEVED):
                 facts.append(("price", f"{price_band(price)} {currency or ''}".strip()))
                 facts += [("on sale", "yes")] if (row["old_price"] or 0) > row["price"] else []
             facts += [("in stock", "no")] if row["availability"] == "OutOfStock" else []
@@ -88,9 +88,8 @@ def _by_name(rows: list[Row]) -> dict[str, list[str]] | None:
 
 
 def _batches(selection: Selection) -> Iterator[list[Row]]:
-    ids = selection.connection.scalars(selection.select(offer.c.id).order_by(offer.c.id)).all()
-    for start in range(0, len(ids), _BATCH):
-        yield list(offer_rows(selection, ids[start : start + _BATCH]))
+    ids = selection.connection.scalars(selection.select(offer.c.id).order_by(offer.c.id))
+    return (list(offer_rows(selection, batch)) for batch in chunks(ids))
 
 
 def _rows_by_offer(selection: Selection, table: Table, offers: list[Row]) -> dict[int, list[Row]]:

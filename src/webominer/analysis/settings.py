@@ -1,8 +1,9 @@
 """What the analysis remembers in the warehouse's `setting` table."""
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, select
 
 from webominer.analysis.attributes import Definitions, read_definitions
+from webominer.warehouse import rows
 from webominer.warehouse.schema.core import setting
 
 ATTRIBUTES = "attributes"
@@ -18,8 +19,7 @@ def get(connection: Connection, name: str) -> str:
 
 
 def put(connection: Connection, name: str, value: str) -> None:
-    connection.execute(delete(setting).where(setting.c.key == f"questions.{name}"))
-    connection.execute(insert(setting).values(key=f"questions.{name}", value=value))
+    rows.put(connection, setting, [{"key": f"questions.{name}", "value": value}])
 
 
 def definitions(connection: Connection) -> Definitions:

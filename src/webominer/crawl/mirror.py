@@ -82,7 +82,7 @@ def extract_mirror(
         for file in mirror_files(store, shop):
             if file["shop"] and (since is None or file["at"] >= moment(since)):
                 path = Path(file["path"])
-                by_shop[ids[file["shop"]]][path] = in_use.get(path, file["bytes"])
+                by_shop[ids[file["shop"]]][path] = in_use.get(path, int(file["bytes"]))
         return reread_mirror(store._database, by_shop, workers, progress)
 
 

@@ -28,8 +28,9 @@ class FeedAdapter:
             addresses.path_and_query(one.url)[0] not in self._listed_by_variant or showing.sign.url_key in stored
             for one, showing in zip(record.products, record.showings, strict=True)
         ]
-        for values in (record.products, record.provenances, record.showings):
-            values[:] = compress(values, kept)  # type: ignore[assignment]
+        record.products = list(compress(record.products, kept))
+        record.provenances = list(compress(record.provenances, kept))
+        record.showings = list(compress(record.showings, kept))
         if self._currency and "/products.json" in (record.url or ""):  # Shopify's feed names no currency
             for product in record.products:
                 product.currency = self._currency

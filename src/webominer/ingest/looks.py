@@ -66,9 +66,8 @@ def record_missing(
 def record_gone(connection: Connection, offer_ids: Iterable[int], at: datetime) -> Counter[str]:
     """A catalogue states that these offers are gone."""
     by_shop: defaultdict[int, dict[int, str | None]] = defaultdict(dict)
-    for company_id, own_key in rows.where_in(
-        connection, select(card.c.company_id, OWN_KEY), card.c.offer_id, offer_ids
-    ):
+    query = select(card.c.company_id, OWN_KEY)
+    for company_id, own_key in rows.where_in(connection, query, card.c.offer_id, offer_ids):
         by_shop[company_id][own_key] = None
     counts: Counter[str] = Counter()
     for company_id, own_keys in sorted(by_shop.items()):

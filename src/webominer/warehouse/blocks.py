@@ -35,12 +35,8 @@ def store_blocks(connection: Connection, company_id: int, pages: dict[int, PageR
                 found[table].append({name: row.get(name) for name in table.c.keys()})  # noqa: SIM118
     for table, of_table in found.items():
         rows.insert(connection, table, of_table)
-    _link(
-        connection,
-        {page_id: [ids[one.key] for one in page.blocks] for page_id, page in pages.items()},
-        replaced,
-        set(types),
-    )
+    block_ids = {page_id: [ids[one.key] for one in page.blocks] for page_id, page in pages.items()}
+    _link(connection, block_ids, replaced, set(types))
 
 
 def _link(connection: Connection, shown: dict[int, list[int]], replaced: set[int], looked_for: set[str]) -> None:

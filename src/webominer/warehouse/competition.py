@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -107,6 +108,9 @@ class Offers:
 
     def exclusion(self, waived: Collection[Exclusion] = ()) -> ColumnElement[Any]:
         """The text of an `Exclusion`, or NULL for an offer that competes."""
+        return self._exclusion(waived) if self.at else _exclusion_now(frozenset(waived))
+
+    def _exclusion(self, waived: Collection[Exclusion]) -> ColumnElement[Any]:
         terms, other = self.terms, self._others()
         is_fresh = _can_be_ordered(other.terms) & ~other._is_stale()
         is_outranked = self._product_has(other, is_fresh, _rank(other.terms) < _rank(terms))
@@ -144,6 +148,13 @@ class Offers:
         )
 
 
+@cache
+def _exclusion_now(waived: frozenset[Exclusion]) -> ColumnElement[Any]:
+    """Building the expression takes longer than a small question does."""
+    return Offers()._exclusion(waived)
+
+
+@cache
 def competed() -> Test:
     """The rule for a row of `period` that is joined to its `offer`. The caller decides how long an old price holds."""
     other, its_offer = period.alias(), offer.alias()

@@ -1,11 +1,11 @@
 """How far each shop's data can be trusted."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from webominer.warehouse import shops
 from webominer.warehouse.history.flags import flag_notes
 from webominer.warehouse.identity.grouping import SAME_VISIT
 from webominer.warehouse.rows import AnyRow
@@ -36,35 +36,32 @@ SHOP_COLUMNS = ("shop", "host", "offers", "gone", "pages", "first_look", "last_l
 
 
 def shop_rows(connection: Connection, company_ids: list[int] | None) -> list[dict[str, Any]]:
-    found = []
-    for shop in _shops(connection, company_ids):
-        by_state = select(offer.c.gone, func.count()).where(offer.c.company_id == shop.id).group_by(offer.c.gone)
-        offers = dict(connection.execute(by_state).all())
-        span = select(func.count(), func.min(page.c.at), func.max(page.c.at)).where(page.c.company_id == shop.id)
-        verdicts = set(
-            connection.scalars(select(template_audit.c.verdict).where(template_audit.c.company_id == shop.id))
-        )
-        values = (shop.name, shop.host, offers.get(False, 0), offers.get(True, 0), *connection.execute(span).one())
-        verified = verdicts == {"verified"} if verdicts else None
-        found.append(dict(zip(SHOP_COLUMNS, (*values, *_health(connection, shop.id), verified), strict=True)))
-    return found
+    chosen = [] if company_ids is None else [company.c.id.in_(company_ids)]
+    found = connection.execute(select(*company.c["id", "name", "host"]).where(*chosen).order_by(company.c.name))
+    return [_shop_row(connection, *shop) for shop in found.all()]
+
+
+def _shop_row(connection: Connection, id: int, name: str, host: str | None) -> dict[str, Any]:
+    by_state = select(offer.c.gone, func.count()).where(offer.c.company_id == id).group_by(offer.c.gone)
+    offers = dict(connection.execute(by_state).all())
+    span = connection.execute(
+        select(func.count(), func.min(page.c.at), func.max(page.c.at)).where(page.c.company_id == id)
+    )
+    verdicts = set(connection.scalars(select(template_audit.c.verdict).where(template_audit.c.company_id == id)))
+    values = (name, host, offers.get(False, 0), offers.get(True, 0), *span.one(), *_health(connection, id))
+    return dict(zip(SHOP_COLUMNS, (*values, verdicts == {"verified"} if verdicts else None), strict=True))
 
 
 def missing_changes(connection: Connection, company_ids: list[int] | None) -> list[str]:
     """Warnings of the shops whose changes may be missing."""
-    warnings = [
-        f"{shop.name} is {health}, so changes may be missing: {note}"
-        for shop in _shops(connection, company_ids)
-        for health, note in [_health(connection, shop.id)]
-        if health in ("flagged", "failing")
-    ]
+    warnings = []
+    for company_id, name in shops.names(connection).items():
+        if company_ids is None or company_id in company_ids:
+            health, note = _health(connection, company_id)
+            if health in ("flagged", "failing"):
+                warnings.append(f"{name} is {health}, so changes may be missing: {note}")
     more = len(warnings) - _MOST_WARNINGS
     return warnings[:_MOST_WARNINGS] + [f"so are {more:,} more shops; see `webominer shops`"] * (more > 0)
-
-
-def _shops(connection: Connection, company_ids: list[int] | None) -> Sequence[AnyRow]:
-    chosen = [] if company_ids is None else [company.c.id.in_(company_ids)]
-    return connection.execute(select(*company.c["id", "name", "host"]).where(*chosen).order_by(company.c.name)).all()
 
 
 def _health(connection: Connection, company_id: int) -> tuple[str, str | None]:

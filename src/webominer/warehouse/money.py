@@ -1,6 +1,6 @@
 """Amounts on their way into and out of the database."""
 
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 
 DIGITS = 15
@@ -17,7 +17,7 @@ def storable(amount: Decimal | None) -> Decimal | None:
     if amount is None or not amount.is_finite() or amount < 0 or amount.adjusted() >= DIGITS:
         return None
     amount = amount.quantize(_SMALLEST)
-    return _trimmed(amount) if len(amount.normalize().as_tuple().digits) <= DIGITS else None
+    return trimmed(amount) if len(amount.normalize().as_tuple().digits) <= DIGITS else None
 
 
 @lru_cache(maxsize=1 << 16)
@@ -28,9 +28,14 @@ def from_stored(number: float | Decimal | None) -> Decimal | None:
     if not isinstance(number, Decimal) and abs(number) < 1e12 and (cents := round(number * 100)) / 100 == number:
         return _CENT * cents
     amount = Decimal(f"{number:.{DIGITS}g}" if isinstance(number, float) else number)
-    return _trimmed(amount.quantize(_SMALLEST)) if amount.is_finite() and amount.adjusted() < 20 else amount
+    return trimmed(amount.quantize(_SMALLEST)) if amount.is_finite() and amount.adjusted() < 20 else amount
 
 
-def _trimmed(amount: Decimal) -> Decimal:
+def trimmed(amount: Decimal) -> Decimal:
+    """With two decimal places, or as many more as it needs."""
     cents = amount.quantize(_CENT)
     return cents if cents == amount else amount.normalize()
+
+
+def rounded(amount: Decimal) -> Decimal:
+    return amount.quantize(_CENT, ROUND_HALF_UP)

@@ -63,8 +63,19 @@ def insert(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any
 def insert_new(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
     """Insert the rows that are not there yet, whatever other writers do meanwhile."""
     if rows:
-        statement = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
-        connection.execute(statement.on_conflict_do_nothing(), rows)
+        connection.execute(_insert_of(connection)(table).on_conflict_do_nothing(), rows)
+
+
+def put(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Insert the rows, or set these columns of the rows that have their primary keys."""
+    if rows:
+        statement = _insert_of(connection)(table)
+        values = {name: statement.excluded[name] for name in rows[0] if name not in table.primary_key.columns}
+        connection.execute(statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=values), rows)
+
+
+def _insert_of(connection: Connection) -> Any:
+    return import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert
 
 
 def update(connection: Connection, table: Table, rows: Mapping[int, Mapping[str, Any]]) -> None:
@@ -98,5 +109,5 @@ def new_ids(connection: Connection, name: str, count: int) -> Iterator[int]:
         numbers = f"SELECT nextval('webominer_{name}') FROM generate_series(1, {count})"
         return iter(connection.exec_driver_sql(numbers).scalars().all())
     last = connection.scalar(select(counter.c.value).where(counter.c.name == name)) or 0
-    connection.execute(counter.insert().prefix_with("OR REPLACE"), {"name": name, "value": last + count})
+    put(connection, counter, [{"name": name, "value": last + count}])
     return iter(range(last + 1, last + count + 1))

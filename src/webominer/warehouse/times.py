@@ -8,26 +8,16 @@ from webominer.errors import UsageError
 
 When = str | date | datetime
 
-_SECONDS = {
-    "second": 1,
-    "minute": 60,
-    "hour": 3600,
-    "day": 86400,
-    "week": 7 * 86400,
-    "month": 730 * 3600,
-    "year": 365 * 86400,
+_UNITS = {
+    ("second", "sec", "s"): 1,
+    ("minute", "min"): 60,
+    ("hour", "hr", "h"): 3600,
+    ("day", "d"): 86400,
+    ("week", "w"): 7 * 86400,
+    ("month", "mo"): 730 * 3600,
+    ("year", "y"): 365 * 86400,
 }
-_SHORT = {
-    "s": "second",
-    "sec": "second",
-    "min": "minute",
-    "h": "hour",
-    "hr": "hour",
-    "d": "day",
-    "w": "week",
-    "mo": "month",
-    "y": "year",
-}
+_SECONDS = {name: seconds for names, seconds in _UNITS.items() for name in names}
 _PART = re.compile(r"(\d{1,6}(?:\.\d+)?)\s*([a-z]+?)s?(?![a-z])\s*")
 
 
@@ -37,8 +27,8 @@ def duration(text: str | timedelta, *, m: str = "month") -> timedelta:
         return text
     spelled = str(text).strip().lower()
     parts = _PART.findall(spelled)
-    names = _SHORT | {"m": "minute" if any(unit in ("h", "s") for _, unit in parts) else m}
-    units = [_SECONDS.get(names.get(unit, unit), 0) for _, unit in parts]
+    m = "minute" if any(unit in ("h", "s") for _, unit in parts) else m
+    units = [_SECONDS.get(m if unit == "m" else unit, 0) for _, unit in parts]
     seconds = sum(float(number) * unit for (number, _), unit in zip(parts, units, strict=True))
     if not parts or not all(units) or _PART.sub("", spelled) or seconds > 10**11:
         raise UsageError(f"{text!r} is not a length of time such as 30min, 6h or 7d")

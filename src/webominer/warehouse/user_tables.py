@@ -11,6 +11,7 @@ from sqlalchemy import BigInteger, Column, Connection, ForeignKey, Integer, Meta
 from sqlalchemy.schema import CreateColumn
 
 from webominer.errors import WebominerError
+from webominer.warehouse import rows
 from webominer.warehouse.money import storable
 from webominer.warehouse.records import Role
 from webominer.warehouse.schema.columns import Id, Money
@@ -31,12 +32,8 @@ class UserTables:
     def parts(self, fields: dict[str, Any]) -> Iterator[tuple[Table, list[dict[str, Any]]]]:
         single = [role for role in self.roles if not role.repeatable]
         yield self.main, [{_column(role): _typed(role, fields.get(role.name)) for role in single}]
-        for role in self.roles:
-            if role.repeatable:
-                yield (
-                    self.children[role.name],
-                    [{_column(role): _typed(role, one)} for one in fields.get(role.name) or ()],
-                )
+        for role in (role for role in self.roles if role.repeatable):
+            yield self.children[role.name], [{_column(role): _typed(role, one)} for one in fields.get(role.name) or ()]
 
     def read(self, connection: Connection) -> Iterator[tuple[int, int, dict[str, Any]]]:
         """Each tuple's block, shop and fields."""
@@ -77,9 +74,8 @@ def define(connection: Connection, name: str, roles: list[Role]) -> UserTables:
             if not role.repeatable:
                 column = CreateColumn(tables.main.c[_column(role)]).compile(connection)
                 connection.exec_driver_sql(f"ALTER TABLE {name} ADD COLUMN {column}")
-        connection.execute(setting.delete().where(of_type))
         value = orjson.dumps([list(role) for role in tables.roles]).decode()
-        connection.execute(setting.insert().values(key=f"warehouse.{name}", value=value))
+        rows.put(connection, setting, [{"key": f"warehouse.{name}", "value": value}])
     return tables
 
 
@@ -87,12 +83,10 @@ def _tables(name: str, roles: list[Role]) -> UserTables:
     metadata = MetaData()
 
     def table(name: str, key: Column[int], held: list[Role]) -> Table:
-        owner = Column(
-            "block_id", Id, ForeignKey(block.c.id, ondelete="CASCADE"), primary_key=True, autoincrement=False
-        )
-        return Table(
-            name, metadata, owner, key, *(Column(_column(role), _TYPES[role.type], quote=True) for role in held)
-        )
+        held_columns = (Column(_column(role), _TYPES[role.type], quote=True) for role in held)
+        cascade = ForeignKey(block.c.id, ondelete="CASCADE")
+        owner = Column("block_id", Id, cascade, primary_key=True, autoincrement=False)
+        return Table(name, metadata, owner, key, *held_columns)
 
     main = table(name, Column("company_id", Id), [role for role in roles if not role.repeatable])
     children = {

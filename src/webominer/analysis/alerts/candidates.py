@@ -76,7 +76,7 @@ def _offers(selection: Selection, watch: Watch) -> Iterator[Candidate]:
             continue
         is_under = False
         if condition.kind == "under":
-            compared = conversion.convert(price, currency, last_seen.date()) if conversion else price
+            compared = selection.converted(price, currency, last_seen) if conversion else price
             if compared is None:
                 continue  # it is judged once there is a rate
             is_under = compared < Decimal(condition.value)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, func, insert, or_, select, update
 
 from webominer.analysis.alerts.candidates import FRESH, Candidate, candidates
 from webominer.analysis.alerts.conditions import Told, is_cooling_down, is_restock
@@ -13,6 +13,7 @@ from webominer.analysis.alerts.listing import is_standing
 from webominer.analysis.alerts.watches import Watch, note_product
 from webominer.analysis.descriptions import among
 from webominer.warehouse.competition import is_believed
+from webominer.warehouse.rows import put
 from webominer.warehouse.schema import alerts as tables
 from webominer.warehouse.schema.alerts import alert, unsent_message, watch_address, watch_mark
 from webominer.warehouse.schema.core import change, offer
@@ -56,9 +57,8 @@ class Check:
                 news[each.offer_id] = each
             is_told = bool(mark and mark.is_told and each.state)
             self._marks[each.offer_id] = Mark(max(at, mark.handled_until) if mark else at, is_told)
-        changes = self._changes(
-            connection, [id for id, it in news.items() if it.state or not watch.condition.is_a_state]
-        )
+        wanted = [id for id, each in news.items() if each.state or not watch.condition.is_a_state]
+        changes = self._changes(connection, wanted)
         for id, each in news.items():
             self._judge(each, changes[id])
 
@@ -118,7 +118,10 @@ class Check:
         # An offer may have been merged or removed since it was read.
         ids = {*marks, *(event.candidate.offer_id for event in self.events)}
         existing = set(connection.scalars(select(offer.c.id).where(among(offer.c.id, ids))))
-        _store_marks(connection, watch.id, {id: mark for id, mark in marks.items() if id in existing})
+        kept = [
+            {"watch_id": watch.id, "offer_id": id, **mark._asdict()} for id, mark in marks.items() if id in existing
+        ]
+        put(connection, watch_mark, kept)
         if events := [event for event in self.events if event.candidate.offer_id in existing]:
             _store_events(connection, watch.id, watch.checks + 1, events, now)
         return len(events)
@@ -136,16 +139,6 @@ def _latest_times(connection: Connection, offer_ids: Collection[int]) -> dict[in
 def _last_told(connection: Connection, watch_id: int) -> dict[int, Told]:
     query = select(alert).where(alert.c.watch_id == watch_id, is_standing()).order_by(alert.c.id)
     return {row.offer_id: Told(row.changed_at or row.at, row.price, row.currency) for row in connection.execute(query)}
-
-
-def _store_marks(connection: Connection, watch_id: int, marks: dict[int, Mark]) -> None:
-    if marks:
-        outdated = delete(watch_mark).where(
-            watch_mark.c.watch_id == watch_id, watch_mark.c.offer_id == bindparam("old")
-        )
-        connection.execute(outdated, [{"old": id} for id in marks])
-        rows = [{"watch_id": watch_id, "offer_id": id, **mark._asdict()} for id, mark in marks.items()]
-        connection.execute(insert(watch_mark), rows)
 
 
 def _store_events(connection: Connection, watch_id: int, number: int, events: Sequence[Event], now: datetime) -> None:

@@ -39,9 +39,8 @@ def watch_rows(connection: Connection) -> Rows:
     counts = dict(connection.execute(standing).all())
     services, unsent, errors = defaultdict(list), defaultdict[int, int](int), {}
     waiting = select(watch_address, func.count(unsent_message.c.id).label("n"), func.max(unsent_message.c.error))
-    for row in connection.execute(
-        waiting.outerjoin(unsent_message).group_by(*watch_address.c).order_by(watch_address.c.id)
-    ):
+    waiting = waiting.outerjoin(unsent_message).group_by(*watch_address.c).order_by(watch_address.c.id)
+    for row in connection.execute(waiting):
         services[row.watch_id].append(row.service)
         unsent[row.watch_id] += row.n
         if row[-1]:

@@ -14,7 +14,7 @@ from webominer.analysis.questions.filters import listed
 from webominer.errors import UsageError, WebominerError
 from webominer.warehouse import shops
 from webominer.warehouse.schema.alerts import watch, watch_mark, watch_offer
-from webominer.warehouse.schema.core import change, company
+from webominer.warehouse.schema.core import change
 from webominer.warehouse.schema.matching import offer_match
 
 REMOVED = "(removed)"
@@ -71,11 +71,10 @@ def describe_search(search: Mapping[str, Any]) -> str:
 
 
 def saved(connection: Connection) -> list[Watch]:
-    names = dict(connection.execute(select(company.c.id, company.c.name)).all())
-    members = select(*watch_offer.c["watch_id", "offer_id"]).order_by(
-        watch_offer.c.is_chosen, watch_offer.c.offer_id.desc()
-    )
-    products: dict[int, int] = dict(connection.execute(members).all())
+    names = shops.names(connection)
+    members = select(*watch_offer.c["watch_id", "offer_id"])
+    chosen_last = members.order_by(watch_offer.c.is_chosen, watch_offer.c.offer_id.desc())
+    products: dict[int, int] = dict(connection.execute(chosen_last).all())
     return [_named(row, names, products.get(row.id)) for row in connection.execute(select(watch).order_by(watch.c.id))]
 
 

@@ -1,12 +1,14 @@
 """The shops around a town, or in a region or country."""
 
-from sqlalchemy import Connection, select
+from decimal import Decimal
+
+from sqlalchemy import Connection
 
 from webominer.analysis.amounts import Amount, read_number
 from webominer.analysis.places.gazetteer import Area, Place, areas, lies_in, resolve, towns
 from webominer.analysis.places.shops import locations
 from webominer.errors import UsageError
-from webominer.warehouse.schema.core import company
+from webominer.warehouse import shops
 
 DEFAULT_KM = 50
 
@@ -19,8 +21,7 @@ _LARGE_TOWN = 250_000
 def shops_near(connection: Connection, text: str, within: Amount) -> tuple[dict[int, float | None], list[str]]:
     """Each such shop's id with its distance in km, which an area does not give; and warnings."""
     placed, reach, warnings = locations(connection), read_number("the distance", within), []
-    shops = connection.execute(select(company.c.id, company.c.name).order_by(company.c.name))
-    if unplaced := [name for id, name in shops if id not in placed]:
+    if unplaced := [name for id, name in shops.names(connection).items() if id not in placed]:
         some = ", ".join(unplaced[:3]) + (f" and {len(unplaced) - 3} more" if len(unplaced) > 3 else "")
         warnings.append(
             f"these shops have no location and are left out: {some}; set one (`webominer shops SHOP --location PLACE`)"
@@ -42,9 +43,8 @@ def shops_near(connection: Connection, text: str, within: Amount) -> tuple[dict[
             )
         warnings.append(f"{text} was taken to be the town {centre.name}")
     distances = {id: centre.distance_km(place) for id, place in placed.items()}
-    return {
-        id: round(km, 1) for id, km in distances.items() if km <= (DEFAULT_KM if reach is None else reach)
-    }, warnings
+    reach = Decimal(DEFAULT_KM) if reach is None else reach
+    return {id: round(km, 1) for id, km in distances.items() if km <= reach}, warnings
 
 
 def town(text: str) -> Place:

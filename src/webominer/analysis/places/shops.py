@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, func, insert, or_, select
 from webominer.analysis import settings
 from webominer.analysis.places.addresses import place_in
 from webominer.analysis.places.gazetteer import Place, country_of, towns
-from webominer.warehouse import page_bodies
+from webominer.warehouse import page_bodies, shops
 from webominer.warehouse.database import Database
 from webominer.warehouse.schema.core import company, page, page_body
 from webominer.warehouse.schema.questions import shop_location
@@ -47,8 +47,10 @@ def update_locations(database: Database, wait: float) -> None:
         if last == done:
             return
         done = done if done < last else 0
-        shops = select(page_body.c.company_id).where(page_body.c.page_id > done).distinct()
-        unplaced = connection.scalars(shops.where(page_body.c.company_id.not_in(select(shop_location.c.company_id))))
+        with_pages = select(page_body.c.company_id).where(page_body.c.page_id > done).distinct()
+        unplaced = connection.scalars(
+            with_pages.where(page_body.c.company_id.not_in(select(shop_location.c.company_id)))
+        )
         found = {id: next(_places(connection, id, done), None) for id in unplaced.all()}
     with database.write(wait) as connection:
         for id in found.keys() - locations(connection).keys():
@@ -57,13 +59,12 @@ def update_locations(database: Database, wait: float) -> None:
 
 
 def _places(connection: Connection, company_id: int, after: int) -> Iterator[Place]:
-    country = country_of(connection.scalar(select(company.c.host).where(company.c.id == company_id)) or "")
+    country = country_of(shops.get(connection, company_id).host or "")
     is_about = func.coalesce(or_(*(func.lower(page.c.url).contains(word) for word in _ABOUT_THE_SHOP)), False)
     pages = select(page.c.id, is_about & (page.c.products == 0)).join(page_body, page_body.c.page_id == page.c.id)
     pages = pages.where(page.c.company_id == company_id, page.c.id > after, page.c.failure.is_(None))
-    for id, is_whole in connection.execute(
-        pages.order_by(is_about.desc(), page.c.at.desc()).limit(_PAGES_A_SHOP)
-    ).all():
+    pages = pages.order_by(is_about.desc(), page.c.at.desc()).limit(_PAGES_A_SHOP)
+    for id, is_whole in connection.execute(pages).all():
         body = page_bodies.read(connection, id) or b""
         if place := _stated_place(body, country) or _written_place(body, is_whole, country):
             yield place

@@ -35,7 +35,7 @@ def price_levels(selection: Selection, since: datetime | None) -> Rows:
     grid = PriceGrid(selection.connection, offer_ids, selection.conversion)
     moments = _moments(*span) if (span := _span(grid, since, selection.at)) else []
     rows: list[Row] = []
-    for moment, prices in zip(moments, grid.at(moments), strict=True) if moments else ():
+    for moment, prices in zip(moments, grid.at(moments), strict=True):
         counts, sums = np.bincount(prices.group), np.bincount(prices.group, prices.log_price)
         shared = counts[prices.group] > 1
         groups, shops, own = prices.group[shared], prices.shop[shared], prices.log_price[shared]
@@ -64,14 +64,12 @@ def price_index(market: Market, by: Sequence[str], depth: int | None, since: dat
         times = [{"at": at} for at in (_moments(*span) if since else [span[1]])] if span else []
     categories = _categories(own, depth) if "category" in by else None
     wanted = set(own.connection.scalars(rivals.select(offer.c.company_id).distinct())) - {market.shop_id}
-    rows = [
-        {"rival": own.shop_names[shop]} | ({} if categories is None else {"category": category}) | time | figures
-        for time, prices in zip(
-            times, grid.at([time["at"] for time in times], market.shop_id) if times else (), strict=True
-        )
-        for (shop, category), figures in _against_each(prices, market.shop_id, categories or {}).items()
-        if shop in wanted
-    ]
+    rows = []
+    for time, prices in zip(times, grid.at([time["at"] for time in times], market.shop_id), strict=True):
+        for (shop, category), figures in _against_each(prices, market.shop_id, categories or {}).items():
+            if shop in wanted:
+                of_category = {} if categories is None else {"category": category}
+                rows.append({"rival": own.shop_names[shop], **of_category, **time, **figures})
     rows.sort(key=lambda row: (row["rival"], row.get("category") or ""))
     columns = ["rival", *([] if categories is None else ["category"]), *filter(None, [grain]), "at"]
     columns += ["index", "products", "cheaper", "same", "dearer"]

@@ -8,16 +8,17 @@ from decimal import Decimal
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, case, exists, func, select
+from sqlalchemy import ColumnElement, Connection, case, exists, func
 
 from webominer.analysis.questions.filters import Filters
 from webominer.analysis.questions.selection import ADD_TAX, Query, Selection
-from webominer.analysis.rates.conversion import Conversion, rounded
+from webominer.analysis.rates.conversion import Conversion
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY
 from webominer.warehouse import shops
 from webominer.warehouse.competition import STALE_AFTER, Exclusion, is_believed, is_net, total_price
+from webominer.warehouse.money import rounded
 from webominer.warehouse.schema.catalogues import own_offer
-from webominer.warehouse.schema.core import company, offer, period
+from webominer.warehouse.schema.core import offer, period
 from webominer.warehouse.schema.matching import offer_match
 
 NO_CURRENCY, OTHER_CURRENCY, NO_RATE = "with no currency", "in another currency", "with no exchange rate"
@@ -74,7 +75,7 @@ class Market:
 
     def __init__(self, connection: Connection, shop: str, filters: Filters) -> None:
         self.shop_id = shops.require(connection, shop)
-        self.shop: str = connection.execute(select(company.c.name).where(company.c.id == self.shop_id)).scalar_one()
+        self.shop: str = shops.get(connection, self.shop_id).name
         self.own = Selection(connection, replace(filters, shop=self.shop, near=None, within=None))
         shared = {name: getattr(filters, name) for name in ("shop", "near", "within", "currency", "as_of")}
         self.rivals = Selection(connection, Filters(**shared, include_gone=filters.include_gone))
@@ -96,21 +97,17 @@ class Market:
             if reason := row.exclusion or (max_age is not None and now - row.last_seen > max_age and TOO_OLD):
                 excluded[row.product_id][reason] += 1
                 continue
-            amount, currency = row.total_price if shipping else row.price, row.currency
-            if conversion := self.rivals.conversion:
-                converted = conversion.convert(amount, currency, self.rivals.day_of(row.last_seen))
-                amount, currency = (amount, currency) if converted is None else (converted, conversion.currency)
+            price = row.total_price if shipping else row.price
+            amount, currency = self.rivals.comparable(price, row.currency, row.last_seen)
             counting[row.product_id].append((currency, Rival(amount, names[row.company_id], row)))
         return [
             self._standing(row, counting.get(row.product_id, []), Counter(excluded.get(row.product_id)))
             for row in self.own.connection.execute(self._own_offers())
         ]
 
-    def converted(self, amount: Decimal | None, rival_offer: Any) -> Decimal | None:
+    def converted(self, amount: Decimal | None, rival_offer: Any) -> Any:
         """One of a rival's amounts, in the market's currency."""
-        conversion, day = self.rivals.conversion, self.rivals.day_of(rival_offer.last_seen)
-        converted = conversion.convert(amount, rival_offer.currency, day) if conversion else None
-        return amount if converted is None else converted
+        return self.rivals.comparable(amount, rival_offer.currency, rival_offer.last_seen).amount
 
     def cost_of(self, standing: Standing) -> Decimal | None:
         """In the standing's currency. A cost in a supplier's currency is converted at today's rate."""

@@ -8,8 +8,9 @@ from statistics import median
 
 from webominer.analysis.amounts import money, percent
 from webominer.analysis.pricing.market import Market, Rival, Standing, counts, match_score
-from webominer.analysis.pricing.suggestions import Rules, as_price, rounded_up
+from webominer.analysis.pricing.suggestions import Rules, rounded_up
 from webominer.output.rows import Row, Rows
+from webominer.warehouse.money import trimmed
 
 COLUMNS = (
     *("sku", "title", "price", "currency", "cost", "rivals", "rank", "lowest", "median", "index", "lowest_shop"),
@@ -73,14 +74,12 @@ class _Line:
 
     def _among_rivals(self) -> Row:
         amounts = [rival.amount for rival in self.rivals]
-        middle = as_price(median(amounts))
+        middle = trimmed(median(amounts))
         if not self.price or not self.is_priced:
             return {"lowest": amounts[0], "median": middle}
         total = self.price + self.extra
-        rank, index = (
-            1 + sum(amount < total for amount in amounts),
-            round(float(100 * total / middle), 1) if middle else None,
-        )
+        rank = 1 + sum(amount < total for amount in amounts)
+        index = round(float(100 * total / middle), 1) if middle else None
         return {"lowest": amounts[0], "median": middle, "rank": rank, "index": index}
 
     def _lowest(self, rival: Rival) -> Row:

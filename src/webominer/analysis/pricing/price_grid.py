@@ -51,6 +51,8 @@ class PriceGrid:
 
     def at(self, moments: Sequence[datetime], own_shop: int | None = None) -> Iterator[Prices]:
         """The user's own prices hold until the user changes them, so they do not become stale."""
+        if not moments:
+            return
         offers, starts, ends, amounts, codes, currencies = self._periods(moments[0])
         shops, last_seen = self._shops[offers], self._last_seen[offers]
         product_ids, products = np.unique(self._products, return_inverse=True)

@@ -14,6 +14,7 @@ from webominer.analysis.questions.selection import Selection
 from webominer.errors import UsageError
 from webominer.output.rows import Row, Rows
 from webominer.warehouse import shops
+from webominer.warehouse.rows import within
 from webominer.warehouse.schema.core import change, observation, offer
 from webominer.warehouse.schema.matching import offer_match
 
@@ -50,10 +51,7 @@ def rounds(selection: Selection, within_days: int, *, rises: bool = False) -> It
         .join(offer_match, offer_match.c.offer_id == change.c.offer_id)
         .where(change.c.kind == "price", is_move, change.c.offer_id.in_(chosen))
     )
-    if selection.since:
-        moves = moves.where(change.c.at >= selection.since)
-    if selection.at:
-        moves = moves.where(change.c.at <= selection.at)
+    moves = moves.where(*within(change.c.at, selection.since, selection.at))
     by_product = defaultdict(set)
     for product_id, company_id, at, seen in connection.execute(moves):
         if len(sellers[product_id]) > 1:

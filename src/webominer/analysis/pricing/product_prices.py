@@ -102,7 +102,7 @@ def _point(selection: Selection, row: Any, last_seen: datetime) -> Row:
     value = row.price if row.is_believed else None
     if selection.conversion:
         # With each step at the rate of its own day, the rate's drift would look like changes of price.
-        value = selection.conversion.convert(value, row.currency, selection.day_of(last_seen))
+        value = selection.converted(value, row.currency, last_seen)
     return {
         "value": value,
         "price": row.price,

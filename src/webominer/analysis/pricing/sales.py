@@ -54,9 +54,7 @@ def sales(selection: Selection, verdicts: list[str]) -> Rows:
 def _looks_before(selection: Selection, earlier: Subquery) -> dict[int, list[Look]]:
     """The prices seen in the 30 days, and before them for as long as a price stays fresh."""
     seen = observation.c
-    query = select(seen.offer_id, seen.at, seen.price).join_from(
-        earlier, observation, seen.offer_id == earlier.c.offer_id
-    )
+    query = select(*seen["offer_id", "at", "price"]).join(earlier, seen.offer_id == earlier.c.offer_id)
     query = query.where(
         seen.at < earlier.c.began,
         seen.at >= shifted(earlier.c.began, -PRIOR_DAYS - STALE_AFTER),
@@ -74,13 +72,8 @@ def _row(selection: Selection, found: Any, looks: list[Look]) -> Row:
     row = found._asdict() | {"shop": selection.shop_names[found.company_id], "verdict": verdict, "reason": reason}
     row.update(prior_lowest=lowest, claimed_discount=_discount(found.price, found.old_price))
     row.update(real_discount=_discount(found.price, lowest and min(lowest, found.old_price)))
-    if conversion := selection.conversion:
-        day = selection.day_of(found.last_seen)
-        if conversion.factor(found.currency, day):
-            row.update(
-                {it: conversion.convert(row[it], found.currency, day) for it in ("price", "old_price", "prior_lowest")}
-            )
-            row["currency"] = conversion.currency
+    for name in ("price", "prior_lowest", "old_price"):  # the old price is never missing, so it comes last
+        row[name], row["currency"] = selection.comparable(row[name], found.currency, found.last_seen)
     return {name: row[name] for name in COLUMNS}
 
 

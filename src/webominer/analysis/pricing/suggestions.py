@@ -9,6 +9,7 @@ from typing import Self
 
 from webominer.analysis.amounts import Amount, money, percent, read_price, read_share
 from webominer.errors import UsageError
+from webominer.warehouse.money import trimmed
 
 FOLLOWED = ("lowest", "median")
 
@@ -69,7 +70,7 @@ class Rules:
             best = _nearest(target, Decimal(0), unit, ROUND_FLOOR)
         if floor and best < floor:
             best = min(_nearest(floor, *step, ROUND_CEILING) for step in steps)
-        return as_price(best) if best > 0 else None
+        return trimmed(best) if best > 0 else None
 
 
 @cache
@@ -79,14 +80,8 @@ def smallest_coin(currency: str | None) -> Decimal:
     return Decimal(1).scaleb(-get_currency_precision(currency or ""))
 
 
-def as_price(amount: Decimal) -> Decimal:
-    """With at least two decimal places, as the warehouse gives every amount."""
-    cents = amount.quantize(Decimal("0.01"))
-    return cents if cents == amount else amount.normalize()
-
-
 def rounded_up(amount: Decimal, currency: str | None) -> Decimal:
-    return as_price(amount.quantize(smallest_coin(currency), ROUND_CEILING))
+    return trimmed(amount.quantize(smallest_coin(currency), ROUND_CEILING))
 
 
 def _nearest(amount: Decimal, ending: Decimal, step: Decimal, rounding: str) -> Decimal:

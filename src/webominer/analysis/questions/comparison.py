@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
 
 from sqlalchemy import distinct, func, select
 
@@ -14,12 +13,12 @@ from webominer.analysis.attributes.reading import readings
 from webominer.analysis.descriptions import among
 from webominer.analysis.questions import period_figures
 from webominer.analysis.questions.search import check_page, column_names, offer_rows
-from webominer.analysis.questions.selection import Selection
+from webominer.analysis.questions.selection import Price, Selection
 from webominer.analysis.questions.streams import RowStream
-from webominer.analysis.rates.conversion import Conversion, rounded
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY, named
 from webominer.output.rows import Row, Rows
 from webominer.warehouse.competition import total_price
+from webominer.warehouse.money import rounded
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.matching import offer_match
 from webominer.warehouse.schema.questions import offer_profile
@@ -31,11 +30,6 @@ _MATRIX_COLUMNS = ("product_id", "title", "category", *VERDICT, "brand", "image"
 _BATCH = 2000
 _PRODUCT = func.coalesce(offer_match.c.product_id, offer.c.id)
 _MATCHED = offer_match.c.offer_id == offer.c.id
-
-
-class _Total(NamedTuple):
-    currency: str | None
-    amount: Any
 
 
 def compare(
@@ -95,14 +89,13 @@ def _batch(selection: Selection, page: list[int], for_totals: bool) -> list[tupl
     members = [among(offer.c.id, product_of)]
     ids = connection.scalars(selection.select(offer.c.id, described=members)).all()
     selected = set(connection.scalars(selection.select(offer.c.id).where(*members)))
-    rows = list(
-        offer_rows(selection, ids, total_price=total_price(selection.terms), excluded_because=selection.exclusion())
-    )
+    more = {"total_price": total_price(selection.terms), "excluded_because": selection.exclusion()}
+    rows = list(offer_rows(selection, ids, **more))
     _add_unit_prices(selection, rows)
     if selection.since:
         period_figures.add_period_figures(connection, rows, selection.since, selection.at, for_totals)
-        if selection.conversion:
-            _convert_period_figures(selection, selection.conversion, rows)
+        for row in rows if selection.conversion else ():
+            _convert_period_figures(selection, row)
     grouped = defaultdict(list)
     for row in rows:
         row["product_id"] = product_of[row["offer_id"]]
@@ -128,15 +121,12 @@ def _page(selection: Selection, min_shops: int, limit: int | None, offset: int) 
     return [], selection.connection.execute(select(func.count()).select_from(groups)).scalar_one()
 
 
-def _convert_period_figures(selection: Selection, conversion: Conversion, rows: Sequence[Row]) -> None:
+def _convert_period_figures(selection: Selection, row: Row) -> None:
     """At the rate of the offer's price, so that a price that never moved has one low, mean and high."""
-    for row in rows:
-        for name in period_figures.PRICES:
-            row[f"converted_{name}"] = conversion.convert(
-                row[name], row["currency"], selection.day_of(row["last_seen"])
-            )
-        if row["converted_low"] is not None:
-            row["converted_currency"] = conversion.currency
+    for name in period_figures.PRICES:
+        row[f"converted_{name}"] = selection.converted(row[name], row["currency"], row["last_seen"])
+    if selection.conversion and row["converted_low"] is not None:
+        row["converted_currency"] = selection.conversion.currency
 
 
 def _judged(selection: Selection, rows: list[Row]) -> list[Row]:
@@ -144,28 +134,25 @@ def _judged(selection: Selection, rows: list[Row]) -> list[Row]:
     totals = {}
     for row in rows:
         row["competes"] = row["excluded_because"] is None
-        total = _Total(row["currency"], row["total_price"])
-        if conversion := selection.conversion:
-            day = selection.day_of(row["last_seen"])
-            row["converted_total"] = converted = conversion.convert(total.amount, total.currency, day)
-            total = total if converted is None else _Total(conversion.currency, converted)
-        totals[row["offer_id"]] = total
+        total = row["total_price"], row["currency"], row["last_seen"]
+        totals[row["offer_id"]] = selection.comparable(*total)
+        if selection.conversion:
+            row["converted_total"] = selection.converted(*total)
 
     def rank(row: Row) -> tuple[object, ...]:
-        currency, amount = totals[row["offer_id"]]
+        amount, currency = totals[row["offer_id"]]
         return not row["competes"], row["gone"], not amount, currency or "", amount or 0, row["shop"], row["offer_id"]
 
     rows = sorted(rows, key=rank)
     competing = [(row["shop"], totals[row["offer_id"]]) for row in rows if row["competes"]]
     verdict: Row = dict.fromkeys(VERDICT)
     if not competing:
-        verdict["no_winner_because"] = (
-            f"no offer competes ({', '.join(sorted({it['excluded_because'] for it in rows}))})"
-        )
+        reasons = sorted({row["excluded_because"] for row in rows})
+        verdict["no_winner_because"] = f"no offer competes ({', '.join(reasons)})"
     elif cause := _incomparable(selection, competing):
         verdict["no_winner_because"] = cause
     else:
-        (shop, (currency, low)), (_, (_, high)) = competing[0], competing[-1]
+        (shop, (low, currency)), (_, (high, _)) = competing[0], competing[-1]
         verdict |= {"cheapest_shop": shop, "cheapest_price": low, "cheapest_currency": currency}
         if len(competing) > 1:
             verdict |= {
@@ -177,7 +164,7 @@ def _judged(selection: Selection, rows: list[Row]) -> list[Row]:
     return rows
 
 
-def _incomparable(selection: Selection, competing: Sequence[tuple[str, _Total]]) -> str | None:
+def _incomparable(selection: Selection, competing: Sequence[tuple[str, Price]]) -> str | None:
     """Why these shops' totals cannot be set against each other, if they cannot."""
     currencies = {total.currency for _, total in competing}
     if None in currencies and (len(currencies) > 1 or len({shop for shop, _ in competing}) > 1):
@@ -213,9 +200,8 @@ def _unit_price(amount: Decimal) -> Decimal:
 
 
 def _measure(unit: str, definitions: Definitions) -> tuple[float, str]:
-    for quantity, attribute, _, factor, _ in readings(
-        plain(unit if re.match(r"\d", unit) else f"1 {unit}"), definitions
-    ):
+    written = plain(unit if re.match(r"\d", unit) else f"1 {unit}")
+    for quantity, attribute, _, factor, _ in readings(written, definitions):
         if attribute.name in ("weight", "volume"):
             return quantity.number * factor / 1000, "kg" if attribute.name == "weight" else "l"
     return 1, unit

@@ -9,10 +9,10 @@ from typing import Any
 from sqlalchemy import Connection, or_, select
 
 from webominer.analysis.descriptions import among
-from webominer.analysis.rates.conversion import rounded
 from webominer.output.rows import Row
 from webominer.warehouse.competition import LAST_PRICE_HOLDS, competed, is_believed
 from webominer.warehouse.history.flags import NET
+from webominer.warehouse.money import rounded
 from webominer.warehouse.schema.core import observation, offer, period
 
 PRICES = ("low", "high", "mean")

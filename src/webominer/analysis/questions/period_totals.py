@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 from operator import itemgetter
+from statistics import fmean
 
 from webominer.analysis.questions.streams import RowStream
-from webominer.analysis.rates.conversion import rounded
 from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY
 from webominer.output.rows import Row, Rows
+from webominer.warehouse.money import rounded
 
 _FIGURES = ("currency", "offers", "low", "mean", "high", "sale_share", "rating", "reviews", "review_growth")
 COLUMNS = {
@@ -28,16 +29,14 @@ def totals(offers: RowStream, by: str) -> Rows:
     groups: dict[tuple[object, ...], list[Row]] = defaultdict(list)
     for each in map(_converted, offers):
         if each["low"] is not None:
-            groups[
-                each["shop" if by == "shop" else "product_id"], each["currency"], each["currency"] or each["shop"]
-            ].append({name: each[name] for name in _NEEDED})
+            key = each["shop" if by == "shop" else "product_id"], each["currency"], each["currency"] or each["shop"]
+            groups[key].append({name: each[name] for name in _NEEDED})
     rows = [_figures(group) | (_of_shop if by == "shop" else _of_product)(group) for group in groups.values()]
     if by == "shop":
         rows.sort(key=lambda row: (row["shop"].casefold(), row["currency"] or ""))
     warnings = list(offers.warnings)
-    if len({key[0] for key in groups}) < len(groups) and not any(
-        CONVERT in it or NAME_A_CURRENCY in it for it in warnings
-    ):
+    is_advised = any(CONVERT in warning or NAME_A_CURRENCY in warning for warning in warnings)
+    if len({key[0] for key in groups}) < len(groups) and not is_advised:
         warnings.append(f"each currency has its own row; {CONVERT}")
     named = ({name: row[name] for name in COLUMNS[by]} for row in rows)
     total = offers.total if by == "product" else None
@@ -53,20 +52,18 @@ def _converted(row: Row) -> Row:
 def _figures(offers: Sequence[Row]) -> Row:
     """The mean and the time on sale weigh each offer by its days listed; the rating weighs it by its reviews."""
     days = [max(row["days_listed"], _LEAST_DAYS) for row in offers]
-    amount = sum(row["mean"] * Decimal(str(weight)) for row, weight in zip(offers, days, strict=True))
-    rated = [(row["rating"], row["review_count"] or 1) for row in offers if row["rating"] is not None]
+    weights = [Decimal(str(each)) for each in days]
+    amount = sum(row["mean"] * weight for row, weight in zip(offers, weights, strict=True))
+    rated = [row for row in offers if row["rating"] is not None]
+    rating = fmean([row["rating"] for row in rated], [row["review_count"] or 1 for row in rated]) if rated else 0
     return {
         "currency": offers[0]["currency"],
         "offers": len(offers),
         "low": min(row["low"] for row in offers),
-        "mean": rounded(Decimal(amount) / sum(Decimal(str(weight)) for weight in days)),
+        "mean": rounded(Decimal(amount) / sum(weights)),
         "high": max(row["high"] for row in offers),
-        "sale_share": round(
-            sum(row["sale_share"] * weight for row, weight in zip(offers, days, strict=True)) / sum(days), 3
-        ),
-        "rating": round(sum(value * count for value, count in rated) / sum(count for _, count in rated), 2)
-        if rated
-        else None,
+        "sale_share": round(fmean([row["sale_share"] for row in offers], days), 3),
+        "rating": round(rating, 2) if rated else None,
         "reviews": _sum(offers, "review_count"),
         "review_growth": _sum(offers, "review_growth"),
     }

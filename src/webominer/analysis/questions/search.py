@@ -1,7 +1,6 @@
 """Offers, sorted and paged."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 from sqlalchemy import ColumnElement, Double, case, cast, func
@@ -17,13 +16,12 @@ from webominer.output.rows import Row
 from webominer.tuples import PRODUCT_FIELDS
 from webominer.warehouse.competition import is_believed
 from webominer.warehouse.fields import TERMS
+from webominer.warehouse.rows import chunks
 from webominer.warehouse.schema.core import company, offer
 from webominer.warehouse.schema.questions import category, offer_profile
 
 COLUMNS = ("offer_id", "shop", *PRODUCT_FIELDS, "category", "last_seen", "gone", "flag")
 SORTS = ("relevance", "price", "title", "shop", "rating", "reviews", "discount", "newest")
-
-_BATCH = 5000
 
 
 def search(selection: Selection, sort: str | None = None, limit: int | None = None, offset: int = 0) -> RowStream:
@@ -35,17 +33,11 @@ def _sorted_ids(selection: Selection, sort: str | None, limit: int | None, offse
     """One page of the offers' ids, and the number of all."""
     check_page(limit, offset)
     ordered = _sorted(selection, sort or "relevance")
-    currency = selection.terms.c.currency
-    counts = selection.select(currency, func.count(), func.count(selection.terms.c.price)).group_by(currency)
-    by_price = (sort or "").lstrip("-") == "price" and not selection.conversion
-    if by_price:
-        rows = selection.connection.execute(counts).all()
-        if len(codes := [code for code, _, priced in rows if priced]) > 1:
+    if sort in ("price", "-price") and not selection.conversion:
+        priced = selection.select(selection.terms.c.currency).where(selection.terms.c.price.is_not(None))
+        if len(codes := selection.connection.scalars(priced.distinct()).all()) > 1:
             selection.warn(f"prices are sorted within each currency ({named(codes)}); {CONVERT}")
-    page = ordered.order_by(offer.c.id).limit(limit).offset(offset or None)
-    ids = selection.connection.scalars(page).all()
-    if by_price:
-        return ids, sum(count for _, count, _ in rows)
+    ids = selection.connection.scalars(ordered.order_by(offer.c.id).limit(limit).offset(offset or None)).all()
     if (ids or not offset) and (limit is None or len(ids) < limit):
         return ids, offset + len(ids)
     return ids, selection.connection.execute(selection.select(func.count())).scalar_one()
@@ -77,8 +69,7 @@ def offer_rows(selection: Selection, ids: Sequence[int], **more: ColumnElement[A
     source = selection.source.outerjoin(offer_profile, offer_profile.c.offer_id == offer.c.id)
     source = source.outerjoin(category, category.c.id == offer_profile.c.category_id)
     query = source.select().with_only_columns(*(worked_out.get(it, offer.c.get(it)).label(it) for it in names))  # type: ignore[union-attr]
-    remaining = iter(ids)
-    while batch := list(islice(remaining, _BATCH)):
+    for batch in chunks(ids):
         found = {row[0]: row for row in selection.connection.execute(query.where(among(offer.c.id, batch)))}
         yield from (_finished(selection, dict(zip(names, found[id], strict=True))) for id in batch)
 
@@ -89,9 +80,8 @@ def _finished(selection: Selection, row: Row) -> Row:
     if row["flag"]:
         selection.flagged.add((row["shop"], row["flag"]))
     if conversion := selection.conversion:
-        converted = conversion.convert(row["price"], row["currency"], selection.day_of(row["last_seen"]))
-        row["converted_price"] = converted
-        row["converted_currency"] = None if converted is None else conversion.currency
+        row["converted_price"] = selection.converted(row["price"], row["currency"], row["last_seen"])
+        row["converted_currency"] = None if row["converted_price"] is None else conversion.currency
     if selection.filters.near:
         row["distance_km"] = selection.distances[company_id]
     return row
@@ -122,11 +112,8 @@ def _order(selection: Selection, name: str, is_reversed: bool) -> list[ColumnEle
         if name == "price":
             return [*apart, by(selection.price)]
         is_named = offer.c.id.in_(fulltext.matching(selection.connection, query, in_name=True))
-        return [
-            *(by(test, True) for test in (*selection.description.is_of_kind(), is_named)),
-            *apart,
-            by(selection.price),
-        ]
+        best_first = [by(test, True) for test in (*selection.description.is_of_kind(), is_named)]
+        return [*best_first, *apart, by(selection.price)]
     if name == "title":
         return [by(func.lower(offer.c.title))]
     if name == "shop":

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
+from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Date, Select, case, func, literal, or_, select
 
@@ -22,6 +23,11 @@ from webominer.warehouse.times import When, moment
 
 Query = Select[*tuple[Any, ...]]
 ADD_TAX = "for a catalogue, load it again with the rate (`load --column vat=19%`)"
+
+
+class Price(NamedTuple):
+    amount: Any
+    currency: str | None
 
 
 class Selection(Offers):
@@ -59,13 +65,20 @@ class Selection(Offers):
             price = self.conversion.in_sql(price, self.terms.c.currency, offer.c.last_seen, self._currencies_and_days)
         return case((is_believed(self.terms), price))
 
-    @property
-    def is_on_sale(self) -> Test:
-        return func.coalesce(self.terms.c.old_price > self.terms.c.price, False)
-
     def day_of(self, last_seen: datetime | None) -> date:
         """The day whose exchange rate applies to a price."""
         return (self.at or last_seen or datetime.now(UTC)).date()
+
+    def converted(self, amount: Decimal | None, currency: str | None, last_seen: datetime | None) -> Decimal | None:
+        """None if no currency was chosen, or there is no rate."""
+        return self.conversion.convert(amount, currency, self.day_of(last_seen)) if self.conversion else None
+
+    def comparable(self, amount: Any, currency: str | None, last_seen: datetime | None) -> Price:
+        """Converted where that is possible, and else as it is."""
+        converted = self.converted(amount, currency, last_seen)
+        if self.conversion and converted is not None:
+            return Price(converted, self.conversion.currency)
+        return Price(amount, currency)
 
     def currency_for(self, *limits: Typed) -> str | None:
         """The currency in which to read price limits. A warning names it if the user did not."""
@@ -122,7 +135,8 @@ class Selection(Offers):
         if self.filters.in_stock is not None:
             tests.append(is_in_stock(self.terms) if self.filters.in_stock else ~is_in_stock(self.terms))
         if self.filters.on_sale is not None:
-            tests.append(self.is_on_sale if self.filters.on_sale else ~self.is_on_sale)
+            is_on_sale = func.coalesce(self.terms.c.old_price > self.terms.c.price, False)
+            tests.append(is_on_sale if self.filters.on_sale else ~is_on_sale)
         return tests
 
     def _prices(self) -> list[Test]:

@@ -12,11 +12,11 @@ from webominer.analysis.categories.tree import Tree
 from webominer.analysis.questions.calendar_units import GRAINS, buckets
 from webominer.analysis.questions.filters import attribute_named
 from webominer.analysis.questions.selection import Query, Selection
-from webominer.analysis.rates.conversion import rounded
 from webominer.analysis.rates.currencies import NAME_A_CURRENCY
 from webominer.errors import UsageError
 from webominer.output.rows import Row, Rows
 from webominer.warehouse.competition import LAST_PRICE_HOLDS, Exclusion, competed, is_net
+from webominer.warehouse.money import rounded
 from webominer.warehouse.schema.columns import Money
 from webominer.warehouse.schema.core import offer, period
 from webominer.warehouse.schema.questions import offer_attribute, offer_profile

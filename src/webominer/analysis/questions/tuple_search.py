@@ -18,7 +18,7 @@ from webominer.output.rows import Row, Rows
 from webominer.warehouse import shops, user_tables
 from webominer.warehouse.records import Role
 from webominer.warehouse.schema.contents import page_block
-from webominer.warehouse.schema.core import company, page
+from webominer.warehouse.schema.core import page
 
 Test = Callable[[Any], bool]
 
@@ -64,7 +64,7 @@ def _stored_rows(connection: Connection, tables: user_tables.UserTables, shop_id
         .join(main, main.c.block_id == page_block.c.block_id)
     )
     sources = {id: (url, at) for id, url, at in connection.execute(shown.order_by(page.c.at))}
-    names = dict(connection.execute(select(company.c.id, company.c.name)).all())
+    names = shops.names(connection)
     return [
         dict(zip(_SOURCE, (names[shop_id], *sources.get(block_id, (None, None))), strict=True)) | fields
         for block_id, shop_id, fields in tables.read(connection)

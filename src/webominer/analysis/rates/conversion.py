@@ -2,19 +2,14 @@
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Numeric, case, cast, func, literal, null
 
 from webominer.analysis.rates.currencies import NAME_A_CURRENCY, named
 from webominer.analysis.rates.lookup import ECB, STALE_DAYS, Rate, Rates, currency_code, stale_warning
-
-CENT = Decimal("0.01")
-
-
-def rounded(amount: Decimal) -> Decimal:
-    return amount.quantize(CENT, ROUND_HALF_UP)
+from webominer.warehouse.money import rounded
 
 
 class Conversion:

@@ -10,12 +10,13 @@ from sqlalchemy import Connection, delete, insert, select
 from webominer.analysis.amounts import Amount, read_number
 from webominer.analysis.rates import ecb
 from webominer.errors import UsageError
-from webominer.output.rows import Rows
+from webominer.output.rows import Row, Rows
 from webominer.warehouse.schema.questions import exchange_rate
 from webominer.warehouse.times import When, moment
 
 USER, ECB, FIXED = "user", "ECB", "fixed"
 STALE_DAYS = 7
+_COLUMNS = ("base", "quote", "rate", "day")
 
 _ALWAYS = date(1900, 1, 1)
 
@@ -121,31 +122,21 @@ def rate_rows(connection: Connection, base: str, on: When | None) -> Rows:
     latest, published = rates.published(day)
     codes = sorted({*published, *(code for row in rates.own for code in (row.base, row.quote))} - {base})
     rows = [
-        {
-            "base": base,
-            "quote": code,
-            "rate": Decimal(f"{float(rate.factor):.7g}"),
-            "day": None if rate.day == _ALWAYS else rate.day,
-            "source": rate.source,
-        }
+        _row(base, code, f"{float(rate.factor):.7g}", rate.day) | {"source": rate.source}
         for code in codes
         if (rate := rates.between(base, code, day))
     ]
-    columns = ("base", "quote", "rate", "day", "source")
-    return Rows(rows, columns, warnings=[stale_warning(latest)] if (day - latest).days > STALE_DAYS else [])
+    return Rows(
+        rows, (*_COLUMNS, "source"), warnings=[stale_warning(latest)] if (day - latest).days > STALE_DAYS else []
+    )
 
 
 def own_rows(connection: Connection) -> Rows:
-    rows = [
-        {
-            "base": row.base,
-            "quote": row.quote,
-            "rate": Decimal(str(row.rate)),
-            "day": None if row.day == _ALWAYS else row.day,
-        }
-        for row in Rates(connection).own
-    ]
-    return Rows(rows, ("base", "quote", "rate", "day"))
+    return Rows((_row(row.base, row.quote, str(row.rate), row.day) for row in Rates(connection).own), _COLUMNS)
+
+
+def _row(base: str, quote: str, rate: str, day: date) -> Row:
+    return dict(zip(_COLUMNS, (base, quote, Decimal(rate), None if day == _ALWAYS else day), strict=True))
 
 
 def set_rate(connection: Connection, base: str, quote: str, rate: Amount, on: When | None) -> None:

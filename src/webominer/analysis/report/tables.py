@@ -1,12 +1,12 @@
 """A report's tables, from the period's changes. They detect no change of their own."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from webominer.output.rows import Row, Rows
+from webominer.warehouse.identity.grouping import SAME_VISIT
 
 _OF_THE_OFFER = ("at", "shop", "title", "price", "currency")
-_FIRST_VISIT = timedelta(hours=12)
 
 
 def moves(changes: Iterable[Row]) -> Rows:
@@ -42,7 +42,7 @@ def stock_outs(changes: Iterable[Row]) -> Rows:
 
 def new_products(changes: list[Row], shops: Iterable[Row]) -> Rows:
     """What a shop had when it was first seen is not new."""
-    known = {shop["shop"]: shop["first_look"] + _FIRST_VISIT for shop in shops if shop["first_look"]}
+    known = {shop["shop"]: shop["first_look"] + SAME_VISIT for shop in shops if shop["first_look"]}
     return _table(row for row in reversed(changes) if row["kind"] == "new" and row["at"] > known[row["shop"]])
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from sqlalchemy import Connection, select
 
 from webominer.sources.catalogue import Options
-from webominer.warehouse import shops
+from webominer.warehouse import rows, shops
 from webominer.warehouse.schema.catalogues import catalogue_options
 
 
@@ -24,8 +24,6 @@ def remember(connection: Connection, shop: str, company_ids: Iterable[int], opti
     stored["columns"] = old.columns | options.columns
     if not any(stored.values()):
         return
-    table, own_id = catalogue_options.c, shops.find(connection, shop)
-    for company_id in company_ids:
-        name = "" if company_id == own_id else shop
-        connection.execute(catalogue_options.delete().where(table.company_id == company_id, table.name == name))
-        connection.execute(catalogue_options.insert().values(company_id=company_id, name=name, options=stored))
+    own_id = shops.find(connection, shop)
+    new = [{"company_id": id, "name": "" if id == own_id else shop, "options": stored} for id in company_ids]
+    rows.put(connection, catalogue_options, new)

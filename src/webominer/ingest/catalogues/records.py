@@ -92,18 +92,14 @@ def store_private(
     connection: Connection, at: datetime, by_offer: Mapping[int, Mapping[str, Any]], always: bool = False
 ) -> None:
     """Costs and the like. Only the latest are kept, unless these `always` win."""
-    stored = {
-        row.offer_id: row._asdict()
-        for row in rows.where_in(connection, select(own_offer), own_offer.c.offer_id, by_offer)
-    }
-    empty = dict.fromkeys(own_offer.c.keys())
+    found = rows.where_in(connection, select(own_offer), own_offer.c.offer_id, by_offer)
+    stored, empty = {row.offer_id: row._asdict() for row in found}, dict.fromkeys(own_offer.c.keys())
     new = [
-        empty | stored.get(offer_id, {}) | clean(dict(private)) | {"offer_id": offer_id, "at": at}
+        stored.get(offer_id, empty) | clean(dict(private)) | {"offer_id": offer_id, "at": at}
         for offer_id, private in by_offer.items()
         if always or offer_id not in stored or stored[offer_id]["at"] <= at
     ]
-    rows.delete_in(connection, own_offer.c.offer_id, [row["offer_id"] for row in new])
-    rows.insert(connection, own_offer, new)
+    rows.put(connection, own_offer, new)
 
 
 def borrow_titles(database: Database, entries: list[Entry]) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy import Connection, select
@@ -23,7 +22,6 @@ Groups = dict[tuple[str, datetime], list[Entry]]
 Ends = dict[datetime, list[tuple[str, str | None]]]
 """The shops and ids of the offers that went away, by time."""
 
-_IDENTITY = ("company_id", "digest", "address_key")
 
 Part = tuple[str, datetime, list[Entry]]
 
@@ -80,9 +78,8 @@ class FileWriter:
         }
         for row in others:
             if always or not shown[row.company_id, row.at].isdisjoint(records.offer_ids(connection, row.id)):
-                emptied = replace(
-                    records.as_page([], "", row.at, ""), **{name: getattr(row, name) for name in _IDENTITY}
-                )
+                emptied = records.as_page([], "", row.at, "")
+                emptied.company_id, emptied.digest, emptied.address_key = row.company_id, row.digest, row.address_key
                 self.changes.update(store_pages(connection, [emptied], again=True).changes)
                 rows.delete_in(connection, page.c.id, [row.id])
 

@@ -12,33 +12,20 @@ from webominer.warehouse import rows, shops
 from webominer.warehouse.history.flags import FLAGS, WAITING
 from webominer.warehouse.history.mending import marked
 from webominer.warehouse.history.observations import ACCEPTED, REJECTED
-from webominer.warehouse.history.replay import replay, replay_whole
+from webominer.warehouse.history.replay import replay
 from webominer.warehouse.identity.grouping import SAME_VISIT
 from webominer.warehouse.schema.core import anomaly, company, observation, offer
 from webominer.warehouse.schema.history import reading_method, template_audit
 
-DOUBT_COLUMNS = (
-    "offer_id",
-    "shop",
-    "title",
-    "at",
-    "previous_price",
-    "price",
-    "currency",
-    "flag",
-    "reason",
-    "url",
-    "page_id",
-)
+_OF_THE_DOUBT = ("at", "previous_price", "price", "currency", "flag")
+DOUBT_COLUMNS = ("offer_id", "shop", "title", *_OF_THE_DOUBT, "reason", "url", "page_id")
 
 
 def waiting(connection: Connection, company_id: int | None, offer_ids: Collection[int] | None) -> list[dict[str, Any]]:
     """A row for each current offer with a reading that waits. Every one of `offer_ids` must have one."""
     other = anomaly.alias().c
     latest = select(func.max(other.at)).where(other.offer_id == offer.c.id, other.flag == offer.c.flag)
-    query = select(
-        offer.c.id, company.c.name, offer.c.title, *anomaly.c[*DOUBT_COLUMNS[3:8]], offer.c.url, offer.c.page_id
-    )
+    query = select(offer.c.id, company.c.name, offer.c.title, *anomaly.c[_OF_THE_DOUBT], *offer.c["url", "page_id"])
     query = query.select_from(anomaly.join(offer).join(company)).order_by(company.c.name, offer.c.id)
     query = query.where(offer.c.flag.in_(WAITING), ~offer.c.gone, anomaly.c.at == latest.scalar_subquery())
     if company_id is not None:
@@ -57,18 +44,15 @@ def waiting(connection: Connection, company_id: int | None, offer_ids: Collectio
 def decide(connection: Connection, doubts: list[dict[str, Any]], is_accepted: bool) -> Counter[str]:
     """An accepted reading becomes a change, on the day when it was first seen. A rejected one is passed over."""
     seen = observation.c
+    marks = marked(ACCEPTED if is_accepted else REJECTED)
+    by_shop: defaultdict[str, list[int]] = defaultdict(list)
     for one in doubts:
         alike = (seen.offer_id == one["offer_id"], seen.at >= one["at"], seen.price == one["price"])
-        connection.execute(
-            observation.update().where(*alike).values(marks=marked(ACCEPTED if is_accepted else REJECTED))
-        )
-    by_shop: defaultdict[int, list[int]] = defaultdict(list)
-    owners = select(offer.c.company_id, offer.c.id)
-    for row in rows.where_in(connection, owners, offer.c.id, [one["offer_id"] for one in doubts]):
-        by_shop[row.company_id].append(row.id)
+        connection.execute(observation.update().where(*alike).values(marks=marks))
+        by_shop[one["shop"]].append(one["offer_id"])
     counts: Counter[str] = Counter()
-    for company_id, offer_ids in sorted(by_shop.items()):
-        counts.update(replay_whole(connection, company_id, offer_ids))
+    for shop, offer_ids in by_shop.items():
+        counts.update(replay(connection, shops.require(connection, shop), dict.fromkeys(offer_ids)))
     return counts
 
 
@@ -94,12 +78,8 @@ def mark_template(
     of_template = (audit.company_id == company_id, audit.template == template)
     before = connection.execute(select(audit.verdict, audit.since).where(*of_template)).first()
     since = before.since if before and before.verdict == verdict else at - SAME_VISIT
-    connection.execute(template_audit.delete().where(*of_template))
-    connection.execute(
-        template_audit.insert().values(
-            company_id=company_id, template=template, verdict=verdict, price_slot=slot, since=since
-        )
-    )
+    audited = {"company_id": company_id, "template": template, "verdict": verdict, "price_slot": slot, "since": since}
+    rows.put(connection, template_audit, [audited])
     methods = select(known.key).where(known.company_id == company_id, known.template == template)
     read_so = select(seen.offer_id).where(seen.company_id == company_id).distinct()
     counts: Counter[str] = Counter()
@@ -107,7 +87,7 @@ def mark_template(
         recent = seen.at >= (since if verdict == "failed" or not before else before.since)
         offers = select(offer.c.id).where(offer.c.company_id == company_id)
         affected = read_so.where(seen.offer_id.in_(offers), seen.method_key.in_(methods), recent)
-        counts.update(replay_whole(connection, company_id, connection.scalars(affected).all()))
+        counts.update(replay(connection, company_id, dict.fromkeys(connection.scalars(affected))))
     if verdict == "verified":
         _replay_last_visits(connection, company_id, ~offer.c.gone)  # for their confidence
         verified = seen.method_key.in_(methods.where(known.price_slot == slot) if slot else methods)

@@ -45,9 +45,8 @@ class Evidence:
         ).join(card, card.c.id == seen.card_id)
         query = query.where(*rows.within(seen.at, since, until)).order_by(seen.offer_id, seen.at)
         found: defaultdict[int, list[Observation]] = defaultdict(list)
-        for offer_id, at, page_id, role, listing, own, sure, marks, former, how, *terms in rows.where_in(
-            self._connection, query, seen.offer_id, offer_ids
-        ):
+        stored = rows.where_in(self._connection, query, seen.offer_id, offer_ids)
+        for offer_id, at, page_id, role, listing, own, sure, marks, former, how, *terms in stored:
             method = STATED if how is None and listing == CATALOGUE else self.methods[how]
             found[offer_id].append(
                 Observation(at, page_id, role, listing, own, sure or 0, marks or 0, former, method, Terms._make(terms))
@@ -55,10 +54,7 @@ class Evidence:
         return found
 
     def looks(
-        self,
-        observations: Mapping[int, list[Observation]],
-        states: Mapping[int, State],
-        until: datetime | None,
+        self, observations: Mapping[int, list[Observation]], states: Mapping[int, State], until: datetime | None
     ) -> dict[int, list[Look]]:
         """For each offer, the looks from its first observation on at the places where it has been."""
         places: dict[int, set[int | None]] = {}
@@ -114,12 +110,9 @@ class Evidence:
             pages = self._connection.execute(near.where(page.c.at.between(new.at - SAME_VISIT, new.at + SAME_VISIT)))
             nearest = nsmallest(_PAGES_ASKED, pages, key=lambda row: (row.id != new.page_id, abs(row.at - new.at)))
             seen, earlier = observation.c, observation.alias().c
-            last = (
-                select(earlier.price)
-                .join(card, card.c.id == earlier.card_id)
-                .order_by(earlier.at.desc(), earlier.price)
-            )
-            last = last.where(earlier.offer_id == seen.offer_id, earlier.at < seen.at, card.c.role != "related")
+            last = select(earlier.price).join(card, card.c.id == earlier.card_id).where(card.c.role != "related")
+            last = last.where(earlier.offer_id == seen.offer_id, earlier.at < seen.at)
+            last = last.order_by(earlier.at.desc(), earlier.price)
             before = last.where(earlier.price.is_not(None)).limit(1).scalar_subquery().label("before")
             query = select(*seen["offer_id", "at", "method_key", "price", "old_price"], before)
             found = rows.where_in(self._connection, query, seen.page_id, [row.id for row in nearest])

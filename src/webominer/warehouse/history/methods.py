@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select
 
@@ -50,22 +50,14 @@ _STORED = Method._fields[:-2]
 
 
 def method_of(how: Provenance, corrections: str) -> Method:
-    return _method(
-        how.version,
-        f"{corrections} {how.rule}".strip(),
-        how.source,
-        how.template,
-        how.price_slot,
-        len(how.amounts),
-        how.is_net,
-        how.stock_slot,
-        "\n".join(sorted(how.text_slots)),
-    )
+    place = (how.source, how.template, how.price_slot, len(how.amounts), how.is_net)
+    stock = (how.stock_slot, "\n".join(sorted(how.text_slots)))
+    return _method(how.version, f"{corrections} {how.rule}".strip(), *place, *stock)
 
 
 @lru_cache(maxsize=1024)
-def _method(*fields: object) -> Method:
-    return Method._make((key(repr(fields)), *fields, None, False))
+def _method(*fields: Any) -> Method:
+    return Method(key(repr(fields)), *fields)
 
 
 def store_methods(connection: Connection, company_id: int, methods: set[Method]) -> None:
@@ -86,9 +78,8 @@ class Methods(dict[int | None, Method]):
         self._connection = connection
 
     def __missing__(self, method_key: int) -> Method:
-        *fields, verdict, since, slot = self._connection.execute(
-            self._query.where(reading_method.c.key == method_key)
-        ).one()
+        query = self._query.where(reading_method.c.key == method_key)
+        *fields, verdict, since, slot = self._connection.execute(query).one()
         method = Method._make((*fields, since if verdict == "failed" else None, False))
         is_verified = verdict == "verified" and slot in (None, method.price_slot)
         return self.setdefault(method_key, method._replace(is_verified=is_verified))

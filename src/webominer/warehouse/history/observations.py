@@ -69,15 +69,11 @@ class Observation(NamedTuple):
 
     def follows(self, earlier: "Observation", corrected: int) -> bool:
         """Whether one reader stands behind both. `corrected` is the mark of the field that is to be compared."""
-        return self.method.reader == earlier.method.reader or not self._readers(corrected).isdisjoint(
-            earlier._readers(corrected)
-        )
+        return not self._readers(corrected).isdisjoint(earlier._readers(corrected))
 
     def _readers(self, corrected: int) -> set[str]:
-        return {
-            self.method.reader,
-            *([self.former_reader] if self.former_reader and not self.marks & corrected else []),
-        }
+        former = None if self.marks & corrected else self.former_reader
+        return {self.method.reader, former or self.method.reader}
 
     def having(self, **terms: object) -> "Observation":
         return self._replace(terms=self.terms._replace(**terms))  # type: ignore[arg-type]

@@ -51,10 +51,8 @@ def observations(connection: Connection, scope: Scope) -> list[Row]:
     of = observation.c
     query = select(*_NAMED, *of[_OBSERVED], page.c.url.label("page_url"), *offer.c[_CODES])
     query = query.select_from(offer.join(company).join(observation).join(page, page.c.id == of.page_id))
-    query = query.where(*scope.offers(of.offer_id, offer.c.company_id), *scope.times(of.at)).order_by(
-        of.offer_id, of.at
-    )
-    found = connection.execute(query.limit(scope.limit).offset(scope.offset or None))
+    query = query.where(*scope.offers(of.offer_id, offer.c.company_id), *scope.times(of.at))
+    found = connection.execute(query.order_by(of.offer_id, of.at).limit(scope.limit).offset(scope.offset or None))
     return [dict(zip(OBSERVATION_COLUMNS, row, strict=True)) for row in found]
 
 
@@ -64,12 +62,11 @@ def periods(connection: Connection, scope: Scope) -> list[Row]:
     query = query.select_from(offer.join(company).join(period)).where(*scope.offers(offer.c.id, offer.c.company_id))
     if scope.since:
         other = period.alias().c
-        last_before = select(func.max(other.valid_from)).where(
+        earlier = select(func.max(other.valid_from)).where(
             other.offer_id == offer.c.id, other.valid_from <= scope.since
         )
-        query = query.where(
-            of.valid_from >= func.coalesce(last_before.scalar_subquery(), literal(scope.since, Instant()))
-        )
+        in_force = func.coalesce(earlier.scalar_subquery(), literal(scope.since, Instant()))
+        query = query.where(of.valid_from >= in_force)
     with connection.execute(query.order_by(offer.c.id, of.valid_from)) as found:
         steps = (step for _, of_offer in groupby(found, lambda row: row[0]) for step in _with_absences(of_offer))
         chosen = (

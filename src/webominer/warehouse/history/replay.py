@@ -10,7 +10,6 @@ from sqlalchemy import Connection, select
 from webominer.warehouse import rows, shops
 from webominer.warehouse.history.derived_tables import Stretch, rewrite
 from webominer.warehouse.history.evidence import Evidence
-from webominer.warehouse.history.observations import Look, Observation
 from webominer.warehouse.history.state import State
 from webominer.warehouse.history.timeline import Timeline
 from webominer.warehouse.schema.core import offer
@@ -65,10 +64,6 @@ def replay(
     return counts
 
 
-def replay_whole(connection: Connection, company_id: int, offer_ids: Collection[int]) -> Counter[str]:
-    return replay(connection, company_id, dict.fromkeys(offer_ids))
-
-
 def _to_the_end(
     connection: Connection,
     company_id: int,
@@ -89,7 +84,7 @@ def _to_the_end(
     stretches: dict[int, Stretch] = {}
     columns: Columns = {}
     for offer_id, state in states.items():
-        timeline = _played(evidence, state, seen[offer_id], looks[offer_id])
+        timeline = Timeline(state, evidence.moved_with).play(seen[offer_id], looks[offer_id])
         stretches[offer_id] = Stretch(timeline, starts[offer_id][0], None)
         checkpoint, memory = timeline.checkpoint or starts[offer_id]
         assert state.current
@@ -118,16 +113,10 @@ def _beginnings(
         seen = evidence.observations(left, None, start + window)
         looks = evidence.looks(seen, defaultdict(State), start + window)
         for offer_id, observations in seen.items():
-            new = _played(evidence, State(), observations, looks[offer_id])
+            new = Timeline(State(), evidence.moved_with).play(observations, looks[offer_id])
             if new.checkpoint and new.checkpoint.at > latest_added[offer_id]:
                 before = [one for one in observations if one.page_id not in added]
-                if _played(evidence, State(), before, looks[offer_id]).checkpoint == new.checkpoint:
+                if Timeline(State(), evidence.moved_with).play(before, looks[offer_id]).checkpoint == new.checkpoint:
                     stretches[offer_id] = Stretch(new, None, new.checkpoint.at)
         window *= 4
     return stretches
-
-
-def _played(evidence: Evidence, state: State, observations: list[Observation], looks: list[Look]) -> Timeline:
-    timeline = Timeline(state, evidence.moved_with)
-    timeline.play(observations, looks)
-    return timeline

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from webominer.warehouse.history import presence
 from webominer.warehouse.history.observations import DROPPED, FOUND_LATE, Look, Observation, Terms, ranked, visits
@@ -58,7 +58,7 @@ class Timeline:
         self._moved_with = moved_with
         self._last_miss: datetime | None = None
 
-    def play(self, observations: Sequence[Observation], looks: Sequence[Look]) -> None:
+    def play(self, observations: Sequence[Observation], looks: Sequence[Look]) -> Self:
         """Both are in order of time."""
         pending = list(reversed(looks))
         every = list(visits(observations))
@@ -73,6 +73,7 @@ class Timeline:
             self._see(start, ranked(visit))
         while pending:
             self._look(pending.pop(), observations)
+        return self
 
     def _look(self, look: Look, observations: Sequence[Observation]) -> None:
         state = self.state
@@ -125,17 +126,12 @@ class Timeline:
         """Lists and product pages state different things. What one states stands until it says otherwise."""
         state, best = self.state, visit[0]
         if best is state.believed and len(visit) == 1 and state.roles.keys() <= {best.role}:
-            return (
-                best.terms
-                if availability == best.terms.availability
-                else best.terms._replace(availability=availability)
-            )
+            return best.terms._replace(availability=availability)
         roles = {one.role for one in visit}
         known = [*visit, *(one for role, one in sorted(state.roles.items()) if role not in roles)]
         shipping = next((one.terms.shipping for one in known if one.terms.shipping is not None), None)
-        has_lost_price = all(one.terms.price is None for one in visit) and any(
-            one.source in state.prices for one in visit
-        )
+        was_priced = any(one.source in state.prices for one in visit)
+        has_lost_price = was_priced and all(one.terms.price is None for one in visit)
         if state.believed is None or has_lost_price:
             return Terms(None, best.terms.currency, None, False, None, None, shipping, availability)
         priced = state.believed.terms

@@ -110,9 +110,8 @@ def showings(products: list[Product], kind: str, listing_key: int | None, beside
     signs = []
     twins: Counter[Sign] = Counter()
     for position, product in enumerate(products):
-        role = (
-            ("related" if position else "detail") if kind == "detail" else "related" if position in beside else "list"
-        )
+        is_beside = position > 0 if kind == "detail" else position in beside
+        role = "related" if is_beside else "detail" if kind == "detail" else "list"
         sign = _sign(product, role, None if role == "related" else listing_key)
         signs.append(sign._replace(rest_key=key(f"{sign.rest_key} {twins[sign]}")) if sign in twins else sign)
         twins[sign] += 1

@@ -1,5 +1,6 @@
 """What an offer is called and how it is described: the latest that any of its cards says."""
 
+from dataclasses import asdict
 from decimal import Decimal
 from typing import Any
 
@@ -15,11 +16,7 @@ from webominer.warehouse.schema.core import review, specification, variant
 
 
 def _oldest_first(cards: list[Card]) -> list[Card]:
-    return (
-        cards
-        if len(cards) == 1
-        else sorted(cards, key=lambda card: (card.last_seen, card.description, card.details or ""))
-    )
+    return sorted(cards, key=lambda card: (card.last_seen, card.description, card.details or ""))
 
 
 def describe(cards: list[Card]) -> dict[str, Any]:
@@ -61,16 +58,6 @@ def add_reviews(connection: Connection, reviews: list[tuple[int, Review]]) -> se
     query = select(review.c.offer_id, review.c.key)
     for known in rows.where_in(connection, query, review.c.offer_id, {offer_id for offer_id, _ in new}):
         new.pop((known.offer_id, known.key), None)
-    found = [
-        {
-            "offer_id": offer_id,
-            "key": of_text,
-            "text": one.text,
-            "rating": one.rating,
-            "author": one.author,
-            "date": one.date,
-        }
-        for (offer_id, of_text), one in new.items()
-    ]
+    found = [{"offer_id": offer_id, "key": of_text, **asdict(one)} for (offer_id, of_text), one in new.items()]
     rows.insert(connection, review, found)
     return {offer_id for offer_id, _ in new}

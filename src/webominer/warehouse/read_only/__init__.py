@@ -1,6 +1,6 @@
 """Users' own SQL, on a connection of its own that cannot change anything."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -50,17 +50,15 @@ def run(
     engine = on_sqlite if database.path else on_postgresql
     try:
         with engine(database, statement, parameters or {}, timeout, limit) as (names, found):
-            columns = statement.columns(names)
-            readers = list(columns.items())
-            rows = (
-                {
-                    name: value if value is None else read(value)
-                    for (name, read), value in zip(readers, row, strict=True)
-                }
-                for row in found
-            )
-            yield Cursor(list(columns), rows, limit)
+            readers = statement.columns(names)
+            yield Cursor(list(readers), (_typed(readers, row) for row in found), limit)
     except TimeoutError:
         raise LimitError(f"the query ran past its time limit of {timeout:g} s") from None
     except UnicodeEncodeError:
         raise UsageError("the query is not valid Unicode") from None
+
+
+def _typed(readers: dict[str, Callable[[Any], Any]], row: Any) -> Row:
+    return {
+        name: None if value is None else read(value) for (name, read), value in zip(readers.items(), row, strict=True)
+    }

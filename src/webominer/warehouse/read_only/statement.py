@@ -28,19 +28,8 @@ Kind = type | None
 _OPENING = re.compile(r"(?:\s|--[^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/|\()*+(\w*)")
 _STORED: dict[type, type] = {Money: Decimal, Instant: datetime, Boolean: bool}
 _OF_NAMES: dict[type, type] = {Decimal: Decimal, datetime: datetime, bool: bool, int: Number, float: Number}
-_LIKE_FIRST: tuple[Any, ...] = (
-    exp.Alias,
-    exp.Paren,
-    exp.Neg,
-    exp.Abs,
-    exp.Round,
-    exp.Window,
-    exp.Filter,
-    exp.Nullif,
-    exp.Lag,
-    exp.Lead,
-)
-_LIKE_FIRST += (exp.Sum, exp.Avg, exp.Min, exp.Max, exp.FirstValue, exp.LastValue, exp.NthValue)
+_AGGREGATES = (exp.Sum, exp.Avg, exp.Min, exp.Max, exp.FirstValue, exp.LastValue, exp.NthValue, exp.Lag, exp.Lead)
+_LIKE_FIRST = (*_AGGREGATES, exp.Alias, exp.Paren, exp.Neg, exp.Abs, exp.Round, exp.Window, exp.Filter, exp.Nullif)
 _LIKE_ALL = (exp.Add, exp.Sub, exp.Mul, exp.Mod, exp.Coalesce, exp.Greatest, exp.Least, exp.Distinct)
 _AS_FLOAT = "({} * 1.0/**/)"
 
