@@ -6,7 +6,7 @@ from webominer.miner.blocks.layout import Layout
 from webominer.miner.candidates.card import Card
 from webominer.miner.confidence import weigh_doubts
 from webominer.miner.detail.reading import ProductPage, read_product_page
-from webominer.miner.embedded import enrich
+from webominer.miner.embedded.enrichment import enrich
 from webominer.miner.fields.cards import add_card_fields
 from webominer.miner.fields.product_page import add_page_fields, page_stock
 from webominer.miner.listing.card_score import main_cards

@@ -11,6 +11,7 @@ from webominer.miner.words import meanings
 from webominer.page.amounts import parse_amount
 from webominer.page.images import image_url
 from webominer.page.objects import ImageObject, Separator
+from webominer.page.tree import link_address
 
 Scope = Sequence[Separator]
 """The elements in which one product's fields are looked for."""
@@ -40,18 +41,16 @@ def correct(
         elif products:
             warnings.append(f"the correction for {name} waits for a page that shows its example, {example!r}")
     for name, selector in selectors.items():
-        matched = set(layout.content.document.select(selector))
-        is_used = False
+        matched, is_used = set(layout.content.select(selector)), False
         for at, (product, scope) in enumerate(products):
-            for element in scope:
-                if element.element in matched and (value := _value(layout, element, name)) is not None:
-                    setattr(product, name, value)
-                    if name == "price":
-                        amounts = layout.amounts_in(element.start, element.end)
-                        product.currency = found.currencies.of(amounts[0].sign if amounts else None) or product.currency
-                        corrected.add(at)
-                    is_used = True
-                    break
+            values = ((each, _value(layout, each, name)) for each in scope if each in matched)
+            if first := next((pair for pair in values if pair[1] is not None), None):
+                setattr(product, name, first[1])
+                is_used = True
+                if name == "price":
+                    amounts = layout.amounts_in(first[0].start, first[0].end)
+                    product.currency = found.currencies.of(amounts[0].sign if amounts else None) or product.currency
+                    corrected.add(at)
         if not is_used and len(products) > 1 and name in ("title", "price"):
             warnings.append(f"the correction for {name} ({selector}) matches nothing on this page")
     for product, _ in products:
@@ -76,7 +75,7 @@ def _value(layout: Layout, element: Separator, name: str) -> object:
         return text or None
     if name == "url":
         link = element.link or next((leaf.parent.link for leaf in layout.objects[element.start : element.end]), None)
-        return content.absolute(link.element.attr("href")) if link else None
+        return link_address(content, link)
     if name == "image":
         images = (leaf for leaf in layout.objects[element.start : element.end] if type(leaf) is ImageObject)
         return next((image_url(image, content) for image in images), None)
@@ -93,10 +92,10 @@ def _value(layout: Layout, element: Separator, name: str) -> object:
 
 def selector_of(element: Separator, scope: Scope) -> str | None:
     """The loosest selector whose first match in the scope is this element."""
-    for selector in _descriptions(element):
-        if next((each for each in scope if each.element.matches(selector)), None) is element:
-            return selector
-    return None
+    firsts = (
+        (css, next((each for each in scope if each.element.matches(css)), None)) for css in _descriptions(element)
+    )
+    return next((css for css, first in firsts if first is element), None)
 
 
 def _selector_for(layout: Layout, scopes: Sequence[Scope], name: str, example: str) -> str | None:

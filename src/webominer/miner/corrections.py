@@ -30,13 +30,9 @@ class Corrections:
 
 
 def read_corrections(text: str | bytes) -> Corrections:
+    text = (text if isinstance(text, str) else decode(text)).removeprefix("\ufeff")
     try:
-        entries = tomllib.loads(
-            (text if isinstance(text, str) else decode(text))
-            .removeprefix("\ufeff")
-            .replace("\r\n", "\n")
-            .replace("\r", "\n")
-        )
+        entries = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except tomllib.TOMLDecodeError as error:
         raise WebominerError(f"the corrections are not valid TOML: {error}") from None
     card = entries.pop("card", None)

@@ -154,10 +154,9 @@ def _reading_of_feed(feed: Feed, url: str | None, learned: Wrapper, method: Meth
         wrapper=learned.to_json(),
         _regions=partial(mine_regions, content, []),
     )
-    if unstated := [product for product in feed.products if product.price and not product.currency]:
-        currency = Currencies(content, EmbeddedData(content)).of(None)
-        for product in unstated:
-            product.currency = currency
-        if currency is None:
-            page.warnings.append(NO_CURRENCY)
+    unstated = [product for product in feed.products if product.price and not product.currency]
+    currency = Currencies(content, EmbeddedData(content)).of(None) if unstated else None
+    for product in unstated:
+        product.currency = currency
+    page.warnings += [NO_CURRENCY] if unstated and currency is None else []
     return Reading(page, content, method)

@@ -38,11 +38,8 @@ def rows_of(page: Page, tuple_type: str, patterns: Sequence[PatternTable] = ()) 
         case "product":
             return [{name: getattr(product, name) for name in PRODUCT_FIELDS} for product in page.products]
         case "variant":
-            return [
-                {"product": each.title, "currency": each.currency, **asdict(variant)}
-                for each in page.products
-                for variant in each.variants
-            ]
+            variants = ((each, variant) for each in page.products for variant in each.variants)
+            return [{"product": each.title, "currency": each.currency, **asdict(variant)} for each, variant in variants]
         case "specification":
             pairs = ((each.title, *pair) for each in page.products for pair in each.specifications.items())
             return [{"product": title, "name": name, "value": value} for title, name, value in pairs]
@@ -52,12 +49,8 @@ def rows_of(page: Page, tuple_type: str, patterns: Sequence[PatternTable] = ()) 
             return _parts("list", page.lists, "items")
         case "form":
             return _parts("form", page.forms, "fields")
-        case "text":
-            return list(map(asdict, page.texts))
-        case "noise":
-            return list(map(asdict, page.noise))
-        case "singleton":
-            return list(map(asdict, page.singletons))
+        case "text" | "noise" | "singleton":
+            return list(map(asdict, getattr(page, tuple_type if tuple_type == "noise" else f"{tuple_type}s")))
     return list(_cells(page))
 
 
@@ -65,8 +58,7 @@ def _parts(name: str, tuples: Sequence[Any], part: str) -> list[dict[str, Any]]:
     """Each row has the number of its tuple on the page."""
     rows = []
     for number, whole in enumerate(map(asdict, tuples), 1):
-        parts = whole.pop(part)
-        rows += [{name: number, **whole, **each} for each in parts]
+        rows += [{name: number, **whole, **each} for each in whole.pop(part)]
     return rows
 
 

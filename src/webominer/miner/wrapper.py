@@ -6,6 +6,7 @@ A wrapper is stored as JSON. One of an unknown version, or a damaged one, is lea
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -57,13 +58,13 @@ class Wrapper:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any] | None) -> "Wrapper":
-        if not stored or stored.get("version") != _VERSION:
-            return cls()
-        try:
-            templates = [_stored(each, stored.get("extractor") == EXTRACTOR_VERSION) for each in stored["templates"]]
-            return cls(templates, Counter(stored["paths"]), dict(stored["selectors"]))
-        except (KeyError, TypeError, ValueError, AttributeError):
-            return cls()
+        if stored and stored.get("version") == _VERSION:
+            with suppress(KeyError, TypeError, ValueError, AttributeError):
+                templates = [
+                    _stored(each, stored.get("extractor") == EXTRACTOR_VERSION) for each in stored["templates"]
+                ]
+                return cls(templates, Counter(stored["paths"]), dict(stored["selectors"]))
+        return cls()
 
     def to_json(self) -> Json | None:
         templates = [
@@ -76,8 +77,7 @@ class Wrapper:
 
     def fit(self, layout: Layout, blocks: Sequence[Block]) -> Template | None:
         """The known template whose cards these blocks are."""
-        roots = {template.root for template in self.templates}
-        if not roots or roots.isdisjoint(mark(block.element) for block in blocks[:_SAMPLE]):
+        if not any(each.root == mark(block.element) for each in self.templates for block in blocks[:_SAMPLE]):
             return None
         shape = _shape(layout, blocks)
         likeliest = max(self.templates, key=lambda template: cosine(template.shape, shape))
@@ -115,13 +115,12 @@ class Wrapper:
         for role in ("title", "price"):
             seen.slots[role] = sorted({mark(card.chosen[role].element) for card in leaders if role in card.chosen})
         known = self._named(seen.key)
-        is_new = known is None or not known.root
         # A sale moves the price to another slot, so only both moving is a redesign.
         has_moved = not known or all(set(seen.slots[role]).isdisjoint(known.slots.get(role, ())) for role in seen.slots)
         has_drifted = has_moved and any(each.root for each in self.templates)
         if known is None:
             self.templates = [known := Template(seen.key), *self.templates][:_MOST_TEMPLATES]
-        if is_new:
+        if not known.root:
             known.root, known.shape = mark(main[0].block.element), _shape(layout, [card.block for card in main])
         if len(main) >= _LEAST_TO_SETTLE:
             _settle(seen, leaders, known)
@@ -135,9 +134,8 @@ def _settle(seen: Template, cards: Sequence[Card], known: Template) -> None:
     for card in cards:
         votes[slot := TitleSlot.of(card, card.chosen["title"])] += card.weight
         if slot and "price" in card.chosen and not card.is_pinned and card.row != "learned":
-            indexes = [
-                card.candidates["amount"].index(card.chosen[r]) for r in ("price", "old_price") if r in card.chosen
-            ]
+            amounts = card.candidates["amount"]
+            indexes = [amounts.index(card.chosen[role]) for role in ("price", "old_price") if role in card.chosen]
             if (key := row_key(card.path or amount_path(card))) not in known.rows:
                 seen.rows.setdefault(key, [round(card.sureness or 0.0, 2), *indexes])
     seen.titles = [slot for slot, count in votes.items() if slot and 2 * count > votes.total()]

@@ -35,6 +35,10 @@ _ROLE_FLAGS = {
     "button": flag.BUTTON,
     "deletion": flag.STRUCK,
 }
+_FLAGGED = (
+    "[style]:is([style*=none i],[style*=hidden i],[style*=line-through i],[style*=url i]),[hidden],"
+    f"[role]:is({','.join(f'[role={role}]' for role in _ROLE_FLAGS)}),[data-bg],[data-bgset],[data-background-image]"
+)
 _HIDING_CLASS = re.compile(r"(?:^| )(?:\w{1,3}-)?(?:hidden|hide|invisible|(?:d|display)-?none)!?(?= |$)")
 _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl|desktop|tablet)[:-](?:\w\w-)?!?(?:block|flex|grid|inline|table)")
 _SCREEN_READER_CLASS = re.compile(r"sr-?only|visually-?_?hidden|off-?screen|screen-?_?reader|show-for-sr|a11y-?hidden")
@@ -63,7 +67,7 @@ def attribute_flags(document: Document) -> tuple[dict[Element, int], set[Element
     """
     flags: dict[Element, int] = {}
     backgrounds = set()
-    for element in document.select("[style],[hidden],[role],[data-bg],[data-bgset],[data-background-image]"):
+    for element in document.select(_FLAGGED):
         found = _ROLE_FLAGS.get(element.attr("role") or "", 0)
         if element.attr("hidden") is not None:
             found |= flag.HIDDEN

@@ -3,10 +3,12 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import chain
 
 from webominer.miner.blocks.layout import Layout, cosine
 from webominer.page import objects as flag
 from webominer.page.objects import Separator
+from webominer.page.tree import Coverage
 
 LARGEST_BLOCK = 600
 _ALIKE = 0.45
@@ -38,11 +40,11 @@ class Block:
 def element_groups(layout: Layout, priced: dict[Separator, list[Separator]]) -> list[list[Block]]:
     by_path: dict[int, list[Separator]] = defaultdict(list)
     by_classes: dict[str, list[Separator]] = defaultdict(list)
-    for children in priced.values():
-        for child in children:
-            if child.end - child.start <= LARGEST_BLOCK and layout.can_be_named(child):
-                by_path[child.path].append(child)
-                by_classes[child.classes].append(child)
+    for child in chain.from_iterable(priced.values()):
+        start, end = child.start, child.end
+        if end - start <= LARGEST_BLOCK and (layout.name_count(start, end) or layout.image_count(start, end)):
+            by_path[child.path].append(child)
+            by_classes[child.classes].append(child)
     groups = []
     taken: set[Separator] = set()
     for members in sorted(by_path.values(), key=len, reverse=True):
@@ -77,15 +79,12 @@ def _clusters(layout: Layout, members: list[Separator]) -> list[list[Separator]]
     for member in members:
         shape = layout.shape(member.start, member.end)
         likeness, best = max(((cosine(shape, led[0]), at) for at, led in enumerate(leaders)), default=(0.0, 0))
-        if likeness >= _ALIKE or (likeness and _is_twin(member, leaders[best][1][-1])):
+        last = leaders[best][1][-1] if likeness else None
+        if likeness >= _ALIKE or (last and last.parent is member.parent and last.classes == member.classes != ""):
             leaders[best][1].append(member)
         elif len(leaders) < _MOST_TEMPLATES:
             leaders.append((shape, [member]))
     return [cluster for _, cluster in leaders]
-
-
-def _is_twin(one: Separator, other: Separator) -> bool:
-    return one.parent is other.parent and one.classes == other.classes != ""
 
 
 def _strays(layout: Layout, cluster: list[Separator], by_classes: dict[str, list[Separator]]) -> list[Separator]:
@@ -97,14 +96,13 @@ def _strays(layout: Layout, cluster: list[Separator], by_classes: dict[str, list
         inner = inner.children[0]
     if not inner.classes or len(shape) < 3:
         return []
-    covered = {at for member in cluster for at in range(member.start, member.end)}
-    strays = []
+    covered, strays = Coverage(layout.content, [(member.start, member.end) for member in cluster]), []
     for other in by_classes[inner.classes]:
-        if other.start not in covered and other.end - 1 not in covered and other.path != model.path:
-            is_card_sized = other.end - other.start < 2 * (model.end - model.start)
-            if is_card_sized and cosine(shape, layout.class_shape(other.start, other.end)) >= _ALIKE_AT_ANOTHER_DEPTH:
-                covered.update(range(other.start, other.end))
-                strays.append(other)
+        is_apart = other.path != model.path and not covered[other.start] and not covered[other.end - 1]
+        is_free = is_apart and other.end - other.start < 2 * (model.end - model.start)
+        if is_free and cosine(shape, layout.class_shape(other.start, other.end)) >= _ALIKE_AT_ANOTHER_DEPTH:
+            covered.add(other.start, other.end)
+            strays.append(other)
     alone = Counter(stray.path for stray in strays)
     return [stray for stray in strays if alone[stray.path] <= 2]
 
@@ -117,17 +115,11 @@ def _completed(layout: Layout, cluster: list[Separator], strays: list[Separator]
     blocks = [Block(m.start, m.end, m, likeness=cosine(s, usual)) for m, s in zip(cluster, shapes, strict=True)]
     blocks += [Block(stray.start, stray.end, stray, likeness=_ALIKE_AT_ANOTHER_DEPTH) for stray in strays]
     classes = {member.classes for member in cluster} - {""}
-    for parent in dict.fromkeys(member.parent for member in cluster):
-        for sibling in parent.children:
-            start, end = sibling.start, sibling.end
-            if (
-                sibling.path == cluster[0].path
-                and layout.name_count(start, end)
-                and not layout.amount_count(start, end)
-            ):
-                shape = layout.shape(start, end)
-                likeness = cosine(shape, usual)
-                is_part = len(shape & usual) >= max(3, 0.75 * len(shape)) and layout.image_count(start, end)
-                if likeness >= _ALIKE_WITHOUT_PRICE or (sibling.classes in classes and (likeness >= _ALIKE or is_part)):
-                    blocks.append(Block(start, end, sibling, likeness=likeness))
+    for sibling in (each for parent in dict.fromkeys(member.parent for member in cluster) for each in parent.children):
+        start, end = sibling.start, sibling.end
+        if sibling.path == cluster[0].path and layout.name_count(start, end) and not layout.amount_count(start, end):
+            likeness = cosine(shape := layout.shape(start, end), usual)
+            is_part = len(shape & usual) >= max(3, 0.75 * len(shape)) and layout.image_count(start, end)
+            if likeness >= _ALIKE_WITHOUT_PRICE or (sibling.classes in classes and (likeness >= _ALIKE or is_part)):
+                blocks.append(Block(start, end, sibling, likeness=likeness))
     return sorted(blocks, key=lambda block: block.start)

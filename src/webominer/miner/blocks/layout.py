@@ -13,7 +13,7 @@ from webominer.page.objects import ImageObject, Separator, TextObject
 
 _LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]|[^\W\d_]\W?\d|\d{4}")
 _CARTS = "cart basket checkout warenkorb panier carrito carrinho carrello koszyk kosik sepet winkelwagen".split()
-_CART_LINK = ",".join(f"a[href*={word} i],a[class*={word} i]" for word in _CARTS)
+_CART_LINK = f"a:is({','.join(f'[href*={word} i],[class*={word} i]' for word in _CARTS)})"
 _LONGEST_LABEL = 12
 
 
@@ -22,6 +22,7 @@ class Layout:
         self.content = content
         self.objects = content.objects
         self.amounts, self.around = amounts, content.around
+        self.signs = Counter([amount.sign for amount in amounts])
         self.hints: dict[str | Separator, frozenset[str]] = {}
         """What `Card.hints` has worked out so far."""
         starts = [0] * len(self.objects)
@@ -33,8 +34,7 @@ class Layout:
                 self.is_money[amount.start : amount.end] = [True] * (amount.end - amount.start)
         self.is_name = [
             type(leaf) is TextObject
-            and not is_money
-            and not leaf.flags & flag.OPTION
+            and not (is_money or leaf.flags & flag.OPTION)
             and (
                 (leaf.text[:2].isalpha() and (len(leaf.text) > 1 or leaf.flags & flag.HEADING > 0))
                 or _LETTERS.search(leaf.text, 0, 200) is not None
@@ -53,10 +53,6 @@ class Layout:
         leaf = self.objects[amount.start]
         is_title = leaf.flags & flag.HEADING and leaf.parent.link and len(amount.before) > 3
         return bool(is_title) and meanings(amount.before).isdisjoint(("old", "now", "price", "from", "saving"))
-
-    @cached_property
-    def signs(self) -> Counter[str | None]:
-        return Counter(amount.sign for amount in self.amounts)
 
     @cached_property
     def has_cart(self) -> bool:
@@ -79,9 +75,6 @@ class Layout:
 
     def image_count(self, start: int, end: int) -> int:
         return self._images_before[end] - self._images_before[start]
-
-    def can_be_named(self, separator: Separator) -> bool:
-        return bool(self.name_count(separator.start, separator.end) or self.image_count(separator.start, separator.end))
 
     def shape(self, start: int, end: int) -> frozenset[int | str]:
         """The tag paths and classes of a slice, as a binary vector."""

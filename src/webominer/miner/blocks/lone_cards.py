@@ -11,6 +11,7 @@ from webominer.miner.blocks.layout import Layout
 from webominer.miner.candidates.card import Card
 from webominer.page import objects as flag
 from webominer.page.objects import Separator
+from webominer.page.tree import Coverage
 
 _LARGEST = 80
 _MOST = 12
@@ -20,13 +21,11 @@ _OUTSIDE = flag.NAVIGATION | flag.HEADER | flag.FOOT | flag.ASIDE | flag.DIALOG 
 
 def priced_blocks(layout: Layout, cards: Sequence[Card]) -> list[Block]:
     """The elements around each amount that no card holds, as far up as they hold no card."""
-    taken = bytearray(len(layout.objects))
-    for card in cards:
-        taken[card.block.start : card.block.end] = b"\1" * (card.block.end - card.block.start)
+    taken = Coverage(layout.content, [(card.block.start, card.block.end) for card in cards])
     found: dict[Separator, None] = {}
     for amount in layout.amounts:
         element = layout.objects[amount.start].parent
-        while element.depth and element not in found and taken.find(1, element.start, element.end) < 0:
+        while element.depth and element not in found and taken.is_free(element.start, element.end):
             found[element] = None
             element = element.parent
     return [Block(element.start, element.end, element) for element in found]
@@ -55,16 +54,15 @@ def likely_blocks(layout: Layout, cards: Sequence[Card]) -> list[Block]:
         start, end = element.start, element.end
         if end - start > _LARGEST or element.flags & _OUTSIDE or not layout.image_count(start, end):
             continue
-        if any(leaf.flags & flag.NAVIGATION or leaf.parent.tag == "h1" for leaf in layout.objects[start:end]):
-            continue
-        inner = [each for each in found if start <= each.start and each.end <= end]
-        if inner and _holds_another_card(layout, element, inner[-1]):
+        leaves, inner = layout.objects[start:end], [each for each in found if start <= each.start and each.end <= end]
+        is_frame = any(leaf.flags & flag.NAVIGATION or leaf.parent.tag == "h1" for leaf in leaves)
+        if is_frame or (inner and _holds_another_card(layout, element, inner[-1])):
             continue
         if inner and end - start <= inner[-1].end - inner[-1].start + 2:
             # Of elements that hold much the same, the card is the one that is named for it.
             if inner[-1].tag not in ("li", "article") and hints_of(element.classes) & {"product", "item"}:
                 found[found.index(inner[-1])] = element
-        elif len(inner) < 2 and layout.name_count(start, end) and any(x.parent.link for x in layout.objects[start:end]):
+        elif len(inner) < 2 and layout.name_count(start, end) and any(x.parent.link for x in leaves):
             found.append(element)
     return [Block(each.start, each.end, each) for each in found[:_MOST]]
 

@@ -24,9 +24,7 @@ def _layout(content: Content) -> Layout:
             box = box.parent if box.end - box.start <= amount.end - amount.start else box
             near = (each.value for each in amounts[max(0, place - 3) : place + 4] if box.start <= each.start < box.end)
             for at in range(amount.end, min(amount.end + 4, box.end)) if min(near) == amount.value else ():
-                leaf = objects[at]
-                if "gratis" in meanings(
-                    leaf.text if type(leaf) is TextObject else leaf.parent.element.attr("alt") or ""
-                ):
+                text = leaf.text if type(leaf := objects[at]) is TextObject else leaf.parent.element.attr("alt")
+                if "gratis" in meanings(text or ""):
                     free.append(Amount(Decimal(0), amount.sign, at, at + 1, "", "", ""))
     return Layout(content, sorted(amounts + free, key=lambda each: each.start) if free else amounts)

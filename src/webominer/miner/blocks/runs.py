@@ -46,13 +46,11 @@ def _repeats(layout: Layout, parent: Separator, loose_amounts: list[int]) -> lis
 
 def _piece(layout: Layout, child: Separator) -> _Piece:
     is_priced = bool(layout.amount_count(child.start, child.end))
-    classes = child.classes.partition(" ")[0] if child.tag != "tr" else ""
-    if is_priced or child.end == child.start:
-        return _Piece(child.start, (child.tag, classes, is_priced), is_priced)
-    first = layout.objects[child.start].parent
-    is_cart = child.link is child and "cart" in meanings(layout.content.text(child)[:30])
-    kind = child.tag, classes, bool(layout.image_count(child.start, child.end)), first.path, is_cart
-    return _Piece(child.start, kind, False)
+    kind: tuple[Hashable, ...] = child.tag, child.classes.partition(" ")[0] if child.tag != "tr" else "", is_priced
+    if not is_priced and child.end > child.start:
+        is_cart = child.link is child and "cart" in meanings(layout.content.text(child)[:30])
+        kind += bool(layout.image_count(child.start, child.end)), layout.objects[child.start].parent.path, is_cart
+    return _Piece(child.start, kind, is_priced)
 
 
 def _unclosed(layout: Layout, priced: dict[Separator, list[Separator]]) -> list[list[Block]]:

@@ -23,11 +23,8 @@ def column_heading(layout: Layout, element: Separator) -> str:
     if heading is None or layout.amount_count(heading.start, heading.end):
         return ""
     cell = heading.children[column_of(element, row)]
-    return (
-        layout.content.text(cell)[:70]
-        if cell.end - cell.start <= 4 and not layout.image_count(cell.start, cell.end)
-        else ""
-    )
+    is_plain = cell.end - cell.start <= 4 and not layout.image_count(cell.start, cell.end)
+    return layout.content.text(cell)[:70] if is_plain else ""
 
 
 def gather_columns(layout: Layout) -> bool:

@@ -1,5 +1,1 @@
 """Embedded data as evidence for a page's cards. Where it disagrees with what the shopper sees, the page wins."""
-
-from webominer.miner.embedded.enrichment import enrich
-
-__all__ = ["enrich"]

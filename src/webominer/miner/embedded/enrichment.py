@@ -37,17 +37,12 @@ def enrich(
         # An item with several prices mostly has the card's rival too, so its agreeing settles less.
         agreement = "the data agrees" if any(item.has_one_price for item in found) else "the data has it too"
         evidence.append({agreement if any(verdicts) else "the data differs": 1.0} if verdicts else {})
-    if not supply:
-        return cards, evidence
-    if cards:
-        source, supplied = "checked against cards", unrendered_products(data.content, items, cards, paired)
-    else:
-        source, supplied = listing_from_data(items, currencies)
+    supplied = unrendered_products(data.content, items, cards, paired) if cards and supply else []
+    source, supplied = ("checked against cards", supplied) if cards else listing_from_data(items, currencies)
     if supplied:
         data.report_unread()
-    return [*cards, *supplied], evidence + [
-        {source if each.price else "unpriced in the data": 1.0} for each in supplied
-    ]
+    evidence += [{source if each.price else "unpriced in the data": 1.0} for each in supplied]
+    return [*cards, *supplied], evidence
 
 
 def _state_items(data: EmbeddedData, cards: list[Product], sample: Sequence[Element]) -> list[Item]:

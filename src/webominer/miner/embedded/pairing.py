@@ -12,7 +12,6 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 _ID_IN_ADDRESS = re.compile(r"[^/?&=#.]{4,}|$")
 _NUMBER_IN_ADDRESS = re.compile(r"\d{5,}")
 _PLAIN_RUN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 -]{4,}")
-_ELLIPSES = ("...", "…")
 _PREFIX = 12
 _MOST_NAMESAKES = 60
 
@@ -22,7 +21,7 @@ def title_key(title: str | None) -> str:
 
 
 def is_cut(title: str | None) -> bool:
-    return (title or "").endswith(_ELLIPSES)
+    return (title or "").endswith(("...", "…"))
 
 
 def ids_in(url: str | None) -> set[str]:
@@ -32,21 +31,15 @@ def ids_in(url: str | None) -> set[str]:
 
 
 def telltales(title: str | None, url: str | None) -> list[str]:
-    """Words that data about a product would hold as they stand, however it escapes its strings.
-
-    None if the title has no such words.
-    """
+    """Words that data about a product holds however it escapes its strings. None if the title has no such words."""
     words = [max(_PLAIN_RUN.findall(text), key=len, default="") for text in (title or "", path_and_query(url)[0][-60:])]
     return [word.strip()[:20] for word in words if word] if words[0] else []
 
 
 def agrees(product: Product, item: Item) -> bool:
     """Whether the item holds the card's price, in major or in minor units."""
-    price = product.price
-    if price is None:
-        return False
-    amounts = item.prices.values()
-    return price in amounts or price == item.product.price or (not item.is_marked and 100 * price in amounts)
+    price, amounts = product.price, (*item.prices.values(), item.product.price)
+    return price is not None and (price in amounts or (not item.is_marked and 100 * price in amounts[:-1]))
 
 
 class ItemIndex:
@@ -78,15 +71,12 @@ class ItemIndex:
                 evidence[item] |= 1
         best: dict[str, list[tuple[int, Item]]] = defaultdict(list)
         for item, found in evidence.items():
-            is_priced_alike = agrees(product, item)
+            is_priced_alike, other = agrees(product, item), self._titles[item]
+            shares_words = title and other and (title[:_PREFIX] in other or other[:_PREFIX] in title)
             # An id or a path alone may be the category's or a tracker's.
-            if found & 1 or (found and (is_priced_alike or self._shares_words(title, item))):
+            if found & 1 or (found and (is_priced_alike or shares_words)):
                 best[item.group].append((2 * found + is_priced_alike, item))
         return sorted(filter(None, map(self._clear_winner, best.values())), key=lambda item: not item.is_marked)
-
-    def _shares_words(self, title: str, item: Item) -> bool:
-        other = self._titles[item]
-        return bool(title and other) and (title[:_PREFIX] in other or other[:_PREFIX] in title)
 
     @staticmethod
     def _clear_winner(scored: list[tuple[int, Item]]) -> Item | None:

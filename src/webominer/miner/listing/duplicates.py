@@ -17,13 +17,8 @@ def without_repeats(cards: Sequence[Card], products: Sequence[Product], main: Se
     sizes = Counter(templates)
 
     def rank(at: int) -> tuple[bool, bool, bool, int]:
-        element = cards[at].block.element
-        return (
-            products[at].price is None,
-            bool(element.flags & flag.HIDDEN),
-            cards[at] not in main,
-            -sizes[element.path],
-        )
+        is_hidden = bool(cards[at].block.element.flags & flag.HIDDEN)
+        return products[at].price is None, is_hidden, cards[at] not in main, -sizes[templates[at]]
 
     holders: dict[Hashable, int] = {}
     kept = []

@@ -28,9 +28,8 @@ def read_known(cards: Sequence[Card], template: Template, method: Method) -> lis
     read_offers(list(leaders.values()), titles, method)
     for card in leaders.values():
         card.sureness, *indexes = template.rows[row_key(card.path)]
-        roles = {
-            role: card.candidates["amount"][int(at)] for role, at in zip(("price", "old_price"), indexes, strict=False)
-        }
+        amounts = (card.candidates["amount"][int(at)] for at in indexes)
+        roles = dict(zip(("price", "old_price"), amounts, strict=False))
         roles |= {role: each for role, each in card.chosen.items() if not each.amount}
         settle_roles(card, roles, "learned", method)
     follow(followers, method)

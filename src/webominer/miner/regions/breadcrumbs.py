@@ -85,9 +85,8 @@ def _steps(content: Content, box: Separator) -> list[Entry]:
         end = link.end if link else index + 1
         for title in [shown_text(content, link)] if link else _BETWEEN.split(text.text):
             title = title.strip(_MARKS)
-            is_prefix = title.lower().rstrip(":： ") in words("you_are_here") or (
-                not (steps or link) and title[-1:] == ":"
-            )
+            is_caption = not (steps or link) and title[-1:] == ":"
+            is_prefix = is_caption or title.lower().rstrip(":： ") in words("you_are_here")
             if any(map(str.isalnum, title)) and not is_prefix and not (steps and steps[-1].title == title):
                 steps.append(Entry(index, end, title, link_address(content, link)))
     links = [at for at, step in enumerate(steps) if step.url]

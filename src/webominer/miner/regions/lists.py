@@ -86,9 +86,8 @@ def _groups(survey: Survey, anchors: list[Separator]) -> list[tuple[Separator, l
     latest = sorted(-box.index for box in waiting)
     while latest:
         members = waiting[box := survey.content.separators[-heappop(latest)]]
-        members.sort(key=lambda member: member[1].start)
         if len(members) >= max(survey.minimums["list"], 2) or box.depth == 0 or _ends_menu(box):
-            groups.append((box, members))
+            groups.append((box, sorted(members, key=lambda member: member[1].start)))
         elif rising := [member for member in members if _may_rise(member[0], box)]:
             if box.parent not in waiting:
                 heappush(latest, -box.parent.index)
@@ -109,31 +108,22 @@ def _ends_menu(box: Separator) -> bool:
 
 
 def _entry(content: Content, anchor: Separator) -> Entry | None:
-    leaves = content.objects[anchor.start : anchor.end]
-    if len(leaves) == 1 and anchor.link and type(leaves[0]) is TextObject and (title := leaves[0].text)[-1] not in ")]":
-        is_short = len(title) <= _LONGEST_TITLE  # Nearly all links are one plain text.
-        return Entry(anchor.start, anchor.end, title, link_address(content, anchor.link)) if is_short else None
-    texts = [leaf for leaf in leaves if type(leaf) is TextObject]
-    if not texts or len(texts) > 5:
-        return None
-    title, count = texts[0].text if len(texts) == 1 else shown_text(content, anchor), None
-    if len(title) > _LONGEST_TITLE:
+    texts = [leaf for leaf in content.objects[anchor.start : anchor.end] if type(leaf) is TextObject]
+    title, count = texts[0].text if len(texts) == 1 else shown_text(content, anchor) if len(texts) <= 5 else "", None
+    if not 0 < len(title) <= _LONGEST_TITLE:
         return None
     if title[-1] in ")]" and (counted := _COUNTED_TITLE.fullmatch(title)):
         title, count = counted[1], _whole(counted[2])
     elif len(texts) > 1 and (counted := _COUNT.fullmatch(texts[-1].text)) and title.endswith(f" {counted[0]}"):
         title, count = title.removesuffix(f" {counted[0]}"), _whole(counted[1])
     link = anchor.link or texts[0].parent.link
-    if link is None and not _has_tick_box(content, anchor):
-        return None
-    return Entry(anchor.start, anchor.end, title, link_address(content, link), count)
+    is_item = link or _has_tick_box(content, anchor)
+    return Entry(anchor.start, anchor.end, title, link_address(content, link), count) if is_item else None
 
 
 def _has_tick_box(content: Content, label: Separator) -> bool:
-    return any(
-        type(leaf) is FormObject and leaf.parent.element.attr("type") in ("checkbox", "radio")
-        for leaf in content.objects[max(label.start - 1, 0) : label.end + 1]
-    )
+    near = content.objects[max(label.start - 1, 0) : label.end + 1]
+    return any(type(leaf) is FormObject and leaf.parent.element.attr("type") in ("checkbox", "radio") for leaf in near)
 
 
 def _whole(digits: str) -> int:
@@ -153,11 +143,9 @@ def _is_prose(survey: Survey, box: Separator, entries: list[Entry]) -> bool:
     """Links in running text, or one in each teaser, are no menu."""
     if box.flags & flag.NAVIGATION or entries[-1].end - entries[0].start == len(entries):
         return False
-    between = sum(
-        len(text.text)
-        for index, text in texts_in(survey.content, entries[0].start, entries[-1].end)
-        if not text.parent.link and not survey.claimed[index] and not text.flags & UNSEEN and len(text.text) > 20
-    )
+    texts = texts_in(survey.content, entries[0].start, entries[-1].end)
+    loose = (text for at, text in texts if not (text.parent.link or survey.claimed[at] or text.flags & UNSEEN))
+    between = sum(len(text.text) for text in loose if len(text.text) > 20)
     return between > sum(len(entry.title) for entry in entries)
 
 

@@ -59,9 +59,7 @@ def mine_regions(
     singletons = list(find_singletons(survey, pictures))
     texts = list(find_texts(survey))
     body = survey.zones.start, survey.zones.end
-    lists = _once(
-        lists, lambda each: (each.zone, each.list_type, each.caption, *((item.title, item.url) for item in each.items))
-    )
+    lists = _once(lists, lambda one: (one.zone, one.list_type, one.caption, *[(x.title, x.url) for x in one.items]))
     total = stated_total(content, product_count, product_spans)
     return Regions(
         lists, _once(forms), _once(texts), noise, singletons, _once(structures), custom, total, survey.accepted, body

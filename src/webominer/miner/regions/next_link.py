@@ -41,10 +41,8 @@ def next_link(content: Content, cards: Spans = ()) -> str | None:
         if address and not same_page(address, content.url) and _is_on_site(address, content.url):
             signs.setdefault(address.partition("#")[0], set()).update(found)
     here = page_number(content.url)
-    votes = {}
-    for address, found in signs.items():
-        if (of_address := _signs_of_address(address, here, content.url, pagers)) is not None:
-            votes[address] = sum(VOTES[sign] for sign in found | of_address)
+    more = {address: _signs_of_address(address, here, content.url, pagers) for address in signs}
+    votes = {at: sum(VOTES[sign] for sign in signs[at] | found) for at, found in more.items() if found is not None}
     best = max(votes, key=votes.__getitem__, default=None)
     if best is None or votes[best] < _ENOUGH:
         return None
@@ -75,7 +73,7 @@ def _says_the_same(declared: str, visible: str, url: str | None) -> bool:
 def _candidates(content: Content, cards: Spans, pagers: list[Pager]) -> Iterator[tuple[str | None, set[str]]]:
     """Most of a page's links are in its menus, far from the cards and the page numbers."""
     for pager in pagers:
-        yield pager.following, {"following number"}
+        yield None if pager.current is None else pager.addresses.get(pager.current + 1), {"following number"}
     spans = [*(cards or [(0, len(content.objects))]), *((pager.box.start, pager.box.end) for pager in pagers)]
     near = Coverage(content, [(start - _REACH, end + _REACH) for start, end in spans])
     in_card = Coverage(content, [(start + 1, end) for start, end in cards])
@@ -94,12 +92,10 @@ def _is_on_site(address: str, url: str | None) -> bool:
 
 def _signs_of_address(address: str, here: PageNumber | None, url: str | None, pagers: list[Pager]) -> set[str] | None:
     """None for an address that leads backwards."""
-    numbered = [
-        (pager.numbers[address], pager.current) for pager in pagers if pager.current and address in pager.numbers
-    ]
-    if any(number <= current for number, current in numbered):
+    ahead = [pager.numbers[address] - pager.current for pager in pagers if pager.current and address in pager.numbers]
+    if min(ahead, default=1) < 1:
         return None
-    signs = {"far ahead"} if numbered and all(number > current + 1 for number, current in numbered) else set()
+    signs = {"far ahead"} if min(ahead, default=1) > 1 else set()
     there = page_number(address)
     if there is None:
         is_same_path = url and listing_path(address.partition("?")[0]) == listing_path(url.partition("?")[0])
@@ -109,6 +105,6 @@ def _signs_of_address(address: str, here: PageNumber | None, url: str | None, pa
     if here is not None and here.key == there.key:
         step = there.number - here.number
         if step <= 0:
-            return signs if numbered else None
+            return signs if ahead else None
         return signs | {"following address" if step == 1 or there.is_offset else "far ahead"}
     return signs | {"following address"} if there.is_offset or there.number <= 2 else signs

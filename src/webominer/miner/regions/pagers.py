@@ -29,10 +29,6 @@ class Pager:
     def numbers(self) -> dict[str, int]:
         return {address: number for number, address in self.addresses.items()}
 
-    @property
-    def following(self) -> str | None:
-        return None if self.current is None else self.addresses.get(self.current + 1)
-
 
 def find_pagers(content: Content, taken: Coverage) -> list[Pager]:
     """Sizes, ratings and calendars are rows of numbers too, so a pager needs its name or paged addresses."""

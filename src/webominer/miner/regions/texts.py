@@ -55,9 +55,7 @@ def _paragraphs(survey: Survey) -> Iterator[Paragraph]:
                 paragraphs[-1].end = index + 1
             else:
                 paragraphs.append(Paragraph(box, index, index + 1, [leaf]))
-    return (
-        each for each in paragraphs if each.box.flags & flag.HEADING or not all(text.parent.link for text in each.texts)
-    )
+    return (one for one in paragraphs if one.box.flags & flag.HEADING or not all(x.parent.link for x in one.texts))
 
 
 def _follows(last: Paragraph, paragraph: Paragraph, survey: Survey) -> bool:
