@@ -1,20 +1,15 @@
 """The pages that an unfinished extraction has read, so that running it again resumes it."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import time
-from typing import TYPE_CHECKING
 
 from sqlalchemy import delete, insert, select
 
+from webominer.api.warehouse import Warehouse
 from webominer.oem.linking import Visit
 from webominer.oem.scanning import Scan
 from webominer.warehouse.schema.oem import oem_scan
-
-if TYPE_CHECKING:
-    from webominer.api.warehouse import Warehouse
 
 _SECONDS_BETWEEN_WRITES = 0.5
 

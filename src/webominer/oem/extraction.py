@@ -1,7 +1,5 @@
 """Algorithm 1: a queue of addresses, each page scanned by the rules of its type."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 from collections import deque
@@ -9,25 +7,24 @@ from collections.abc import Callable, Iterable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from webominer.api.warehouse import Warehouse
 from webominer.errors import LimitError, UsageError, WebominerError
 from webominer.fetch import FetchError, FetchSettings
 from webominer.fetch.credentials import hide_keys, require_one_site
 from webominer.fetch.event_loop import run_blocking
+from webominer.oem.checkpoints import Checkpoints
 from webominer.oem.linking import Visit, link_pages, links
 from webominer.oem.model import Graph
 from webominer.oem.queries import path_text
 from webominer.oem.scanning import Scan, scan
 from webominer.oem.sites import Folder, LiveSite, live_sites
 from webominer.oem.specification import Specification
+from webominer.oem.storage import loss_in_replacing, save
 from webominer.output.rows import Rows
 from webominer.patterns.data_files import FilePath
 from webominer.patterns.results import require_positive
-
-if TYPE_CHECKING:
-    from webominer.api.warehouse import Warehouse
-    from webominer.oem.checkpoints import Checkpoints
 
 _PAGES_AT_ONCE = 4
 _WHOLE_HOST_FAULTS = ("robots_unreachable", "bot_check", "busy")
@@ -82,10 +79,6 @@ def extract(
     run = _Run(specification, max_pages, progress)
     if warehouse is None:
         return run_blocking(run.over(places, url, start, settings))
-
-    from webominer.oem.checkpoints import Checkpoints
-    from webominer.oem.storage import loss_in_replacing, save
-
     name = name or Path(specification.name).stem
     named = [hide_keys(place)[0] if "://" in place else os.path.abspath(place) for place in places]
     run.checkpoints = Checkpoints(warehouse, name, [specification.text, [url, start], named], restart)

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from webominer import limits
-from webominer.errors import LimitError, WebominerError
+from webominer.errors import WebominerError
 from webominer.formats.compression import DAMAGE, decompress, read_at_most, read_file, too_large
 from webominer.formats.text import decode
 from webominer.garbage import collector_paused
@@ -24,6 +24,7 @@ from webominer.patterns.files import parse_baskets
 from webominer.patterns.json_stream import json_root
 from webominer.patterns.tables import Table
 from webominer.patterns.xml_stream import xml_root
+from webominer.sources.bundles import tar_members, zip_members
 
 _DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".oem", ".html", ".htm"}
 _HTML = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
@@ -70,24 +71,15 @@ def _is_data(path: PurePath) -> bool:
 
 def _members(data: bytes, name: str, limit: int) -> Iterator[tuple[str, bytes]]:
     try:
-        for count, (member, file) in enumerate(_archived_files(data)):
-            if count >= limits.ARCHIVE_MEMBERS:
-                raise LimitError(f"{name} has more than the limit of {limits.ARCHIVE_MEMBERS:,} files")
-            if _is_data(PurePath(member)):
-                member = f"{name}/{member}"
-                yield member, decompress(read_at_most(file, limit, member), limit, member)
-    except (tarfile.TarError, zipfile.BadZipFile, *DAMAGE, RuntimeError) as error:
+        for member in zip_members(io.BytesIO(data)) if data.startswith(b"PK\3\4") else tar_members(io.BytesIO(data)):
+            if _is_data(PurePath(member.name)):
+                with member.open() as file:
+                    content = decompress(read_at_most(file, limit, member.name), limit, member.name)
+                yield f"{name}/{member.name}", content
+    except WebominerError as error:
+        raise type(error)(f"{name}: {error}") from None
+    except (tarfile.TarError, zipfile.BadZipFile, *DAMAGE) as error:
         raise WebominerError(f"{name} is damaged or cut short: {error}") from error
-
-
-def _archived_files(data: bytes) -> Iterator[tuple[str, Any]]:
-    if data.startswith(b"PK\3\4"):
-        with zipfile.ZipFile(io.BytesIO(data)) as packed:
-            yield from ((member, packed.open(member)) for member in sorted(packed.namelist()) if member[-1:] != "/")
-    else:
-        with tarfile.open(fileobj=io.BytesIO(data)) as archive:
-            files = sorted(filter(tarfile.TarInfo.isfile, archive), key=lambda member: member.name)
-            yield from ((member.name, archive.extractfile(member)) for member in files)
 
 
 def _children(files: Iterable[tuple[str, bytes]], name: str, encoding: str | None, limit: int | None) -> Iterator[Any]:

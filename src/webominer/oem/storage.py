@@ -1,19 +1,17 @@
-"""Named graphs in the warehouse. SQLAlchemy is imported late, since mining a file needs none."""
-
-from __future__ import annotations
+"""Named graphs in the warehouse."""
 
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from sqlalchemy import delete, insert, select
+
+from webominer.api.warehouse import Warehouse
 from webominer.errors import WebominerError
 from webominer.oem.model import COMPLEX, Atom, Graph, Object
 from webominer.output.rows import Rows
-
-if TYPE_CHECKING:
-    from webominer.api.warehouse import Warehouse
+from webominer.warehouse.schema.oem import oem_collection, oem_edge, oem_object, oem_scan
 
 _READERS: dict[str, Callable[[str], Atom]] = {"integer": int, "real": float, "boolean": "True".__eq__}
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -21,10 +19,6 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 def save(warehouse: Warehouse, name: str, graph: Graph, *, pages: int = 0) -> None:
     """Store a graph, in place of any with that name. `pages` is how many it was extracted from."""
-    from sqlalchemy import delete, insert
-
-    from webominer.warehouse.schema.oem import oem_collection, oem_edge, oem_object
-
     about = {"label": _text(graph.label), "objects": len(graph.objects), "pages": pages, "stored_at": datetime.now(UTC)}
     with warehouse._write() as connection:
         connection.execute(delete(oem_collection).where(oem_collection.c.name == name))
@@ -45,10 +39,6 @@ def save(warehouse: Warehouse, name: str, graph: Graph, *, pages: int = 0) -> No
 
 def loss_in_replacing(warehouse: Warehouse, name: str, graph: Graph, is_whole: bool) -> str | None:
     """What would be lost if `graph` replaced the stored one. None if it is only a newer reading of the same pages."""
-    from sqlalchemy import select
-
-    from webominer.warehouse.schema.oem import oem_collection, oem_object
-
     with warehouse._read() as connection:
         stored = connection.execute(select(oem_collection).where(oem_collection.c.name == name)).first()
         if stored is None:
@@ -63,10 +53,6 @@ def loss_in_replacing(warehouse: Warehouse, name: str, graph: Graph, is_whole: b
 
 
 def load(warehouse: Warehouse, name: str) -> Graph:
-    from sqlalchemy import select
-
-    from webominer.warehouse.schema.oem import oem_collection, oem_edge, oem_object
-
     with warehouse._read() as connection:
         found = connection.execute(select(oem_collection).where(oem_collection.c.name == name)).first()
         if found is None:
@@ -85,10 +71,6 @@ def load(warehouse: Warehouse, name: str) -> Graph:
 
 def collections(warehouse: Warehouse) -> Rows:
     """A row for each stored graph: name, objects, pages, stored_at."""
-    from sqlalchemy import select
-
-    from webominer.warehouse.schema.oem import oem_collection
-
     columns = oem_collection.c["name", "objects", "pages", "stored_at"]
     with warehouse._read() as connection:
         found = connection.execute(select(*columns).order_by(oem_collection.c.name))
@@ -96,10 +78,6 @@ def collections(warehouse: Warehouse) -> Rows:
 
 
 def remove(warehouse: Warehouse, name: str) -> None:
-    from sqlalchemy import delete
-
-    from webominer.warehouse.schema.oem import oem_collection, oem_scan
-
     with warehouse._write() as connection:
         removed = [connection.execute(delete(t).where(t.c.name == name)).rowcount for t in (oem_collection, oem_scan)]
     if not any(removed):
@@ -108,9 +86,8 @@ def remove(warehouse: Warehouse, name: str) -> None:
 
 def _unknown(warehouse: Warehouse, name: str) -> WebominerError:
     known = ", ".join(row["name"] for row in collections(warehouse))
-    return WebominerError(
-        f"no objects are stored as {name!r}; " + (f"there are: {known}" if known else "run `oem extract`")
-    )
+    advice = f"there are: {known}" if known else "run `oem extract`"
+    return WebominerError(f"no objects are stored as {name!r}; {advice}")
 
 
 def _text(value: object) -> str | None:

@@ -18,8 +18,6 @@ from webominer.patterns.documents import Room
 FilePath = str | os.PathLike[str]
 Item = TypeVar("Item", bound=Hashable)
 
-_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
-
 
 class ReadingWarning(UserWarning):
     """Says how an ambiguous file was read."""
@@ -36,9 +34,7 @@ class DataFile:
         self.name, self.size = name, len(data)
         self.suffixes = {suffix.lower() for suffix in PurePath(name).suffixes[-2:]}
         if self.size <= limits.WHOLE_FILE_BYTES:
-            declared = _XML_DECLARATION.match(data)
-            text = decode(data, encoding or (declared[1].decode() if declared else None))
-            data = text.removesuffix("\x1a").encode(errors="replace")
+            data = decode(data, encoding).removesuffix("\x1a").encode(errors="replace")
         if b"\0" in data:
             raise WebominerError(f"{name} is not a text file")
         if not re.search(rb"\S", data):

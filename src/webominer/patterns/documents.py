@@ -76,9 +76,8 @@ def whole(value: Any) -> Any:
     if isinstance(value, dict | list):
         return value
     advice = "if the transactions lie deeper, give their path with --at"
-    return _whole(
-        value, Room(limits.OBJECTS, f"a transaction has more than the limit of {{limit}} objects; {advice}"), 1
-    )
+    room = Room(limits.OBJECTS, f"a transaction has more than the limit of {{limit}} objects; {advice}")
+    return _whole(value, room, 1)
 
 
 def _whole(value: Any, room: Room, depth: int) -> Any:

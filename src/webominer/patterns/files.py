@@ -122,9 +122,8 @@ class _Lines(Iterable[list[Hashable]]):
             if found:
                 warn(f"{file.name} is an SPMF utility file. Its items are mined, and its utilities are not used.")
         self.text = text
-        self._are_numbers = not self._names and not _NOT_PLAIN_NUMBERS.search(
-            _TIME.sub(" ", text) if has_events else text
-        )
+        untimed = _TIME.sub(" ", text) if has_events else text
+        self._are_numbers = not self._names and not _NOT_PLAIN_NUMBERS.search(untimed)
 
     def words(self) -> Iterator[list[str]]:
         for line in re.finditer("^.*", self.text, re.MULTILINE):

@@ -97,10 +97,8 @@ def _improves(both: Itemset, given: Itemset, consequent: Hashable, known: _Known
     """Whether the rule is more confident than each one with a part of its antecedent."""
     for size in reversed(range(len(given.items))):
         for part in combinations(given.items, size):
-            smaller, with_it = (
-                known.get(part),
-                known.get(tuple(it for it in both.items if it == consequent or it in part)),
-            )
+            smaller = known.get(part)
+            with_it = known.get(tuple(it for it in both.items if it == consequent or it in part))
             if smaller and with_it and both.support * smaller.support <= with_it.support * given.support:
                 return False
     return True

@@ -50,9 +50,7 @@ class Table:
         if self.layout == "long":
             baskets = [items.keep([row[self.item or 0] for row in rows]) for rows in self._groups()]
         else:
-            baskets = [
-                items.keep([item for cell in enumerate(row) for item in self._items(*cell)]) for row in self.rows
-            ]
+            baskets = [items.keep(list(self._items(row))) for row in self.rows]
         self._warn_of_lookalikes(item for basket in baskets for item in basket)
         return cast(list[list[Hashable]], baskets)
 
@@ -85,15 +83,17 @@ class Table:
             times.append(list(timeline))
         return sequences, times
 
-    def _items(self, column: int, cell: str) -> list[str]:
-        if not cell or column == self.id:
-            return []
-        if self.layout == "baskets":
-            is_list = len(self.header) == 1 + (self.id is not None)
-            return [item.strip() for item in re.split("[,;|]", cell) if item.strip()] if is_list else [cell]
-        if self.layout == "flags" and column in self._flag_columns:
-            return [self.header[column]] if _flag(cell) else []
-        return [f"{self.header[column]}={cell}"]
+    def _items(self, row: Row) -> Iterator[str]:
+        is_list = len(self.header) == 1 + (self.id is not None)
+        for column, cell in enumerate(row):
+            if not cell or column == self.id:
+                continue
+            if self.layout == "baskets":
+                yield from filter(None, map(str.strip, re.split("[,;|]", cell))) if is_list else [cell]
+            elif self.layout != "flags" or column not in self._flag_columns:
+                yield f"{self.header[column]}={cell}"
+            elif _flag(cell):
+                yield self.header[column]
 
     def _groups(self) -> list[list[Row]]:
         """The rows of each id."""
@@ -104,9 +104,8 @@ class Table:
             if row[self.item] and row[self.id] and not _MISSING.fullmatch(row[self.id]):
                 groups.setdefault(row[self.id], []).append(row)
         if partial := len(self.rows) - sum(map(len, groups.values())):
-            warn(
-                f"Left out {partial:,} rows of {self.name} with no {self.header[self.id]} or {self.header[self.item]}."
-            )
+            lacking = f"{self.header[self.id]} or {self.header[self.item]}"
+            warn(f"Left out {partial:,} rows of {self.name} with no {lacking}.")
         return list(groups.values())
 
     def _warn_of_lookalikes(self, items: Iterable[str]) -> None:

@@ -5,6 +5,7 @@ import struct
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing
 from datetime import UTC, datetime
 from functools import partial
 from typing import IO, NamedTuple
@@ -20,7 +21,7 @@ _UNIX_TIME = re.compile(rb"UT[\x05\x09\x0d]\x00[\x01\x03\x07](.{4})", re.S)
 class Member(NamedTuple):
     name: str
     at: datetime | None
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
 
 
 def zip_members(file: IO[bytes]) -> Iterator[Member]:
@@ -68,11 +69,8 @@ def tar_members(stream: IO[bytes]) -> Iterator[Member]:
             check_members(count)
             archive.members.clear()  # type: ignore[attr-defined]
             if member.isfile() and not member.issparse() and (file := archive.extractfile(member)):
-                yield Member(member.name, file_time(member.mtime) if member.mtime > 0 else None, partial(_same, file))
-
-
-def _same(file: IO[bytes]) -> IO[bytes]:
-    return file
+                at = file_time(member.mtime) if member.mtime > 0 else None
+                yield Member(member.name, at, partial(closing, file))
 
 
 class _StrictHeader(tarfile.TarInfo):

@@ -22,17 +22,7 @@ _MARKUP = re.compile(rb"\A\W{0,9}<|\A[^\n,;\t{]*<[a-z!]", re.I)
 _ROWS_WITH_PRICES = re.compile(rb'(?:\s*\[\s*)?\{[^{}\[\n]*"price"\s*:|\s*\[\s*\{[^{}]*"price"\s*:|.*\tprice[\t\r\n]')
 _ENDING = re.compile(r"\.(\w+?)(?:\.(?:gz|bz2|xz|zst))?(?:\?.*)?$")
 _TABLES = ("csv", "tsv", "tab", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "pq")
-_NOT_PAGES = (
-    b"%PDF",
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"GIF8",
-    b"RIFF",
-    b"SQLite",
-    b"bplist",
-    b"7z\xbc",
-    b"Rar!",
-)
+_NOT_PAGES = re.compile(rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8|RIFF|SQLite|bplist|7z\xbc|Rar!")
 _CONTROLS = re.compile(rb"[\x00-\x08\x10-\x1a\x1c-\x1f]")
 
 
@@ -48,9 +38,9 @@ def kind_of(head: bytes) -> str:
         return "tar"
     if head.startswith(b"WARC/"):
         return "warc"
-    if head.startswith(_NOT_PAGES):
+    if _NOT_PAGES.match(head):
         return "binary"
-    head = head if head.isascii() else decode(head).encode()
+    head = decode(head).encode()
     if _XML_FEED.match(head):
         return "feed"
     if not head.lstrip().startswith((b"<", b"{")) and _MHTML.search(head):
@@ -87,10 +77,8 @@ def is_catalogue(head: bytes, name: str, is_named: bool = True) -> bool:
 
 def is_page_type(content_type: str, body: bytes) -> bool:
     """Whether an HTTP response is a page or a product feed, and not a script, a picture or other data."""
-    media = content_type.partition(";")[0].strip().lower()
-    if "html" in media:
-        return True
-    return could_be_page(content_type) and kind_of(body[:4096]) == "page"
+    is_html = "html" in content_type.partition(";")[0].lower()
+    return is_html or (could_be_page(content_type) and kind_of(body[:4096]) == "page")
 
 
 def could_be_page(content_type: str) -> bool:

@@ -13,6 +13,7 @@ from typing import IO, NamedTuple
 from webominer import limits
 from webominer.errors import LimitError, WebominerError
 from webominer.formats.compression import open_compressed, read_at_most
+from webominer.sources.browser_files import read_har, read_mhtml
 from webominer.sources.bundles import Member, tar_members, zip_members
 from webominer.sources.faults import FAULTS, unreadable
 from webominer.sources.file_names import time_in_name
@@ -137,12 +138,11 @@ def _read_place(stream: IO[bytes], place: _Place) -> Found:
     if at := time_in_name(place.name).at:
         place = place._replace(at=at, is_dated=True)
     try:
-        found = _read(stream, Tapped(stream), place)
-        first = next(found, None)
-        if first is None and place.is_named:
+        found = None
+        for found in _read(stream, Tapped(stream), place):
+            yield found
+        if found is None and place.is_named:
             raise WebominerError("it holds no pages" + " or catalogues" * place.catalogues)
-        yield from [] if first is None else [first]
-        yield from found
     except FAULTS as error:
         yield unreadable(place.name, error)
 
@@ -165,13 +165,10 @@ def _read(original: IO[bytes] | None, tapped: Tapped, place: _Place) -> Found:
         yield from _read_members(tar_members(stream), inside)
     elif kind == "warc":
         yield from read_warc(stream, place.name, place.at)
-    elif kind in ("mhtml", "har"):
-        from webominer.sources.browser_files import read_har, read_mhtml
-
-        if kind == "har":
-            yield from read_har(read_at_most(stream, WHOLE_FILE), place.name, place.at)
-        else:
-            yield from read_mhtml(read_at_most(stream, WHOLE_FILE), place.name, place.at, place.is_dated)
+    elif kind == "har":
+        yield from read_har(read_at_most(stream, WHOLE_FILE), place.name, place.at)
+    elif kind == "mhtml":
+        yield from read_mhtml(read_at_most(stream, WHOLE_FILE), place.name, place.at, place.is_dated)
     elif kind == "page" or place.is_named or _PAGE_NAME.search(place.name):
         claimed = re.search(r"\.(warc|har|zip|tar|mhtml|mht)(?:\.gz)?$", place.name, re.I)
         if claimed and kind != "page":

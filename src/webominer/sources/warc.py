@@ -32,8 +32,8 @@ def read_warc(stream: IO[bytes], name: str, at: datetime) -> Iterator[Snapshot |
             if record["warc-type"] == "revisit":
                 revisits += _revisit(record, block, url, seen)
             elif page := _page(record, block, is_whole, url, seen):
-                keys = _keys(record, "warc-payload-digest", "warc-record-id", address=address_key(url, seen))
-                yield replace(page, source=name, record_keys=keys)
+                keys = record.get("warc-payload-digest"), record.get("warc-record-id"), address_key(url, seen)
+                yield replace(page, source=name, record_keys=tuple(filter(None, keys)))
         except FAULTS as error:
             yield unreadable(f"{name}: {url}", error)
     if revisits:
@@ -70,16 +70,9 @@ def _joined_records(stream: IO[bytes]) -> Iterator[tuple[Headers, bytes, bool]]:
                 if str(size) == record.get("warc-segment-total-length"):
                     del begun[origin], first["warc-segment-number"]
                     held -= size
-                    yield (
-                        first | {key: record[key] for key in record.keys() & {"warc-truncated"}},
-                        b"".join(blocks),
-                        True,
-                    )
+                    first |= {key: record[key] for key in record.keys() & {"warc-truncated"}}
+                    yield first, b"".join(blocks), True
     yield from ((first, blocks[0], True) for first, blocks in begun.values())
-
-
-def _keys(record: Headers, *names: str, address: str | None) -> tuple[str, ...]:
-    return tuple(filter(None, (*map(record.get, names), address)))
 
 
 def _revisit(record: Headers, block: bytes, url: str, at: datetime) -> list[Revisit]:
@@ -90,7 +83,7 @@ def _revisit(record: Headers, block: bytes, url: str, at: datetime) -> list[Revi
         return []
     then = recorded_time(record.get("warc-refers-to-date"))
     address = address_key(record.get("warc-refers-to-target-uri", url).strip("<>"), then) if then else None
-    keys = _keys(record, "warc-payload-digest", "warc-refers-to", address=address)
+    keys = tuple(filter(None, (record.get("warc-payload-digest"), record.get("warc-refers-to"), address)))
     return [Revisit(url, at, keys, "html" in content_type if content_type else not _ASSET.search(url))]
 
 

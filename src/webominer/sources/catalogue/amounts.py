@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from webominer.formats.rows import Cell
+from webominer.page.signs import THREE_DECIMALS
 from webominer.sources.catalogue.currencies import currencies_named
 
 _PARTS = re.compile(r"([^\d+-]*?)\s*([+-]?[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][+-]?\d\d?)?)(?:[.,:][-–—]+|[.,])?\s*(\D*)")
@@ -18,8 +19,7 @@ _SPELLINGS = {
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d*)?|\d+,?\d*" + _EXPONENT),
 }
 _DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬’−", "01234567890123456789.,'-")
-_THREE_DECIMALS = frozenset("BHD IQD JOD KWD LYD OMR TND".split())
-_NO_DECIMALS = frozenset("JPY KRW CLP ISK VND PYG HUF IDR COP ARS IRR IRT UZS UGX XAF XOF TWD".split())
+_NO_DECIMALS = frozenset("JPY KRW CLP ISK VND PYG HUF IDR COP ARS IQD IRR IRT UZS UGX XAF XOF TWD".split())
 
 
 class UnclearError(ValueError):
@@ -81,7 +81,7 @@ class AmountColumn:
         low, high = sorted(values.values())
         if len(self.marks) == 1:
             return values[min(self.marks)]
-        if currency in _THREE_DECIMALS:
+        if currency in THREE_DECIMALS:
             return low
         # Some programs write 39.90 as 39.900, in every row.
         if currency in _NO_DECIMALS or sign or (currency and not self._may_be_padded):
@@ -91,7 +91,7 @@ class AmountColumn:
 
 def rounded(amount: Decimal, currency: str | None) -> Decimal:
     """A computed price, as a shop would charge it."""
-    places = 3 if currency in _THREE_DECIMALS else 0 if currency in ("JPY", "KRW", "CLP", "VND", "HUF") else 2
+    places = 3 if currency in THREE_DECIMALS else 0 if currency in ("JPY", "KRW", "CLP", "VND", "HUF") else 2
     return amount.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
 
 

@@ -11,25 +11,7 @@ from webominer.miner.words import meanings
 from webominer.output.text import unguarded
 from webominer.sources.catalogue.vocabulary import bare, meaning
 
-_EMPTY = {
-    "",
-    "-",
-    "--",
-    "–",
-    "—",
-    "n/a",
-    "#n/a",
-    "#nv",
-    "na",
-    "n.a.",
-    "k.a.",
-    "nan",
-    "nat",
-    "<na>",
-    "null",
-    "none",
-    "\\n",
-}
+_EMPTY = {"", *r"- -- – — n/a #n/a #nv na n.a. k.a. nan nat <na> null none \n".split()}
 _INVISIBLE = dict.fromkeys([0, 0x200B, 0x200E, 0x200F, 0xFEFF])
 # Both forms are how exports keep a spreadsheet from reading text as a number or a formula.
 _GUARD = re.compile(r'^="(.*)"$|^\'(?=\d+$)')

@@ -44,10 +44,9 @@ def currency_in_heading(heading: str) -> tuple[str, str]:
     for found in _IN_HEADING.finditer(heading):
         sign = found[1]
         is_word = sign.isalpha() and sign.isascii()
-        # Other short words, such as "de" or "Ft", are too often something else.
-        if _by_sign(sign) and (not is_word or sign.upper() in SIGNS.get(sign.upper(), ()) or sign.lower() == "euro"):
-            return sign, f"{heading[: found.start()]} {heading[found.end() :]}"
-        if sign in ("Ft", "kr", "TL", "lei", "Rs", "Rp", "RM"):
+        # Other short words, such as "de" or "ft", are too often something else.
+        is_code = sign.upper() in SIGNS.get(sign.upper(), ()) or sign.lower() == "euro"
+        if (_by_sign(sign) and (not is_word or is_code)) or sign in ("Ft", "kr", "TL", "lei", "Rs", "Rp", "RM"):
             return sign, f"{heading[: found.start()]} {heading[found.end() :]}"
     return "", heading
 

@@ -5,9 +5,7 @@ from datetime import datetime, time, timedelta
 
 from webominer.errors import WebominerError
 from webominer.formats.rows import as_text
-from webominer.sources.catalogue.layout import Layout
-from webominer.sources.catalogue.options import Options
-from webominer.sources.catalogue.shop_systems import Record
+from webominer.sources.catalogue.layout import Layout, Record
 from webominer.sources.dates import readings
 
 _FIELDS = ("date", "sale_from", "sale_to", "until", "other_date")
@@ -15,7 +13,8 @@ _IN_HEADING = {"dmy": re.compile(r"\b(?:dd?|tt|jj)\W?mm?\W?[yja]", re.I), "mdy":
 
 
 class DateColumns:
-    def __init__(self, layout: Layout, records: list[Record], options: Options) -> None:
+    def __init__(self, layout: Layout, records: list[Record]) -> None:
+        options = layout.options
         proofs: dict[str, tuple[int, str]] = {}
         for record in records:
             for name in record.keys() & _FIELDS:
@@ -43,9 +42,8 @@ class DateColumns:
         if period := as_text(record.get("sale_period", "")):
             bounds = re.split(r"\s*/\s*" if period.count("/") == 1 else r"\s+(?:[-–/]|to|bis)\s+", period)
             if len(bounds) != 2:
-                raise WebominerError(
-                    f"line {record['line']}: {period!r} is not two dates, such as 2026-03-01/2026-03-08"
-                )
+                example = "2026-03-01/2026-03-08"
+                raise WebominerError(f"line {record['line']}: {period!r} is not two dates, such as {example}")
             first, last = bounds
         starts, ends = (self._times(record, text) if re.search("[1-9]", text) else [] for text in (first, last))
         has_begun = {start <= at for start in starts} or {True}

@@ -33,7 +33,7 @@ def tables_in(data: bytes) -> tuple[str | None, Iterable[Table]]:
     if not re.match(r"\s*<[?!a-zA-Z]", text):
         return None, [Table("", csv_rows(text))]
     if "urn:schemas-microsoft-com:office:spreadsheet" in text[:2000] and "<html" not in text[:2000]:
-        return None, xml_feeds.spreadsheet_tables(text)
+        return None, [Table("", xml_feeds.spreadsheet_rows(text))]
     if re.search(r"<(?:html|table)\b", text[:4096], re.I) and not re.search(r"<(?:rss|feed|item)\b", text[:4096]):
         return None, _html_tables(text)
     format = "Google Merchant feed" if "base.google.com" in text[:4096] else "XML feed"

@@ -12,11 +12,9 @@ from webominer.formats.rows import as_text
 from webominer.sources.catalogue import cells
 from webominer.sources.catalogue.amounts import has_figure, number
 from webominer.sources.catalogue.date_columns import DateColumns
-from webominer.sources.catalogue.layout import NAMES, Layout
-from webominer.sources.catalogue.options import Options
-from webominer.sources.catalogue.problems import Problems
+from webominer.sources.catalogue.layout import NAMES, Layout, Record
 from webominer.sources.catalogue.row_prices import RowPrices
-from webominer.sources.catalogue.shop_systems import NOT_ON_SALE, OWN, Record
+from webominer.sources.catalogue.shop_systems import NOT_ON_SALE, OWN
 from webominer.tuples import Product
 
 _TEXTS = ("title", "sku", "brand", "mpn", "seller", "unit", "url", "description")
@@ -44,25 +42,21 @@ class Entry:
 
 
 class EntryReader:
-    def __init__(
-        self, layout: Layout, records: list[Record], options: Options, at: datetime, problems: Problems
-    ) -> None:
-        self.left_out: Counter[str] = Counter()
-        self._layout, self._records, self._at = layout, records, at
-        self._problems, self._tell = problems, problems.tell
-        self._dates = DateColumns(layout, records, options)
-        self._prices = RowPrices(layout, records, options, self._dates, problems)
+    def __init__(self, layout: Layout, records: list[Record], at: datetime) -> None:
+        self._layout, self._records, self._at, self._tell = layout, records, at, layout.tell
+        self._dates = DateColumns(layout, records)
+        self._prices = RowPrices(layout, records, self._dates)
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self, left_out: Counter[str]) -> Iterator[Entry]:
         """Empties the list of records as it goes, to save memory."""
         self._records.reverse()
         while self._records:
             record = self._records.pop()
             if reason := record.get("left_out") or self._why_no_offer(record):
-                self.left_out[reason] += 1
+                left_out[reason] += 1
             elif entry := self._entry(record):
                 yield entry
-        if self._problems.strict:
+        if not self._layout.is_for_matching:
             self._prices.check_sales()
 
     def _why_no_offer(self, record: Record) -> str | None:
@@ -81,7 +75,7 @@ class EntryReader:
     def _entry(self, record: Record) -> Entry | None:
         lacking = [name for name in ("shop", "date") if name in self._layout.places and name not in record]
         if lacking or record.keys().isdisjoint(NAMES):
-            self._problems.add(f"line {record['line']} has no {[*lacking, 'title'][0]} and was left out")
+            self._layout.note(f"line {record['line']} has no {[*lacking, 'title'][0]} and was left out")
             return None
         at = self._dates.time(record, "date") if "date" in record else None
         if at and at > datetime.now(UTC) + timedelta(days=1):

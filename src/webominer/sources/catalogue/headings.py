@@ -102,14 +102,11 @@ def _amount(text: str) -> Heading:
     if "rival" in marks and not rest:
         rest = f"Competitor {number}" if number else "Competitor"
     is_price = "price" in marks or (not rest and ("amount" in marks or (bool(currency) and marks <= {"filler"})))
-    if "other" in marks and not (is_price and "cost" in marks and _is_average(text)):
+    is_average_cost = "cost" in marks and {"avg", "average", "mean", "durchschnitt"} & set(bare_words(text))
+    if "other" in marks and not (is_price and is_average_cost):
         return Heading(marks=frozenset(marks))
     field = next((field for mark, field in _AMOUNT_FIELDS.items() if mark in marks), "price") if is_price else None
     return Heading(field, 0, number, frozenset(marks), currency, rest)
-
-
-def _is_average(text: str) -> bool:
-    return bool({"avg", "average", "mean", "durchschnitt"} & set(bare_words(text)))
 
 
 def _phrase(text: str) -> set[str] | None:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from webominer.errors import WebominerError
 from webominer.formats.rows import Cell, Row, as_text
@@ -17,7 +18,11 @@ from webominer.sources.dates import readings
 NAMES = ("title", "sku", "gtin", "mpn", "url")
 """The fields that can say which product a row is about."""
 
+Record = dict[str, Any]
+"""A row's cells by field. With "left_out", which gives the reason, it is no offer."""
+
 _LINES_ABOVE_HEADINGS = 30
+_MOST_NOTES = 1000
 _OBSERVED = re.compile(r"check|crawl|scrap|observ|survey|captur|collect|snapshot|relev|erfass|erheb|abruf", re.I)
 _CODE = re.compile(r"[^\s]*\d[^\s]*")
 
@@ -27,6 +32,9 @@ class Layout:
     headings: list[str]
     sample: list[Row]
     """The first rows below the headings."""
+    options: Options
+    is_for_matching: bool
+    """Then a cell that could give a wrong price is left out, and does not refuse the file."""
     format: str = "table"
     places: dict[str, int] = field(default_factory=dict)
     """The position of each field's column."""
@@ -41,9 +49,29 @@ class Layout:
     """Whether the selling price is without tax."""
     tax_rate: str | None = None
     """The user's rate for all rows, such as "19%"."""
+    notes: list[str] = field(default_factory=list)
+    """For the user: what was not understood, and what else needs a look."""
+    _told: set[tuple[str, object]] = field(default_factory=set)
+
+    def note(self, message: str) -> None:
+        if len(self.notes) < _MOST_NOTES:
+            self.notes.append(message)
+
+    def tell(self, record: Record, name: str, problem: str, is_fatal: bool = False) -> None:
+        """Name a field's cell, once for each text."""
+        cell = record.get(name, "")
+        message = f"line {record['line']}: {as_text(cell)[:60]!r} {problem}"
+        if is_fatal and not self.is_for_matching:
+            raise WebominerError(message)
+        if (name, cell) not in self._told and len(self._told) < _MOST_NOTES:
+            self._told.add((name, cell))
+            self.note(message)
 
     def heading(self, position: int) -> Heading:
         return read_heading(self.headings[position])
+
+    def heading_of(self, name: str) -> Heading:
+        return read_heading(self.headings[self.places[name]] if name in self.places else "")
 
     def cells(self, position: int) -> list[Cell]:
         found = (tidy(row.cells[position]) for row in self.sample if position < len(row.cells))
@@ -68,11 +96,9 @@ class Layout:
         return [position for position in range(len(self.headings)) if position not in used]
 
 
-def find_headings(top: list[Row], options: Options) -> Layout:
+def find_headings(top: list[Row], options: Options, is_for_matching: bool) -> Layout:
     """Of the first lines, the one that names the most fields."""
-    named = {
-        bare(heading) for one in (options, options.remembered) if one for it in one.columns.values() for heading in it
-    }
+    named = {bare(heading) for headings in options.all_columns.values() for heading in headings}
 
     def score(option: tuple[list[str], int]) -> tuple[int, int]:
         texts = option[0]
@@ -82,7 +108,7 @@ def find_headings(top: list[Row], options: Options) -> Layout:
         return count + (count > 0 and width > 1) + (count > 0 and width > 2), 0 if count else width
 
     headings, start = max(_candidates(top), key=score, default=([], 0))
-    return Layout(headings, top[start:])
+    return Layout(headings, top[start:], options, is_for_matching)
 
 
 def _candidates(top: list[Row]) -> Iterator[tuple[list[str], int]]:
@@ -99,9 +125,8 @@ def _are_subheadings(texts: list[str]) -> bool:
     if any(written(text).values for text in texts):
         return False
     headings = [read_heading(text) for text in texts if text]
-    if any(
-        one.field == "price" and one.marks - {"filler"} in ({"amount", "net"}, {"amount", "gross"}) for one in headings
-    ):
+    kinds = [one.marks - {"filler"} for one in headings if one.field == "price"]
+    if {"amount", "net"} in kinds or {"amount", "gross"} in kinds:
         return not texts[0] or all(one.field != "cost" for one in headings)
     units = [text for text in texts if re.fullmatch(r"[(\[].*[)\]]", text) or read_heading(text).currency == text != ""]
     return len(units) == len(headings) > 0
@@ -138,17 +163,16 @@ def choose_columns(layout: Layout) -> None:
             layout.places.setdefault(name, by_field[name][0])
 
 
-def apply_choices(layout: Layout, options: Options, notes: list[str]) -> None:
-    remembered = options.remembered.columns if options.remembered else {}
-    for name, headings in (remembered | options.columns).items():
+def apply_choices(layout: Layout) -> None:
+    for name, headings in layout.options.all_columns.items():
         positions = [layout.position(heading) for heading in headings]
         if name == "vat" and positions == [None] and re.fullmatch(r"\d+([.,]\d+)? ?%", headings[0]):
             layout.tax_rate, positions = headings[0], []
         if None in positions:
             missing = headings[positions.index(None)]
-            if name in options.columns:
+            if name in layout.options.columns:
                 raise WebominerError(f"no column is headed {missing!r}; the headings are {listed(layout.headings)}")
-            notes.append(f"the column {missing!r}, which was chosen for {name} before, is not in this file")
+            layout.note(f"the column {missing!r}, which was chosen for {name} before, is not in this file")
             continue
         found = [position for position in positions if position is not None]
         name = "price" if name == "net_price" and found else name
@@ -159,7 +183,7 @@ def apply_choices(layout: Layout, options: Options, notes: list[str]) -> None:
         elif found:
             layout.places[name] = found[0]
             layout.more_title += found[1:]
-    if (remembered | options.columns).get("net_price") and "price" in layout.places:
+    if layout.options.all_columns.get("net_price") and "price" in layout.places:
         layout.chosen.add("net_price")
 
 

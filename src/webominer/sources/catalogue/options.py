@@ -38,14 +38,8 @@ FIELDS = {
 }
 """The fields that a column can be chosen for."""
 
-_OTHER_NAMES = {
-    "id": "sku",
-    "name": "title",
-    "model": "mpn",
-    "ean": "gtin",
-    "map": "min_advertised_price",
-    "at": "date",
-}
+_OTHER_NAMES = {"id": "sku", "name": "title", "model": "mpn", "ean": "gtin", "at": "date"}
+_OTHER_NAMES["map"] = "min_advertised_price"
 
 Columns = Mapping[str, str | Sequence[str] | None]
 
@@ -59,6 +53,10 @@ class Options:
     date_order: str | None = None
     remembered: "Options | None" = None
     """From an earlier load. They apply as far as they fit this file."""
+
+    @property
+    def all_columns(self) -> dict[str, list[str]]:
+        return (self.remembered.columns if self.remembered else {}) | self.columns
 
     @classmethod
     def checked(

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -13,7 +13,6 @@ from typing import Any
 from webominer import limits
 from webominer.errors import LimitError, WebominerError
 from webominer.formats.compression import read_file
-from webominer.formats.rows import Table
 from webominer.garbage import collector_paused
 from webominer.sources.catalogue.documents import table_of, tables_in
 from webominer.sources.catalogue.entries import Entry
@@ -64,18 +63,24 @@ def read(content: Any, source: str, options: Options, at: datetime, *, is_for_ma
     catalogue = Catalogue(CatalogueReport(source=source), [])
     try:
         with collector_paused():
-            format, tables = _tables(content)
-            sheets = _chosen_sheets(tables, format, options, catalogue.report, is_for_matching)
+            # Nothing keeps a file's bytes once they are text.
+            format, tables = tables_in(content()) if isinstance(content, FunctionType) else (None, [table_of(content)])
+            tables = list(islice(tables, limits.SHEETS + 1))
+            if len(tables) > limits.SHEETS:
+                raise LimitError(f"it has more than the limit of {limits.SHEETS} sheets")
+            wanted = _wanted_names([table.name for table in tables], options, catalogue.report)
+            sheets = [Sheet(table, options, is_for_matching) for table in tables]
+            sheets = _chosen_sheets(sheets, wanted, format, catalogue.report)
             catalogue.has_prices, catalogue.is_xml = sheets[0].has_prices, format is not None
-            catalogue.entries = _entries(sheets, at, catalogue.report, not is_for_matching)
+            catalogue.entries = _entries(sheets, at, catalogue.report)
         if not catalogue.entries and not is_for_matching:
             reasons = "".join(f"; {count:,} rows are {why}" for why, count in catalogue.report.left_out.items())
             raise NoCatalogueError(f"it holds no products{reasons}")
     except WebominerError as error:
-        catalogue.entries, catalogue.failure, catalogue.report.error = [], error, str(error)
+        catalogue.failure = error
     except MemoryError:
-        catalogue.entries, catalogue.failure = [], WebominerError("there is not enough memory to read it; split it")
-        catalogue.report.error = str(catalogue.failure)
+        catalogue.failure = WebominerError("there is not enough memory to read it; split it")
+    catalogue.report.error = str(catalogue.failure) if catalogue.failure else None
     catalogue.report.sample = [_as_row(entry) for entry in catalogue.entries[:_SAMPLE]]
     return catalogue
 
@@ -95,39 +100,24 @@ def shortened(problems: list[str]) -> list[str]:
     return problems[:10] + [f"and {len(problems) - 10:,} more such lines"] * (len(problems) > 10)
 
 
-def _tables(content: Any) -> tuple[str | None, Iterable[Table]]:
-    """Nothing keeps a file's bytes once they are text."""
-    return tables_in(content()) if isinstance(content, FunctionType) else (None, [table_of(content)])
-
-
-def _chosen_sheets(
-    tables: Iterable[Table], format: str | None, options: Options, report: CatalogueReport, is_for_matching: bool
-) -> list[Sheet]:
-    tables = list(islice(tables, limits.SHEETS + 1))
-    if len(tables) > limits.SHEETS:
-        raise LimitError(f"it has more than the limit of {limits.SHEETS} sheets")
-    wanted = _wanted_names([table.name for table in tables], options, report)
+def _chosen_sheets(sheets: list[Sheet], wanted: set[str], format: str | None, report: CatalogueReport) -> list[Sheet]:
     found: list[Sheet] = []
     ignored: dict[str, str] = {}
     failures: list[tuple[int, WebominerError]] = []
-    sheets = [Sheet(table, options, format) for table in tables]
     try:
-        for table, sheet in zip(tables, sheets, strict=True):
-            if wanted and table.name not in wanted:
-                ignored[table.name] = "it was not chosen"
-            elif table.is_hidden and not wanted:
-                ignored[table.name] = "it is hidden"
-            else:
-                try:
-                    sheet.choose_columns(is_for_matching)
-                    found.append(sheet)
-                except WebominerError as error:
-                    is_old = len(tables) > 1 and _is_old(table.name)
-                    lacks_column = len(tables) > 1 and str(error).startswith("no column is headed '")
-                    if wanted or not (isinstance(error, NoCatalogueError) or is_old or lacks_column):
-                        raise _on_sheet(error, sheet) from None
-                    failures.append((len(sheet.layout.places), _on_sheet(error, sheet)))
-                    ignored[table.name] = "it has no headings of products and prices"
+        for sheet in sheets:
+            if sheet.name not in wanted and (wanted or sheet.is_hidden):
+                ignored[sheet.name] = "it was not chosen" if wanted else "it is hidden"
+                continue
+            try:
+                sheet.choose_columns(format)
+                found.append(sheet)
+            except WebominerError as error:
+                may_differ = len(sheets) > 1 and (_is_old(sheet.name) or str(error).startswith("no column is headed '"))
+                if wanted or not (isinstance(error, NoCatalogueError) or may_differ):
+                    raise _on_sheet(error, sheet) from None
+                failures.append((len(sheet.layout.places), _on_sheet(error, sheet)))
+                ignored[sheet.name] = "it has no headings of products and prices"
         if not found:
             raise max(failures, key=lambda one: one[0])[1] if failures else NoCatalogueError("it has no visible sheet")
         for reason, is_lesser in _LESSER_SHEETS.items() if not wanted else ():
@@ -162,7 +152,7 @@ def _on_sheet(error: WebominerError, sheet: Sheet) -> WebominerError:
     return type(error)(f"sheet {sheet.name!r}: {error}") if sheet.name else error
 
 
-def _entries(sheets: list[Sheet], at: datetime, report: CatalogueReport, strict: bool) -> list[Entry]:
+def _entries(sheets: list[Sheet], at: datetime, report: CatalogueReport) -> list[Entry]:
     days = [time_in_name(sheet.name).at for sheet in sheets]
     is_history = len(sheets) > 1 and None not in days
     kept: dict[object, tuple[Entry, Sheet]] = {}
@@ -170,7 +160,7 @@ def _entries(sheets: list[Sheet], at: datetime, report: CatalogueReport, strict:
     for sheet, day in zip(sheets, days, strict=True):
         day = day if is_history else None
         try:
-            entries = sheet.entries(day or at, strict, limits.CATALOGUE_ROWS - len(kept))
+            entries = sheet.entries(day or at, limits.CATALOGUE_ROWS - len(kept), left_out)
         except WebominerError as error:
             raise _on_sheet(error, sheet) from None
         _name_twins(entries)
@@ -178,11 +168,11 @@ def _entries(sheets: list[Sheet], at: datetime, report: CatalogueReport, strict:
         for entry in entries:
             entry.at = entry.at or day
             repeats += _keep(entry, sheet, kept)
-        if 4 * repeats > len(entries) and "shop" not in sheet.layout.places and strict:
-            example = sheet.notes[-1].partition(";")[0]
+        if 4 * repeats > len(entries) and "shop" not in sheet.layout.places and not sheet.layout.is_for_matching:
+            example = sheet.layout.notes[-1].partition(";")[0]
             raise _on_sheet(WebominerError(f"{example}; for two shops, use --column shop=HEADING"), sheet)
-        report.problems += [f"sheet {sheet.name!r}: {note}" if len(sheets) > 1 else note for note in sheet.notes]
-        left_out += sheet.left_out
+        place = f"sheet {sheet.name!r}: " if len(sheets) > 1 else ""
+        report.problems += [place + note for note in sheet.layout.notes]
         report.sheets = [sheet.report() if one.name == sheet.name else one for one in report.sheets]
     report.left_out = dict(left_out)
     return [entry for entry, _ in kept.values()]
@@ -219,7 +209,8 @@ def _keep(entry: Entry, sheet: Sheet, kept: dict[object, tuple[Entry, Sheet]]) -
     elif entry.at and (entry.id or first.product.title == product.title):
         kept[key] = entry, sheet
         if not entry.id and first.product.price != product.price:
-            sheet.notes.append(f"lines {first.line} and {entry.line} give two prices at one time; the later was kept")
+            lines = f"lines {first.line} and {entry.line}"
+            sheet.layout.notes.append(f"{lines} give two prices at one time; the later was kept")
             return True
     else:
         error = WebominerError(f"lines {first.line} and {entry.line} have the same id, {product.sku!r}, but differ")

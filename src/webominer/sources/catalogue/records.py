@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from webominer.errors import WebominerError
 from webominer.formats.rows import Row, as_text
 from webominer.sources.catalogue.cells import tidy
-from webominer.sources.catalogue.layout import Layout
-from webominer.sources.catalogue.shop_systems import Record
+from webominer.sources.catalogue.layout import Layout, Record
 from webominer.sources.catalogue.vocabulary import meaning
 
 _OF_TODAY = ("availability", "stock", "sale_price", "old_price")

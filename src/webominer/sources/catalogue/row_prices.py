@@ -1,36 +1,35 @@
 """A row's price, old price, shipping and cost."""
 
+import re
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from webominer import addresses
 from webominer.errors import WebominerError
 from webominer.formats.rows import as_text
 from webominer.miner.words import meanings
-from webominer.sources.catalogue import cells, google_shipping
-from webominer.sources.catalogue.amounts import AmountColumn, UnclearError, has_figure, number, rounded
+from webominer.sources.catalogue import cells
+from webominer.sources.catalogue.amounts import AmountColumn, UnclearError, has_figure, number, rounded, written
 from webominer.sources.catalogue.currencies import currencies_named
 from webominer.sources.catalogue.date_columns import DateColumns
-from webominer.sources.catalogue.headings import Heading
-from webominer.sources.catalogue.layout import Layout
-from webominer.sources.catalogue.options import Options
-from webominer.sources.catalogue.problems import Problems
-from webominer.sources.catalogue.row_currencies import RowCurrencies
-from webominer.sources.catalogue.shop_systems import OWN, Record
+from webominer.sources.catalogue.layout import Layout, Record
+from webominer.sources.catalogue.row_currencies import other_currency, price_currency
+from webominer.sources.catalogue.shop_systems import OWN
 from webominer.tuples import Product
 
 _PRICES = ("price", "sale_price")
 _AMOUNTS = (*_PRICES, "regular_price", "old_price", "unit_price", "shipping", "cost", "min_advertised_price")
 _ODD_TAX_RATES = frozenset(map(Decimal, ("2.1", "2.6", "3.8", "4.8", "7.7", "8.1")))
+# Google Merchant's form of shipping costs, such as "DE::Standard:4.95 EUR,AT:::9.00 EUR": each country and price.
+_SERVICE = re.compile(
+    r"(?:^|,)\s*([A-Z]{2})?:(?:[^:]*:){0,6}?\s*(\d[\d.,]*? ?[A-Z]{3}|[A-Z]{3} ?\d[\d.]*|\d+\.\d\d)(?=[:,]|$)"
+)
 
 
 class RowPrices:
-    def __init__(
-        self, layout: Layout, records: list[Record], options: Options, dates: DateColumns, problems: Problems
-    ) -> None:
-        self._layout, self._dates, self._tell = layout, dates, problems.tell
-        self._currencies = RowCurrencies(layout, options, problems)
-        self._headings = {name: layout.heading(position) for name, position in layout.places.items()}
+    def __init__(self, layout: Layout, records: list[Record], dates: DateColumns) -> None:
+        self._layout, self._dates, self._tell = layout, dates, layout.tell
         self._amounts = {name: AmountColumn(it[name] for it in records if name in it) for name in _AMOUNTS}
         marks = {mark for column in self._amounts.values() for mark in column.marks}
         for column in self._amounts.values():
@@ -44,14 +43,14 @@ class RowPrices:
             raise WebominerError(f"{sale!r} is mostly above {price!r}; choose the price with --column 'price={sale}'")
 
     def fill(self, record: Record, product: Product, at: datetime) -> None:
-        currency = product.currency = self._currencies.of_price(record)
+        currency = product.currency = price_currency(self._layout, record)
         price, sale, regular, old = (self._selling_amount(record, name, currency) for name in _AMOUNTS[:4])
         price = price or regular
         if sale and price:
             self._sales += 1
             self._dearer_sales += sale > price
         if sale and (not price or sale < price) and self._dates.is_sale_on(record, at):
-            is_recommended = "list" in self._headings.get("price", Heading()).marks and self._layout.format == "table"
+            is_recommended = "list" in self._layout.heading_of("price").marks and self._layout.format == "table"
             price, regular = sale, regular if is_recommended else price
         product.price = price
         product.old_price = next((one for one in (regular, old) if one and (not price or one > price)), None)
@@ -71,11 +70,11 @@ class RowPrices:
 
     def private(self, record: Record, product: Product) -> dict[str, Any] | None:
         """The row's part of the `own_offer` table. An empty cell clears what an earlier file said."""
-        if "shop" in record and "rival" in self._headings.get("price", Heading()).marks:
+        if "shop" in record and "rival" in self._layout.heading_of("price").marks:
             return None  # the user's own cost, beside a rival's price
         private: dict[str, Any] = {"import_keys": record["import_keys"]} if "import_keys" in record else {}
         if "cost" in record or "cost" in record["has"]:
-            other = self._currencies.other(record, "cost", product.currency)
+            other = other_currency(self._layout, record, "cost", product.currency)
             private |= {"cost": self._amount(record, "cost", product.currency) or None, "cost_currency": other}
             if other and len(currencies_named(other)) != 1:
                 self._tell(record, "cost", f"is in {other}, which may be several currencies, so it was left out")
@@ -87,7 +86,7 @@ class RowPrices:
     def _selling_amount(self, record: Record, name: str, currency: str | None) -> Decimal | None:
         if not (amount := self._amount(record, name, currency)):
             return None
-        if name != "price" and (other := self._currencies.other(record, name, currency)):
+        if name != "price" and (other := other_currency(self._layout, record, name, currency)):
             self._tell(record, name, f"is in {other} and the price in {currency}", is_fatal=name in _PRICES)
             return None
         if self._has_tax_rate(record):
@@ -117,8 +116,8 @@ class RowPrices:
         except UnclearError as error:
             self._tell(record, name, str(error), is_fatal=name in _PRICES)
             return None
-        heading = self._layout.heading(record["column"]) if "column" in record else self._headings.get(name)
-        if heading and "cents" in heading.marks:
+        heading = self._layout.heading(record["column"]) if "column" in record else self._layout.heading_of(name)
+        if "cents" in heading.marks:
             amount = amount.scaleb(-2)
         if name != "shipping" and (pieces := number(record.get("price_per"))) and pieces in (10, 100, 1000):
             amount /= pieces
@@ -128,9 +127,20 @@ class RowPrices:
         text = as_text(record["shipping"])
         if not has_figure(text) and "free" in meanings(text):
             return Decimal(0)
-        if services := google_shipping.services(text):
-            return google_shipping.cheapest(services, product)
-        if other := self._currencies.other(record, "shipping", product.currency):
+        if services := ":" in text and _SERVICE.findall(text[:5000]):
+            return _cheapest(services, product)
+        if other := other_currency(self._layout, record, "shipping", product.currency):
             self._tell(record, "shipping", f"is in {other} and the price in {product.currency}, so it was left out")
             return None
         return self._amount(record, "shipping", product.currency)
+
+
+def _cheapest(offered: list[tuple[str, str]], product: Product) -> Decimal | None:
+    """In the product's currency, to the country of its address or else the first that is listed."""
+    costs: dict[str, list[Decimal]] = {}
+    for country, price in offered:
+        values, sign = written(price)
+        if values and (not sign or product.currency in (None, *currencies_named(sign))):
+            costs.setdefault(country, []).append(min(values.values()))
+    home = addresses.host(product.url or "").rpartition(".")[2].upper().replace("UK", "GB")
+    return min(costs.get(home) or next(iter(costs.values()), ()), default=None)

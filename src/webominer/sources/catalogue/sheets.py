@@ -11,13 +11,11 @@ from webominer.formats.rows import Row, Table, as_text
 from webominer.sources.catalogue import shop_systems
 from webominer.sources.catalogue.amounts import written
 from webominer.sources.catalogue.entries import Entry, EntryReader
-from webominer.sources.catalogue.layout import NAMES, apply_choices, choose_columns, find_headings, listed
+from webominer.sources.catalogue.layout import NAMES, Record, apply_choices, choose_columns, find_headings, listed
 from webominer.sources.catalogue.options import Options
 from webominer.sources.catalogue.price_column import choose_price
-from webominer.sources.catalogue.problems import Problems
 from webominer.sources.catalogue.records import records
 from webominer.sources.catalogue.report import ColumnReport, SheetReport
-from webominer.sources.catalogue.shop_systems import Record
 from webominer.sources.catalogue.wide_tables import find_price_columns
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 100_000
@@ -29,27 +27,23 @@ class NoCatalogueError(WebominerError):
 
 
 class Sheet:
-    def __init__(self, table: Table, options: Options, format: str | None) -> None:
-        self.name = table.name
-        self.notes: list[str] = []
-        self.left_out: Counter[str] = Counter()
-        self._rows, self._options = table.rows, options
-        self.layout = find_headings(_top(table.rows), options)
-        self._format = format
+    def __init__(self, table: Table, options: Options, is_for_matching: bool) -> None:
+        self.name, self.is_hidden, self._rows = table.name, table.is_hidden, table.rows
+        self.layout = find_headings(_top(table.rows), options, is_for_matching)
 
     @property
     def has_prices(self) -> bool:
         return "price" in self.layout.places or bool(self.layout.price_columns)
 
-    def choose_columns(self, is_for_matching: bool) -> None:
-        layout = self.layout
+    def choose_columns(self, format: str | None) -> None:
+        layout, is_for_matching = self.layout, self.layout.is_for_matching
         if not layout.headings:
             raise NoCatalogueError("it is empty")
-        if self._format:
-            layout.format = self._format
+        if format:
+            layout.format = format
         else:
             shop_systems.recognise(layout)
-        apply_choices(layout, self._options, self.notes)
+        apply_choices(layout)
         if is_for_matching and layout.format == "table" and (position := layout.position("id")) is not None:
             layout.places["sku"] = position
         if layout.format != shop_systems.OWN:
@@ -61,7 +55,7 @@ class Sheet:
                     layout.places.pop(name, None)
             if not any(day for _, day in layout.price_columns.values()):
                 try:
-                    choose_price(layout, self._options, self.notes)
+                    choose_price(layout)
                 except WebominerError:
                     if not is_for_matching:
                         raise
@@ -83,26 +77,24 @@ class Sheet:
             raise NoCatalogueError(
                 f"no column is headed as a selling price; choose among {choices} with --column price=HEADING"
             )
-        self.notes.append("no column is headed price")
+        layout.note("no column is headed price")
 
-    def entries(self, at: datetime, strict: bool, room: int) -> list[Entry]:
-        rows = records(self.layout, chain(self.layout.sample, self._rows))
-        found = list(islice(rows, room + 1))
+    def entries(self, at: datetime, room: int, left_out: Counter[str]) -> list[Entry]:
+        """The rows that are no offers are counted in `left_out`, by their reason."""
+        layout = self.layout
+        found = list(islice(records(layout, chain(layout.sample, self._rows)), room + 1))
         if len(found) > room:
             raise LimitError(f"it has more than the limit of {limits.CATALOGUE_ROWS:,} rows; split it")
-        found = list(shop_systems.rewritten(self.layout.format, found))
+        found = shop_systems.rewritten(layout.format, found)
         self._find_hidden_dimensions(found)
         has_cells = any(record.keys() & {"price", "sale_price", "regular_price", "cost"} for record in found)
-        problems = Problems(strict)
-        reader = EntryReader(self.layout, found, self._options, at, problems)
-        entries = list(reader.entries())
-        if strict and entries and self.layout.format == "table" and "price" in self.layout.places and not has_cells:
-            heading = self.layout.headings[self.layout.places["price"]]
+        entries = list(EntryReader(layout, found, at).entries(left_out))
+        needs_cells = not layout.is_for_matching and layout.format == "table" and "price" in layout.places
+        if entries and needs_cells and not has_cells:
+            heading = layout.headings[layout.places["price"]]
             if self.name:  # only a workbook can hide its prices
                 raise WebominerError(f"the column {heading!r} is empty; if it holds formulas, open and save the file")
-            self.notes.append(f"the column {heading!r} is empty, so the products have no prices")
-        self.notes += problems.messages
-        self.left_out = reader.left_out
+            layout.notes.insert(0, f"the column {heading!r} is empty, so the products have no prices")
         return entries
 
     def _find_hidden_dimensions(self, found: list[Record]) -> None:
@@ -136,7 +128,7 @@ class Sheet:
     def report(self, ignored: str | None = None) -> SheetReport:
         used = {} if ignored else self.layout.used()
         columns = [
-            ColumnReport(heading, used.get(at), list(dict.fromkeys(_examples(self, at)))[:3])
+            ColumnReport(heading, used.get(at), _examples(self.layout.sample, at))
             for at, heading in enumerate(self.layout.headings)
             if heading
         ]
@@ -154,9 +146,9 @@ def _top(rows: Iterator[Row]) -> list[Row]:
     return top
 
 
-def _examples(sheet: Sheet, position: int) -> Iterator[str]:
-    cells = (row.cells[position] for row in sheet.layout.sample[:50] if position < len(row.cells))
-    return (as_text(cell)[:60] for cell in cells if cell != "")
+def _examples(sample: list[Row], position: int) -> list[str]:
+    cells = (row.cells[position] for row in sample[:50] if position < len(row.cells))
+    return list(dict.fromkeys(as_text(cell)[:60] for cell in cells if cell != ""))[:3]
 
 
 def _varies(found: list[Record], name: str) -> bool:

@@ -1,17 +1,13 @@
 """The exports of Shopify, WooCommerce, Magento and WebOMiner itself, whose rows depend on each other."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from webominer.formats.rows import as_text
 from webominer.sources.catalogue.amounts import written
 from webominer.sources.catalogue.cells import is_on_sale, is_true
-from webominer.sources.catalogue.layout import Layout
+from webominer.sources.catalogue.layout import Layout, Record
 from webominer.sources.catalogue.vocabulary import bare
-
-Record = dict[str, Any]
-"""A row's cells by field. With "left_out", which gives the reason, it is no offer."""
 
 SHOPIFY, WOOCOMMERCE, MAGENTO, OWN = "Shopify export", "WooCommerce export", "Magento export", "WebOMiner export"
 NOT_ON_SALE, PARENT = "drafts, archived or unpublished", "products whose variants have their own rows"
@@ -37,6 +33,9 @@ _MAGENTO = {
     "stock": "qty",
     "availability": "is_in_stock",
 }
+_ONLY_IN_MAGENTO = """storeviewcode specialpricefromdate specialfromdate configurablevariations attributesetcode
+    productonline attributeset productwebsites"""
+_MAGENTO_ATTRIBUTES = {"gtin": "gtin ean upc barcode", "brand": "brand manufacturer", "mpn": "mpn", "cost": "cost"}
 _WOOCOMMERCE_TYPE = re.compile(r"(?:simple|variable|variation|grouped|external)(?:, ?\w+)*")
 _WOOCOMMERCE_OPTION = re.compile(
     r"(?=.*(?:val[uoe]|wert|waarde|wartoś|значени|hodnot)).*(?:at+rib|atryb|eigensch|атриб)\D*(\d)", re.I
@@ -57,16 +56,7 @@ def recognise(layout: Layout) -> None:
         _place(layout, OWN, _OWN)
     elif has & {"handle", "urlhandle"} and has & {"variantprice", "option1value", "variantsku", "costperitem"}:
         _place(layout, SHOPIFY, _SHOPIFY)
-    elif "sku" in has and has & {
-        "storeviewcode",
-        "specialpricefromdate",
-        "specialfromdate",
-        "configurablevariations",
-        "attributesetcode",
-        "productonline",
-        "attributeset",
-        "productwebsites",
-    }:
+    elif "sku" in has and not has.isdisjoint(_ONLY_IN_MAGENTO.split()):
         _place(layout, MAGENTO, _MAGENTO)
     elif (kind := _column_of(layout, _WOOCOMMERCE_TYPE, 3)) is not None:
         _place_woocommerce(layout, kind)
@@ -74,8 +64,9 @@ def recognise(layout: Layout) -> None:
         layout.format = "Google Merchant feed"
 
 
-def rewritten(format: str, records: list[Record]) -> Iterator[Record]:
-    return _REWRITERS.get(format, iter)(records)
+def rewritten(format: str, records: list[Record]) -> list[Record]:
+    rewriter = {SHOPIFY: _shopify, WOOCOMMERCE: _woocommerce, MAGENTO: _magento, OWN: _own}.get(format)
+    return list(rewriter(records)) if rewriter else records
 
 
 def _place(layout: Layout, format: str, columns: dict[str, str]) -> None:
@@ -152,7 +143,7 @@ def _woocommerce(records: list[Record]) -> Iterator[Record]:
     parents: dict[str, Record] = {}
     for record in records:
         record["type"] = as_text(record.get("type", "")).partition(",")[0]
-        if record["type"] in ("variable", "grouped") or record["type"].startswith("variable"):
+        if record["type"] == "grouped" or record["type"].startswith("variable"):
             parents[f"id:{as_text(record.get('id', ''))}"] = parents[as_text(record.get("sku", "id:"))] = dict(record)
             record["left_out"] = PARENT
     for record in records:
@@ -176,21 +167,15 @@ def _magento(records: list[Record]) -> Iterator[Record]:
     for record in records:
         if "sku" not in record:
             continue  # Magento 1 continues a product's lists on further rows
+        kind = record.get("type")
         if "store_view" in record and record["sku"] in defaults:
             record["left_out"] = "rows of other store views"
-        elif record.get("type") in ("configurable", "grouped") or (
-            record.get("type") == "bundle" and "price" not in record
-        ):
+        elif kind in ("configurable", "grouped") or (kind == "bundle" and "price" not in record):
             record["left_out"] = PARENT
         elif any(as_text(record.get(name, "")) == "2" for name in ("published", "status")):
             record["left_out"] = NOT_ON_SALE
         attributes = dict(re.findall(r'(\w+)="?([^,"]*)', as_text(record.get("attributes", ""))))
-        for name, codes in {
-            "gtin": "gtin ean upc barcode",
-            "brand": "brand manufacturer",
-            "mpn": "mpn",
-            "cost": "cost",
-        }.items():
+        for name, codes in _MAGENTO_ATTRIBUTES.items():
             if value := next(filter(None, map(attributes.get, codes.split())), None):
                 record.setdefault(name, value)
         yield record
@@ -202,11 +187,3 @@ def _own(records: list[Record]) -> Iterator[Record]:
         if record.get("flag") not in (None, "currency", "net"):
             record["left_out"] = "prices that were flagged as doubtful"
         yield record
-
-
-_REWRITERS: dict[str, Callable[[list[Record]], Iterator[Record]]] = {
-    SHOPIFY: _shopify,
-    WOOCOMMERCE: _woocommerce,
-    MAGENTO: _magento,
-    OWN: _own,
-}

@@ -3,7 +3,6 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -33,18 +32,14 @@ def section(name: str) -> dict[str, tuple[str, int]]:
     found: dict[str, tuple[str, int]] = {}
     for key, phrases in _sections()[name].items():
         for rank, phrase in enumerate(phrases.split(",")):
-            for spelling in _spellings(phrase.strip()):
+            for spelling in (bare(phrase.strip()), bare(phrase.strip().translate(_SPELLED_OUT))):
                 found.setdefault(spelling, (key, rank))
     return found
 
 
-def meaning(text: str, name: str = "cells") -> str | None:
-    return section(name).get(bare(text[:100]), (None,))[0]
-
-
-def _spellings(phrase: str) -> Iterator[str]:
-    yield bare(phrase)
-    yield bare(phrase.translate(_SPELLED_OUT))
+def meaning(text: str) -> str | None:
+    """Of a cell's text."""
+    return section("cells").get(bare(text[:100]), (None,))[0]
 
 
 @cache

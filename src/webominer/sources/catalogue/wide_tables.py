@@ -50,12 +50,8 @@ def _days(layout: Layout) -> dict[int, tuple[str | None, str | None]]:
     for position in layout.unused():
         text, heading = layout.headings[position], layout.heading(position)
         text = re.sub(r"^\D*?\s(?=\d)|\s*[^\d\s]{4,}$", "", text).strip("() ") if heading.field == "price" else text
-        if (
-            heading.field in (None, "price")
-            and not text.isdigit()
-            and readings(text)
-            and _holds_prices(layout, position)
-        ):
+        is_day = heading.field in (None, "price") and not text.isdigit() and readings(text)
+        if is_day and _holds_prices(layout, position):
             days[position] = text
     has_other_price = any(layout.heading(at).field == "price" and at not in days for at in layout.unused())
     if "date" in layout.places or "price" in layout.places or (has_other_price and len(days) < 2):

@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 from webominer import limits
 from webominer.errors import LimitError, WebominerError
-from webominer.formats.rows import Cell, Row, Table, trimmed
+from webominer.formats.rows import Cell, Row, trimmed
 
 _ITEMS = frozenset("item entry product offer shopitem article artikel produkt".split())
 _ATOM_ONLY = frozenset(("published", "updated", "pubdate"))
@@ -38,12 +38,8 @@ def records(text: str) -> Iterator[dict[str, Any]]:
         yield record | ({"shipping": ",".join(shipping)} if shipping else {})
 
 
-def spreadsheet_tables(text: str) -> Iterator[Table]:
+def spreadsheet_rows(text: str) -> Iterator[Row]:
     """Excel's XML format of 2003, which Magento and many ERP systems write."""
-    yield Table("", _spreadsheet_rows(text))
-
-
-def _spreadsheet_rows(text: str) -> Iterator[Row]:
     for number, row in enumerate(_elements(text, "row".__eq__), 1):
         cells: list[Cell] = []
         for cell in row:
@@ -80,9 +76,8 @@ def _elements(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Element]:
             builder.start(tag, attributes)
             depth, parts = depth + 1, parts + 1
             if depth > limits.NESTING_DEPTH or parts > _MOST_PARTS:
-                raise LimitError(
-                    f"line {parser.CurrentLineNumber}: a product is nested too deeply, or has too many parts"
-                )
+                line = parser.CurrentLineNumber
+                raise LimitError(f"line {line}: a product is nested too deeply, or has too many parts")
 
     def end(tag: str) -> None:
         nonlocal builder, depth
