@@ -4,6 +4,7 @@ from itertools import combinations
 
 import pytest
 
+from webominer import LimitError
 from webominer.patterns import association_rules, frequent_itemsets
 
 
@@ -74,3 +75,9 @@ def test_the_budget_stops_an_explosion():
 def test_a_result_as_large_as_the_budget_is_whole():
     assert not frequent_itemsets(["abc"], 1, budget=7).cut
     assert frequent_itemsets(["abc"], 1, budget=6).cut
+
+
+def test_bitsets_that_would_not_fit_in_memory_are_refused(monkeypatch):
+    monkeypatch.setattr("webominer.patterns.itemsets._MOST_BITS", 1000)
+    with pytest.raises(LimitError, match="higher --min-support"):
+        frequent_itemsets([["bag", number // 2] for number in range(100)], 2, closed=True)
