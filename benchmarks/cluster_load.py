@@ -3,8 +3,8 @@
     python benchmarks/cluster_load.py --pages 100000 --db postgresql:///empty
     python benchmarks/cluster_load.py --real ../shared/pages/list --days 3 --parquet
 
-It writes WARC files, starts a scheduler and two worker processes on loopback, loads, and checks the row count.
-PostgreSQL's CPU time is counted if the server is on this machine.
+It writes WARC files, starts a scheduler and two worker processes on loopback, loads day by day, and checks the row
+count. PostgreSQL is vacuumed after each day, as it would be in use. Its CPU time is counted if it runs on this machine.
 """
 
 import argparse
@@ -15,7 +15,6 @@ import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
@@ -65,7 +64,7 @@ def write_generated(folder, count):
         shop, day = file // 2, 1 + file % 2
         pages = (generated_page(number, day) for number in range(PAGES_PER_FILE))
         addressed = ((f"https://s{shop}.example{path}", html.encode()) for path, html in pages)
-        write_warc(folder / f"{day}-{shop:04}.warc.gz", day, addressed)
+        write_warc(folder / f"{day:02}-{shop:04}.warc.gz", day, addressed)
 
 
 def write_real(folder, labelled, days):
@@ -77,7 +76,8 @@ def write_real(folder, labelled, days):
     ]
     print(f"{len(pages)} real pages of {sum(len(body) for _, body in pages) / len(pages) / 1000:.0f} kB on average")
     for day in range(1, days + 1):
-        write_warc(folder / f"{day:02}.warc.gz", day, pages)
+        changed = [(url, body + b"<!-- %d -->" % day) for url, body in pages]  # no real page has the same bytes twice
+        write_warc(folder / f"{day:02}.warc.gz", day, changed)
 
 
 def start_cluster(stack, folder):
@@ -119,7 +119,8 @@ def cpu_seconds(groups):
 def stored(warehouse, folder):
     """The observations, and the bytes that they take."""
     if warehouse and not warehouse._database.path:
-        with warehouse._read() as connection:
+        with warehouse._database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.exec_driver_sql("VACUUM")
             size = connection.exec_driver_sql("SELECT pg_database_size(current_database())").scalar()
     else:
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
@@ -145,26 +146,25 @@ def main():
         warehouse = None if options.parquet else stack.enter_context(Warehouse(options.db or out / "pages.db"))
         if warehouse and options.db:
             groups["database"] = server_processes(warehouse)
-        empty = stored(warehouse, out)[1] if warehouse else 0
-        before, began = cpu_seconds(groups), time.monotonic()
-
-        def show(report, share):
-            print(f"\r{report.pages:,} pages", end="", file=sys.stderr, flush=True)
-
-        report = load(warehouse, source, client, parquet=None if warehouse else out, progress=show)
-        spent, elapsed = cpu_seconds(groups) - before, time.monotonic() - began
-        rows, size = stored(warehouse, out)
-        print(
-            f"\n{report.pages:,} pages, {rows:,} observations, {(size - empty) / report.pages:,.0f} bytes a page stored"
-        )
-        print(f"{elapsed:.0f} s by the clock; changes {report.changes}")
-        for name, seconds in spent.items():
-            print(f"{name:10} {seconds:7.1f} s of CPU, {1000 * seconds / report.pages:6.2f} ms a page")
+        rows, size = stored(warehouse, out) if warehouse else (0, 0)
+        for day in sorted({path.name[:2] for path in source.iterdir()}):
+            before, known, used = cpu_seconds(groups), rows, size
+            report = load(warehouse, f"{source}/{day}*", client, parquet=None if warehouse else out)
+            spent = cpu_seconds(groups) - before
+            rows, size = stored(warehouse, out)
+            each = ", ".join(f"{name} {1000 * seconds / report.pages:.1f}" for name, seconds in spent.items())
+            print(
+                f"day {day}: {report.pages:,} pages, {(size - used) / report.pages:,.0f} bytes each; ms of CPU: {each}"
+            )
+            if (
+                report.failures
+                or rows - known != report.products
+                or not (options.real or report.products == report.pages * CARDS)
+            ):
+                sys.exit(f"rows are missing: {report.failures[:3]}")
         caller = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         worker = max(process.memory_info().rss for process in groups["workers"]) / 2**20
         print(f"memory: the caller's peak {caller:.0f} MB, a worker at the end {worker:.0f} MB")
-        if report.failures or rows != report.products or not (options.real or rows == options.pages * CARDS):
-            sys.exit(f"rows are missing: {report.failures[:3]}")
 
 
 if __name__ == "__main__":

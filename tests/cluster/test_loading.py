@@ -33,10 +33,14 @@ def write_warc(path, host, day, numbers, **options):
 
 
 @pytest.fixture
-def archives(tmp_path):
+def archives(_archives, tmp_path):
+    return shutil.copytree(_archives, tmp_path / "archives")
+
+
+@pytest.fixture(scope="module")
+def _archives(tmp_path_factory):
     """Five shops on three days, on which products go, come back and change price; and two loose pages."""
-    folder = tmp_path / "archives"
-    folder.mkdir()
+    folder = tmp_path_factory.mktemp("archives")
     for shop in range(5):
         for day, numbers in enumerate([range(19), range(1, 19), range(19)], 1):
             write_warc(folder / f"{day}-{shop}.warc.gz", f"s{shop}.example", day, numbers, prices={5: f"{day}9.00"})
@@ -54,10 +58,10 @@ def contents(db):
     return sorted(changes), sorted(observations)
 
 
-@pytest.fixture
-def alone(archives, new_sqlite_db):
-    with Warehouse(db := new_sqlite_db()) as warehouse:
-        warehouse.load(archives, workers=1)
+@pytest.fixture(scope="module")
+def alone(_archives, _sqlite_template, tmp_path_factory):
+    with Warehouse(db := shutil.copy(_sqlite_template, tmp_path_factory.mktemp("alone"))) as warehouse:
+        warehouse.load(_archives, workers=1)
     changes, observations = contents(db)
     assert {change[3] for change in changes} == {"new", "gone", "back", "price"}
     return changes, observations

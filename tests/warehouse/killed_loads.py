@@ -6,6 +6,7 @@ import random
 import shutil
 import signal
 import sys
+import tempfile
 import time
 
 from tests.support.listings import facts
@@ -13,37 +14,42 @@ from webominer import Warehouse
 from webominer.ingest import loader
 
 PART_PAGES = "SELECT id FROM page p WHERE products <> (SELECT count(*) FROM observation WHERE page_id = p.id)"
+BARE_OFFERS = "SELECT id FROM offer WHERE title IS NULL OR id NOT IN (SELECT offer_id FROM period)"
 
 
-def load(db, archive):
+def load(db, source):
+    loader._BATCH_ROWS = 30
     with Warehouse(db) as warehouse:
-        warehouse.load(archive, workers=1)
+        warehouse.load(source, workers=1)
 
 
 def state(db):
     with Warehouse(db) as warehouse:
-        return facts(warehouse), warehouse.sql("SELECT name, wrapper FROM company"), len(warehouse.search("gasket"))
+        shops = warehouse.sql("SELECT name, CAST(wrapper AS TEXT) FROM company ORDER BY name")
+        costs = warehouse.sql("SELECT count(cost) FROM own_offer")
+        return facts(warehouse), shops, costs, len(warehouse.search("gasket"))
 
 
 def is_whole(db):
     with Warehouse(db) as warehouse, warehouse._read() as connection:
-        checks = ("PRAGMA integrity_check", "PRAGMA foreign_key_check", PART_PAGES)
-        return [connection.exec_driver_sql(check).all() for check in checks] == [[("ok",)], [], []]
+        checks = {PART_PAGES: [], BARE_OFFERS: []}
+        checks |= {} if "://" in db else {"PRAGMA integrity_check": [("ok",)], "PRAGMA foreign_key_check": []}
+        return all(connection.exec_driver_sql(check).all() == expected for check, expected in checks.items())
 
 
-def main(empty, archive, kills):
-    loader._BATCH_ROWS = 30
-    for name in ("warm", "clean"):
-        started = time.monotonic()
-        load(clean := shutil.copy(empty, f"{empty}.{name}"), archive)
+def killed_loads(new_db, source, kills):
+    """Whether the warehouse was whole after each kill, and whether each ended as one that was never killed."""
+    for _ in range(2):  # the first load also imports
+        clean, started = new_db(), time.monotonic()
+        load(clean, source)
     duration, chance = time.monotonic() - started, random.Random(9)
     expected = state(clean)
     whole, equal = [], []
     while len(whole) < kills:
-        db = shutil.copy(empty, f"{empty}.{len(equal)}")
+        db = new_db()
         for _ in range(5):
             if not (child := os.fork()):
-                load(db, archive)
+                load(db, source)
                 os._exit(0)
             time.sleep(chance.uniform(0, duration * 0.8))
             os.kill(child, signal.SIGKILL)
@@ -51,10 +57,15 @@ def main(empty, archive, kills):
                 duration *= 0.95
                 break
             whole.append(is_whole(db))
-        load(db, archive)
+        load(db, source)
         equal.append(state(db) == expected)
-    print(json.dumps({"whole": whole, "equal": equal}))
+    return whole, equal
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], int(sys.argv[3]))
+    empty, source, kills = sys.argv[1:]
+    print(
+        json.dumps(
+            killed_loads(lambda: shutil.copy(empty, tempfile.mkdtemp(dir=os.path.dirname(empty))), source, int(kills))
+        )
+    )

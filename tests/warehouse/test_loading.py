@@ -112,7 +112,7 @@ def test_the_number_of_workers_changes_nothing(new_sqlite_db):
     results = []
     for count in (1, 2):
         with Warehouse(new_sqlite_db()) as warehouse:
-            warehouse.load(shop_history(shops=2, days=4, pages=5), workers=count)
+            warehouse.load(shop_history(shops=2, days=4, pages=5, cards=4), workers=count)
             results.append((facts(warehouse), warehouse.sql("SELECT name, wrapper FROM company")))
     assert results[0] == results[1]
     assert results[0][0]["look"] == 8

@@ -1,4 +1,5 @@
 import json
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -20,15 +21,15 @@ from webominer.warehouse.database import WarehouseBusyError
 PAGES = list(shop_history(shops=1, days=4, pages=3, cards=6))
 
 
-@pytest.fixture
-def archive(tmp_path):
-    (path := tmp_path / "pages.warc.gz").write_bytes(warc(PAGES, zipped=True))
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    (path := tmp_path_factory.mktemp("pages") / "pages.warc.gz").write_bytes(warc(PAGES, zipped=True))
     return path
 
 
-@pytest.fixture
-def clean_run(new_sqlite_db, archive):
-    with Warehouse(new_sqlite_db()) as warehouse:
+@pytest.fixture(scope="module")
+def clean_run(archive, _sqlite_template):
+    with Warehouse(shutil.copy(_sqlite_template, archive.parent)) as warehouse:
         warehouse.load(archive)
         return outcome(warehouse)
 
@@ -44,12 +45,11 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(loader, "_BATCH_ROWS", 20)
 
 
-def test_kill_9_at_fifty_random_moments(sqlite_db, archive):
-    command = [sys.executable, "-m", "tests.warehouse.killed_loads", sqlite_db, archive, "50"]
-    seen = json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[2]))
-    assert len(seen["whole"]) >= 50
-    assert all(seen["whole"])
-    assert all(seen["equal"])
+def test_kill_9_at_random_moments(sqlite_db, archive):
+    """benchmarks/load_failures.py kills more often, and on both engines."""
+    command = [sys.executable, "-m", "tests.warehouse.killed_loads", sqlite_db, archive, "12"]
+    whole, equal = json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[2]))
+    assert (len(whole) >= 12, all(whole), all(equal)) == (True, True, True)
 
 
 def test_workers_end_when_their_parent_is_killed():
@@ -129,7 +129,7 @@ def test_a_lost_postgresql_connection(postgres_db, postgres_server, archive, cle
     inserts = []
 
     def cut(_connection, _cursor, statement, *_):
-        inserts.extend([statement] * statement.startswith("UPDATE offer SET price"))
+        inserts.extend([statement] * statement.startswith("UPDATE offer SET"))
         if len(inserts) == 3:
             inserts.append("cut")
             postgres_server.execute(

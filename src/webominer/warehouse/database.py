@@ -90,7 +90,7 @@ class Database:
             return WarehouseBusyError(f"{self.name} is busy: another program is writing to it")
         if code == "SQLITE_NOTADB":
             return self._foreign()
-        if code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100"):
+        if code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100") or "No space left" in cause:
             return WebominerError(f"cannot write to {self.name}: the disk is full or failing ({cause}). {again}")
         if lost:
             return WebominerError(f"lost the connection to {self.name} ({cause}). {again}")

@@ -138,6 +138,8 @@ def _records(name: str, least_population: int, any_case: bool) -> Iterator[dict[
         for spelling in {it.lower() for it in spellings} if any_case else spellings:
             position = 0
             while (position := searched.find(spelling, position)) >= 0:
+                if data[position + len(spelling)] == ord(":"):
+                    break  # it is the name of a field, which every record has
                 start, position = data.rfind(b'{"geonameid"', 0, position + 1), data.find(b"]}", position)
                 if start >= 0:
                     record = json.loads(data[start : position + 2])
