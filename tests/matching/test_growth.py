@@ -59,15 +59,18 @@ def test_a_stopped_match_goes_on_where_it_was(sqlite_warehouse, monkeypatch, reb
     assert groups(sqlite_warehouse) == [set(pair) for pair in zip(ours, theirs, strict=True)]
 
 
-def test_the_matches_of_an_earlier_version_stay_until_a_rebuild(sqlite_warehouse, sqlite_db):
-    (a,), (b,) = stock(sqlite_warehouse, "a", "Kettle"), stock(sqlite_warehouse, "b", "Water boiler")
-    sqlite_warehouse.match()
+def test_the_matches_of_an_earlier_version_are_made_again_and_decisions_stay(sqlite_warehouse, sqlite_db):
+    a, linked, parted = stock(sqlite_warehouse, "a", "E-reader", "Kettle", BLACK)
+    b, partner, twin = stock(sqlite_warehouse, "b", "Wall art", "Water boiler", BLACK)
+    sqlite_warehouse.link(linked, partner)
+    sqlite_warehouse.unlink(parted, twin)
     with closing(sqlite3.connect(sqlite_db)) as connection, connection:
         connection.execute("INSERT INTO match_pair VALUES (?, ?, 0.9, 'old')", (a, b))
-        connection.execute("UPDATE offer_match SET product_id = ?, score = 0.9, matched_to = ? - offer_id", (a, a + b))
-        connection.execute("DELETE FROM setting WHERE key LIKE 'questions.matched%'")
-    (c,), (d,) = stock(sqlite_warehouse, "c", BLACK), stock(sqlite_warehouse, "d", BLACK)
-    assert groups(sqlite_warehouse) == [{a, b}, {c, d}]
-    assert "--rebuild" in sqlite_warehouse.matches().warnings[0]
-    sqlite_warehouse.match(rebuild=True)
-    assert (groups(sqlite_warehouse), sqlite_warehouse.matches().warnings) == ([{c, d}], [])
+        connection.execute(
+            "UPDATE offer_match SET product_id = :a, score = 0.9, matched_to = :a + :b - offer_id"
+            " WHERE offer_id IN (:a, :b)",
+            {"a": a, "b": b},
+        )
+        connection.execute("DELETE FROM setting WHERE key = 'questions.matcher'")
+    assert (groups(sqlite_warehouse), sqlite_warehouse.doubtful_matches()) == ([{linked, partner}], [])
+    assert sqlite_warehouse.match() == 0

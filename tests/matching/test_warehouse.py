@@ -1,5 +1,6 @@
 import random
 from decimal import Decimal
+from itertools import pairwise
 
 import pytest
 
@@ -80,6 +81,19 @@ def test_a_link_beats_a_veto_and_does_not_shut_others_out(warehouse):
     warehouse.match(rebuild=True)
     assert groups(warehouse) == [{a, b, c}]
     assert warehouse.matches(a)[1]["reason"] == "linked by the user"
+
+
+@pytest.mark.parametrize("proof", ["link", "gtin"])
+def test_a_proven_partner_with_another_title_does_not_keep_a_third_shop_out(sqlite_warehouse, proof):
+    fields = {"gtin": GTIN} if proof == "gtin" else {}
+    ids = [
+        stock(sqlite_warehouse, shop, {"title": title} | fields)[0]
+        for shop, title in zip("abc", ("Tarnwick Brake Disc", "Bremsscheibe", "Disque de frein"), strict=True)
+    ]
+    if proof == "link":
+        sqlite_warehouse.link_pairs(pairwise(ids))
+    ids += stock(sqlite_warehouse, "d", "Tarnwick Brake Disc")
+    assert groups(sqlite_warehouse) == [set(ids)]
 
 
 def test_of_contradicting_decisions_the_later_holds(warehouse, three):

@@ -11,7 +11,7 @@ INDEXED = "indexed"
 LOCATED = "located"
 MATCHED = "matched"
 MATCHED_SHOPS = "matched_shops"
-OLD_SCORES = "old_scores"
+MATCHER = "matcher"
 
 
 def get(connection: Connection, name: str) -> str:

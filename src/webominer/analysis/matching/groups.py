@@ -40,6 +40,8 @@ class _Group:
     scores: dict["_Group", float] = field(default_factory=lambda: defaultdict(float))
     """The sum of the links to each other group."""
     apart: set["_Group"] = field(default_factory=set)
+    proven: int = 0
+    """How many of its shops joined by an identifier or the user's link. Their titles may be like no other."""
 
 
 class Groups:
@@ -87,8 +89,8 @@ class Groups:
         if theirs in ours.apart:
             return False
         if link.score < thresholds.PART_NUMBER_SCORE:
-            others = len(theirs.titles) - sum(shop in theirs.titles for shop in ours.titles)
-            expected = len(ours.titles) * min(others, _EXPECTED_LINKS)
+            others = len(theirs.titles) - theirs.proven - sum(shop in theirs.titles for shop in ours.titles)
+            expected = (len(ours.titles) - ours.proven) * min(others, _EXPECTED_LINKS)
             if ours.scores[theirs] < thresholds.GROUP_SUPPORT * expected:
                 return False
             # A shop that lists two titles sells two things.
@@ -106,6 +108,11 @@ class Groups:
         small, large = sorted((self._of(link.left_id), self._of(link.right_id)), key=lambda it: len(it.members))
         if small is large:
             return
+        if link.score >= thresholds.PART_NUMBER_SCORE:
+            by_title = max(len(it.titles) - it.proven for it in (small, large))
+            large.proven = len(large.titles.keys() | small.titles.keys()) - by_title
+        else:
+            large.proven += small.proven
         large.members += small.members
         large.facts |= small.facts
         self._groups.update(dict.fromkeys(small.members, large))

@@ -1,6 +1,7 @@
 """Keeping the warehouse's matches up to date."""
 
 from collections.abc import Callable
+from zlib import crc32
 
 from sqlalchemy import Connection, func, select, union
 
@@ -11,13 +12,21 @@ from webominer.warehouse.database import Database
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.matching import match_decision, offer_match
 
+# Raise it when the model or the reading of titles changes: warehouses then score all their offers again.
+_VERSION = 1
+
 
 def update_matches(
     database: Database, *, rebuild: bool, wait: float, progress: Callable[[int, int], None] | None = None
 ) -> int:
-    """Score new and renamed offers, and return their count. Scoring does not hold the write lock."""
+    """Score new and renamed offers, and return their count. Scoring does not hold the write lock.
+
+    All offers are scored if another version of the matcher, or other attribute definitions, made the stored matches.
+    """
     with collector_paused():
         with database.read() as connection:
+            matcher = f"{_VERSION} {crc32(settings.get(connection, settings.ATTRIBUTES).encode())}"
+            rebuild |= settings.get(connection, settings.MATCHER) != matcher
             total = connection.scalar(select(func.count()).select_from(offer)) or 0
             last_total, *position = list(map(int, settings.get(connection, settings.MATCHED).split())) or [-1]
             if [total, *changed_offers.latest(connection)] == [last_total, *position] and not rebuild:
@@ -49,10 +58,7 @@ def update_matches(
 
                 rescoring = Rescoring(connection, changed, rebuild=rebuild)
         if rescoring:
-            if rebuild:
-                with database.write(wait) as connection:
-                    settings.put(connection, settings.MATCHED, "")
-            rescoring.run(database, wait, progress)
+            rescoring.run(database, wait, matcher, progress)
         with database.write(wait) as connection:
             unscored = set() if rescoring else set(changed)
             if unscored:
@@ -62,6 +68,7 @@ def update_matches(
                 connection, unscored | (_linked(connection) if are_removed and position else set()), records, prints
             )
             settings.put(connection, settings.MATCHED, " ".join(map(str, state)))
+            settings.put(connection, settings.MATCHER, matcher)
     return len(changed)
 
 

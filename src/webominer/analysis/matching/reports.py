@@ -5,7 +5,6 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, FromClause, exists, func, or_, select
 
-from webominer.analysis import settings
 from webominer.errors import WebominerError
 from webominer.output.rows import Row, Rows
 from webominer.warehouse.schema.core import company, offer
@@ -15,9 +14,6 @@ MATCH_COLUMNS = ("product_id", "offer_id", "shop", "title", "price", "currency",
 _SHOWN = ("offer_id", "shop", "title", "price", "currency", "image", "url")
 DOUBT_COLUMNS = ("score", "reason", "linked", *(f"{side}_{name}" for side in ("left", "right") for name in _SHOWN))
 DECISION_COLUMNS = ("decided_at", "same", "pairs", *DOUBT_COLUMNS[3:])
-_OLD_SCORES = (
-    "an earlier version made some of these matches; `webominer match --rebuild` makes them again, more exactly"
-)
 
 
 def product_of(connection: Connection, offer_id: int) -> int:
@@ -37,9 +33,7 @@ def matched_offers(connection: Connection, member: int | None) -> Rows:
         product_id = product_of(connection, member)
         group = connection.scalars(select(offer_match.c.offer_id).where(offer_match.c.product_id == product_id))
         query = query.where(offers.c.offer_id.in_([member, *group]))
-    is_old = settings.get(connection, settings.OLD_SCORES) or not settings.get(connection, settings.MATCHED_SHOPS)
-    rows = [row._asdict() for row in connection.execute(query)]
-    return Rows(rows, MATCH_COLUMNS, warnings=[_OLD_SCORES] if is_old and any(it["score"] for it in rows) else [])
+    return Rows((row._asdict() for row in connection.execute(query)), MATCH_COLUMNS)
 
 
 def doubtful_pairs(connection: Connection, limit: int | None) -> Rows:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from sqlalchemy import Connection, bindparam, exists, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from webominer.analysis import settings
 from webominer.analysis.matching.grouping import regroup
@@ -26,13 +26,11 @@ class Rescoring:
         """Read all that the scores need."""
         self._words = WordStore(connection)
         total = connection.scalar(select(func.count()).select_from(offer)) or 0
-        has_old_scores = not self._words.exists and connection.scalar(select(exists().select_from(match_pair)))
-        self._has_old_scores = not rebuild and bool(has_old_scores or settings.get(connection, settings.OLD_SCORES))
         self._is_fresh = rebuild
         self._changed = set(changed)
         self._former = _partners(connection, changed)
         if rebuild or not self._words.exists or len(changed) * _NEIGHBOURS_COST > total or total < 500:
-            self._is_fresh |= total <= BATCH and not self._has_old_scores
+            self._is_fresh |= total <= BATCH
             self._records = dict(changed) if len(changed) == total else read_offers(connection) | dict(changed)
             if not self._is_fresh:
                 self._words.load(connection, self._records.values())
@@ -48,7 +46,7 @@ class Rescoring:
         decisions = select(*match_decision.c["left_id", "right_id", "same"])
         self._decisions = rows.where_in(connection, decisions, match_decision.c.left_id, self._records)
 
-    def run(self, database: Database, wait: float, progress: Callable[[int, int], None] | None) -> None:
+    def run(self, database: Database, wait: float, matcher: str, progress: Callable[[int, int], None] | None) -> None:
         ids = list(self._records)
         positions = {offer_id: at for at, offer_id in enumerate(ids)}
         decided = {(positions[a], positions[b]): same for a, b, same in self._decisions if b in positions}
@@ -63,17 +61,14 @@ class Rescoring:
         scorer = Scorer(list(self._records.values()), self._words.vocabulary, decided)
         for batch in scorer.batches(wanted, BATCH):
             with database.write(wait) as connection:
-                if not done:
-                    self._begin(connection)
+                if self._is_fresh and not done:  # so that the next match goes on with one that was interrupted
+                    connection.execute(offer_match.update().values(fingerprint=None))
+                    settings.put(connection, settings.MATCHED, "")
+                    settings.put(connection, settings.MATCHER, matcher)
                 self._store(connection, batch, ids)
             done += len(batch.positions)
             if progress:
                 progress(done, len(wanted))
-
-    def _begin(self, connection: Connection) -> None:
-        settings.put(connection, settings.OLD_SCORES, "yes" if self._has_old_scores else "")
-        if self._is_fresh:  # so that the next match goes on with a rebuild that was interrupted
-            connection.execute(offer_match.update().values(fingerprint=None))
 
     def _store(self, connection: Connection, batch: Batch, ids: list[int]) -> None:
         done = {ids[at] for at in batch.positions}
