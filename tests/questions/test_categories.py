@@ -1,6 +1,9 @@
+from decimal import Decimal
+
 import pytest
 
 from tests.questions.shops import listing, look, titles
+from webominer import Product
 from webominer.analysis.categories.taxonomy import split_path, taxonomy
 from webominer.errors import UsageError
 
@@ -26,7 +29,7 @@ def counts(warehouse):
         ("Home > Origami > Paper", "Red sheets", "Origami > Paper"),
         ("Electronics", "V7 monitor", MONITORS),
         ("Search results", "V7 monitor with speakers", MONITORS),
-        ("", "Dual monitor arm", ""),
+        ("", "Dual monitor arm", "Electronics"),
         ("", "Cable for laptops", ""),
         ("Search > red things", "V7", ""),
         ("Shop by room > Earphones & Headphones", "V7", "Electronics > Audio > Headphones"),
@@ -40,6 +43,12 @@ def counts(warehouse):
         ("Weekly picks", "V7 monitor", MONITORS),
         ("", "Arroz blanco 5 kg", "Groceries > Rice & Pasta"),
         ("", "Rice cooker", ""),
+        ("", "Veltra Akustikgitarre", "Musical Instruments > Guitars"),
+        ("", "Rolled arm sofa", "Home & Garden > Furniture > Sofas"),
+        ("", "Veltra baby monitor", ""),
+        ("Brands > Veltra", "V7", ""),
+        ("Veltra Store", "V7", ""),
+        ("Shop Veltra > Paper", "V7", "Paper"),
         ("", "Milk white dress", "Fashion > Clothing > Dresses"),
     ],
 )
@@ -83,7 +92,27 @@ def test_a_search_is_no_category_and_a_listing_lends_its_kind(sqlite_warehouse):
     names = [*things("Monitor"), "Veltra V7", "Veltra cable"]
     sqlite_warehouse.load(listing("https://north.example/s?q=big+ones", names, crumbs=["Home", "Big ones"]), workers=1)
     placed = {row["title"]: row["category"] for row in sqlite_warehouse.search()}
-    assert (placed["Veltra V7"], placed["Veltra cable"]) == (MONITORS, None)
+    assert (placed["Veltra V7"], placed["Veltra cable"]) == (MONITORS, "Electronics")
+
+
+@pytest.mark.parametrize(
+    ("address", "crumbs", "names", "category"),
+    [
+        ("/computer-monitors", [], things("Veltra"), MONITORS),
+        ("/s?q=monitor", ["Home", "VX Line"], things("Veltra"), MONITORS),
+        ("/garden/c7", ["Home", "Containers"], things("Veltra"), "Home & Garden > Garden > Containers"),
+        ("/books", [], ["The piano", "The monitor lizard", *things("Tales")], "Books"),
+        ("/monitors", [], ["Veltra V7", *things("Sofa")], "Home & Garden > Furniture > Sofas"),
+    ],
+)
+def test_a_page_lends_its_topic(sqlite_warehouse, address, crumbs, names, category):
+    sqlite_warehouse.load(listing(f"https://north.example{address}", names, crumbs=crumbs), workers=1)
+    assert {row["category"] for row in sqlite_warehouse.search()} == {category}
+
+
+def test_an_isbn_makes_a_book(sqlite_warehouse):
+    sqlite_warehouse.load_products([Product(title="The piano", gtin="9781234567897", price=Decimal(9))], shop="north")
+    assert counts(sqlite_warehouse) == {"Books": 1}
 
 
 def test_an_offer_in_two_categories_is_found_in_both_and_counted_once(filed):

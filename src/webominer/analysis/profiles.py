@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import Column, Connection, delete, insert, select
@@ -13,8 +12,9 @@ from webominer.analysis.attributes import Attributes, read_attributes
 from webominer.analysis.attributes.quantities import plain
 from webominer.analysis.attributes.reading import readings
 from webominer.analysis.brands import brand_of, known_brands
-from webominer.analysis.categories.taxonomy import CategoryPath, moved, split_path, taxonomy
-from webominer.analysis.categories.trails import trails_of, usual_kind
+from webominer.analysis.categories.taxonomy import BOOKS, CategoryPath, moved, split_path, taxonomy
+from webominer.analysis.categories.topics import Topics
+from webominer.analysis.categories.trails import trails_of
 from webominer.analysis.categories.tree import Tree
 from webominer.analysis.words import key, tokens
 from webominer.output.rows import Row
@@ -30,6 +30,7 @@ from webominer.warehouse.schema.questions import (
 
 _FIELDS = ("id", "title", "brand", "sku", "mpn", "gtin", "description", "seller", "condition")
 _LONGEST_BODY = 100_000
+_ISBN = re.compile(r"0?97[89]\d{10}")
 _TIMES = re.compile(r"\d ?[x×] ?\d|[a-z] ?[x×] ?\d+\b", re.IGNORECASE)
 
 
@@ -39,7 +40,7 @@ class Profiler:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._definitions = settings.definitions(connection)
-        self._usual_kind = cache(partial(usual_kind, connection))
+        self._topics = Topics(connection)
         self._tree = Tree(connection)
         self._brands: dict[str, str] = known_brands(connection)
 
@@ -49,18 +50,20 @@ class Profiler:
         tables = self._by_offer(ids, specification.c.name, specification.c.value)
         reviews = self._by_offer(ids, review.c.text)
         choices = self._by_offer(ids, category_choice.c.path)
-        cards = self._by_offer(ids, card.c.page_id, card.c.role, card.c.listing_key)
-        trails = trails_of(connection, {page_id for rows in cards.values() for page_id, _, _ in rows})
+        cards = self._by_offer(ids, card.c.page_id, card.c.role)
+        trails = trails_of(connection, {page_id for rows in cards.values() for page_id, _ in rows})
         rows: dict[Any, list[Row]] = {offer_profile: [], offer_attribute: [], offer_category: []}
         documents = []
         for it in connection.execute(select(*offer.c[_FIELDS]).where(offer.c.id.in_(ids))).all():
             title, table = it.title or "", dict(tables[it.id])
             own_trails = [
-                (_without(title, it.brand, trails.get(page_id, ())), self._usual_kind(listing_key))
-                for page_id, role, listing_key in cards[it.id]
+                (_without(title, it.brand, trails.get(page_id, ())), self._topics.of(page_id))
+                for page_id, role in cards[it.id]
                 if role != "related"
             ]
-            paths = [split_path(path) for (path,) in choices[it.id]] or self._paths(title, own_trails)
+            # A carousel shows other things than its page, but seldom of another top category.
+            own_trails = own_trails or [((), self._topics.of(page_id)[:1]) for page_id, _ in cards[it.id]]
+            paths = [split_path(path) for (path,) in choices[it.id]] or self._paths(title, it.gtin, own_trails)
             found = self._attributes(it, table, paths[0])
             category_ids = {id for path in paths for id in self._tree.ids_down_to(path)}
             values = self._attribute_rows(it.id, found)
@@ -93,9 +96,12 @@ class Profiler:
             grouped[row[0]].append(row[1:])
         return grouped
 
-    def _paths(self, title: str, trails: list[tuple[CategoryPath, CategoryPath]]) -> list[CategoryPath]:
+    def _paths(
+        self, title: str, gtin: str | None, trails: list[tuple[CategoryPath, CategoryPath]]
+    ) -> list[CategoryPath]:
         """An offer's categories. The first, under which it is counted, is the one deepest in the known hierarchy."""
-        paths = {taxonomy().place(trail, title, kind) for trail, kind in trails or [((), ())]}
+        is_book = _ISBN.fullmatch(gtin or "")
+        paths = {taxonomy().place(trail, title, BOOKS if is_book else topic) for trail, topic in trails or [((), ())]}
         ranked = sorted(paths, key=lambda path: (-len(taxonomy().known_part(path)), -len(path), path))
         return [moved(path, self._tree.moves) for path in ranked]
 

@@ -1,24 +1,20 @@
 """Where a shop itself files a page: its breadcrumb, else the menu entry that leads to it."""
 
 import re
-from collections import Counter
 from collections.abc import Collection
 from itertools import groupby
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from sqlalchemy import Connection, select
 
 from webominer import addresses
 from webominer.analysis.categories.taxonomy import CategoryPath, taxonomy
 from webominer.analysis.words import key
-from webominer.warehouse.keys import CATALOGUE
 from webominer.warehouse.schema.contents import LIST_TYPES, list_item, page_block
-from webominer.warehouse.schema.core import offer, page
-from webominer.warehouse.schema.identity import card
+from webominer.warehouse.schema.core import page
 
 _LOCALE = re.compile(r"(?!tv$|pc$)[a-z]{2}(?:[-_][a-z]{2})?", re.IGNORECASE)
 _SEARCH_PARAMETER = re.compile(r"[qsk]|_?n?kw|text|query|k?words?|\w*(?:search|keyword|term)\w*", re.IGNORECASE)
-_SAMPLE = 60
 
 Link = tuple[str, str | None]
 _Address = tuple[tuple[str, ...], frozenset[tuple[str, str]]]
@@ -35,20 +31,18 @@ def trails_of(connection: Connection, page_ids: Collection[int]) -> dict[int, Ca
     return {id: _without_site_words(urls[id] or "", trail) for id, trail in trails.items()}
 
 
-def usual_kind(connection: Connection, listing_key: int | None) -> CategoryPath:
-    """The kind of product that most titles of a listing name. The listing's other products are likely of it too."""
-    if listing_key in (None, CATALOGUE):
-        return ()
-    listed = select(offer.c.title).join(card, card.c.offer_id == offer.c.id).where(card.c.listing_key == listing_key)
-    titles = connection.scalars(listed.where(card.c.role != "related").order_by(card.c.id).limit(_SAMPLE))
-    named = [taxonomy().of_title(title or "") for title in titles]
-    least = max(3, 0.3 * len(named), 0.85 * sum(map(bool, named)))
-    return next((kind for kind, count in Counter(named).items() if kind and count >= least), ())
+def folder_words(url: str) -> list[str]:
+    """The folders of an address. A home page has none."""
+    return [unquote(name) for name in _address(url)[0] if not _LOCALE.fullmatch(name)]
+
+
+def searched_words(url: str) -> list[str]:
+    return sorted(value for name, value in _address(url)[1] if _SEARCH_PARAMETER.fullmatch(name))
 
 
 def _without_site_words(url: str, trail: CategoryPath) -> CategoryPath:
     """Leave out the words that a visitor searched for, and names that hold the shop's own."""
-    searched = {key(value) for name, value in _address(url)[1] if _SEARCH_PARAMETER.fullmatch(name)}
+    searched = set(map(key, searched_words(url)))
     site = max(map(key, addresses.host(url).removeprefix("www.").split(".")[-3:-1] or [""]), key=len)
     return tuple(
         name
