@@ -6,6 +6,7 @@ import pytest
 import webominer
 from tests.support.cards import CARD, URL, cards, expected, grid, page, records
 from webominer.miner.explaining import explain
+from webominer.miner.extraction import read_page
 
 BARE = '<li class="tile"><img src="/{n}.jpg"><div class="about"><span class="what">{name}</span><b class="sum">${n}9.50</b></div></li>'
 REDESIGNED = '<article class="box"><figure><img src="/{n}.jpg"></figure><h2 class="t"><a href="/{slug}">{name}</a></h2><em class="c">${n}9.50</em></article>'
@@ -54,6 +55,33 @@ def test_a_known_shelf_does_not_hide_a_new_list():
 @pytest.mark.parametrize("wrapper", [{}, {"version": 99}, {"version": 1, "templates": [3]}])
 def test_a_foreign_wrapper_is_learned_afresh(wrapper):
     assert read(grid(card=CARD), wrapper).wrapper == read(grid()).wrapper
+
+
+OFFERS = "<div class='perks'>" + '<p class="perk"><b>Free delivery</b> <i>over $50</i></p>' * 3 + "</div>"
+
+
+def test_amounts_that_were_no_products_are_not_read_again():
+    body = OFFERS + grid()
+    first, later = (read_page(page(body), URL, wrapper=known) for known in (None, stored(read(body))))
+    assert (len(first.groups), len(later.groups)) == (2, 1)
+    assert later.page.products == first.page.products
+
+
+def test_a_list_is_found_where_other_amounts_stood():
+    tile = '<p class="perk"><a href="/{slug}"><img src="/{n}.jpg"><b>Spare {name}</b></a> <i>${n}.50</i></p>'
+    body = f"<div class='perks'>{cards(tile)}</div>{grid()}"
+    assert len(records(body, wrapper=stored(read(OFFERS + grid())))) == len(records(body)) == 8
+
+
+@pytest.mark.parametrize(
+    "offer", ['<p class="now">$75.00</p><button>Add to cart</button>', "<p>Sold out</p><p>SKU: TL-204</p>"]
+)
+def test_a_product_page_with_the_lists_cards_stays_a_product_page(offer):
+    html = f"<title>Tallow Floor Lamp</title><h1 class='name'>Tallow Floor Lamp</h1>{offer}<h2>Related products</h2>{grid()}"
+    alone, known = (
+        webominer.extract(html, f"{URL}/product/tallow", wrapper=each) for each in (None, stored(read(grid())))
+    )
+    assert (known.kind, known.products[0]) == ("detail", alone.products[0])
 
 
 def test_a_page_can_cross_processes():

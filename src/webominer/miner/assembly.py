@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from webominer.miner.blocks.layout import Layout
 from webominer.miner.candidates.card import Card
 from webominer.miner.confidence import weigh_doubts
+from webominer.miner.detail.page_kind import claims_a_product
 from webominer.miner.detail.reading import ProductPage, read_product_page
 from webominer.miner.embedded.enrichment import enrich
 from webominer.miner.fields.cards import add_card_fields
@@ -12,6 +13,7 @@ from webominer.miner.fields.product_page import add_page_fields, page_stock
 from webominer.miner.listing.card_score import main_cards
 from webominer.miner.listing.duplicates import without_repeats
 from webominer.miner.listing.products import add_prices, product_of
+from webominer.miner.listing.reading import Listing
 from webominer.miner.method import Method
 from webominer.miner.model import Features
 from webominer.page.currency import Currencies
@@ -43,10 +45,11 @@ class Assembly:
         return "detail" if self.own else "list" if self.products else "other"
 
 
-def assemble(layout: Layout, cards: list[Card], method: Method) -> Assembly:
-    data = EmbeddedData(layout.content)
+def assemble(layout: Layout, listing: Listing, method: Method) -> Assembly:
+    data, cards = EmbeddedData(layout.content), listing.cards
     currencies = Currencies(layout.content, data, [amount.sign for amount in layout.amounts])
-    found = Assembly(currencies, read_product_page(layout, data, cards, method.weights))
+    is_a_list = listing.is_known and not claims_a_product(data)
+    found = Assembly(currencies, None if is_a_list else read_product_page(layout, data, cards, method.weights))
     own = found.own
     cards = own.subject.cards if own else cards
     weigh_doubts([own.card, *cards] if own else cards, method.weights)

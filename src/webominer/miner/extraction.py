@@ -117,7 +117,7 @@ def read_page(
     listing = read_selected(layout, method, corrections.card) if corrections.card else None
     listing = listing if listing and listing.cards else read_listing(layout, method, learned)
     learned.recognise(layout, listing.cards)
-    found = assemble(layout, listing.cards, method)
+    found = assemble(layout, listing, method)
     warnings, corrected = correct(layout, found, corrections, learned.selectors)
     price_rule = corrections.selectors.get("price") or corrections.examples.get("price", "")
     cards = [card for card in found.cards if card and card.context == "card"]
@@ -136,6 +136,10 @@ def read_page(
     )
     add_notices(page, content, spans)
     page.drifted = learned.learn(layout, cards if page.kind == "list" else [])
+    is_in_doubt = found.product_page and found.product_page.card.belief > 0.1
+    # What a user's settings leave out may be products all the same.
+    if page.kind == "list" and len(cards) > 2 and not (is_in_doubt or corrections.card or patterns or minimums):
+        learned.learn_places(layout, listing.cards)
     page.wrapper = learned.to_json()
     if page.drifted:
         warnings.append(DRIFT)

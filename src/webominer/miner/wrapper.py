@@ -1,4 +1,4 @@
-"""What has been learned of one shop: the templates of its cards, and the paths that the automaton took.
+"""What has been learned of one shop: the templates of its cards, and the places of amounts that are no product's.
 
 A wrapper is stored as JSON. One of an unknown version, or a damaged one, is learned afresh.
 """
@@ -14,11 +14,15 @@ from webominer.miner.blocks.groups import Block
 from webominer.miner.blocks.layout import Layout, cosine
 from webominer.miner.candidates.card import Card
 from webominer.miner.candidates.slots import TitleSlot, amount_path, amount_slots, mark, slot_name
+from webominer.page.amounts import Amount
+from webominer.page.objects import Separator
+from webominer.page.tree import Coverage, upwards
 from webominer.tuples import EXTRACTOR_VERSION
 
 _VERSION = 1
 _ALIKE = 0.7
 _MOST_TEMPLATES, _MOST_SLOTS, _MOST_ROWS, _MOST_TITLES = 8, 24, 64, 4
+_MOST_PLACES = 200
 _SAMPLE = 6
 _LEAST_TO_SETTLE = 3
 Json = dict[str, Any]
@@ -55,15 +59,17 @@ class Wrapper:
     """How often each order of roles was seen."""
     selectors: dict[str, str] = field(default_factory=dict)
     """For each example in the user's corrections, the selector that it was found to stand for."""
+    places: dict[str, int] = field(default_factory=dict)
+    """For a place on the shop's list pages, the most amounts that it has shown; 0 if a card has ever held it."""
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any] | None) -> "Wrapper":
         if stored and stored.get("version") == _VERSION:
             with suppress(KeyError, TypeError, ValueError, AttributeError):
-                templates = [
-                    _stored(each, stored.get("extractor") == EXTRACTOR_VERSION) for each in stored["templates"]
-                ]
-                return cls(templates, Counter(stored["paths"]), dict(stored["selectors"]))
+                is_current = stored.get("extractor") == EXTRACTOR_VERSION
+                templates = [_stored(each, is_current) for each in stored["templates"]]
+                places = {name: int(count) for name, count in stored.get("places", {}).items() if is_current}
+                return cls(templates, Counter(stored["paths"]), dict(stored["selectors"]), places)
         return cls()
 
     def to_json(self) -> Json | None:
@@ -72,7 +78,7 @@ class Wrapper:
             | {"shape": sorted(each.shape), "titles": list(map(list, each.titles))}
             for each in self.templates
         ]
-        known = {"templates": templates, "paths": dict(self.paths), "selectors": self.selectors}
+        known = {"templates": templates, "paths": dict(self.paths), "selectors": self.selectors, "places": self.places}
         return {"version": _VERSION, "extractor": EXTRACTOR_VERSION} | known if templates or self.selectors else None
 
     def fit(self, layout: Layout, blocks: Sequence[Block]) -> Template | None:
@@ -82,6 +88,24 @@ class Wrapper:
         shape = _shape(layout, blocks)
         likeliest = max(self.templates, key=lambda template: cosine(template.shape, shape))
         return likeliest if cosine(likeliest.shape, shape) >= _ALIKE else None
+
+    def unexplained(self, layout: Layout) -> list[Amount]:
+        """The page's amounts, less those in places where no product has stood and there have been as many before."""
+        places = _places(layout) if self.places else {"": layout.amounts}
+        idle = {
+            each for name, amounts in places.items() if len(amounts) <= self.places.get(name, 0) for each in amounts
+        }
+        return [each for each in layout.amounts if each not in idle]
+
+    def knows_list(self, layout: Layout, cards: Sequence[Card]) -> bool:
+        """Whether the page's heading and cards stand where they did on an earlier list page."""
+        return bool(cards and self.places) and _frame(layout, cards) in self.places
+
+    def learn_places(self, layout: Layout, cards: Sequence[Card]) -> None:
+        """Take in a page that is plainly a list."""
+        held = Coverage(layout.content, [(card.block.start, card.block.end) for card in cards])
+        seen = {name: 0 if any(held[x.start] for x in each) else len(each) for name, each in _places(layout).items()}
+        self.places = _joined_places(self.places, seen | {_frame(layout, cards): 0})
 
     def _named(self, key: str) -> Template | None:
         return next((each for each in self.templates if each.key == key), None)
@@ -128,6 +152,28 @@ class Wrapper:
         return has_drifted
 
 
+def _place(element: Separator) -> str:
+    return row_key((element.classes, element.parent.classes, *[each.tag for each in upwards(element, element.depth)]))
+
+
+def _places(layout: Layout) -> dict[str, list[Amount]]:
+    alike = defaultdict(list)
+    for amount in layout.amounts:
+        element = layout.objects[amount.start].parent
+        alike[element.path, element.classes, element.parent.classes].append(amount)
+    return {_place(layout.objects[amounts[0].start].parent): amounts for amounts in alike.values()}
+
+
+def _frame(layout: Layout, cards: Sequence[Card]) -> str:
+    headings = [each for each in layout.content.notable if each.tag == "h1"]
+    return row_key(tuple(map(_place, (*headings[:3], max(_by_path(cards), key=len)[0].block.element.parent))))
+
+
+def _joined_places(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, int]:
+    counts = {name: (ours.get(name, count), count) for name, count in (ours | theirs).items()}
+    return {name: min(pair) and max(pair) for name, pair in sorted(counts.items())[:_MOST_PLACES]}
+
+
 def _settle(seen: Template, cards: Sequence[Card], known: Template) -> None:
     """Rows for the paths that the template does not know yet. A title's slot must be that of most of its cards."""
     votes = Counter[TitleSlot | None]()
@@ -147,7 +193,8 @@ def join_wrappers(newer: Json | None, older: Json | None, paths: Mapping[str, in
     own = {template.key: template for template in ours.templates}
     for template in theirs.templates:
         own.setdefault(template.key, template).add(template)
-    return Wrapper(list(own.values())[:_MOST_TEMPLATES], Counter(paths), theirs.selectors | ours.selectors).to_json()
+    selectors, places = theirs.selectors | ours.selectors, _joined_places(ours.places, theirs.places)
+    return Wrapper(list(own.values())[:_MOST_TEMPLATES], Counter(paths), selectors, places).to_json()
 
 
 def pin_slot(stored: Json | None, template: str, role: str, slot: str) -> Json | None:

@@ -7,6 +7,7 @@ from itertools import chain
 
 from webominer.miner.blocks.layout import Layout, cosine
 from webominer.page import objects as flag
+from webominer.page.amounts import Amount
 from webominer.page.objects import Separator
 from webominer.page.tree import Coverage
 
@@ -56,11 +57,11 @@ def element_groups(layout: Layout, priced: dict[Separator, list[Separator]]) -> 
     return groups
 
 
-def priced_children(layout: Layout) -> dict[Separator, list[Separator]]:
+def priced_children(layout: Layout, amounts: list[Amount]) -> dict[Separator, list[Separator]]:
     """Each element above an amount, with those of its children that hold one, in page order."""
     priced: dict[Separator, list[Separator]] = defaultdict(list)
     seen: set[Separator] = set()
-    for amount in layout.amounts:
+    for amount in amounts:
         leaf = layout.objects[amount.start]
         separator = leaf.parent
         while separator.depth and separator not in seen and not leaf.flags & flag.OPTION:

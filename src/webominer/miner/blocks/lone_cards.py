@@ -10,6 +10,7 @@ from webominer.miner.blocks.hints import hints_of
 from webominer.miner.blocks.layout import Layout
 from webominer.miner.candidates.card import Card
 from webominer.page import objects as flag
+from webominer.page.amounts import Amount
 from webominer.page.objects import Separator
 from webominer.page.tree import Coverage
 
@@ -19,11 +20,11 @@ _PICTURE = re.compile(r"\.(?:jpe?g|png|webp)\b", re.IGNORECASE)
 _OUTSIDE = flag.NAVIGATION | flag.HEADER | flag.FOOT | flag.ASIDE | flag.DIALOG | flag.HIDDEN
 
 
-def priced_blocks(layout: Layout, cards: Sequence[Card]) -> list[Block]:
+def priced_blocks(layout: Layout, amounts: list[Amount], cards: Sequence[Card]) -> list[Block]:
     """The elements around each amount that no card holds, as far up as they hold no card."""
     taken = Coverage(layout.content, [(card.block.start, card.block.end) for card in cards])
     found: dict[Separator, None] = {}
-    for amount in layout.amounts:
+    for amount in amounts:
         element = layout.objects[amount.start].parent
         while element.depth and element not in found and taken.is_free(element.start, element.end):
             found[element] = None
@@ -47,10 +48,10 @@ def odd_siblings(layout: Layout, cards: Sequence[Card]) -> list[Block]:
     return odd[:_MOST]
 
 
-def likely_blocks(layout: Layout, cards: Sequence[Card]) -> list[Block]:
-    """Around each amount outside the cards, the small elements with a picture, a name and a link, at a few sizes."""
+def likely_blocks(layout: Layout, priced: list[Block]) -> list[Block]:
+    """Of the priced blocks outside the cards, the small ones with a picture, a name and a link, at a few sizes."""
     found: list[Separator] = []
-    for element in (block.element for block in priced_blocks(layout, cards)[:600]):
+    for element in (block.element for block in priced[:600]):
         start, end = element.start, element.end
         if end - start > _LARGEST or element.flags & _OUTSIDE or not layout.image_count(start, end):
             continue

@@ -29,12 +29,15 @@ class Listing:
     cards: list[Card]
     groups: list[list[Card]]
     """Every group that was read, whether or not it was selected."""
+    is_known: bool = False
+    """Whether the page is built like the shop's earlier list pages, with no new amount outside its cards."""
 
 
 def read_listing(layout: Layout, method: Method, wrapper: Wrapper) -> Listing:
     read: list[list[Card]] = []
     settled: list[Card] = []
-    priced = priced_children(layout)
+    amounts = wrapper.unexplained(layout)
+    priced = priced_children(layout, amounts)
     # The likeliest groups go first: those of a known template, then the largest, then the outermost.
     groups = [(wrapper.fit(layout, each), each) for each in element_groups(layout, priced) + run_groups(layout, priced)]
     for template, blocks in sorted(groups, key=lambda group: (not group[0], -len(group[1]), group[1][0].start)):
@@ -42,15 +45,16 @@ def read_listing(layout: Layout, method: Method, wrapper: Wrapper) -> Listing:
             read.append(_read(layout, blocks, method, template))
             settled = sorted(settled + _beyond_doubt(read[-1]), key=attrgetter("block.start"))
     cards = select_cards(read, method)
-    alone = priced_blocks(layout, cards) if wrapper.templates else []
+    alone = priced_blocks(layout, amounts, cards)
     lone = [_read(layout, [block], method, template) for block in alone if (template := wrapper.fit(layout, [block]))]
     odd = odd_siblings(layout, cards)
     lone += [_read(layout, [block], method) for block in odd]
     if len(main_cards(cards)) < _LONG:
         tried = {block.element for block in odd}
-        likely = (_read(layout, [each], method) for each in likely_blocks(layout, cards) if each.element not in tried)
+        likely = (_read(layout, [each], method) for each in likely_blocks(layout, alone) if each.element not in tried)
         lone += [group for group in likely if leads_to_its_own_page(group[0])]
-    return Listing(select_cards(lone, method, cards) if lone else cards, read + lone)
+    cards = select_cards(lone, method, cards) if lone else cards
+    return Listing(cards, read + lone, wrapper.knows_list(layout, cards) and not priced_blocks(layout, amounts, cards))
 
 
 def read_selected(layout: Layout, method: Method, selector: str) -> Listing:

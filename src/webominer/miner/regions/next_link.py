@@ -25,7 +25,7 @@ VOTES = {
 }
 _ENOUGH = 2.0
 _MOST_PAGERS = 10
-_REACH = 50
+_REACH = 80
 
 
 def next_link(content: Content, cards: Spans = ()) -> str | None:
