@@ -1,8 +1,9 @@
-"""What a shop's wrapper saves, how time grows with a page, and what starting the command costs.
+"""What a shop's wrapper saves, what a whole `load` costs, how time grows with a page, and what starting costs.
 
     python benchmarks/extraction.py [../shared/pages/list]
 
-Times are CPU time. Each page is timed after it has been read, so its shop's class names and words are cached.
+Times are CPU time. A page's second reading stands for a shop's later page: its class names and words are cached.
+Scrapling plus glue is timed too if `peers` can be imported: see ../shared/bench/peers.py.
 """
 
 import gzip
@@ -10,31 +11,53 @@ import json
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
-from functools import partial
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 import turbohtml
 
 import webominer
+from webominer import Snapshot
 
 
-def extraction_ratios(folder: Path) -> dict[str, float]:
+def extraction_ratios(folder: Path, warehouse: webominer.Warehouse) -> dict[str, float]:
+    peers = {}
+    with suppress(ImportError):
+        import scrapling  # noqa: F401
+        from peers import scrapling_peer
+
+        peers["Scrapling plus glue"] = scrapling_peer
     spent: Counter[str] = Counter()
-    for label in sorted(folder.glob("*.json")):
-        html, url = gzip.decompress(label.with_suffix(".html.gz").read_bytes()), json.loads(label.read_bytes())["url"]
-        wrapper = webominer.extract(html, url).wrapper
-        webominer.extract(html, url, wrapper=wrapper)
-        jobs = {
-            "parse": partial(turbohtml.parse, html, detect_encoding=True, positions=False),
-            "without a wrapper": partial(webominer.extract, html, url),
-            "with its wrapper": partial(webominer.extract, html, url, wrapper=wrapper),
-        }
-        for name, job in jobs.items():
-            start = time.process_time()
-            job()
-            spent[name] += time.process_time() - start
+
+    def timed(name, job, *arguments, **options):
+        start = time.process_time()
+        result = job(*arguments, **options)
+        spent[name] += time.process_time() - start
+        return result
+
+    pages = [
+        (label.stem, gzip.decompress(label.with_suffix(".html.gz").read_bytes()), json.loads(label.read_bytes())["url"])
+        for label in sorted(folder.glob("*.json"))
+    ]
+    for _, html, url in pages:
+        timed("parse", turbohtml.parse, html, detect_encoding=True, positions=False)
+        wrapper = timed("a first page", webominer.extract, html, url).wrapper
+        timed("a later page, without a wrapper", webominer.extract, html, url)
+        timed("a later page, with its wrapper", webominer.extract, html, url, wrapper=wrapper)
+        for name, peer in peers.items():
+            timed(name, peer, html, url)
+    for day, name in enumerate(("load, of new shops and offers", "load, of the same on the next day"), 1):
+        at = datetime(2026, 1, day, tzinfo=UTC)
+        timed(
+            name,
+            warehouse.load,
+            [Snapshot(source=each, url=url, at=at, body=html) for each, html, url in pages],
+            workers=1,
+        )
     parse = spent.pop("parse")
     return {name: seconds / parse for name, seconds in spent.items()}
 
@@ -62,7 +85,9 @@ def start_up(*command: str) -> float:
 
 
 if __name__ == "__main__":
-    for name, ratio in extraction_ratios(Path(sys.argv[1] if sys.argv[1:] else "../shared/pages/list")).items():
+    with tempfile.TemporaryDirectory() as scratch, webominer.Warehouse(Path(scratch, "shops.db")) as warehouse:
+        ratios = extraction_ratios(Path(sys.argv[1] if sys.argv[1:] else "../shared/pages/list"), warehouse)
+    for name, ratio in ratios.items():
         print(f"{name}: {ratio:.1f} times the parse")
     print(f"ten times the cards: {growth():.1f} times as long")
     bare = start_up(sys.executable, "-c", "pass")

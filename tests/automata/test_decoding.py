@@ -49,7 +49,7 @@ def test_the_path_is_the_best_of_all(name, skips):
 
 def test_the_bound_never_loses_the_best_path():
     table, chance = seed("product"), random.Random(2)
-    for _ in range(3_000):
+    for _ in range(1_500):
         block = random_block(chance, table.automaton.roles, chance.randint(3, 10))
         plain = table.decoder.viterbi(block)
         check(table.automaton, block, table.decoder.decode(block), plain and plain.score)

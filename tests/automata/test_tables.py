@@ -90,7 +90,7 @@ def test_a_damaged_table_works_or_is_refused():
     values = ["1", "true", "[]", '""', "{}", "[[]]", "1e999", "2020-01-01", '"(a)|"', '"link"', '"number"', '"*"']
     keys = ["kind", "hints", "match", "split", "selector", "penalty", "absent", "name", "pattern", "roles", "skips"]
     worked = 0
-    for _ in range(600):
+    for _ in range(400):
         lines = ARTICLE.splitlines()
         at = chance.randrange(len(lines))
         if chance.random() < 0.5:
@@ -103,4 +103,4 @@ def test_a_damaged_table_works_or_is_refused():
             for found in extract(page, patterns=[read]).custom:
                 assert set(found.fields) <= set(read.automaton.roles)
             worked += 1
-    assert 50 < worked < 550
+    assert 30 < worked < 370

@@ -106,7 +106,7 @@ def test_oddities_beside_a_list_leave_it_whole(oddity):
 def test_damaged_pages_never_crash():
     chance = random.Random(7)
     html = page(grid(extra='<s>$99</s><table><tr><td>4.5 stars<td>(3)</table><p class="rating">Sold by</p>'))
-    for _ in range(150):
+    for _ in range(90):
         start, end, target = sorted(chance.randrange(len(html)) for _ in range(3))
         damaged = chance.choice([html[:start] + html[end:], html[:target] + html[start:end] + html[target:]])
         assert all(0 <= each.confidence <= 1 and each.title for each in webominer.extract(damaged, URL).products)

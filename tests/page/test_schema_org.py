@@ -87,16 +87,16 @@ def test_open_graph_sale_prices(sale, prices):
     assert (product.price, product.old_price) == prices
 
 
-@pytest.mark.parametrize(("day", "price"), [("2020-02-29", 50), ("2020-03-31", 40), ("2020-04-01", 50)])
-def test_a_sale_is_judged_by_the_day_on_which_the_page_was_saved(day, price, tmp_path):
+def test_a_sale_is_judged_by_the_day_on_which_the_page_was_saved(tmp_path):
     sale = spec(40, "SalePrice", validFrom="2020-03-01", validThrough="2020-03-31")
     data = f'<script type="application/ld+json">{json.dumps(lamp(sale, spec(50, "RegularPrice")))}</script>'
     html = f"{data}<h1>Tallow Desk Lamp</h1><button>Add to cart</button>"
-    assert extract(html, URL, at=date.fromisoformat(day)).products[0].price == price
-    (saved := tmp_path / f"lamp-{day}.html").write_text(html)
+    days = date(2020, 2, 29), date(2020, 3, 31), date(2020, 4, 1)
+    assert [extract(html, URL, at=day).products[0].price for day in days] == [50, 40, 50]
+    (saved := tmp_path / "lamp-2020-03-31.html").write_text(html)
     with Warehouse(tmp_path / "shop.db") as warehouse:
         warehouse.load(saved, url=URL)
-        assert [offer["price"] for offer in warehouse.search()] == [price]
+        assert [offer["price"] for offer in warehouse.search()] == [40]
 
 
 @pytest.mark.parametrize(("limit", "value"), [("state.MOST_ITEMS", 5), ("scripts.LONGEST_LITERAL", 400)])

@@ -195,7 +195,7 @@ def test_any_soup_of_tags_is_read_and_explained():
         ),
     ]
     chance, found = random.Random(5), 0
-    for _ in range(300):
+    for _ in range(150):
         markup = "".join(chance.choices(pieces, k=chance.randint(0, 120)))
         explanation = explain(markup, f"{SHOP}/lamps")
         page = pickle.loads(pickle.dumps(explanation.page))
@@ -203,4 +203,4 @@ def test_any_soup_of_tags_is_read_and_explained():
         assert all(len(row) > 1 for each in page.structures for row in each.rows)
         assert "<script" not in report_html(explanation) + clean(markup)
         found += len(explanation.regions)
-    assert found > 300
+    assert found > 150

@@ -175,7 +175,7 @@ def _joined_places(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, in
 
 
 def _settle(seen: Template, cards: Sequence[Card], known: Template) -> None:
-    """Rows for the paths that the template does not know yet. A title's slot must be that of most of its cards."""
+    """Rows for the paths that the template lacks. A title's slot must fit most cards, and mislead on none."""
     votes = Counter[TitleSlot | None]()
     for card in cards:
         votes[slot := TitleSlot.of(card, card.chosen["title"])] += card.weight
@@ -184,7 +184,9 @@ def _settle(seen: Template, cards: Sequence[Card], known: Template) -> None:
             indexes = [amounts.index(card.chosen[role]) for role in ("price", "old_price") if role in card.chosen]
             if (key := row_key(card.path or amount_path(card))) not in known.rows:
                 seen.rows.setdefault(key, [round(card.sureness or 0.0, 2), *indexes])
-    seen.titles = [slot for slot, count in votes.items() if slot and 2 * count > votes.total()]
+    for slot in (slot for slot, count in votes.items() if slot and 2 * count > votes.total()):
+        if all((found := slot.find(card)) is None or found.text == card.chosen["title"].text for card in cards):
+            seen.titles.append(slot)
 
 
 def join_wrappers(newer: Json | None, older: Json | None, paths: Mapping[str, int]) -> Json | None:

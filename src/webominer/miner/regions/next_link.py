@@ -25,7 +25,7 @@ VOTES = {
 }
 _ENOUGH = 2.0
 _MOST_PAGERS = 10
-_REACH = 80
+_BEFORE, _AFTER = 30, 80
 
 
 def next_link(content: Content, cards: Spans = ()) -> str | None:
@@ -75,7 +75,7 @@ def _candidates(content: Content, cards: Spans, pagers: list[Pager]) -> Iterator
     for pager in pagers:
         yield None if pager.current is None else pager.addresses.get(pager.current + 1), {"following number"}
     spans = [*(cards or [(0, len(content.objects))]), *((pager.box.start, pager.box.end) for pager in pagers)]
-    near = Coverage(content, [(start - _REACH, end + _REACH) for start, end in spans])
+    near = Coverage(content, [(start - _BEFORE, end + _AFTER) for start, end in spans])
     in_card = Coverage(content, [(start + 1, end) for start, end in cards])
     for control, signs in find_controls(content, lambda each: near[each.start] > in_card[each.start]).items():
         is_beside = any(pager.box.parent.start <= control.start < pager.box.parent.end for pager in pagers)
