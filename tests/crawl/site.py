@@ -6,6 +6,10 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from sqlalchemy import select
+
+from webominer.warehouse.schema.core import offer
+
 ADJECTIVES = ["Amber", "Brisk", "Cosy", "Deft", "Even", "Fleet", "Grand", "Hardy", "Ivory", "Jolly", "Keen"]
 NOUNS = ["Kettle", "Lantern", "Mallet", "Nutcracker", "Oilcan", "Planter", "Quilt"]
 
@@ -174,8 +178,10 @@ BOT_CHECK_PAGE = (
 
 
 def offers(warehouse):
-    """The current offers, as title and price, in order."""
-    return sorted((row["title"], f"{row['price']:.2f}") for row in warehouse.sql("SELECT title, price FROM product"))
+    """The current offers, as title and price. A question would first work out attributes, which no crawl needs."""
+    with warehouse._read() as connection:
+        current = connection.execute(select(offer.c.title, offer.c.price).where(~offer.c.gone))
+        return sorted((title, f"{price:.2f}") for title, price in current)
 
 
 def expected(numbers, prices=None):

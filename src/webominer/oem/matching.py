@@ -14,6 +14,7 @@ from typing import NamedTuple
 _SPACE_AND_OPEN, _CLOSE_AND_SPACE = "\x01", "\x02"
 _FOLDED = str.maketrans(string.ascii_uppercase + _SPACE_AND_OPEN + _CLOSE_AND_SPACE, string.ascii_lowercase + "<>")
 _TAG = re.compile(r"""<[a-zA-Z/!?](?:[^<>=]++|= ?"[^"<]*+"|=)*+>""")
+_TAG_TO_QUOTE = re.compile(r'<(?=(?:[^<=]++|=")*+=)' + _TAG.pattern.removeprefix("<"))
 _OPEN_TAG = re.compile(r"<[a-zA-Z][^<>]*")
 _QUOTED = r"""= ?(?:"([^"<]*+)"|'([^'<]*+)')"""
 _QUOTED_VALUE, _ANY_VALUE = re.compile(_QUOTED), re.compile(_QUOTED + r"""|=([^\s"'<>][^\s"<>]*+)""")
@@ -30,7 +31,7 @@ class Markup:
 
     def __init__(self, source: str, keep_comments: bool = False) -> None:
         source = " ".join((source if keep_comments else _without_comments(source)).split())
-        source = _TAG.sub(_with_double_quotes, source)
+        source = _TAG_TO_QUOTE.sub(_with_double_quotes, source)
         self._text = _folded_spaces(source.replace(_SPACE_AND_OPEN, "").replace(_CLOSE_AND_SPACE, ""))
         self.folded = self._text.translate(_FOLDED)
 
@@ -148,7 +149,7 @@ def _star_stop(head: str) -> str:
 
 
 def _with_double_quotes(tag: re.Match[str]) -> str:
-    return _ANY_VALUE.sub(_double_quoted, tag[0]) if tag[0].count("=") != tag[0].count('="') else tag[0]
+    return _ANY_VALUE.sub(_double_quoted, tag[0])
 
 
 def _double_quoted(value: re.Match[str]) -> str:

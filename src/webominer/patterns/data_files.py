@@ -71,11 +71,11 @@ class Items(Room):
 
     def __init__(self, name: str) -> None:
         super().__init__(limits.FILE_ITEMS, f"{name} holds more than the limit of {{limit}} items; mine a part of it")
-        self._known: dict[Hashable, Hashable] = {}
+        self.known: dict[Hashable, Hashable] = {}
 
     def keep(self, items: list[Item]) -> list[Item]:
-        before = len(self._known)
-        kept: list[Item] = list(map(self._known.setdefault, items, items))  # type: ignore[arg-type]
+        before = len(self.known)
+        kept: list[Item] = list(map(self.known.setdefault, items, items))  # type: ignore[arg-type]
         # A list takes the memory of three items, and so does an item that is new.
-        self.take(3 + len(kept) + 3 * (len(self._known) - before))
+        self.take(3 + len(kept) + 3 * (len(self.known) - before))
         return kept

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from webominer.errors import UsageError, WebominerError
+from webominer.garbage import collector_paused
 from webominer.patterns.data_files import DataFile, FilePath, Items, warn
 from webominer.patterns.documents import items_of, transactions_of
 from webominer.patterns.json_stream import json_root
@@ -14,7 +15,7 @@ from webominer.patterns.xml_stream import xml_root
 
 _NAMED_ITEM = re.compile(r"^@ITEM=(\d+)=(.*)$", re.MULTILINE)
 _COMMENT = re.compile(r"^[#%@].*$", re.MULTILINE)
-_NOT_PLAIN_NUMBERS = re.compile(r"[^0-9\s-]|\b0[0-9]|[0-9]{19}|\S-|-(?![1-9])")
+_PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _END_OF_EVENT = re.compile(r"\s-1(?:\s|$)")
 _TIME = re.compile(r"(?<!\S)<([0-9]{1,18})>(?!\S)")
 # SPMF writes `3 5:30:10 20` for items, their total utility and each one's, and `3[10] -1 -2 SUtility:10` in a sequence.
@@ -30,17 +31,19 @@ def read_baskets(
     return parse_baskets(DataFile.read(path, encoding), layout, columns)
 
 
+@collector_paused()
 def parse_baskets(file: DataFile, layout: str | None = None, columns: tuple[str, ...] = ()) -> list[list[Hashable]]:
     layout, items = _layout(file, layout, columns), Items(file.name)
     if layout == "nested":
         return [_atoms(child, items) for child in _nested(file)]
     if layout == "fimi":
-        return list(_Lines(file, items))
+        return _fimi(file, items)
     if layout == "spmf":
         return [list(chain.from_iterable(events)) for events in _spmf(file, items)[0]]
     return _table(file, layout, columns).baskets()
 
 
+@collector_paused()
 def read_sequences(
     path: FilePath, *, layout: str | None = None, columns: tuple[str, ...] = (), encoding: str | None = None
 ) -> tuple[list[Events], list[list[float]] | None]:
@@ -50,7 +53,7 @@ def read_sequences(
     if layout == "nested":
         return [[_atoms(event, items) for event in _events(child, path, items)] for child in _nested(file)], None
     if layout == "fimi":
-        return [[items.keep([item]) for item in line] for line in _Lines(file, items)], None
+        return [[items.keep([item]) for item in line] for line in _fimi(file, items)], None
     return _spmf(file, items) if layout == "spmf" else _table(file, layout, columns).sequences()
 
 
@@ -110,43 +113,42 @@ def _events(sequence: Any, path: FilePath, items: Items) -> list[Any]:
     return arrays[0]
 
 
-class _Lines(Iterable[list[Hashable]]):
-    """The items on each line of a FIMI or SPMF file. They are integers if all of them are plain numbers."""
+def _lines(file: DataFile, items: Items, has_events: bool) -> Iterator[list[str]]:
+    """The words on each line of a FIMI or SPMF file."""
+    text = _COMMENT.sub("", file.text())
+    if has_events or _has_item_utilities(text):
+        text, found = (_EVENT_UTILITIES if has_events else _ITEM_UTILITIES).subn("", text)
+        if found:
+            warn(f"{file.name} is an SPMF utility file. Its items are mined, and its utilities are not used.")
+    for line in re.finditer("^.*", text, re.MULTILINE):
+        if len(line[0]) > 1_000_000:
+            items.take(len(line[0]))  # splitting it takes far more memory than its items will
+        yield line[0].split()
 
-    def __init__(self, file: DataFile, items: Items, has_events: bool = False) -> None:
-        text, self._items = file.text(), items
-        self._names = dict(_NAMED_ITEM.findall(text))
-        text = _COMMENT.sub("", text)
-        if has_events or _has_item_utilities(text):
-            text, found = (_EVENT_UTILITIES if has_events else _ITEM_UTILITIES).subn("", text)
-            if found:
-                warn(f"{file.name} is an SPMF utility file. Its items are mined, and its utilities are not used.")
-        self.text = text
-        untimed = _TIME.sub(" ", text) if has_events else text
-        self._are_numbers = not self._names and not _NOT_PLAIN_NUMBERS.search(untimed)
 
-    def words(self) -> Iterator[list[str]]:
-        for line in re.finditer("^.*", self.text, re.MULTILINE):
-            if len(line[0]) > 1_000_000:
-                self._items.take(len(line[0]))  # splitting it takes far more memory than its items will
-            yield line[0].split()
+def _name_items(file: DataFile, items: Items, lists: Iterable[list[Any]]) -> None:
+    """Replace the words by the names that the file gives them, or by integers if all of them are plain numbers."""
+    names, words = dict(_NAMED_ITEM.findall(file.text())), list(map(str, items.known))
+    are_numbers = not names and all(map(_PLAIN_NUMBER.fullmatch, words))
+    item_of = {word: int(word) if are_numbers else names.get(word, word) for word in words}
+    for each in lists:
+        each[:] = map(item_of.__getitem__, each)
 
-    def items(self, words: list[str]) -> list[Hashable]:
-        return self._items.keep(list(map(int, words) if self._are_numbers else map(self._names.get, words, words)))
 
-    def __iter__(self) -> Iterator[list[Hashable]]:
-        return map(self.items, filter(None, self.words()))
+def _fimi(file: DataFile, items: Items) -> list[list[Any]]:
+    baskets = list(map(items.keep, filter(None, _lines(file, items, has_events=False))))
+    _name_items(file, items, baskets)
+    return baskets
 
 
 def _spmf(file: DataFile, items: Items) -> tuple[list[Events], list[list[float]] | None]:
     """-1 ends an event and -2, or the end of the line, a sequence. `<5>` gives an event's time."""
-    lines = _Lines(file, items, has_events=True)
-    is_timed = _TIME.search(lines.text) is not None
+    is_timed = _TIME.search(_COMMENT.sub("", file.text())) is not None
     sequences: list[Events] = []
     times: list[list[float]] = []
-    for number, words in enumerate(lines.words(), 1):
+    for number, words in enumerate(_lines(file, items, has_events=True), 1):
         events: Events = []
-        event: list[str] = []
+        event: list[Hashable] = []
         clock: list[float] = []
         for word in words if not words or words[-1] == "-2" else (*words, "-2"):
             if is_timed and (time := _TIME.fullmatch(word)):
@@ -154,7 +156,7 @@ def _spmf(file: DataFile, items: Items) -> tuple[list[Events], list[list[float]]
             elif word not in ("-1", "-2"):
                 event.append(word)
             elif event:
-                events.append(lines.items(event))
+                events.append(items.keep(event))
                 event = []
             if word == "-2":
                 if is_timed and (len(clock) != len(events) or clock != sorted(set(clock))):
@@ -163,4 +165,5 @@ def _spmf(file: DataFile, items: Items) -> tuple[list[Events], list[list[float]]
                 sequences.append(events)
                 times.append(clock)
                 events, clock = [], []
+    _name_items(file, items, chain.from_iterable(sequences))
     return sequences, times if is_timed else None
