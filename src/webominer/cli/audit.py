@@ -1,11 +1,12 @@
-from pathlib import Path
 from typing import Any
 
 import click
 
+from webominer import crawl
 from webominer.cli.fetch_options import fetch_options
 from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note, write_rows
+from webominer.cli.output import Output, note
+from webominer.output.rows import Rows
 
 _TABLE = ("shop", "template", "verdict", "cards", "checked", "agreed", "corrected")
 
@@ -16,9 +17,7 @@ _TABLE = ("shop", "template", "verdict", "cards", "checked", "agreed", "correcte
 @db_option
 @output_options
 @fetch_options
-def command(
-    shops: tuple[str, ...], is_listing: bool, db: str, format: str, output: Path | None, fetching: dict[str, Any]
-) -> None:
+def command(shops: tuple[str, ...], is_listing: bool, db: str, output: Output, fetching: dict[str, Any]) -> None:
     """Check a sample of a shop's cards against its product pages.
 
     For each card template, three to six product pages are fetched. If they show that another amount on the cards is
@@ -30,11 +29,11 @@ def command(
       webominer audit shop.example
       webominer audit --list
     """
-    from webominer.crawl import audit, audits
-
-    answers = [audits(db, shop) for shop in shops or [None]] if is_listing else [audit(db, shops, **fetching)]
-    rows = [row for answer in answers for row in answer]
-    write_rows(rows, format, output, columns=answers[0].columns, table_columns=_TABLE)
+    answers = (
+        [crawl.audits(db, shop) for shop in shops or [None]] if is_listing else [crawl.audit(db, shops, **fetching)]
+    )
+    rows = Rows([row for answer in answers for row in answer], answers[0].columns)
+    output.write(rows, _TABLE)
     for row in rows:
         if row["note"]:
             note(f"{row['shop']}, template {row['template']} on {row['url']}: {row['note']}")

@@ -1,13 +1,11 @@
-"""`webominer categories`."""
-
-from pathlib import Path
 from typing import Any
 
 import click
 
-from webominer.cli.filter_options import filter_options, report
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import write_rows
+from webominer.cli.filter_options import filter_options
+from webominer.cli.options import FILE, db_option, open_warehouse, output_options
+from webominer.cli.output import Output
+from webominer.output.rows import Row
 
 
 @click.command()
@@ -15,25 +13,11 @@ from webominer.cli.output import write_rows
 @click.option("--assign", metavar="PATH", help="File the offers given by --offer in this category.")
 @click.option("--offer", "offer_ids", type=int, multiple=True, metavar="ID", help="For --assign. Repeatable.")
 @click.option("--reset", is_flag=True, help="Undo every --move and --assign.")
-@click.option(
-    "--define-attributes",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Extend the attribute definitions by this TOML file.",
-)
+@click.option("--define-attributes", type=FILE, help="Extend the attribute definitions by this TOML file.")
 @filter_options
 @db_option
 @output_options
-def command(
-    db: str,
-    format: str,
-    output: Path | None,
-    move: tuple[str, str] | None,
-    assign: str | None,
-    offer_ids: tuple[int, ...],
-    reset: bool,
-    define_attributes: Path | None,
-    **filters: Any,
-) -> None:
+def command(assign: str | None, offer_ids: tuple[int, ...], db: str, output: Output, **values: Any) -> None:
     """Show or correct the one hierarchy of all shops' categories. Corrections hold for later offers too.
 
     \b
@@ -43,24 +27,23 @@ def command(
       webominer categories --assign Monitors --offer 17 --offer 42
       webominer categories --define-attributes kettles.toml
     """
-    from webominer import Warehouse
     from webominer.formats.text import read_text
 
     if bool(assign) != bool(offer_ids):
         raise click.UsageError("--assign and --offer go together")
-    with Warehouse(db, create=False) as warehouse:
-        if define_attributes:
-            warehouse.define_attributes(read_text(define_attributes))
-        if reset:
-            warehouse.reset_categories()
-        if move:
-            warehouse.move_category(*move)
-        if assign:
-            warehouse.set_category(offer_ids, assign)
-        rows = warehouse.categories(**filters)
-    if format == "table":
-        tree = [row | {"category": "  " * (row["depth"] - 1) + row["name"]} for row in rows]
-        write_rows(tree, format, output, table_columns=["category", "offers", "shops"])
-    else:
-        write_rows(rows, format, output, columns=rows.columns)
-    report(rows, len(rows), "categories", is_table=format == "table")
+    warehouse = open_warehouse(db)
+    if path := values.pop("define_attributes"):
+        warehouse.define_attributes(read_text(path))
+    if values.pop("reset"):
+        warehouse.reset_categories()
+    if move := values.pop("move"):
+        warehouse.move_category(*move)
+    if assign:
+        warehouse.set_category(offer_ids, assign)
+    rows = warehouse.categories(**values)
+    output.write(rows, ["category", "offers", "shops"], _indented)
+    output.conclude(rows, "categories")
+
+
+def _indented(row: Row) -> Row:
+    return row | {"category": "  " * (row["depth"] - 1) + row["name"]}

@@ -1,20 +1,15 @@
 """A comparison for people to read. No amount is ever cut."""
 
-from __future__ import annotations
-
 import shutil
 import sys
 from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from webominer.analysis.amounts import money
-from webominer.cli.filter_options import filled, report
-from webominer.cli.output import note, printable, write_rows, write_text
+from webominer.cli.output import Output, filled, note
 from webominer.cli.search import remarks
-
-if TYPE_CHECKING:
-    from webominer.output.rows import Row, Rows
+from webominer.output.files import write_text
+from webominer.output.rows import Row, Rows
+from webominer.output.text import printable
 
 _MOST_SHOP_COLUMNS = 6
 _NARROWEST_TITLE = 18
@@ -22,22 +17,22 @@ _PIPE_WIDTH = 200
 _GAP = 3
 
 
-def show(products: Rows, output: Path | None = None) -> None:
+def show(products: Rows, output: Output) -> None:
     """A column for each shop where that fits; otherwise, and for a period, a line for each."""
     offers = [row for product in products for row in product["offers"].values()]
     shops = sorted({row["shop"] for row in offers}, key=str.casefold)
     may_fit = len(shops) <= _MOST_SHOP_COLUMNS and not any("low" in row for row in offers)
     grid = [_grid_row(product, shops) for product in products] if may_fit else []
     widths = _widths(grid)
-    room = shutil.get_terminal_size().columns if sys.stdout.isatty() and not output else _PIPE_WIDTH
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() and not output.path else _PIPE_WIDTH
     if may_fit and sum(width + _GAP for name, width in widths.items() if name != "product") + _NARROWEST_TITLE <= room:
-        write_rows(grid, "table", output, table_columns=list(widths))
+        output.write(grid, widths)
     else:
-        write_text("".join(_sections(products)), output)
+        write_text("".join(_sections(products)), output.path)
     if any(product["spread"] is not None for product in products):
         shipping = ", with shipping (+) where known" if any(row["shipping"] for row in offers) else ""
         note(f"* the cheapest offer that competes{shipping}")
-    report(products, len(products), "products", is_table=True)
+    output.conclude(products, "products")
 
 
 def _widths(lines: list[dict[str, str]]) -> dict[str, int]:

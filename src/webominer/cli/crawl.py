@@ -1,12 +1,13 @@
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
+from webominer import crawl
 from webominer.cli.crawl_progress import run_options, summarise, watched
 from webominer.cli.fetch_options import fetch_options
 from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note
+from webominer.cli.output import Output, note
 
 
 @click.command()
@@ -29,17 +30,7 @@ from webominer.cli.output import note
 @db_option
 @output_options
 @fetch_options
-def command(
-    urls: tuple[str, ...],
-    file: BinaryIO | None,
-    sku_column: str | None,
-    cluster: str | None,
-    db: str,
-    format: str,
-    output: Path | None,
-    fetching: dict[str, Any],
-    **options: Any,
-) -> None:
+def command(urls: tuple[str, ...], db: str, output: Output, fetching: dict[str, Any], **settings: Any) -> None:
     """Store live shops' catalogues.
 
     A home page stands for the whole shop, a category's address for that category, and a product's for that product.
@@ -52,14 +43,13 @@ def command(
       webominer crawl https://shop.example https://other.example/monitors --exclude /outlet/
       webominer crawl --file rivals.xlsx --own-shop "My Shop"
     """
-    from webominer.crawl.address_files import read_addresses
-
+    file, sku_column, scheduler = (settings.pop(name) for name in ("file", "sku_column", "cluster"))
     paths = [url for url in urls if "://" not in url and Path(url).is_file()]
     contents = [*([(file.read(), file.name)] if file else []), *((Path(path).read_bytes(), path) for path in paths)]
-    sheets = [read_addresses(content, name, sku_column=sku_column) for content, name in contents]
+    sheets = [crawl.read_addresses(content, name, sku_column=sku_column) for content, name in contents]
     starts = [*(url for sheet in sheets for url in sheet.urls), *(url for url in urls if url not in paths)]
-    options["skus"] = [pair for sheet in sheets for pair in sheet.skus]
-    if (options["own_shop"] or sku_column) and not options["skus"]:
+    settings["skus"] = [pair for sheet in sheets for pair in sheet.skus]
+    if (settings["own_shop"] or sku_column) and not settings["skus"]:
         raise click.UsageError("--own-shop and --sku-column go with a --file that has a column of SKUs")
     for sheet in sheets:
         if sheet.sku_column:
@@ -67,14 +57,12 @@ def command(
         for problem in sheet.problems:
             note(problem)
     with watched() as (progress, stop):
-        if cluster:
-            from webominer.cluster import crawl as crawl_on_cluster
+        if scheduler:
+            from webominer import cluster
 
-            del options["workers"]
-            reports = crawl_on_cluster(db, starts, cluster, progress=progress, stop=stop, **options, **fetching)
+            del settings["workers"]
+            reports = cluster.crawl(db, starts, scheduler, progress=progress, stop=stop, **settings, **fetching)
         else:
-            from webominer.crawl import crawl
-
-            reports = crawl(db, starts, progress=progress, stop=stop, **options, **fetching)
-    if not summarise(reports, format, output):
+            reports = crawl.crawl(db, starts, progress=progress, stop=stop, **settings, **fetching)
+    if not summarise(reports, output):
         raise SystemExit(1)

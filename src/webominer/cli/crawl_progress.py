@@ -8,14 +8,14 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
 import click
 
-from webominer.cli.options import Command
-from webominer.cli.output import note, printable, write_rows
+from webominer.cli.options import options
+from webominer.cli.output import Output, note
+from webominer.output.text import printable
 
 if TYPE_CHECKING:
     from rich.live import Live
@@ -25,15 +25,11 @@ if TYPE_CHECKING:
 _SUMMARY = ("shop", "status", "pages", "products", "changes", "failures", "dead_links")
 _LOG_SECONDS = 30
 
-
-def run_options(command: Command) -> Command:
-    for option in (
-        click.option("--workers", type=click.IntRange(1), metavar="N", help="Processes. [default: one for each core]"),
-        click.option("--restart", is_flag=True, help="Start afresh even if an unfinished crawl could go on."),
-        click.option("--max-pages", type=click.IntRange(1), metavar="N", help="Stop each address after this many."),
-    ):
-        command = option(command)
-    return command
+run_options = options(
+    click.option("--max-pages", type=click.IntRange(1), metavar="N", help="Stop each address after this many."),
+    click.option("--restart", is_flag=True, help="Start afresh even if an unfinished crawl could go on."),
+    click.option("--workers", type=click.IntRange(1), metavar="N", help="Processes. [default: one for each core]"),
+)
 
 
 @contextmanager
@@ -97,11 +93,11 @@ class _Display:
         self._live.update(Text("\n".join(self._lines.values())), refresh=True)
 
 
-def summarise(reports: list[CrawlReport], format: str, output: Path | None) -> bool:
+def summarise(reports: list[CrawlReport], output: Output) -> bool:
     """Print a row for each address, and its warnings. Returns whether all went well."""
     shares_a_shop = len({report.shop for report in reports}) < len(reports)
     columns = (_SUMMARY[0], "url", *_SUMMARY[1:]) if shares_a_shop else _SUMMARY
-    write_rows(map(asdict, reports), format, output, table_columns=columns)
+    output.write(map(asdict, reports), columns)
     sys.stdout.flush()
     for report in reports:
         for warning in report.warnings:

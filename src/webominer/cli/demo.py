@@ -1,5 +1,3 @@
-"""`webominer demo`."""
-
 from __future__ import annotations
 
 import os

@@ -1,13 +1,11 @@
-"""`webominer doubts`."""
-
-from pathlib import Path
-
 import click
 
 from webominer.analysis.amounts import money
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import counted, note, write_rows
+from webominer.cli.options import db_option, open_warehouse, output_options
+from webominer.cli.output import Output, note
 from webominer.errors import UsageError
+from webominer.output.rows import Row
+from webominer.output.text import counted
 
 
 @click.command()
@@ -17,9 +15,7 @@ from webominer.errors import UsageError
 @click.option("--reject", is_flag=True, help="The new prices are wrong: keep the old ones.")
 @db_option
 @output_options
-def command(
-    shop: str | None, offer_ids: tuple[int, ...], accept: bool, reject: bool, db: str, format: str, output: Path | None
-) -> None:
+def command(shop: str | None, offer_ids: tuple[int, ...], accept: bool, reject: bool, db: str, output: Output) -> None:
     """List the prices that wait for confirmation; accept or reject them.
 
     \b
@@ -28,24 +24,19 @@ def command(
       webominer doubts shop.example --accept
       webominer doubts --offer 42 --reject
     """
-    from webominer import Warehouse
-
     if accept and reject:
         raise UsageError("give either --accept or --reject")
-    with Warehouse(db, create=False) as warehouse:
-        call = warehouse.accept_doubts if accept else warehouse.reject_doubts if reject else warehouse.doubts
-        rows = call(shop, offer_ids=offer_ids or None)
-    if format == "table":
-        shown = [
-            row | {"was": money(row["previous_price"], row["currency"]), "read": money(row["price"], row["currency"])}
-            for row in rows
-        ]
-        write_rows(shown, format, output, columns=["offer_id", "shop", "title", "at", "was", "read", "reason"])
-    else:
-        write_rows(rows, format, output, columns=rows.columns)
+    warehouse = open_warehouse(db)
+    call = warehouse.accept_doubts if accept else warehouse.reject_doubts if reject else warehouse.doubts
+    rows = call(shop, offer_ids=offer_ids or None)
+    output.write(rows, ["offer_id", "shop", "title", "at", "was", "read", "reason"], _line)
     if not rows:
         note("No price is waiting.")
     elif accept or reject:
         note(f"{'Accepted' if accept else 'Rejected'} {counted(len(rows), 'price')}.")
-    elif format == "table":
+    elif output.is_table:
         note("Check them on the shop's pages. Then add --accept or --reject, with a shop's name or --offer ID.")
+
+
+def _line(row: Row) -> Row:
+    return row | {"was": money(row["previous_price"], row["currency"]), "read": money(row["price"], row["currency"])}

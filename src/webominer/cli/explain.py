@@ -1,23 +1,17 @@
-"""`webominer explain`: why a page was read as it was."""
-
-from __future__ import annotations
-
 import json
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from webominer.cli.fetch_options import fetch_options
 from webominer.cli.options import OUTPUT_FILE, output_option
-from webominer.cli.output import note, printable, write_text
+from webominer.cli.output import note
 from webominer.cli.reading_options import extraction_settings, read_sources, reading_options
 from webominer.errors import UsageError, WebominerError
-
-if TYPE_CHECKING:
-    from webominer.miner.explaining import Explanation
+from webominer.output.files import write_text
+from webominer.output.text import printable
 
 _ENDINGS = {".html": "html", ".htm": "html", ".json": "json"}
 
@@ -32,20 +26,7 @@ _ENDINGS = {".html": "html", ".htm": "html", ".json": "json"}
 @output_option
 @click.option("--html", type=OUTPUT_FILE, help="Also write the HTML view to this file.")
 @fetch_options
-def command(
-    source: str,
-    numbers: tuple[int, ...],
-    everything: bool,
-    propose: bool,
-    url: str | None,
-    corrections: Path | None,
-    patterns: tuple[Path, ...],
-    minimum: tuple[str, ...],
-    format: str | None,
-    output: Path | None,
-    html: Path | None,
-    fetching: dict[str, Any],
-) -> None:
+def command(source: str, numbers: tuple[int, ...], output: Path | None, html: Path | None, **values: Any) -> None:
     """Show why a page was read as it was: its blocks, their accepting paths, and the evidence for each field.
 
     SOURCE is a file, a web address, or - for standard input. The HTML view outlines regions, blocks and fields on the
@@ -63,8 +44,8 @@ def command(
 
     if html and output and html.resolve() == output.resolve():
         raise UsageError("--html and -o name the same file, so one would replace the other")
-    settings = extraction_settings(corrections, patterns, minimum)
-    snapshots = list(islice(read_sources([source], url, fetching), 2))
+    settings = extraction_settings(values)
+    snapshots = list(islice(read_sources([source], values["url"], values["fetching"]), 2))
     if len(snapshots) != 1:
         raise UsageError(f"explain takes one page, and {source} holds {'several' if snapshots else 'none'}")
     if isinstance(snapshot := snapshots[0], Unreadable):
@@ -73,23 +54,20 @@ def command(
     found = len(explanation.page.products)
     if max(numbers, default=0) > found:
         raise UsageError(f"there is no product {max(numbers)}: the page has {found}")
-    format = format or _ENDINGS.get(output.suffix.lower() if output else "", "text")
-    if propose:
-        text = "\n".join(_proposed(explanation))
+    format = values["format"] or _ENDINGS.get(output.suffix.lower() if output else "", "text")
+    if values["propose"]:
+        if not explanation.proposals:
+            raise WebominerError("the page has no group of three or more records that no automaton accepts")
+        text = explanation.proposals[0].table.removesuffix("\n")
     elif format == "html":
         text = report_html(explanation)
     elif format == "json":
         text = json.dumps(explanation.to_json(), indent=1)
     else:
+        everything = values["everything"]
         lines = report_lines(explanation, range(1, found + 1) if everything else numbers or [1], everything)
         text = "\n".join(map(printable, lines))
     if html:
         write_text(report_html(explanation), html)
         note(f"Wrote {html}")
     write_text(f"{text}\n", output)
-
-
-def _proposed(explanation: Explanation) -> Iterator[str]:
-    if not explanation.proposals:
-        raise WebominerError("the page has no group of three or more records that no automaton accepts")
-    yield from explanation.proposals[0].table.splitlines()

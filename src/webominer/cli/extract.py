@@ -1,5 +1,3 @@
-"""`webominer extract`: a page's tuples, with no warehouse."""
-
 from __future__ import annotations
 
 import re
@@ -13,10 +11,12 @@ import click
 
 from webominer.cli.fetch_options import fetch_options
 from webominer.cli.options import output_options
-from webominer.cli.output import Row, check_output, note, write_rows, write_text
+from webominer.cli.output import Output, check_output, note
 from webominer.cli.reading_options import extraction_settings, read_sources, reading_options, tuple_type
 from webominer.errors import UsageError, WebominerError
-from webominer.output.files import is_stream
+from webominer.output.files import is_stream, write_text
+from webominer.output.rows import Row
+from webominer.output.writers import write_rows
 
 if TYPE_CHECKING:
     from webominer.automata import PatternTable
@@ -44,18 +44,7 @@ _PRODUCT_TABLE = ("title", "price", "currency", "old_price", "brand", "availabil
 )
 @output_options
 @fetch_options
-def command(
-    sources: tuple[str, ...],
-    wanted: str | None,
-    url: str | None,
-    corrections: Path | None,
-    patterns: tuple[Path, ...],
-    minimum: tuple[str, ...],
-    save_cleaned: Path | None,
-    format: str,
-    output: Path | None,
-    fetching: dict[str, Any],
-) -> None:
+def command(sources: tuple[str, ...], wanted: str | None, output: Output, **values: Any) -> None:
     """Print a page's products or other tuples.
 
     A SOURCE is a file, folder, glob or archive, a web address, or - for standard input.
@@ -71,23 +60,25 @@ def command(
     from webominer.miner.rows import PRODUCT_PARTS, columns_of
     from webominer.miner.seeds import SEED_TYPES
 
-    settings = extraction_settings(corrections, patterns, minimum)
+    settings = extraction_settings(values)
     own = [table.name for table in settings["patterns"] if table.name not in SEED_TYPES]
     name = tuple_type(wanted or next(iter(own), "product"), [*SEED_TYPES, *PRODUCT_PARTS, *own])
     columns = columns_of(name, settings["patterns"])
     failures: list[str] = []
     read = partial(extract if name in ("product", *PRODUCT_PARTS) else extract_whole, **settings)
-    pages = _extracted(read_sources(sources, url, fetching), read, CleanedPages(save_cleaned), failures)
+    snapshots = read_sources(sources, values["url"], values["fetching"])
+    pages = _extracted(snapshots, read, CleanedPages(values["save_cleaned"]), failures)
     rows: Iterable[Row] = (row for source, page in pages for row in _rows(source, page, name, settings["patterns"]))
     first = list(islice(rows, 1))
-    if failures and not first and not is_stream(output):
-        raise WebominerError(f"nothing was extracted, so {output} was not written")
-    rows, shown = chain(first, rows), None
-    if format == "table":
+    if failures and not first and not is_stream(output.path):
+        raise WebominerError(f"nothing was extracted, so {output.path} was not written")
+    rows = chain(first, rows)
+    if output.is_table:
         rows = list(rows)
-        shown = _table_columns(rows, _PRODUCT_TABLE if name == "product" else columns)
-        rows = [{key: _readable(value) for key, value in row.items()} for row in rows]
-    write_rows(rows, format, output, columns=list(dict.fromkeys([*columns, "source"])), table_columns=shown)
+        several = ["source"] if len({row["source"] for row in rows}) > 1 else []
+        output.write(rows, dict.fromkeys([*several, *(_PRODUCT_TABLE if name == "product" else columns)]), _line)
+    else:
+        write_rows(rows, output.format, output.path, columns=list(dict.fromkeys([*columns, "source"])))
     if failures:
         raise SystemExit(1)
 
@@ -153,10 +144,8 @@ def _rows(source: str, page: Page, name: str, patterns: Sequence[PatternTable]) 
     return rows
 
 
-def _table_columns(rows: list[Row], columns: Iterable[str]) -> list[str]:
-    """Those with something to show, and the source where there are several."""
-    filled = [name for name in columns if any(row[name] not in (None, []) for row in rows)]
-    return ["source", *filled] if len({row["source"] for row in rows}) > 1 and "source" not in filled else filled
+def _line(row: Row) -> Row:
+    return {name: _readable(value) for name, value in row.items()}
 
 
 def _readable(value: object) -> object:

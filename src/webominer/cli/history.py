@@ -1,14 +1,12 @@
-"""`webominer history`."""
-
-from pathlib import Path
 from typing import Any
 
 import click
 
 from webominer.analysis.amounts import money
-from webominer.cli.filter_options import TABLE_ROWS, filled, filter_options, period_options
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note, write_rows
+from webominer.cli.filter_options import filter_options, period_options
+from webominer.cli.options import db_option, limit_option, open_warehouse, output_options
+from webominer.cli.output import TABLE_ROWS, Output, note
+from webominer.output.rows import Row
 
 
 @click.command()
@@ -16,20 +14,10 @@ from webominer.cli.output import note, write_rows
 @period_options
 @click.option("--offer", "offer_ids", type=int, multiple=True, metavar="ID", help="This offer_id. Repeatable.")
 @click.option("--every", is_flag=True, help="A row for each observation, changed or not.")
-@click.option(
-    "--limit", type=click.IntRange(0), metavar="N", help=f"At most N rows. [default: {TABLE_ROWS} in a table]"
-)
+@limit_option("At most N rows.")
 @db_option
 @output_options
-def command(
-    offer_ids: tuple[int, ...],
-    every: bool,
-    limit: int | None,
-    db: str,
-    format: str,
-    output: Path | None,
-    **filters: Any,
-) -> None:
+def command(offer_ids: tuple[int, ...], limit: int | None, db: str, output: Output, **question: Any) -> None:
     """Show offers' prices over time: a row for each period in which an offer stayed the same, or was gone.
 
     \b
@@ -37,26 +25,21 @@ def command(
       webominer history samsung monitor --since 1y
       webominer history --offer 42 --every --format csv
     """
-    from webominer import Warehouse
-
-    is_shortened = format == "table" and limit is None
-    with Warehouse(db, create=False) as warehouse:
-        most = TABLE_ROWS + 1 if is_shortened else limit
-        rows = warehouse.history(offer_ids=offer_ids or None, every=every, limit=most, **filters)
-    for warning in rows.warnings:
-        note(f"Warning: {warning}")
-    if format != "table":
-        write_rows(rows, format, output, columns=rows.columns)
-        return
-    shown = [_line(row, previous) for previous, row in zip([None, *rows], rows[: limit or TABLE_ROWS], strict=False)]
-    write_rows(shown, format, output, columns=filled(shown, ["offer", "shop", "title", "at", "price", "was", "note"]))
-    if not rows:
-        note("No history found.")
-    elif is_shortened and len(rows) > TABLE_ROWS:
-        note(f"The first {TABLE_ROWS} rows; narrow it by words or --shop, or use --limit or --format csv.")
+    most = TABLE_ROWS + 1 if output.is_table and limit is None else limit
+    rows = open_warehouse(db).history(offer_ids=offer_ids or None, limit=most, **question)
+    if output.is_table:
+        lines = [
+            _line(row, previous) for previous, row in zip([None, *rows], rows[: output.limit(limit)], strict=False)
+        ]
+        output.write(lines, ["offer", "shop", "title", "at", "price", "was", "note"])
+        if len(lines) < len(rows):
+            note(f"The first {TABLE_ROWS} rows; narrow it by words or --shop, or use --limit or --format csv.")
+    else:
+        output.write(rows)
+    output.conclude(rows, "history")
 
 
-def _line(row: dict[str, Any], previous: dict[str, Any] | None) -> dict[str, Any]:
+def _line(row: Row, previous: Row | None) -> Row:
     remarks = {
         "gone": row.get("gone"),
         "out of stock": row["availability"] == "OutOfStock",

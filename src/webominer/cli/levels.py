@@ -1,13 +1,11 @@
-"""`webominer levels`."""
-
-from pathlib import Path
 from typing import Any
 
 import click
 
-from webominer.cli.filter_options import answer, filter_options
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note
+from webominer.cli.filter_options import filter_options
+from webominer.cli.options import db_option, open_warehouse, output_options
+from webominer.cli.output import Output, note
+from webominer.output.rows import Rows
 
 
 @click.command()
@@ -22,18 +20,7 @@ from webominer.cli.output import note
 @db_option
 @output_options
 def command(
-    own_shop: str | None,
-    by: tuple[str, ...],
-    depth: int | None,
-    since: str | None,
-    under_minimum: bool,
-    missing: bool,
-    movers: bool,
-    shop: tuple[str, ...] | None,
-    db: str,
-    format: str,
-    output: Path | None,
-    **question: Any,
+    own_shop: str | None, under_minimum: bool, missing: bool, movers: bool, db: str, output: Output, **question: Any
 ) -> None:
     """Show your shop's price index against each rival, on matched products only. 95 is 5% cheaper.
 
@@ -46,30 +33,31 @@ def command(
       webominer levels mine --under-minimum
       webominer levels --movers
     """
-    from webominer import Warehouse
-
+    by, depth, since, rivals = (question.pop(name) for name in ("by", "depth", "since", "shop"))
     if under_minimum + missing + movers + bool(by or depth) > 1 or (since and (under_minimum or missing)):
         raise click.UsageError(
             "give one of --by, --under-minimum, --missing and --movers; --since goes with --by or --movers"
         )
     if not own_shop and (under_minimum or missing or by or depth):
         raise click.UsageError("name your own shop first, as in: webominer levels mine --missing")
-    with Warehouse(db, create=False) as warehouse:
-        if movers:
-            rows = warehouse.first_movers(since=since, shop=shop, involving=own_shop, **question)
-            answer(rows, format, output, "pairs of shops")
-        elif not own_shop:
-            rows = warehouse.price_levels(since=since, shop=shop, **question)
-            if format == "table" and not since:
-                rows[:] = sorted({row["shop"]: row for row in rows}.values(), key=lambda row: row["level"])
-                note("The latest levels, where the other shops ask 100. --since shows them over time.")
-            answer(rows, format, output, "levels")
-        elif under_minimum:
-            shown = ["sku", "title", "min_advertised_price", "rival_shop", "rival_price", "currency", "since"]
-            answer(warehouse.under_minimum(own_shop, rivals=shop, **question), format, output, "such offers", shown)
-        elif missing:
-            shown = ["title", "brand", "rivals", "lowest", "currency", "lowest_shop"]
-            answer(warehouse.missing_products(own_shop, rivals=shop, **question), format, output, "products", shown)
-        else:
-            rows = warehouse.price_index(own_shop, by=by, depth=depth, since=since, rivals=shop, **question)
-            answer(rows, format, output, "rivals")
+    warehouse = open_warehouse(db)
+    if movers:
+        output.answer(
+            warehouse.first_movers(since=since, shop=rivals, involving=own_shop, **question), "pairs of shops"
+        )
+    elif not own_shop:
+        rows = warehouse.price_levels(since=since, shop=rivals, **question)
+        if output.is_table and not since:
+            latest = {row["shop"]: row for row in rows}.values()
+            rows = Rows(sorted(latest, key=lambda row: row["level"]), rows.columns, warnings=rows.warnings)
+            note("The latest levels, where the other shops ask 100. --since shows them over time.")
+        output.answer(rows, "levels")
+    elif under_minimum:
+        shown = ["sku", "title", "min_advertised_price", "rival_shop", "rival_price", "currency", "since"]
+        output.answer(warehouse.under_minimum(own_shop, rivals=rivals, **question), "such offers", shown)
+    elif missing:
+        shown = ["title", "brand", "rivals", "lowest", "currency", "lowest_shop"]
+        output.answer(warehouse.missing_products(own_shop, rivals=rivals, **question), "products", shown)
+    else:
+        rows = warehouse.price_index(own_shop, by=by, depth=depth, since=since, rivals=rivals, **question)
+        output.answer(rows, "rivals")

@@ -1,5 +1,3 @@
-"""`webominer load`."""
-
 from __future__ import annotations
 
 import os
@@ -12,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import webominer
 from webominer.cli.options import db_option
-from webominer.cli.output import counted, note, write_rows
+from webominer.cli.output import Output, note, warn
 from webominer.cli.reading_options import patterns_option
 from webominer.errors import UsageError
+from webominer.output.text import counted
 
 if TYPE_CHECKING:
     from webominer.ingest.report import LoadReport
@@ -23,9 +23,7 @@ if TYPE_CHECKING:
 
     Progress = Callable[[LoadReport, float | None], object]
 
-_LOCAL_ONLY = {
-    name: f"--{name.replace('_', '-')}" for name in ("currency", "workers", "sheet", "date_order", "dry_run")
-}
+_LOCAL_ONLY = {name: f"--{name.replace('_', '-')}" for name in "currency workers sheet date_order dry_run".split()}
 _LOCAL_ONLY |= {"columns": "--column", "complete": "--whole"}
 _SAMPLE_COLUMNS = "line shop date sku title price currency old_price cost availability gtin".split()
 
@@ -72,7 +70,7 @@ def _columns(_: click.Context, __: click.Parameter, choices: tuple[str, ...]) ->
 @click.option("--cluster", metavar="ADDRESS", help="Extract on the workers of this Dask scheduler.")
 @click.option("--parquet", metavar="FOLDER", help="Write partitioned Parquet through Dask, not the warehouse.")
 @db_option
-def command(paths: tuple[str, ...], db: str, cluster: str | None, parquet: str | None, **options: Any) -> None:
+def command(paths: tuple[str, ...], db: str, cluster: str | None, parquet: str | None, **settings: Any) -> None:
     """Store saved pages, catalogues, feeds and price histories.
 
     A PATH is a file, a folder, a glob pattern, or - for standard input. Pages may be HTML, WARC, MHTML or HAR.
@@ -86,33 +84,33 @@ def command(paths: tuple[str, ...], db: str, cluster: str | None, parquet: str |
       webominer load prices.xlsx --shop mine --currency EUR
       webominer load prices.xlsx --column price=VK2 --sheet Current --dry-run
     """
-    from webominer import Warehouse
     from webominer.warehouse.times import moment
 
-    options["at"] = moment(options["at"]) if options["at"] else None
-    if options["at"] and options["at"] > datetime.now(UTC) + timedelta(days=1):
-        note(f"Warning: --at {options['at']:%Y-%m-%d} is in the future, so these prices will stay current until then.")
+    settings["at"] = moment(settings["at"]) if settings["at"] else None
+    if settings["at"] and settings["at"] > datetime.now(UTC) + timedelta(days=1):
+        note(f"Warning: --at {settings['at']:%Y-%m-%d} is in the future, so these prices will stay current until then.")
     with _progress_bar() as (progress, confirm):
         if cluster or parquet:
             from webominer.cluster import load
 
-            if given := [flag for name, flag in _LOCAL_ONLY.items() if options.pop(name) not in (None, False, (), {})]:
-                raise UsageError(f"{given[0]} does not go with --cluster or --parquet")
-            report = load(db, paths, cluster or "local", parquet=parquet, progress=progress, **options)
+            if refused := [
+                flag for name, flag in _LOCAL_ONLY.items() if settings.pop(name) not in (None, False, (), {})
+            ]:
+                raise UsageError(f"{refused[0]} does not go with --cluster or --parquet")
+            report = load(db, paths, cluster or "local", parquet=parquet, progress=progress, **settings)
         else:
-            if options["complete"] is None and "-" not in paths:
-                options["complete"] = confirm
+            if settings["complete"] is None and "-" not in paths:
+                settings["complete"] = confirm
             # A dry run leaves no new warehouse behind.
-            is_new = options["dry_run"] and "://" not in db and not os.path.exists(os.path.expanduser(db))
+            is_new = settings["dry_run"] and "://" not in db and not os.path.exists(os.path.expanduser(db))
             with (
                 TemporaryDirectory() if is_new else nullcontext() as folder,
-                Warehouse(os.path.join(folder, "empty.db") if folder else db) as warehouse,
+                webominer.Warehouse(os.path.join(folder, "empty.db") if folder else db) as warehouse,
             ):
-                report = warehouse.load(paths, progress=progress, **options)
-    is_dry = bool(options.get("dry_run"))
+                report = warehouse.load(paths, progress=progress, **settings)
+    is_dry = bool(settings.get("dry_run"))
     _show_readings(report.catalogues, is_dry)
-    for warning in report.warnings:
-        note(f"Warning: {warning}")
+    warn(report.warnings)
     for failure in report.failures:
         note(f"Error: {failure}")
     note(_dry_summary(report) if is_dry else report.summary())
@@ -167,8 +165,7 @@ def _show_readings(catalogues: list[CatalogueReport], is_dry: bool) -> None:
                 gone = f"; {counted(shop.missing, 'offer')} would be gone" * bool(shop.is_complete and shop.missing)
                 note(f"  Shop {shop.name}: {counted(shop.rows, 'row')} of {days}{gone}")
         if is_dry and first.sample:
-            filled = [name for name in _SAMPLE_COLUMNS if any(row[name] is not None for row in first.sample)]
-            write_rows(first.sample, "table", None, columns=filled)
+            Output(None, "table").write(first.sample, _SAMPLE_COLUMNS)
             sys.stdout.flush()
 
 

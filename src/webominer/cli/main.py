@@ -87,7 +87,7 @@ class LazyCommands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
         except (WebominerError, OSError) as error:
-            from webominer.cli.output import printable
+            from webominer.output.text import printable
 
             failure = WrongCall if isinstance(error, UsageError) else click.ClickException
             raise failure("\n".join(map(printable, str(error).splitlines()))) from error

@@ -1,15 +1,17 @@
-"""`webominer match`."""
-
 from pathlib import Path
+from typing import Any
 
 import click
 
-from webominer.cli.filter_options import answer
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note, write_rows
+import webominer
+from webominer.cli.options import db_option, given, open_warehouse, output_options
+from webominer.cli.output import Output, note
 from webominer.errors import UsageError
+from webominer.output.rows import Rows
 
 _MANY = 5_000
+_JOBS = ("doubtful", "link", "link_file", "unlink", "detach", "decisions", "undo")
+_PAIR = ("left_offer_id", "left_title", "right_offer_id", "right_title")
 
 
 class _Command(click.Command):
@@ -42,25 +44,7 @@ class _Command(click.Command):
 @click.option("--rebuild", is_flag=True, help="Score every offer again. Your links and unlinks stay.")
 @db_option
 @output_options
-def command(
-    files: tuple[Path, ...],
-    min_score: float | None,
-    doubtful: bool,
-    link: tuple[str, str] | None,
-    link_file: Path | None,
-    unlink: tuple[str, str] | None,
-    detach: str | None,
-    decisions: bool,
-    undo: tuple[str, str] | None,
-    shop: str | None,
-    undercut: str | None,
-    currency: str | None,
-    max_age: str,
-    rebuild: bool,
-    db: str,
-    format: str,
-    output: Path | None,
-) -> None:
+def command(files: tuple[Path, ...], rebuild: bool, db: str, output: Output, **values: Any) -> None:
     """Link the same product across shops, or across two catalogue files (CSV or xlsx).
 
     A catalogue has a title column, and any of id, brand, model, gtin, price and description.
@@ -76,74 +60,65 @@ def command(
       webominer load mine.xlsx && webominer match --undercut mine
       webominer match ours.csv theirs.xlsx -o pairs.csv
     """
-    jobs = [files, doubtful, link, link_file, unlink, detach, decisions, undo, undercut is not None]
+    jobs = [files, *(values[name] for name in _JOBS), values["undercut"] is not None]
     if sum(map(bool, jobs)) > 1 or (files and rebuild):
         raise UsageError(
             "give two files, or only one of --doubtful, --link, --unlink, --detach, --decisions, --undo, --undercut"
         )
-    if len(files) not in (0, 2) or (min_score and not files):
+    if len(files) not in (0, 2) or (values["min_score"] and not files):
         raise UsageError("name two catalogue files, as in: webominer match ours.csv theirs.csv")
     if files:
-        return _match_files(*files, min_score=min_score, format=format, output=output)
+        rows = webominer.match_catalogues(files[0], files[1], **given(min_score=values["min_score"]))
+        output.write(rows)
+        for remark in (*rows.warnings, f"Matched pairs: {len(rows)}."):
+            note(remark)
+        return
+    warehouse = open_warehouse(db)
+    scored = warehouse.match(rebuild=rebuild, wait=True, progress=_show_progress)
+    if values["doubtful"]:
+        count = output.write(warehouse.doubtful_matches(None), ["score", *_PAIR, "reason"])
+        note("Decide with --link or --unlink and the two offer ids." if count else "No pair is in doubt.")
+    elif values["undercut"] is not None:
+        rows = warehouse.undercut(values["undercut"], currency=values["currency"], max_age=values["max_age"])
+        shown = ["sku", "title", "price", "currency", "rival_shop", "rival_price", "difference", "score"]
+        output.answer(rows, "undercut offers", shown)
+    elif values["decisions"]:
+        output.write(warehouse.match_decisions(), ["decided_at", "same", *_PAIR])
+    elif decided := _decide(warehouse, values):
+        products = list(map(warehouse.matches, dict.fromkeys(map(warehouse.product_id, decided))))
+        columns = products[0].columns
+        output.write(Rows([row for offers in products for row in offers], columns), columns[:-1])
+    else:
+        rows = warehouse.matches()
+        output.write(rows, rows.columns[:-1])
+        for warning in rows.warnings:
+            note(warning)
+        count = len({row["product_id"] for row in rows})
+        note(f"Offers scored now: {scored}. Matched offers: {len(rows)}. Products in several shops: {count}.")
 
-    from webominer.analysis.matching import reports
-    from webominer.api.warehouse import Warehouse
 
-    with Warehouse(db, create=False) as warehouse:
-        scored = warehouse.match(rebuild=rebuild, wait=True, progress=_show_progress)
-        if doubtful:
-            rows = warehouse.doubtful_matches(None)
-            shown = ["score", "left_offer_id", "left_title", "right_offer_id", "right_title", "reason"]
-            write_rows(rows, format, output, columns=reports.DOUBT_COLUMNS, table_columns=shown)
-            return note("Decide with --link or --unlink and the two offer ids." if rows else "No pair is in doubt.")
-        if undercut is not None:
-            shown = ["sku", "title", "price", "currency", "rival_shop", "rival_price", "difference", "score"]
-            found = warehouse.undercut(undercut, currency=currency, max_age=max_age)
-            return answer(found, format, output, "undercut offers", shown)
-        if decisions:
-            shown = ["decided_at", "same", "left_offer_id", "left_title", "right_offer_id", "right_title"]
-            rows = warehouse.match_decisions()
-            write_rows(rows, format, output, columns=reports.DECISION_COLUMNS, table_columns=shown)
-            return None
-        names = zip(link or unlink or undo or filter(None, [detach]), (shop, None), strict=False)
-        decided = [warehouse.offer_id(int(it) if it.isdecimal() and not of else it, shop=of) for it, of in names]
-        if link_file:
-            linked = warehouse.link_pairs(link_file, shop=shop)
-            note(f"Linked pairs: {len(linked)}.")
-            decided = [first for first, _ in linked]
-        elif link:
-            warehouse.link(*decided)
-        elif unlink or detach:
-            warehouse.unlink(*decided)
-        elif undo and not warehouse.undo_match_decision(*decided):
-            note("There was no decision about these two offers.")
-        products = dict.fromkeys(map(warehouse.product_id, decided)) or [None]
-        by_product = [warehouse.matches(product_id) for product_id in products]
-        matched = [row for offers in by_product for row in offers]
-        write_rows(matched, format, output, columns=reports.MATCH_COLUMNS, table_columns=reports.MATCH_COLUMNS[:-1])
-        if not decided:
-            for warning in by_product[0].warnings:
-                note(warning)
-            count = len({row["product_id"] for row in matched})
-            note(f"Offers scored now: {scored}. Matched offers: {len(matched)}. Products in several shops: {count}.")
-    return None
+def _decide(warehouse: "webominer.Warehouse", values: dict[str, Any]) -> list[int]:
+    """Link, unlink or undo, if that was asked. Gives the offers concerned."""
+    if values["link_file"]:
+        linked = warehouse.link_pairs(values["link_file"], shop=values["shop"])
+        note(f"Linked pairs: {len(linked)}.")
+        return [first for first, _ in linked]
+    names = values["link"] or values["unlink"] or values["undo"] or filter(None, [values["detach"]])
+    ids = [
+        warehouse.offer_id(int(name) if name.isdecimal() and not shop else name, shop=shop)
+        for name, shop in zip(names, (values["shop"], None), strict=False)
+    ]
+    if values["link"]:
+        warehouse.link(*ids)
+    elif values["unlink"] or values["detach"]:
+        warehouse.unlink(*ids)
+    elif values["undo"] and not warehouse.undo_match_decision(*ids):
+        note("There was no decision about these two offers.")
+    return ids
 
 
 def _show_progress(done: int, total: int) -> None:
-    if total > _MANY:
-        note(
-            f"Matched {done:,} of {total:,} offers."
-            if done
-            else f"Matching {total:,} offers. Work that is done is kept if you stop."
-        )
-
-
-def _match_files(left: Path, right: Path, *, min_score: float | None, format: str, output: Path | None) -> None:
-    from webominer.analysis.matching.catalogues import COLUMNS, match_catalogues
-    from webominer.analysis.matching.thresholds import CATALOGUE_MATCH
-
-    rows = match_catalogues(left, right, min_score=min_score or CATALOGUE_MATCH)
-    for warning in rows.warnings:
-        note(warning)
-    write_rows(rows, format, output, columns=COLUMNS)
-    note(f"Matched pairs: {len(rows)}.")
+    if total > _MANY and done:
+        note(f"Matched {done:,} of {total:,} offers.")
+    elif total > _MANY:
+        note(f"Matching {total:,} offers. Work that is done is kept if you stop.")

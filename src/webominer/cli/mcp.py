@@ -1,10 +1,8 @@
-"""`webominer mcp`."""
-
 from importlib.util import find_spec
 
 import click
 
-from webominer.cli.options import db_option
+from webominer.cli.options import db_option, open_warehouse
 from webominer.errors import WebominerError
 
 
@@ -26,8 +24,6 @@ def command(with_costs: bool, db: str) -> None:
         raise WebominerError("this command needs an extra: pip install 'webominer[mcp]'")
     import asyncio
 
-    from webominer import Warehouse
     from webominer.mcp_server import serve
 
-    with Warehouse(db, create=False) as warehouse:
-        asyncio.run(serve(warehouse, with_costs))
+    asyncio.run(serve(open_warehouse(db), with_costs))

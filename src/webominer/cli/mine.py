@@ -1,12 +1,10 @@
-"""`webominer mine`."""
-
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import webominer
+from webominer import oem, patterns
 from webominer.cli import mining_output as show
 from webominer.cli.filter_options import filter_flags
 from webominer.cli.mining_options import (
@@ -15,16 +13,12 @@ from webominer.cli.mining_options import (
     default_name,
     depth_option,
     encoding_option,
-    given,
     name_option,
-    options,
     protect_folder,
     warnings_as_notes,
 )
-from webominer.cli.options import OUTPUT_FILE, db_option, output_options
-
-if TYPE_CHECKING:
-    from webominer import Warehouse
+from webominer.cli.options import OUTPUT_FILE, db_option, given, open_warehouse, options, output_options
+from webominer.cli.output import Output, note, warn
 
 _support = click.option("--min-support", metavar="N", help="A count (20) or a share (0.5%).")
 _search = options(
@@ -74,7 +68,7 @@ def command(context: click.Context) -> None:
 
 @command.command()
 @options(_search, _condensing, _reading, _level, _ending)
-def itemsets(file: str | None, format: str, output: Path | None, **settings: Any) -> None:
+def itemsets(file: str | None, output: Output, **settings: Any) -> None:
     """Find the items that occur together.
 
     FILE is FIMI, SPMF, CSV, JSON or XML, compressed or not. Over the warehouse, the items are categories,
@@ -84,14 +78,12 @@ def itemsets(file: str | None, format: str, output: Path | None, **settings: Any
     Example:
       webominer mine itemsets retail.dat.gz --min-support 0.5% --format csv
     """
-    from webominer.patterns import frequent_itemsets, read_baskets
-
     if file:
         support, search, reading = _for_file(settings)
-        found = frequent_itemsets(read_baskets(file, **reading), support, **search)
+        found = patterns.frequent_itemsets(patterns.read_baskets(file, **reading), support, **search)
     else:
         found = _warehouse(settings).mine_itemsets(**given(**settings))
-    show.patterns(found, "itemsets", format, output, settings["top"])
+    show.patterns(found, "itemsets", output, settings["top"])
 
 
 @command.command()
@@ -99,28 +91,26 @@ def itemsets(file: str | None, format: str, output: Path | None, **settings: Any
 @click.option("--min-confidence", metavar="SHARE", callback=show.read_share, help="Such as 0.8 or 80%. [default: 0.6]")
 @click.option("--min-lift", type=float, metavar="X", help="At 1, the two sides are unconnected.")
 @options(_reading, _level, _ending)
-def rules(file: str | None, format: str, output: Path | None, **settings: Any) -> None:
+def rules(file: str | None, output: Output, **settings: Any) -> None:
     """Find association rules, with their confidence and lift, highest lift first.
 
     \b
     Example:
       webominer mine rules --category Monitors --min-support 5 --min-confidence 80%
     """
-    from webominer.patterns import association_rules, read_baskets
-
     if file:
         support, search, reading = _for_file(settings)
-        found = association_rules(read_baskets(file, **reading), support, **search)
+        found = patterns.association_rules(patterns.read_baskets(file, **reading), support, **search)
     else:
         found = _warehouse(settings).mine_rules(**given(**settings))
-    show.patterns(found, "rules", format, output, settings["top"])
+    show.patterns(found, "rules", output, settings["top"])
 
 
 @command.command()
 @_search
 @click.option("--max-gap", type=float, metavar="N", help="Between events of FILE: by its times, else 1 is adjacent.")
 @options(_reading, _cuts, _ending)
-def sequences(file: str | None, format: str, output: Path | None, **settings: Any) -> None:
+def sequences(file: str | None, output: Output, **settings: Any) -> None:
     """Find the events that occur in one order.
 
     Over the warehouse, the events are shops' price cuts of one product; `mine leaders` sums them up by shop.
@@ -129,28 +119,29 @@ def sequences(file: str | None, format: str, output: Path | None, **settings: An
     Example:
       webominer mine sequences visits.csv --min-support 20 --max-gap 3
     """
-    from webominer.patterns import frequent_sequences, read_sequences
-
     if file:
         support, search, reading = _for_file(settings)
         max_gap = reading.pop("max_gap", None)
-        events, times = read_sequences(file, **reading)
-        found = frequent_sequences(events, support, times=times, max_gap=max_gap, **search)
+        events, times = patterns.read_sequences(file, **reading)
+        found = patterns.frequent_sequences(events, support, times=times, max_gap=max_gap, **search)
     else:
         found = _warehouse(settings).mine_sequences(**given(**settings))
-    show.patterns(found, "sequences", format, output, settings["top"])
+    show.patterns(found, "sequences", output, settings["top"])
 
 
 @command.command()
 @options(_support, _cuts, _ending)
-def leaders(format: str, output: Path | None, **settings: Any) -> None:
+def leaders(output: Output, **settings: Any) -> None:
     """Show which shop cuts a price first, and who follows.
 
     \b
     Example:
       webominer mine leaders --days 10 --category Laptops
     """
-    show.leaders(_warehouse(settings).price_leaders(**given(**settings)), format, output)
+    rows = _warehouse(settings).price_leaders(**given(**settings))
+    if not output.write(rows):
+        note("No shop follows another's cuts that often. That takes shops with products in common, seen on many days.")
+    warn(rows.warnings)
 
 
 @command.command()
@@ -162,13 +153,7 @@ def leaders(format: str, output: Path | None, **settings: Any) -> None:
 @click.option("--draw", type=OUTPUT_FILE, help="Draw the first schemas to an SVG file.")
 @options(name_option, depth_option, encoding_option, _ending)
 def schemas(
-    file: str | None,
-    name: str | None,
-    every: bool,
-    draw: Path | None,
-    format: str,
-    output: Path | None,
-    **settings: Any,
+    file: str | None, name: str | None, every: bool, draw: Path | None, output: Output, **settings: Any
 ) -> None:
     """Find the frequent k-schemas: trees of labels with k leaves.
 
@@ -179,18 +164,12 @@ def schemas(
     Example:
       webominer mine schemas --name cricket --values --min-support 2 --max-k 3
     """
-    from webominer.oem import read_transactions
-    from webominer.patterns import frequent_schemas
-
     top = settings["top"]
-    if format == "table":
+    if output.is_table:
         settings["closed"] |= not (every or settings["max_k"])
         settings["top"] = top or (show.TREES + 1 if settings["closed"] else None)
     if not file and not name:
-        from webominer import Warehouse
-
-        with Warehouse(settings["db"], create=False) as warehouse:
-            name = default_name(warehouse)
+        name = default_name(open_warehouse(settings["db"]))
     if file or name:
         support, search, reading = _for_file(settings)
         encoding, depth = reading.pop("encoding", None), given(max_depth=reading.get("max_depth"))
@@ -198,11 +177,11 @@ def schemas(
             transactions = chosen_graph(file, name, settings["db"], None).transactions(**reading)
         else:
             protect_folder(str(file))
-            transactions = read_transactions(str(file), encoding=encoding, **reading)
-        found = frequent_schemas(transactions, support, **search, **depth)
+            transactions = oem.read_transactions(str(file), encoding=encoding, **reading)
+        found = patterns.frequent_schemas(transactions, support, **search, **depth)
     else:
         found = _warehouse(settings).mine_schemas(**given(**settings))
-    show.schemas(found, format, output, top, draw, "closed " if settings["closed"] and not settings["maximal"] else "")
+    show.schemas(found, output, top, draw, "closed " if settings["closed"] and not settings["maximal"] else "")
 
 
 def _for_file(settings: dict[str, Any]) -> tuple[str, dict[str, Any], dict[str, Any]]:
@@ -215,12 +194,10 @@ def _for_file(settings: dict[str, Any]) -> tuple[str, dict[str, Any], dict[str, 
     return settings["min_support"] or _FILE_SUPPORT, given(**search), given(**reading)
 
 
-def _warehouse(settings: dict[str, Any]) -> Warehouse:
-    """Takes `db` out of the settings. The warehouse is closed when the command ends."""
-    from webominer import Warehouse
-
+def _warehouse(settings: dict[str, Any]) -> "webominer.Warehouse":
+    """Takes `db` out of the settings."""
     _refuse(settings.keys() & _OF_FILES, "a FILE")
-    return click.get_current_context().with_resource(Warehouse(settings.pop("db"), create=False))
+    return open_warehouse(settings.pop("db"))
 
 
 def _refuse(names: set[str], what: str) -> None:

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
-from webominer.cli.options import Command
+import webominer
+from webominer import oem
+from webominer.cli.options import open_warehouse
 from webominer.cli.output import note, protect
-
-if TYPE_CHECKING:
-    from webominer import Warehouse
-    from webominer.oem import Graph
 
 COUNT = click.IntRange(1)
 
@@ -26,20 +23,6 @@ name_option = click.option("--name", help="In place of FILE, the objects that `o
 depth_option = click.option("--max-depth", type=click.IntRange(1, 100), help="Look only this many labels deep.")
 
 
-def options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
-
-
-def given(**values: Any) -> dict[str, Any]:
-    """The options that the user gave, so that the others keep the Python API's defaults."""
-    return {name: value for name, value in values.items() if value is not None}
-
-
 @contextmanager
 def warnings_as_notes() -> Iterator[None]:
     with warnings.catch_warnings():
@@ -47,19 +30,15 @@ def warnings_as_notes() -> Iterator[None]:
         yield
 
 
-def chosen_graph(file: str | None, name: str | None, db: str, encoding: str | None) -> Graph:
-    from webominer import oem
-
+def chosen_graph(file: str | None, name: str | None, db: str, encoding: str | None) -> oem.Graph:
     if file and name:
         raise click.UsageError("give FILE or --name, not both")
     if file:
         protect_folder(file)
         return oem.read(file, encoding=encoding)
-    from webominer import Warehouse
-
-    with Warehouse(db, create=False) as warehouse:
-        name = name or default_name(warehouse)
-        return oem.load(warehouse, name) if name else oem.from_warehouse(warehouse)
+    warehouse = open_warehouse(db)
+    name = name or default_name(warehouse)
+    return oem.load(warehouse, name) if name else oem.from_warehouse(warehouse)
 
 
 def protect_folder(path: str) -> None:
@@ -69,10 +48,8 @@ def protect_folder(path: str) -> None:
         protect(data_files(Path(path)))
 
 
-def default_name(warehouse: Warehouse) -> str | None:
+def default_name(warehouse: webominer.Warehouse) -> str | None:
     """In a warehouse with no shops, what `oem extract` stored last. None stands for the offers."""
-    from webominer import oem
-
     stored = oem.collections(warehouse)
     if not stored:
         return None

@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from webominer.cli.output import counted, note, printable, write_rows, write_text
+from webominer.cli.output import Output, note
+from webominer.output.files import write_text
+from webominer.output.rows import Row
+from webominer.output.text import counted, printable
+from webominer.output.writers import write_rows
 
 if TYPE_CHECKING:
-    from webominer.output.rows import Row, Rows
     from webominer.patterns import Patterns, Schema
 
 ROWS = 50
@@ -27,35 +30,25 @@ def read_share(_: click.Context, __: click.Parameter, text: str | None) -> float
         raise click.BadParameter("write it as 0.8 or 80%") from None
 
 
-def leaders(rows: Rows, format: str, output: Path | None) -> None:
-    write_rows(rows, format, output)
-    if not rows:
-        note("No shop follows another's cuts that often. That takes shops with products in common, seen on many days.")
-    for warning in rows.warnings:
-        note(f"Warning: {warning}")
-
-
-def schemas(
-    found: Patterns[Schema], format: str, output: Path | None, top: int | None, draw: Path | None, kind: str
-) -> None:
+def schemas(found: Patterns[Schema], output: Output, top: int | None, draw: Path | None, kind: str) -> None:
     from webominer.patterns.drawing import draw_schemas
     from webominer.patterns.outline import outline_schemas
 
     first = found[: top or TREES]
     if draw:
         write_text(draw_schemas(first), draw)
-    if format != "table":
-        patterns(found, f"{kind}schemas", format, output, top)
+    if not output.is_table:
+        patterns(found, f"{kind}schemas", output, top)
         return
     lines = outline_schemas(first, found.transactions, min(120, shutil.get_terminal_size((100, 0)).columns))
-    write_text("".join(f"{printable(line)}\n" for line in lines), output)
+    write_text("".join(f"{printable(line)}\n" for line in lines), output.path)
     more = " There are more: --top N shows them." if len(found) > len(first) else ""
     _conclude(found, len(first), f"{kind}schemas", bool(more) or len(found) == top, more)
 
 
-def patterns(found: Patterns[Any], noun: str, format: str, output: Path | None, top: int | None) -> None:
-    rows = map(_readable, islice(found._rows(), top or ROWS)) if format == "table" else found._rows()
-    shown = write_rows(rows, format, output, columns=found._names())
+def patterns(found: Patterns[Any], noun: str, output: Output, top: int | None) -> None:
+    rows = map(_readable, islice(found._rows(), top or ROWS)) if output.is_table else found._rows()
+    shown = write_rows(rows, output.format, output.path, columns=found._names())
     more = f" The table has the first {shown}; --top N shows more, and --format csv shows all."
     _conclude(found, len(found), noun, len(found) == top, more if shown < len(found) else "")
 

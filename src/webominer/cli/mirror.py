@@ -1,9 +1,11 @@
-from pathlib import Path
+from typing import Any
 
 import click
 
+from webominer import crawl
 from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note, write_rows
+from webominer.cli.output import Output, note
+from webominer.output.text import counted
 
 
 @click.command()
@@ -15,17 +17,7 @@ from webominer.cli.output import note, write_rows
 @click.option("--since", metavar="WHEN", help="extract: files from this date on.")
 @db_option
 @output_options
-def command(
-    action: str,
-    shop: str | None,
-    older_than: str | None,
-    keep: int | None,
-    dry_run: bool,
-    since: str | None,
-    db: str,
-    format: str,
-    output: Path | None,
-) -> None:
+def command(action: str, shop: str | None, since: str | None, db: str, output: Output, **rules: Any) -> None:
     """List, prune or extract again the fetched pages.
 
     Each crawl keeps its pages in a WARC file. Pruning leaves the price history as it is. Extracting again replaces
@@ -37,22 +29,16 @@ def command(
       webominer mirror prune --older-than 90d --keep 1
       webominer mirror extract --shop shop.example
     """
-    if (action != "prune" and (older_than or keep is not None or dry_run)) or (action != "extract" and since):
+    has_rules = any(value is not None and value is not False for value in rules.values())
+    if (has_rules and action != "prune") or (since and action != "extract"):
         raise click.UsageError("--older-than, --keep and --dry-run go with prune, and --since with extract")
-    from webominer.crawl import extract_mirror, mirror_files, prune_mirror
-
     if action == "extract":
-        report = extract_mirror(db, shop, since=since)
+        report = crawl.extract_mirror(db, shop, since=since)
         for failure in report.failures:
             note(failure)
         note(f"Extracted {report.pages:,} pages again, with {report.products:,} products.")
         raise SystemExit(1 if report.failures else 0)
-    if action == "prune":
-        files = prune_mirror(db, shop, older_than=older_than, keep=keep, dry_run=dry_run)
-    else:
-        files = mirror_files(db, shop)
-    write_rows(files, format, output)
-    verb = "The mirror holds" if action == "list" else "Would delete" if dry_run else "Deleted"
-    note(
-        f"{verb} {len(files):,} file{'s' * (len(files) != 1)}, {sum(file['bytes'] for file in files) / 2**20:,.1f} MB."
-    )
+    files = crawl.prune_mirror(db, shop, **rules) if action == "prune" else crawl.mirror_files(db, shop)
+    output.write(files)
+    verb = "The mirror holds" if action == "list" else "Would delete" if rules["dry_run"] else "Deleted"
+    note(f"{verb} {counted(len(files), 'file')}, {sum(file['bytes'] for file in files) / 2**20:,.1f} MB.")

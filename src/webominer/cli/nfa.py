@@ -1,13 +1,12 @@
-"""`webominer nfa`: a tuple type's automaton."""
-
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
-from webominer.cli.options import db_option, output_option
-from webominer.cli.output import write_text
+import webominer
+from webominer.cli.options import db_option, open_warehouse, output_option
 from webominer.cli.reading_options import patterns_option, tuple_type
+from webominer.output.files import write_text
 
 
 @click.command()
@@ -20,17 +19,7 @@ from webominer.cli.reading_options import patterns_option, tuple_type
 @patterns_option
 @db_option
 @output_option
-def command(
-    wanted: str | None,
-    format: str | None,
-    rows: tuple[str, ...],
-    no_skips: bool,
-    without: tuple[str, ...],
-    shop: str | None,
-    patterns: tuple[Path, ...],
-    db: str,
-    output: Path | None,
-) -> None:
+def command(wanted: str | None, format: str | None, db: str, output: Path | None, **values: Any) -> None:
     """Print a tuple type's automaton.
 
     TYPE is product (the default), list, form, text, noise, singleton, structure, or one that --patterns adds.
@@ -41,17 +30,12 @@ def command(
       webominer nfa list --format dot | dot -Tsvg -o list.svg
       webominer nfa --shop shop.example --rows learned
     """
-    from webominer import Warehouse, load_patterns, nfa
     from webominer.miner.seeds import SEED_TYPES
 
-    tables = load_patterns(patterns)
+    tables, skips = webominer.load_patterns(values.pop("patterns")), not values.pop("no_skips")
     own = [table.name for table in tables]
     name = tuple_type(wanted or next(iter(own), "product"), list(dict.fromkeys([*SEED_TYPES, *own])))
     format = format or {".dot": "dot", ".gv": "dot", ".toml": "toml"}.get(output.suffix if output else "", "text")
-    show = partial(nfa, name, format=format, patterns=tables, rows=rows, skips=not no_skips, without=without, shop=shop)
-    if shop and name == "product" and format != "toml":
-        with Warehouse(db, create=False) as warehouse:
-            text = show(warehouse=warehouse)
-    else:
-        text = show()
+    warehouse = open_warehouse(db) if values["shop"] and name == "product" and format != "toml" else None
+    text = webominer.nfa(name, format=format, patterns=tables, skips=skips, warehouse=warehouse, **values)
     write_text(text.rstrip() + "\n", output)

@@ -1,27 +1,26 @@
-"""`webominer oem`."""
-
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
+from webominer import oem
 from webominer.cli.fetch_options import fetch_options
 from webominer.cli.mining_options import (
     COUNT,
     chosen_graph,
     depth_option,
     encoding_option,
-    given,
     name_option,
-    options,
     protect_folder,
     warnings_as_notes,
 )
-from webominer.cli.options import db_option, output_option, output_options
-from webominer.cli.output import note, printable, write_rows, write_text
-from webominer.output.files import ending_of
-from webominer.output.writers import FORMATS, choose_format
+from webominer.cli.options import db_option, given, open_warehouse, options, output_option, output_options
+from webominer.cli.output import Output, note
+from webominer.output.files import ending_of, write_text
+from webominer.output.rows import Row
+from webominer.output.text import printable
+from webominer.output.writers import FORMATS, choose_format, write_rows
 
 _FORMATS = ["oem", "dot", *FORMATS]
 _FAILURES_SHOWN = 10
@@ -54,16 +53,7 @@ def command(context: click.Context) -> None:
 @db_option
 @output_options
 @fetch_options
-def extract(
-    specification: str,
-    sources: tuple[str, ...],
-    name: str | None,
-    db: str,
-    format: str,
-    output: Path | None,
-    fetching: dict[str, Any],
-    **settings: Any,
-) -> None:
+def extract(specification: str, sources: tuple[str, ...], db: str, output: Output, **settings: Any) -> None:
     """Follow a specification file through a site or a folder, and store the objects.
 
     Prints how often each rule matched. An interrupted run resumes when it is run again.
@@ -72,25 +62,21 @@ def extract(
     Example:
       webominer oem extract examples/oem/cricket.spec examples/oem/cricket
     """
-    from webominer import Warehouse, oem
-
     if "://" in specification or Path(specification).is_dir():
         raise click.UsageError("the specification file comes first, and then the address or folder")
     for source in sources:
         protect_folder(source)
-    rules, name = oem.Specification.read(specification), name or Path(specification).stem
+    rules, name = oem.Specification.read(specification), settings.pop("name") or Path(specification).stem
     progress = _show_progress if sys.stderr.isatty() else None
     if not settings["replace"] and sys.stdin.isatty():
         settings["replace"] = lambda loss: click.confirm(f"\n{printable(loss)}. Replace them?", err=True)
-    with Warehouse(db) as warehouse:
-        try:
-            done = oem.extract(
-                rules, sources, warehouse=warehouse, name=name, progress=progress, **settings, **fetching
-            )
-        finally:
-            click.echo("\r\x1b[K" if progress else "", nl=False, err=True)
-    shown = [column for column in done.rules[0] if any(row[column] is not None for row in done.rules)]
-    write_rows(done.rules, format, output, table_columns=shown)
+    settings |= settings.pop("fetching")
+    warehouse = open_warehouse(db, create=True)
+    try:
+        done = oem.extract(rules, sources, warehouse=warehouse, name=name, progress=progress, **settings)
+    finally:
+        click.echo("\r\x1b[K" if progress else "", nl=False, err=True)
+    output.write(done.rules, done.rules[0])
     dead = done.dead_links
     remarks = {
         f"{done.resumed:,} of the pages were read by an earlier run; --restart reads all again.": done.resumed,
@@ -123,7 +109,6 @@ def show(path: str | None, max_depth: int | None, format: str | None, output: Pa
     Example:
       webominer oem show --name cricket --path '*.Name'
     """
-    from webominer import oem
     from webominer.oem.model import excerpt
     from webominer.oem.writing import dot_lines, json_pieces, json_text, text_lines
 
@@ -145,7 +130,7 @@ def show(path: str | None, max_depth: int | None, format: str | None, output: Pa
 @command.command()
 @_source
 @output_options
-def guide(max_depth: int | None, format: str, output: Path | None, **source: Any) -> None:
+def guide(max_depth: int | None, output: Output, **source: Any) -> None:
     """Summarise every label path: its count, its share of parents, how often one has it, and its types.
 
     FILE and --name are as for `oem show`.
@@ -154,16 +139,14 @@ def guide(max_depth: int | None, format: str, output: Path | None, **source: Any
     Example:
       webominer oem guide laureates.json
     """
-    from webominer import oem
-
     if is_file := source["file"] and not source["name"]:
         protect_folder(source["file"])
     chosen = source["file"] if is_file else chosen_graph(**source)
     rows = oem.guide(chosen, encoding=source["encoding"], **given(max_depth=max_depth))
-    write_rows(map(_readable, rows) if format == "table" else rows, format, output)
+    output.write(rows, line=_readable)
 
 
-def _readable(row: dict[str, Any]) -> dict[str, Any]:
+def _readable(row: Row) -> Row:
     example = "" if row["example"] is None else str(row["example"])
     return {
         "path": row["path"],
@@ -180,16 +163,14 @@ def _readable(row: dict[str, Any]) -> dict[str, Any]:
 @click.option("--remove", metavar="NAME", help="First delete the objects with this name.")
 @db_option
 @output_options
-def list_stored(remove: str | None, db: str, format: str, output: Path | None) -> None:
+def list_stored(remove: str | None, db: str, output: Output) -> None:
     """List what `oem extract` has stored.
 
     \b
     Example:
       webominer oem list --remove cricket
     """
-    from webominer import Warehouse, oem
-
-    with Warehouse(db, create=False) as warehouse:
-        if remove:
-            oem.remove(warehouse, remove)
-        write_rows(oem.collections(warehouse), format, output)
+    warehouse = open_warehouse(db)
+    if remove:
+        oem.remove(warehouse, remove)
+    output.write(oem.collections(warehouse))

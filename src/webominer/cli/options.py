@@ -8,11 +8,13 @@ from typing import Any, TypeVar, cast
 
 import click
 
-from webominer.cli.output import check_output, protect
+import webominer
+from webominer.cli.output import TABLE_ROWS, Output, check_output, protect
 from webominer.output.writers import FORMATS, choose_format
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path)
 """The type of every option that names a file to write. Its command needs `output_option` or `output_options`."""
 
@@ -25,6 +27,33 @@ db_option = click.option(
     metavar="PATH_OR_URL",
     help="The warehouse: a file or postgresql://... [default: $WEBOMINER_DB, else webominer.db]",
 )
+
+
+def open_warehouse(db: str, create: bool = False) -> "webominer.Warehouse":
+    """It is closed when the command ends."""
+    return click.get_current_context().with_resource(webominer.Warehouse(db, create=create))
+
+
+def options(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """The options that the user gave, so that the others keep the Python API's defaults."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def limit_option(help: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--limit", type=click.IntRange(0), metavar="N", help=f"{help} [default: {TABLE_ROWS} in a table]"
+    )
 
 
 def output_option(command: Command) -> Command:
@@ -45,11 +74,11 @@ def output_option(command: Command) -> Command:
 
 
 def output_options(command: Command) -> Command:
-    """Add `--format` and `-o`, which arrive as `format` and `output`, ready for `write_rows`."""
+    """Add `--format` and `-o`, which arrive together as `output`, an `Output`."""
 
     @wraps(command)
-    def with_format(*arguments: Any, format: str | None, **values: Any) -> Any:
-        return command(*arguments, format=choose_format(values["output"], format), **values)
+    def with_format(*arguments: Any, format: str | None, output: Path | None, **values: Any) -> Any:
+        return command(*arguments, output=Output(output, choose_format(output, format)), **values)
 
     option = click.option(
         "--format", type=click.Choice(FORMATS), help="[default: by the ending of -o's file, else table]"

@@ -2,25 +2,82 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+import webominer
 from webominer.errors import UsageError, WebominerError
-from webominer.output.files import FilePath, check_target, is_stream, write_text
-from webominer.output.text import counted, printable
+from webominer.output.files import FilePath, check_target, is_stream
+from webominer.output.rows import Row, Rows
+from webominer.output.text import printable
 from webominer.output.writers import write_rows
 
-__all__ = ["Row", "check_output", "counted", "note", "printable", "protect", "write_rows", "write_text"]
+if TYPE_CHECKING:
+    from webominer.analysis.questions.streams import RowStream
 
-Row = Mapping[str, Any]
+TABLE_ROWS = 200
+"""How many rows a table shows, unless --limit says otherwise."""
 
 
 def note(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        note(f"Warning: {warning}")
+
+
+def filled(rows: Sequence[Mapping[str, Any]], names: Iterable[str]) -> list[str]:
+    """The columns that say something."""
+    return [name for name in names if any(row.get(name) not in (None, "", []) for row in rows)]
+
+
+@dataclass(frozen=True)
+class Output:
+    """What `-o` and `--format` chose. The path None is standard output."""
+
+    path: Path | None
+    format: str
+
+    @property
+    def is_table(self) -> bool:
+        return self.format == "table"
+
+    def limit(self, given: int | None) -> int | None:
+        return TABLE_ROWS if given is None and self.is_table else given
+
+    def write(self, rows: Iterable[Row], shown: Iterable[str] = (), line: Callable[[Row], Row] = dict) -> int:
+        """Write all rows. A table has each row's `line`, and those of the `shown` columns that say something."""
+        if not self.is_table:
+            return write_rows(rows, self.format, self.path)
+        lines = list(map(line, rows))
+        return write_rows(lines, "table", self.path, columns=filled(lines, shown))
+
+    def stream(self, stream: AbstractContextManager["RowStream"]) -> None:
+        with stream as rows:
+            self.write(rows)
+            warn(rows.warnings)
+
+    def answer(self, rows: Rows, noun: str, shown: Iterable[str] = ()) -> None:
+        """Write the rows and their warnings. A table has only the first rows."""
+        count = self.write(rows[:TABLE_ROWS] if self.is_table else rows, shown or rows.columns)
+        if count < len(rows):
+            note(f"{count:,} of {len(rows):,} {noun}; --format csv gives all.")
+        self.conclude(rows, noun)
+
+    def conclude(self, rows: Rows, noun: str) -> None:
+        """Say what a table of these rows lacks, and give their warnings."""
+        if self.is_table and not rows.total:
+            note(f"No {noun} found.")
+        elif self.is_table and len(rows) < rows.total:
+            note(f"{len(rows):,} of {rows.total:,} {noun}; --limit shows more, and --format csv all.")
+        warn(rows.warnings)
 
 
 def protect(sources: Iterable[FilePath | int]) -> None:
@@ -43,11 +100,9 @@ def check_output(path: Path) -> None:
         return
     _files("outputs")[_identity(path)] = path
     protect([])
-    from webominer import Warehouse
-
     try:
         # A command that has no --db respects the default warehouse.
-        warehouse = Warehouse(click.get_current_context().params.get("db"), create=False)
+        warehouse = webominer.Warehouse(click.get_current_context().params.get("db"), create=False)
     except WebominerError:
         return  # the command will say what is wrong, if it needs the warehouse
     with warehouse:

@@ -1,14 +1,12 @@
-"""`webominer position`."""
-
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
 import click
 
-from webominer.cli.filter_options import answer, filter_options
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import counted, note
+from webominer.cli.filter_options import filter_options
+from webominer.cli.options import db_option, open_warehouse, output_options
+from webominer.cli.output import Output, note
+from webominer.output.text import counted
 
 _SHOWN = ["sku", "title", "price", "currency", "cost", "rivals", "rank", "lowest", "index", "suggested", "reason"]
 
@@ -34,9 +32,7 @@ _SHOWN = ["sku", "title", "price", "currency", "cost", "rivals", "rank", "lowest
 @filter_options
 @db_option
 @output_options
-def command(
-    own_shop: str, shop: tuple[str, ...] | None, db: str, format: str, output: Path | None, **question: Any
-) -> None:
+def command(own_shop: str, shop: tuple[str, ...] | None, db: str, output: Output, **question: Any) -> None:
     """Rank each of your shop's offers among its rivals, and suggest a price for it.
 
     A suggested price is never under the margin floor or the minimum advertised price. --shop and --near choose the
@@ -48,19 +44,14 @@ def command(
       webominer position mine monitor --below 1% --min-margin 15% --ending .99
       webominer position mine --follow median --for shopify -o new-prices.csv
     """
-    from webominer import Warehouse
-
-    with Warehouse(db, create=False) as warehouse:
-        rows = warehouse.position(own_shop, rivals=shop, **question)
+    rows = open_warehouse(db).position(own_shop, rivals=shop, **question)
     if question["platform"]:
-        answer(rows, "csv" if format == "table" else format, output, "prices")
+        Output(output.path, "csv" if output.is_table else output.format).answer(rows, "prices")
         note(f"Wrote {counted(len(rows), 'row')} to import.")
         return
-    if format == "table":
+    if output.is_table:
         rows.sort(key=lambda row: not row["rivals"])
-    answer(rows, format, output, "offers", _SHOWN)
-    if format == "table" and rows:
-        actions, alone = Counter(row["action"] for row in rows), sum(not row["rivals"] for row in rows)
-        note(
-            f"Cut: {actions['cut']:,}. Can rise: {actions['raise']:,}. Keep: {actions['keep']:,}. No rival: {alone:,}."
-        )
+    output.answer(rows, "offers", _SHOWN)
+    if output.is_table and rows:
+        count, alone = Counter(row["action"] for row in rows), sum(not row["rivals"] for row in rows)
+        note(f"Cut: {count['cut']:,}. Can rise: {count['raise']:,}. Keep: {count['keep']:,}. No rival: {alone:,}.")

@@ -1,14 +1,13 @@
-"""`webominer rates`."""
-
 from pathlib import Path
 from typing import Any
 
 import click
 
 from webominer.cli.fetch_options import fetch_options
-from webominer.cli.filter_options import report
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note, write_rows
+from webominer.cli.options import db_option, open_warehouse, output_options
+from webominer.cli.output import Output, note
+from webominer.output.rows import Rows
+from webominer.output.text import counted
 
 
 @click.command()
@@ -21,18 +20,7 @@ from webominer.cli.output import note, write_rows
 @fetch_options
 @db_option
 @output_options
-def command(
-    db: str,
-    format: str,
-    output: Path | None,
-    base: str | None,
-    on: str | None,
-    own: tuple[str, str, str] | None,
-    forget: tuple[str, str] | None,
-    update: bool,
-    source: str | None,
-    fetching: dict[str, Any],
-) -> None:
+def command(base: str | None, on: str | None, db: str, output: Output, fetching: dict[str, Any], **edits: Any) -> None:
     """Show what one BASE (by default EUR) buys, or set exchange rates. Your own rates beat the ECB's.
 
     \b
@@ -41,19 +29,18 @@ def command(
       webominer rates --set USD CAD 1.35
       webominer rates --update
     """
-    from webominer import Warehouse
-
-    with Warehouse(db, create=bool(own or update or source)) as warehouse:
-        if source and not source.startswith(("http://", "https://")):
-            note(f"Read the ECB's rates of {warehouse.load_rates(Path(source).read_bytes()):,} day(s).")
-        elif update or source:
-            note(f"Fetched the ECB's rates of {warehouse.update_rates(source, **fetching):,} day(s).")
-        if forget:
-            warehouse.set_rate(*forget, None, on)
-        if own:
-            warehouse.set_rate(*own, on)
-        pair = [code.strip().upper() for code in (own or forget or ())[:2]]
-        rows = warehouse.rates(on, base=pair[0] if pair else base or "EUR")
-    write_rows([row for row in rows if not pair or row["quote"] == pair[1]], format, output, columns=rows.columns)
+    own, forget, update, source = (edits[name] for name in ("own", "forget", "update", "source"))
+    warehouse = open_warehouse(db, create=bool(own or update or source))
+    if source and not source.startswith(("http://", "https://")):
+        note(f"Read the ECB's rates of {counted(warehouse.load_rates(Path(source).read_bytes()), 'day')}.")
+    elif update or source:
+        note(f"Fetched the ECB's rates of {counted(warehouse.update_rates(source, **fetching), 'day')}.")
+    if forget:
+        warehouse.set_rate(forget[0], forget[1], None, on)
+    if own:
+        warehouse.set_rate(own[0], own[1], own[2], on)
+    pair = [code.strip().upper() for code in (own or forget or ())[:2]]
+    rows = warehouse.rates(on, base=pair[0] if pair else base or "EUR")
+    output.write(Rows([row for row in rows if not pair or row["quote"] == pair[1]], rows.columns))
     if not own:
-        report(rows, len(rows), "rates", is_table=format == "table")
+        output.conclude(rows, "rates")

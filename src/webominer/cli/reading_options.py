@@ -1,21 +1,15 @@
 """What `extract` and `explain` share: their sources, and the options that steer extraction."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import click
 
-from webominer.cli.options import Command
+from webominer.cli.options import FILE, options
 from webominer.cli.output import protect
 from webominer.errors import UsageError, WebominerError
-
-if TYPE_CHECKING:
-    from webominer.sources.snapshot import Snapshot, Unreadable
-
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+from webominer.sources.snapshot import Snapshot, Unreadable
 
 patterns_option = click.option(
     "--patterns",
@@ -23,36 +17,29 @@ patterns_option = click.option(
     multiple=True,
     help="A pattern table that adds a tuple type or replaces a seed. Repeatable.",
 )
+reading_options = options(
+    click.option("--url", help="Where a saved page came from. [default: what the page says]"),
+    click.option("--corrections", type=FILE, help="A shop's corrections file."),
+    patterns_option,
+    click.option("--minimum", metavar="TYPE=N", multiple=True, help="A support count, such as product=2. Repeatable."),
+)
 
 
-def reading_options(command: Command) -> Command:
-    """Add `--url`, and `--corrections`, `--patterns` and `--minimum`, which are ready for `extraction_settings`."""
-    for option in (
-        click.option(
-            "--minimum", metavar="TYPE=N", multiple=True, help="A support count, such as product=2. Repeatable."
-        ),
-        patterns_option,
-        click.option("--corrections", type=FILE, help="A shop's corrections file."),
-        click.option("--url", help="Where a saved page came from. [default: what the page says]"),
-    ):
-        command = option(command)
-    return command
-
-
-def extraction_settings(corrections: Path | None, patterns: Sequence[Path], minimum: Sequence[str]) -> dict[str, Any]:
-    """The keyword arguments of `extract`."""
+def extraction_settings(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The keyword arguments of `extract`, from the values of the options above."""
     from webominer.miner.corrections import read_corrections
     from webominer.miner.custom import load_patterns
     from webominer.miner.seeds import SEED_TYPES
 
-    tables = load_patterns(patterns)
+    tables = load_patterns(values["patterns"])
     types = list(dict.fromkeys([*SEED_TYPES, *(table.name for table in tables)]))
     minimums = {}
-    for setting in minimum:
+    for setting in values["minimum"]:
         name, _, count = setting.rpartition("=")
         if not count.isdecimal() or len(count) > 9 or int(count) < 1:
             raise UsageError(f"--minimum takes a type and a count of 1 or more, such as product=2, not {setting!r}")
         minimums[tuple_type(name or "product", types)] = int(count)
+    corrections = values["corrections"]
     try:
         checked = read_corrections(corrections.read_bytes()) if corrections else None
     except WebominerError as error:
@@ -72,10 +59,7 @@ def read_sources(
     sources: Sequence[str], url: str | None, fetching: Mapping[str, Any]
 ) -> Iterator[Snapshot | Unreadable]:
     """The pages of files, folders, archives, stdin and addresses, in the order given."""
-    from dataclasses import replace
-
     from webominer.sources.reading import snapshots
-    from webominer.sources.snapshot import Snapshot, Unreadable
 
     if url and not url.lower().startswith(("http://", "https://")):
         raise UsageError(f"--url must begin with http:// or https://, such as https://{url.lstrip('/')}")

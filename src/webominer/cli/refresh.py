@@ -1,13 +1,14 @@
-from pathlib import Path
 from typing import Any
 
 import click
 
+import webominer
+from webominer import crawl
 from webominer.cli.crawl_progress import run_options, summarise, watched
 from webominer.cli.fetch_options import fetch_options
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note
-from webominer.cli.report import report_sender
+from webominer.cli.options import db_option, given, open_warehouse, output_options
+from webominer.cli.output import Output, note
+from webominer.errors import UsageError, WebominerError
 
 
 @click.command()
@@ -16,24 +17,12 @@ from webominer.cli.report import report_sender
 @click.option("--every", metavar="INTERVAL", help="Keep running, and start again this often, such as 6h.")
 @click.option("--report", metavar="ADDRESS", multiple=True, help="Send the report here after a refresh. Repeatable.")
 @click.option("--report-every", metavar="AGE", help="Send it only this often, such as 7d.")
-@click.option("--report-shop", metavar="NAME", help="Your shop in the report. [default: the only one with costs]")
+@click.option("--report-shop", metavar="NAME", help="Your shop in the report. [default: as for `report`]")
 @run_options
 @db_option
 @output_options
 @fetch_options
-def command(
-    shops: tuple[str, ...],
-    shop: tuple[str, ...],
-    every: str | None,
-    report: tuple[str, ...],
-    report_every: str | None,
-    report_shop: str | None,
-    db: str,
-    format: str,
-    output: Path | None,
-    fetching: dict[str, Any],
-    **given: Any,
-) -> None:
+def command(every: str | None, db: str, output: Output, fetching: dict[str, Any], **values: Any) -> None:
     """Look again at every crawled shop, which builds the price history.
 
     Each address is crawled with the options that it had last time. Options given here replace those for once.
@@ -43,22 +32,40 @@ def command(
       webominer refresh
       webominer refresh shop.example --every 6h
     """
-    from webominer.crawl import CrawlReport, refresh, refresh_every
+    addresses, own_shop, interval = (values.pop(name) for name in ("report", "report_shop", "report_every"))
+    if addresses:
+        from webominer.analysis.alerts.channels import service_of
 
-    send_report = report_sender(db, report, report_shop, report_every)
+        # Wrong options are refused before the long work.
+        for address in addresses:
+            service_of(address)
+        open_warehouse(db).send_report([], own_shop, every=interval)
+    elif own_shop or interval:
+        raise UsageError("say where to send the report, with --report ADDRESS")
 
-    def show(reports: list[CrawlReport]) -> bool:
+    def conclude(reports: list["crawl.CrawlReport"]) -> bool:
         if not reports:
             note("No shop has been crawled yet. Start with: webominer crawl URL")
-        is_whole = summarise(reports, format, output)
-        return send_report() and is_whole
+        is_whole = summarise(reports, output)
+        return (not addresses or _send_report(db, addresses, own_shop, interval)) and is_whole
 
-    options = {name: value for name, value in given.items() if value is not None} | fetching
+    names = values.pop("shops") + values.pop("shop")
     with watched() as (progress, stop):
-        options |= {"progress": progress, "stop": stop}
+        settings = given(progress=progress, stop=stop, **values, **fetching)
         if every:
-            refresh_every(db, every, shops + shop, on_round=show, on_error=lambda error: note(str(error)), **options)
+            crawl.refresh_every(db, every, names, on_round=conclude, on_error=lambda it: note(str(it)), **settings)
             return
-        reports = refresh(db, shops + shop, **options)
-    if not show(reports):
+        reports = crawl.refresh(db, names, **settings)
+    if not conclude(reports):
         raise SystemExit(1)
+
+
+def _send_report(db: str, addresses: tuple[str, ...], shop: str | None, every: str | None) -> bool:
+    try:
+        with webominer.Warehouse(db, create=False) as warehouse:
+            for service in warehouse.send_report(addresses, shop, every=every):
+                note(f"Sent the report to {service}.")
+    except WebominerError as error:
+        note(f"Error: {error}")
+        return False
+    return True

@@ -1,16 +1,12 @@
-"""`webominer report`."""
-
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from webominer.cli.filter_options import filter_flags
-from webominer.cli.options import db_option, output_option
-from webominer.cli.output import note
-from webominer.errors import UsageError, WebominerError
+from webominer.cli.options import db_option, given, open_warehouse, output_option
+from webominer.cli.output import note, warn
 
 
 @click.command()
@@ -25,20 +21,12 @@ from webominer.errors import UsageError, WebominerError
 @output_option
 @filter_flags
 @db_option
-def command(
-    own_shop: str | None,
-    shop: tuple[str, ...] | None,
-    with_costs: bool,
-    notify: tuple[str, ...],
-    format: str | None,
-    output: Path | None,
-    db: str,
-    **question: Any,
-) -> None:
+def command(notify: tuple[str, ...], format: str | None, output: Path | None, db: str, **values: Any) -> None:
     """Put the week on one page with charts, or into a workbook.
 
     It has the position of your SHOP, the biggest moves, stock-outs, new products, false sales, and how far the data can
-    be trusted. SHOP defaults to the only shop that has costs. --shop chooses the rivals.
+    be trusted. SHOP defaults to the one that you chose in the browser, or else the only one that has costs. --shop
+    chooses the rivals.
 
     \b
     Examples:
@@ -46,48 +34,20 @@ def command(
       webominer report my-shop --since 30d --with-costs -o month.xlsx
       webominer report my-shop --notify env:WEBOMINER_NOTIFY
     """
-    from webominer import Warehouse
     from webominer.analysis.report.contents import choose_format
 
+    own_shop, with_costs = values.pop("own_shop"), values.pop("with_costs")
+    question = given(rivals=values.pop("shop"), **values)
     is_glance = not (output or format or notify) and sys.stdout.isatty()
     format = choose_format(output or ("report" if notify else None), "text" if is_glance else format)
-    question = {name: value for name, value in question.items() if value is not None} | {"rivals": shop}
-    with Warehouse(db, create=False) as warehouse:
-        if output or not notify:
-            report = warehouse.report(own_shop, with_costs=with_costs, **question)
-            report.save(output, format)
-            for warning in report.warnings if format != "text" else ():
-                note(f"Warning: {warning}")
-            if not report.shop:
-                note("To add your position among your rivals, name your shop: webominer report SHOP")
-            if output or is_glance:
-                note(f"Wrote {output}." if output else "For the page with charts, add -o report.html.")
-        for service in warehouse.send_report(notify, own_shop, format=format, **question):
-            note(f"Sent the report to {service}.")
-
-
-def report_sender(db: str, addresses: tuple[str, ...], shop: str | None, every: str | None) -> Callable[[], bool]:
-    """For `refresh`: checks its options before the long work, and gives the function that sends the report after it."""
-    if not addresses:
-        if shop or every:
-            raise UsageError("say where to send the report, with --report ADDRESS")
-        return lambda: True
-    from webominer import Warehouse
-    from webominer.analysis.alerts.channels import service_of
-
-    for address in addresses:
-        service_of(address)
-    with Warehouse(db, create=False) as warehouse:
-        warehouse.send_report([], shop, every=every)
-
-    def send() -> bool:
-        try:
-            with Warehouse(db, create=False) as warehouse:
-                for service in warehouse.send_report(addresses, shop, every=every):
-                    note(f"Sent the report to {service}.")
-        except WebominerError as error:
-            note(f"Error: {error}")
-            return False
-        return True
-
-    return send
+    warehouse = open_warehouse(db)
+    if output or not notify:
+        report = warehouse.report(own_shop, with_costs=with_costs, **question)
+        report.save(output, format)
+        warn(report.warnings if format != "text" else ())
+        if not report.shop:
+            note("To add your position among your rivals, name your shop: webominer report SHOP")
+        if output or is_glance:
+            note(f"Wrote {output}." if output else "For the page with charts, add -o report.html.")
+    for service in warehouse.send_report(notify, own_shop, format=format, **question):
+        note(f"Sent the report to {service}.")

@@ -1,12 +1,10 @@
-"""`webominer sales`."""
-
-from pathlib import Path
 from typing import Any
 
 import click
 
-from webominer.cli.filter_options import answer, filter_options
-from webominer.cli.options import db_option, output_options
+from webominer.cli.filter_options import filter_options
+from webominer.cli.options import db_option, open_warehouse, output_options
+from webominer.cli.output import Output
 
 
 @click.command()
@@ -19,7 +17,7 @@ from webominer.cli.options import db_option, output_options
 @filter_options
 @db_option
 @output_options
-def command(db: str, format: str, output: Path | None, **question: Any) -> None:
+def command(db: str, output: Output, **question: Any) -> None:
     """Check each advertised reduction against the lowest price of the 30 days before it began.
 
     \b
@@ -27,9 +25,5 @@ def command(db: str, format: str, output: Path | None, **question: Any) -> None:
       webominer sales
       webominer sales monitor --verdict false --verdict overstated
     """
-    from webominer import Warehouse
-
-    with Warehouse(db, create=False) as warehouse:
-        rows = warehouse.sales(**question)
     shown = ["shop", "title", "price", "currency", "old_price", "prior_lowest", "began", "verdict"]
-    answer(rows, format, output, "sales", shown)
+    output.answer(open_warehouse(db).sales(**question), "sales", shown)

@@ -1,11 +1,10 @@
-"""`webominer schema`: the schemas that the automata imply."""
-
 from pathlib import Path
 
 import click
 
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note, write_rows
+import webominer
+from webominer.cli.options import db_option, open_warehouse, output_options
+from webominer.cli.output import Output, note
 from webominer.cli.reading_options import patterns_option
 
 
@@ -17,16 +16,7 @@ from webominer.cli.reading_options import patterns_option
 @patterns_option
 @db_option
 @output_options
-def command(
-    name: str | None,
-    shop: str | None,
-    paths: bool,
-    seeds: bool,
-    patterns: tuple[Path, ...],
-    db: str,
-    format: str,
-    output: Path | None,
-) -> None:
+def command(paths: bool, seeds: bool, patterns: tuple[Path, ...], db: str, output: Output, **names: str | None) -> None:
     """Show each shop's schema, and the integrated one.
 
     A role on every accepting path is required (1), one on some is nullable (0..1), and a repeatable one (1..*, 0..*)
@@ -38,21 +28,13 @@ def command(
       webominer schema shop.example --paths
       webominer schema --patterns article.toml
     """
-    from webominer import Warehouse, tuple_schema
-
     if seeds or patterns:
-        from webominer.miner.custom import load_patterns
         from webominer.miner.seeds import SEED_TYPES, seed
 
-        tables = [*map(seed, SEED_TYPES if seeds else ()), *load_patterns(patterns)]
-        write_rows([row for table in tables for row in tuple_schema(table.name, patterns=[table])], format, output)
+        tables = [*map(seed, SEED_TYPES if seeds else ()), *webominer.load_patterns(patterns)]
+        output.write(row for table in tables for row in webominer.tuple_schema(table.name, patterns=[table]))
         return
-    with Warehouse(db, create=False) as warehouse:
-        rows = (warehouse.schema_paths if paths else warehouse.schema)(shop or name)
-    if not rows:
+    warehouse = open_warehouse(db)
+    rows = (warehouse.schema_paths if paths else warehouse.schema)(names["shop"] or names["name"])
+    if not output.write(rows, line=lambda row: row | {"shop": row["shop"] or "(all shops)"}):
         note("No shop's schema is known yet: load or crawl its list pages first.")
-    shown = [{**row, "shop": row["shop"] or "(all shops)"} for row in rows] if format == "table" else rows
-    columns = (
-        ["shop", "path", "records", "share"] if paths else ["shop", "type", "role", "cardinality", "records", "share"]
-    )
-    write_rows(shown, format, output, columns=columns)

@@ -1,21 +1,15 @@
-"""`webominer search`."""
-
-from __future__ import annotations
-
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from webominer.analysis.amounts import money
-from webominer.cli.filter_options import TABLE_ROWS, answer, filled, filter_options, report, write_stream
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import write_rows
+from webominer.cli.filter_options import filter_options, offset_option
+from webominer.cli.options import db_option, limit_option, open_warehouse, output_options
+from webominer.cli.output import Output
+from webominer.output.rows import Row, Rows
+from webominer.output.text import STOCK_WORDS
 
-if TYPE_CHECKING:
-    from webominer.output.rows import Row, Rows
-
-_STOCK = {"OutOfStock": "out of stock", "PreOrder": "pre-order"}
+_SHOWN = ["id", "shop", "title", "price", "currency", "converted", "was", "rating", "km", "seen", "note"]
 
 
 @click.command()
@@ -26,11 +20,11 @@ _STOCK = {"OutOfStock": "out of stock", "PreOrder": "pre-order"}
     metavar="KEY",
     help="relevance, price, title, shop, rating, reviews, discount or newest; -price and the like reverse.",
 )
-@click.option("--limit", type=click.IntRange(0), metavar="N", help="At most this many offers.")
-@click.option("--offset", type=click.IntRange(0), metavar="N", default=0, help="Skip this many first.")
+@limit_option("At most N offers.")
+@offset_option
 @db_option
 @output_options
-def command(db: str, format: str, output: Path | None, type: str | None, limit: int | None, **question: Any) -> None:
+def command(db: str, output: Output, type: str | None, limit: int | None, **question: Any) -> None:
     """Find offers by words, brand, category, attribute, price, stock, shop and place.
 
     WORDS are looked for in titles, descriptions, specifications and reviews. With no filter, every current offer
@@ -43,23 +37,23 @@ def command(db: str, format: str, output: Path | None, type: str | None, limit: 
       webominer search --category Electronics --as-of 2025-06-30 --currency USD --sort price
       webominer search --type article -a 'topic=web mining' -a year=2010..2014
     """
-    from webominer import Warehouse
+    warehouse = open_warehouse(db)
+    if type not in (None, "product"):
+        rows = warehouse.search(type=type, limit=output.limit(limit), **question)
+        output.write(rows, rows.columns)
+        output.conclude(rows, "tuples")
+    elif output.is_table:
+        _show(warehouse.search(limit=output.limit(limit), **question), output)
+    else:
+        output.stream(warehouse.stream("search", limit=limit, **question))
 
-    with Warehouse(db, create=False) as warehouse:
-        if type not in (None, "product"):
-            answer(warehouse.search(type=type, limit=limit, **question), format, output, "tuples")
-        elif format == "table":
-            show(warehouse.search(limit=TABLE_ROWS if limit is None else limit, **question), output)
-        else:
-            write_stream(warehouse.stream("search", limit=limit, **question), format, output)
 
-
-def show(rows: Rows, output: Path | None = None) -> None:
+def _show(rows: Rows, output: Output) -> None:
     days = [row["last_seen"] for row in rows if row["last_seen"]]
     is_uneven = bool(days) and (max(days) - min(days)).days > 7
-    lines = [
-        row
-        | {
+
+    def line(row: Row) -> Row:
+        return row | {
             "id": row["offer_id"],
             "was": row["old_price"],
             "converted": money(row.get("converted_price"), row.get("converted_currency")),
@@ -67,17 +61,15 @@ def show(rows: Rows, output: Path | None = None) -> None:
             "km": row.get("distance_km"),
             "note": ", ".join(remarks(row)),
         }
-        for row in rows
-    ]
-    names = ["id", "shop", "title", "price", "currency", "converted", "was", "rating", "km", "seen", "note"]
-    write_rows(lines, "table", output, table_columns=filled(lines, names))
-    report(rows, len(rows), "offers", is_table=True)
+
+    output.write(rows, _SHOWN, line)
+    output.conclude(rows, "offers")
 
 
 def remarks(row: Row) -> list[str]:
     """What a reader must know before trusting a row's price."""
     found = [
-        "gone" if row["gone"] else _STOCK.get(row["availability"]),
+        "gone" if row["gone"] else row["availability"] != "InStock" and STOCK_WORDS.get(row["availability"]),
         row["condition"] != "new" and row["condition"],
         row["price_is_from"] and "from",
         {None: None, "currency": None, "net": "without tax"}.get(row["flag"], "doubtful"),

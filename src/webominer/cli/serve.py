@@ -1,5 +1,3 @@
-"""`webominer serve`."""
-
 import os
 
 import click

@@ -1,13 +1,10 @@
-"""`webominer summary`."""
-
-from pathlib import Path
 from typing import Any
 
 import click
 
-from webominer.cli.filter_options import filter_options, period_options, report
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import write_rows
+from webominer.cli.filter_options import filter_options, period_options
+from webominer.cli.options import db_option, open_warehouse, output_options
+from webominer.cli.output import Output
 
 
 @click.command()
@@ -23,7 +20,7 @@ from webominer.cli.output import write_rows
 @period_options
 @db_option
 @output_options
-def command(db: str, format: str, output: Path | None, **question: Any) -> None:
+def command(db: str, output: Output, **question: Any) -> None:
     """Roll prices up, and drill down, by category, brand, shop, attribute and period.
 
     Each currency has its own row unless --currency converts.
@@ -34,9 +31,6 @@ def command(db: str, format: str, output: Path | None, **question: Any) -> None:
       webominer summary --category Electronics --by category,brand
       webominer summary monitor --by shop,month --since 1y --currency CAD
     """
-    from webominer import Warehouse
-
-    with Warehouse(db, create=False) as warehouse:
-        rows = warehouse.summary(**question)
-    write_rows(rows, format, output, columns=rows.columns)
-    report(rows, len(rows), "offers", is_table=format == "table")
+    rows = open_warehouse(db).summary(**question)
+    output.write(rows)
+    output.conclude(rows, "offers")

@@ -1,19 +1,14 @@
-"""`webominer watch`."""
-
-from __future__ import annotations
-
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+import sys
+from typing import Any
 
 import click
 
-from webominer.cli.filter_options import filled, filter_options
-from webominer.cli.options import db_option, output_options
-from webominer.cli.output import note, write_rows
+from webominer.cli.filter_options import filter_options
+from webominer.cli.options import db_option, given, open_warehouse, output_options
+from webominer.cli.output import Output, note, warn
+from webominer.output.rows import Row, Rows
 
-if TYPE_CHECKING:
-    from webominer.api.alerts import AlertCheck
-    from webominer.output.rows import Rows
+_SHOWN = ["watch_id", "name", "condition", "notify", "alerts", "unsent", "checked_at", "paused", "problem"]
 
 
 @click.command()
@@ -34,19 +29,7 @@ if TYPE_CHECKING:
 @click.option("--remove", type=int, metavar="ID", help="Remove a watch.")
 @db_option
 @output_options
-def command(
-    check: bool,
-    alerts: bool,
-    test: int | None,
-    edit: int | None,
-    pause: int | None,
-    resume: int | None,
-    remove: int | None,
-    db: str,
-    format: str,
-    output: Path | None,
-    **watch: Any,
-) -> None:
+def command(check: bool, alerts: bool, edit: int | None, db: str, output: Output, **values: Any) -> None:
     """Save a search with a condition, and be told once each time that it comes true.
 
     Watches are checked after each crawl and refresh. With no arguments, list them.
@@ -59,42 +42,44 @@ def command(
       webominer watch --edit 1 --under 180
       webominer watch --check
     """
-    from webominer import Warehouse
-
-    given = {
-        name: it for name, it in watch.items() if it not in (None, "", ()) and (it or name in ("in_stock", "on_sale"))
-    }
-    if (
-        sum([bool(given) or edit is not None, check, alerts, *(id is not None for id in (test, pause, resume, remove))])
-        > 1
-    ):
+    jobs = given(**{name: values.pop(name) for name in ("test", "pause", "resume", "remove")})
+    # For these two filters, False is a choice too.
+    watch = {name: it for name, it in given(**values).items() if it or name in ("in_stock", "on_sale")}
+    if (bool(watch) or edit is not None) + check + alerts + len(jobs) > 1:
         raise click.UsageError(
             "give a search with its condition, or one of --check, --alerts, --test, --pause, --resume, --remove"
         )
-    with Warehouse(db, create=bool(given) and edit is None) as warehouse:
-        if edit is not None:
-            warehouse.edit_watch(edit, **given)
-            _describe("Changed", edit, warehouse.watches())
-        elif given:
-            known = {row["watch_id"] for row in warehouse.watches()}
-            id = warehouse.watch(**given)
-            _describe("You already have" if id in known else "Saved", id, warehouse.watches())
-        elif (switched := pause if pause is not None else resume) is not None:
-            warehouse.pause_watch(switched, pause is not None)
-            note(f"{'Resumed' if pause is None else 'Paused'} watch {switched}.")
-        elif check:
-            _report(warehouse.check_alerts())
-        elif test is not None:
-            _report(warehouse.send_test_alert(test))
-        elif remove is not None:
-            warehouse.unwatch(remove)
-            note(f"Removed watch {remove}.")
-        elif alerts:
-            shown = ("at", "watch_id", "shop", "title", "price", "currency", "event")
-            rows = warehouse.alerts()
-            write_rows(rows, format, output, columns=rows.columns, table_columns=shown)
-        else:
-            _list(warehouse.watches(), format, output)
+    warehouse = open_warehouse(db, create=bool(watch) and edit is None)
+    if edit is not None:
+        warehouse.edit_watch(edit, **watch)
+        _describe("Changed", edit, warehouse.watches())
+    elif watch:
+        known = {row["watch_id"] for row in warehouse.watches()}
+        id = warehouse.watch(**watch)
+        _describe("You already have" if id in known else "Saved", id, warehouse.watches())
+    elif "pause" in jobs or "resume" in jobs:
+        (id,) = jobs.values()
+        warehouse.pause_watch(id, "pause" in jobs)
+        note(f"{'Paused' if 'pause' in jobs else 'Resumed'} watch {id}.")
+    elif "remove" in jobs:
+        warehouse.unwatch(jobs["remove"])
+        note(f"Removed watch {jobs['remove']}.")
+    elif check or "test" in jobs:
+        done = warehouse.check_alerts() if check else warehouse.send_test_alert(jobs["test"])
+        for error in done.errors:
+            note(error)
+        warn(done.warnings)
+        unchecked = f" Watches not checked: {len(done.unchecked)}." if done.unchecked else ""
+        note(f"New events: {done.events}. Messages sent: {done.sent}.{unchecked}")
+        sys.exit(1 if done.errors else 0)
+    elif alerts:
+        output.write(warehouse.alerts(), ["at", "watch_id", "shop", "title", "price", "currency", "event"])
+    elif not output.write(warehouse.watches(), _SHOWN, _line):
+        note("No watches yet. Try: webominer watch monitor --under 200")
+
+
+def _line(watch: Row) -> Row:
+    return watch | {"notify": ", ".join(watch["notify"]), "paused": "yes" * watch["paused"]}
 
 
 def _describe(verb: str, watch_id: int, watches: Rows) -> None:
@@ -102,21 +87,3 @@ def _describe(verb: str, watch_id: int, watches: Rows) -> None:
     note(f"{verb} watch {watch_id}: {row['condition']}. It is checked after each crawl, or by `watch --check`.")
     if not row["notify"]:
         note("It has no --notify, so its events are only listed: in `watch --alerts` and in `serve`.")
-
-
-def _list(watches: Rows, format: str, output: Path | None) -> None:
-    if not watches:
-        note("No watches yet. Try: webominer watch monitor --under 200")
-    if format == "table":
-        watches[:] = [row | {"notify": ", ".join(row["notify"]), "paused": "yes" * row["paused"]} for row in watches]
-    shown = ["watch_id", "name", "condition", "notify", "alerts", "unsent", "checked_at", "paused", "problem"]
-    write_rows(watches, format, output, columns=watches.columns, table_columns=filled(watches, shown))
-
-
-def _report(check: AlertCheck) -> None:
-    for remark in (*check.errors, *(f"Warning: {warning}" for warning in check.warnings)):
-        note(remark)
-    unchecked = f" Watches not checked: {len(check.unchecked)}." if check.unchecked else ""
-    note(f"New events: {check.events}. Messages sent: {check.sent}.{unchecked}")
-    if check.errors:
-        raise SystemExit(1)

@@ -5,6 +5,8 @@ import re
 from datetime import date
 from decimal import Decimal
 
+STOCK_WORDS = {"InStock": "in stock", "OutOfStock": "out of stock", "PreOrder": "pre-order"}
+
 _BIDI = "\u202a-\u202e\u2066-\u2069"
 _CONTROLS = re.compile(f"[\x00-\x1f\x7f-\x9f{_BIDI}]")
 _CONTROLS_BUT_LAYOUT = re.compile(f"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f{_BIDI}]|\r(?!\n)")

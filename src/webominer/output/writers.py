@@ -46,18 +46,17 @@ def write_rows(
     path: FilePath | None = None,
     *,
     columns: Sequence[str] | Columns | None = None,
-    table_columns: Sequence[str] | None = None,
     for_excel: bool = False,
 ) -> int:
     """Write rows to a file, or to standard output, and return their number.
 
-    `columns` are names, or names with types; by default they are the first row's keys. A table shows only
-    `table_columns`. With `for_excel`, CSV has the byte order mark, line ends and times that Excel needs.
+    `columns` are names, or names with types; by default they are the first row's keys.
+    With `for_excel`, CSV has the byte order mark, line ends and times that Excel needs.
     """
     rest = iter(rows)
     first = list(islice(rest, 1))
     columns = columns or getattr(rows, "columns", None) or list(first[0] if first else ())
-    names = list(table_columns if format == "table" and table_columns else columns)
+    names = list(columns)
     count = 0
 
     def counted() -> Iterator[Values]:

@@ -10,7 +10,7 @@ from babel import Locale
 from babel.numbers import format_currency, get_currency_precision
 
 from webominer.demo.pictures import bundled
-from webominer.output.text import counted
+from webominer.output.text import STOCK_WORDS, counted
 
 NOTHING = "–"
 _ENGLISH = Locale("en")
@@ -19,7 +19,6 @@ _AFTER_A_CODE = re.compile(r"(?<=[A-Za-z])(?=\d)")
 _WORD = re.compile(r"(\w+)")
 _SPANS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
 _ACRONYMS = ("sku", "gtin", "mpn", "url", "vat")
-_STOCK = {"InStock": "In stock", "OutOfStock": "Out of stock", "PreOrder": "Pre-order"}
 
 
 def money(amount: Decimal | str | float | None, currency: str | None = None) -> str:
@@ -66,7 +65,7 @@ def ago(at: datetime | None) -> str:
 
 
 def stock(availability: str | None) -> str:
-    return _STOCK.get(availability or "", "Not stated")
+    return STOCK_WORDS.get(availability or "", "not stated").capitalize()
 
 
 def words(name: str) -> str:
