@@ -4,7 +4,6 @@ import json
 import re
 import shlex
 import shutil
-import socket
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
@@ -27,29 +26,15 @@ def command(*arguments):
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    connect, reached = socket.socket.connect, set()
-
-    def recorded(self, address):
-        reached.add(address[0])
-        return connect(self, address)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder)
-        patch.setenv("WEBOMINER_DB", str(folder / "mine.db"))
-        patch.setenv("COLUMNS", "80")
-        patch.setattr(socket.socket, "connect", recorded)
-        result = command("demo")
-    assert result.exit_code == 0, result.output
-    db = folder / "webominer-demo.db"
+def demo(demo_run, tmp_path_factory):
+    db = shutil.copy(demo_run.db, tmp_path_factory.mktemp("demo"))
     with Warehouse(db, create=False) as warehouse:
-        yield SimpleNamespace(folder=folder, db=db, warehouse=warehouse, printed=result.stdout, reached=reached)
+        yield SimpleNamespace(db=db, warehouse=warehouse, printed=demo_run.printed)
 
 
-def test_it_uses_only_loopback_and_its_own_file(demo):
-    assert demo.reached == {"127.0.0.1"}
-    assert all(path.name.startswith("webominer-demo.db") for path in demo.folder.iterdir())
+def test_it_uses_only_loopback_and_its_own_file(demo_run):
+    assert demo_run.reached == ["127.0.0.1"]
+    assert all(path.name.startswith("webominer-demo.db") for path in demo_run.db.parent.iterdir())
 
 
 def test_every_observation_is_what_the_shop_showed_that_month(demo):

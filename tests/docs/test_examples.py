@@ -41,8 +41,9 @@ def run(arguments):
     return result
 
 
-def test_the_tutorial(local, monkeypatch):
-    script = local("".join(blocks("tutorial.md", "sh", "console"))).replace("make demo", "webominer demo")
+def test_the_tutorial(local, monkeypatch, demo_run):
+    shutil.copy(demo_run.db, ".")
+    script = local("".join(blocks("tutorial.md", "sh", "console")))
     printed = {}
     for step in re.split(r"^(?=\$ |webominer |export )", script, flags=re.MULTILINE):
         if setting := re.match(r"(?:\$ )?export (\w+)=(\S+)", step):
@@ -50,7 +51,7 @@ def test_the_tutorial(local, monkeypatch):
         elif edit := re.match(r"\$ sed 's/(.*)/(.*)/' (\S+) > (\S+)", step):
             Path(edit[4]).write_bytes(Path(edit[3]).read_bytes().replace(edit[1].encode(), edit[2].encode()))
         for arguments, shown in commands(step):
-            if arguments[0] != "serve":  # it runs until Ctrl-C, and tests/web has it
+            if arguments[0] not in ("demo", "serve"):  # the one has run, and tests/web has the other
                 result = printed[" ".join(arguments)] = run(arguments)
                 assert not (step.startswith("$") and missing_lines(shown, result.output)), result.output
     questions = ("search", "compare", "history", "changes", "sql", "shops")

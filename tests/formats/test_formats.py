@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 from openpyxl.styles import PatternFill
 
-from webominer.errors import LimitError, UsageError, WebominerError
+from webominer import LimitError, UsageError, WebominerError
 from webominer.formats.compression import DamagedError, decode_content, decompress, zstd
 from webominer.formats.delimited import csv_rows
 from webominer.formats.tables import read_tables

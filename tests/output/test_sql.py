@@ -7,8 +7,7 @@ import pytest
 
 from tests.questions.shops import look, product
 from tests.support.listings import day, facts, snapshot
-from webominer import WebominerError
-from webominer.errors import LimitError
+from webominer import LimitError, WebominerError
 
 WRITES = [
     "DELETE FROM offer",

@@ -4,7 +4,7 @@ import time
 from html import escape
 
 from tests.support.web import START, look, product
-from webominer.sources.snapshot import Snapshot
+from webominer import Snapshot
 from webominer.web.tasks import Result
 
 MONITOR = 'Orvane V17 17" LCD Monitor'
@@ -77,12 +77,12 @@ def addresses(client):
     quoted = MARKUP.replace('"', '""')
     sheet = f'sku,title,price,rival,"{quoted}"\n"{quoted}","{quoted}",5,https://lamps.example/a,1\n'
     upload = client.post("/api/upload", files={"files": ("<i>.csv", sheet)}).json()
-    task = client.site.tasks.start(MARKUP, lambda _: Result(MARKUP, [MARKUP], [MARKUP]))
+    task = client.site.start_task(MARKUP, lambda _: Result(MARKUP, [MARKUP], [MARKUP]))
     return [
         *((path, {}) for path in ("/start", "/upload", "/settings", "/audit", "/decisions", "/sales", "/report")),
         ("/preview", upload),
         ("/addresses", upload),
-        ("/task", {"id": task.id}),
+        ("/task", {"id": task}),
         ("/correct", {"page_id": page["page_id"], "price_example": "29.00"}),
         ("/position", {"shop": "north", "max_age": "9y"}),
         ("/position", {"shop": MARKED_SHOP}),

@@ -324,9 +324,20 @@ def test_watches(client):
 
 
 def test_rename_and_remove_a_shop(client):
-    assert "a/b &amp; c" in client.post("/shops/rename", data={"name": "north", "new_name": "a/b & c"}).text
+    assert "<h1>a/b &amp; c</h1>" in client.post("/shops/rename", data={"name": "north", "new_name": " a/b  & c"}).text
     client.post("/shops/remove", data={"name": "a/b & c"})
     assert [row["shop"] for row in client.api("/search", q="kettle")["offers"]] == ["south"]
+
+
+def test_the_pages_and_the_report_take_the_same_shop_for_the_users_own(client):
+    def own():
+        return {client.api("/position")["shop"], client.api("/report")["shop"], client.site.warehouse.report().shop}
+
+    for shop, expected in [("first", "first"), ("second", None)]:
+        client.site.warehouse.load([{"title": "Kettle", "price": "9", "cost": "5"}], shop=shop, currency="USD")
+        assert own() == {expected}
+    client.post("/api/start/own-shop", json={"name": "north"})
+    assert own() == {"north"}
 
 
 def test_a_message_that_starts_with_an_address_keeps_its_spelling():

@@ -10,9 +10,8 @@ import requests
 from click.testing import CliRunner
 
 from tests.support.web import serving
-from webominer import limits
+from webominer import UsageError, limits
 from webominer.cli.main import main
-from webominer.errors import UsageError
 from webominer.web.guards import Access
 
 TOKEN = "correct-horse-battery"

@@ -11,9 +11,8 @@ from tests.crawl.site import Site, detail, listing, price, title
 from tests.support.listings import PARTS, STOCK, day, warc
 from tests.support.listings import listing as parts_page
 from tests.support.web import serving
-from webominer import Warehouse
+from webominer import Snapshot, Warehouse
 from webominer.cli.main import main
-from webominer.sources.snapshot import Snapshot
 
 
 def command(db, *arguments):

@@ -1,10 +1,10 @@
-"""The demo's warehouse: a year of snapshots loaded, today crawled, and the offers matched."""
+"""The demo's warehouse: a year of snapshots loaded, today crawled, and the user's catalogue."""
 
-import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
+from webominer import crawl
 from webominer.api.warehouse import Warehouse
 from webominer.demo.market import snapshot_times
 from webominer.demo.server import ShopServer, serve
@@ -12,8 +12,6 @@ from webominer.demo.shops import CATALOGUE, OWN_SHOP, SHOPS
 from webominer.demo.site import Site
 from webominer.errors import UsageError, WebominerError
 from webominer.sources.snapshot import Snapshot
-
-Step = Callable[[str], object]
 
 _EURO = "1.55"
 """In Canadian dollars. In a new warehouse, a rate of its own keeps the demo's answers the same on every day."""
@@ -66,43 +64,24 @@ def load_catalogue(warehouse: Warehouse) -> int:
     return report.products
 
 
-def load_year(warehouse: Warehouse, servers: Sequence[ShopServer], step: Step = str) -> int:
-    """Load each month's list pages as if they had been saved from these servers. Returns the number of pages."""
-    today = datetime.now(UTC).date()
-    pages = 0
-    for server in servers:
-        step(server.shop.name)
-        snapshots = [
-            Snapshot(body, server.origin + path, at)
-            for month, at in snapshot_times(server.shop, today)
-            for path, body in Site(server.shop, month, server.origin).listings().items()
-        ]
-        report = warehouse.load(snapshots, shop=server.shop.name, workers=1)
-        if report.failures:
-            raise WebominerError(f"the demo could not load its pages: {report.failures[0]}")
-        pages += report.pages
-    return pages
+def load_year(warehouse: Warehouse, server: ShopServer) -> int:
+    """Load each month's list pages as if they had been saved from this server. Returns the number of pages."""
+    snapshots = [
+        Snapshot(body, server.origin + path, at)
+        for month, at in snapshot_times(server.shop, datetime.now(UTC).date())
+        for path, body in Site(server.shop, month, server.origin).listings().items()
+    ]
+    report = warehouse.load(snapshots, shop=server.shop.name, workers=1)
+    if report.failures:
+        raise WebominerError(f"the demo could not load its pages: {report.failures[0]}")
+    return report.pages
 
 
-def crawl_today(warehouse: Warehouse, servers: Sequence[ShopServer], step: Step = str) -> int:
-    """Crawl each shop from its home page, product pages included. Returns the number of pages."""
-    from webominer.crawl import crawl
-
-    pages = 0
-    for server in servers:
-        step(server.shop.name)
-        (report,) = crawl(warehouse, server.url, shop=server.shop.name, details=True, delay=0, workers=1, mirror=False)
-        if not report.ok:
-            raise WebominerError(f"the demo could not crawl {server.url}: {' '.join(report.warnings) or report.status}")
-        pages += report.pages
-    return pages
-
-
-def build(db: str | os.PathLike[str]) -> None:
-    """Put the whole demo into a warehouse."""
-    with Warehouse(db) as warehouse, served_shops() as servers, keeping_watches(warehouse):
-        clear(warehouse)
-        load_year(warehouse, servers)
-        crawl_today(warehouse, servers)
-        load_catalogue(warehouse)
-        warehouse.match(wait=True)
+def crawl_today(warehouse: Warehouse, server: ShopServer) -> int:
+    """Crawl the shop from its home page, product pages included. Returns the number of pages."""
+    (report,) = crawl.crawl(
+        warehouse, server.url, shop=server.shop.name, details=True, delay=0, workers=1, mirror=False
+    )
+    if not report.ok:
+        raise WebominerError(f"the demo could not crawl {server.url}: {' '.join(report.warnings) or report.status}")
+    return report.pages

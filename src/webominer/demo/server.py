@@ -10,10 +10,14 @@ from socketserver import TCPServer
 from webominer.demo.market import MONTHS
 from webominer.demo.pictures import bundled
 from webominer.demo.shops import Shop
-from webominer.demo.site import pages
+from webominer.demo.site import Site
 
 _TYPES = {"svg": "image/svg+xml", "xml": "application/xml", "txt": "text/plain"}
-_cached_pages = lru_cache(maxsize=8)(pages)
+
+
+@lru_cache(maxsize=8)
+def _pages(shop: Shop, month: int, origin: str) -> dict[str, bytes]:
+    return Site(shop, month, origin).pages()
 
 
 class ShopServer(ThreadingHTTPServer):
@@ -35,7 +39,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         server = self.server
-        body = bundled(self.path) or _cached_pages(server.shop, server.month, server.origin).get(self.path)
+        body = bundled(self.path) or _pages(server.shop, server.month, server.origin).get(self.path)
         self.send_response(200 if body else 404)
         body = body or b"<!doctype html><title>Not found</title><h1>Not found</h1>"
         self.send_header("Content-Type", _TYPES.get(self.path.rpartition(".")[2], "text/html") + "; charset=utf-8")

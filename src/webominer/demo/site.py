@@ -99,10 +99,6 @@ class Site:
         ).encode()
 
 
-def pages(shop: Shop, month: int = MONTHS, origin: str | None = None) -> dict[str, bytes]:
-    return Site(shop, month, origin).pages()
-
-
 def _german(number: Decimal | float, places: int = 2) -> str:
     return f"{number:,.{places}f}".translate(str.maketrans(",.", ".,"))
 

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
+from importlib import import_module
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -20,35 +21,14 @@ from webominer.web.jobs import in_background, log
 from webominer.web.preferences import Preferences
 from webominer.web.schedule import Schedule
 from webominer.web.site import Site
-from webominer.web.views import (
-    address_sheets,
-    alerts,
-    audit,
-    changes,
-    compare,
-    corrections,
-    inspector,
-    matches,
-    overview,
-    patterns,
-    product,
-    reference,
-    search,
-    settings,
-    shops,
-    sign_in,
-    sql,
-    start,
-    tasks,
-    uploads,
-)
-from webominer.web.views.pricing import levels, position, report, rivals, sales
 
-SECTIONS = (
-    *(overview, start, position, rivals, report, search, product, compare, levels, changes, sales, alerts),
-    *(shops, uploads, address_sheets, tasks, settings, matches, audit, inspector, corrections),
-    *(patterns, sql, reference, sign_in),
+_VIEWS = (
+    "overview start pricing.position pricing.rivals pricing.report search product compare pricing.levels changes "
+    "pricing.sales alerts shops uploads address_sheets tasks settings matches audit inspector corrections patterns sql "
+    "reference sign_in"
 )
+SECTIONS = [import_module(f"webominer.web.views.{name}") for name in _VIEWS.split()]
+"""In the order of the OpenAPI description."""
 RETRY_SECONDS = 60
 DESCRIPTION = (
     "Every page's data, at the page's own address under /api. Amounts are dot-decimal strings and times are ISO 8601. "

@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 
 from webominer.errors import LimitError, WebominerError
 from webominer.warehouse.database import WarehouseBusyError
-from webominer.web.outcomes import PARAMETER, Outcome
+from webominer.web.outcomes import PARAMETER, Outcome, address_showing
 from webominer.web.refused_forms import describe, refusal_of
 from webominer.web.rendering import refusal
 from webominer.web.routing import NotFound, own_address, site_of
@@ -22,7 +22,7 @@ def explain_failure(request: Request, error: Exception) -> Response:
     if is_users and (page := _page_with_the_form(request)):
         typed = getattr(request.state, "typed", request.query_params.multi_items())
         outcome = Outcome(refusal=refusal_of(error, request.scope["path"], typed))
-        return RedirectResponse(site_of(request).outcomes.address(page, outcome), 303)
+        return RedirectResponse(address_showing(page, outcome, site_of(request).outcomes), 303)
     if isinstance(error, RequestValidationError):
         return refusal(request, 400, "; ".join(map(describe, error.errors())))
     if isinstance(error, HTTPException):

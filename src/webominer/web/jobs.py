@@ -4,8 +4,9 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Event, Lock, Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from webominer.crawl import CrawlReport
 from webominer.errors import WebominerError
@@ -61,21 +62,22 @@ class Jobs:
         self._lock = Lock()
         self._crawls: dict[str, Crawl] = {}
 
-    def start_crawl(self, subject: str, run: Callable[[Crawl], list[CrawlReport]]) -> Crawl:
-        """Start it unless it is running, and wait a moment, so that a refused address is refused to the caller."""
+    def start_crawl(self, subject: str, run: Callable[..., list[CrawlReport]], *arguments: Any, **options: Any) -> None:
+        """Call `run` unless it is running, and wait a moment, so that a refused address is refused to the caller."""
         with self._lock:
             crawl = self._crawls.get(subject)
             if crawl is None or crawl.outcome.done():
                 self._crawls = {name: other for name, other in self._crawls.items() if not other.outcome.done()}
                 self._crawls[subject] = crawl = Crawl(subject)
-                crawl.outcome = in_background(lambda: run(crawl))
+                crawl.outcome = in_background(
+                    partial(run, *arguments, progress=crawl.progress, stop=crawl.stop, **options)
+                )
                 crawl.outcome.add_done_callback(lambda _: crawl.started.set())
         crawl.started.wait(1)
         if crawl.outcome.done() and (error := crawl.outcome.exception()):
             with self._lock:
                 self._crawls.pop(subject, None)
             raise error
-        return crawl
 
     def crawls(self) -> list[Crawl]:
         with self._lock:

@@ -1,6 +1,5 @@
 """What became of a form. It is kept for a while, so that the page that follows can say so."""
 
-import secrets
 import time
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
@@ -9,9 +8,10 @@ from threading import Lock
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from webominer.web.recent import Recent
+
 T = TypeVar("T")
 PARAMETER = "done"
-MOST_KEPT = 200
 DOUBLE_CLICK_SECONDS = 2
 
 
@@ -32,24 +32,13 @@ class Outcome:
     refusal: Refusal | None = None
 
 
-class Outcomes:
-    def __init__(self) -> None:
-        self._lock = Lock()
-        self._kept: dict[str, Outcome] = {}
-
-    def address(self, page: str, outcome: Outcome) -> str:
-        """The address at which the page shows this outcome, and no earlier one."""
-        parts = urlsplit(page)
-        query = [pair for pair in parse_qsl(parts.query) if pair[0] != PARAMETER]
-        if outcome != Outcome():
-            key = secrets.token_urlsafe(9)
-            query.append((PARAMETER, key))
-            with self._lock:
-                self._kept = dict([*self._kept.items(), (key, outcome)][-MOST_KEPT:])
-        return parts._replace(query=urlencode(query)).geturl()
-
-    def get(self, key: str | None) -> Outcome:
-        return self._kept.get(key or "", Outcome())
+def address_showing(page: str, outcome: Outcome, outcomes: Recent[Outcome]) -> str:
+    """The address at which the page shows this outcome, and no earlier one."""
+    parts = urlsplit(page)
+    query = [pair for pair in parse_qsl(parts.query) if pair[0] != PARAMETER]
+    if outcome != Outcome():
+        query.append((PARAMETER, outcomes.add(outcome)))
+    return parts._replace(query=urlencode(query)).geturl()
 
 
 @dataclass

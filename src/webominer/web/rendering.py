@@ -1,7 +1,6 @@
 """An answer as a page or as JSON."""
 
 from collections.abc import Container, Mapping
-from decimal import Decimal
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
@@ -12,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from webominer import __version__
+from webominer.output.text import as_text
 from webominer.web import uploads
 from webominer.web.formats import FILTERS
 from webominer.web.messages import as_html
@@ -51,15 +51,9 @@ def _joined(path: str, pairs: list[tuple[str, str]]) -> str:
     return f"{path}?{urlencode(pairs)}" if pairs else path
 
 
-def _plain(value: object) -> object:
-    if isinstance(value, Decimal):
-        return format(value, "f")
-    return value.hex() if isinstance(value, bytes | memoryview) else str(value)
-
-
 def to_json(value: object) -> bytes:
     """JSON with amounts as dot-decimal strings."""
-    return orjson.dumps(value, default=_plain, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_NAIVE_UTC)
+    return orjson.dumps(value, default=as_text, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_NAIVE_UTC)
 
 
 class _RowsFirst(jinja2.Environment):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 from typing import Annotated, Any, TypeVar, get_origin, get_type_hints
+from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Request
 from fastapi.exceptions import RequestValidationError
@@ -15,19 +16,16 @@ from starlette.responses import FileResponse, RedirectResponse, Response
 
 from webominer.errors import UsageError, WebominerError
 from webominer.web.downloads import Download, file_response
-from webominer.web.outcomes import PARAMETER, Outcome
+from webominer.web.outcomes import PARAMETER, Outcome, address_showing
 from webominer.web.rendering import Address, json_response, render
 from webominer.web.shapes import Failure, Shape, cut_to
-from webominer.web.site import Site
+from webominer.web.site import Site, StillWorking
 
 Answer = dict[str, Any]
 Handler = TypeVar("Handler", bound=Callable[..., Answer])
 Writer = TypeVar("Writer", bound=Callable[..., Download])
 Id = Annotated[int, Field(ge=1, lt=2**31)]
 PageNumber = Annotated[int, Field(ge=1, le=1_000_000, description="Counted from 1.")]
-
-WORKING: Answer = {"is_working": True}
-"""What a page is given while its answer is worked out in the background."""
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -95,10 +93,13 @@ class Routes(APIRouter):
                     "query": query,
                     "address": Address(request, type(query).model_fields),
                     "api_path": api_path,
-                    "outcome": site.outcomes.get(request.query_params.get(PARAMETER)),
+                    "outcome": site.outcomes.get(request.query_params.get(PARAMETER)) or Outcome(),
                     "can_sign_out": request.app.state.access.token is not None,
                 }
-                return render(template, context | handler(site, query))
+                try:
+                    return render(template, context | handler(site, query))
+                except StillWorking as working:
+                    return render(template, context | working.known | {"is_working": True})
 
             def as_json(request: Request, query: Input) -> Response:
                 refuse_unknown(request.query_params, query)
@@ -125,10 +126,10 @@ class Routes(APIRouter):
 
         return register
 
-    def action(self, path: str, shape: type[Shape], then: Callable[[Answer], str]) -> Callable[[Handler], Handler]:
+    def action(self, path: str, shape: type[Shape], then: str) -> Callable[[Handler], Handler]:
         """Serve `handler(site, given)` to a form, which `then` sends on, and to JSON posted at /api/`path`.
 
-        The page that follows shows the answer's `notice` and `warnings`.
+        `then` may name fields of the answer in braces. That page shows the answer's `notice` and `warnings`.
         """
 
         def register(handler: Handler) -> Handler:
@@ -142,8 +143,9 @@ class Routes(APIRouter):
                 work = partial(handler, site, _validated(model, typed))
                 answer = await run_in_threadpool(site.latest_action.once, (path, typed), work)
                 outcome = Outcome(answer.get("notice"), tuple(answer.get("warnings", ())))
-                page = own_address(dict(typed).get("back")) or then(answer)
-                return RedirectResponse(site.outcomes.address(page, outcome), 303)
+                quoted = {name: quote(str(value), safe="") for name, value in answer.items() if f"{{{name}}}" in then}
+                page = own_address(dict(typed).get("back")) or then.format_map(quoted)
+                return RedirectResponse(address_showing(page, outcome, site.outcomes), 303)
 
             async def as_json(request: Request, given: Input) -> Response:
                 refuse_unknown(await request.json(), given)

@@ -1,6 +1,7 @@
 """What every request works with."""
 
 from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import wait
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -10,17 +11,25 @@ from webominer.analysis.rates.currencies import by_frequency
 from webominer.api.warehouse import Warehouse
 from webominer.warehouse.schema.core import page_body
 from webominer.web.answers import Answers
-from webominer.web.jobs import Jobs
-from webominer.web.outcomes import LatestAction, Outcomes
+from webominer.web.jobs import Jobs, in_background
+from webominer.web.outcomes import LatestAction, Outcome
 from webominer.web.preferences import Preferences
+from webominer.web.recent import Recent
 from webominer.web.schedule import Schedule
-from webominer.web.tasks import Tasks
-from webominer.web.uploads import Uploads
+from webominer.web.tasks import Result, Task
+from webominer.web.uploads import MOST_WAITING, Upload
 
 T = TypeVar("T")
-PATIENCE = 0.1
+PATIENCE = 0.2
 MATCHING_PATIENCE = 1.0
 """Longer, since a few new offers are matched sooner than a page could ask again."""
+
+
+class StillWorking(Exception):
+    """The page is to say that its answer is under way, and to ask again. `known` is what it can show already."""
+
+    def __init__(self, known: dict[str, Any]) -> None:
+        self.known = known
 
 
 @dataclass(frozen=True)
@@ -29,12 +38,12 @@ class Site:
     answers: Answers
     preferences: Preferences
     schedule: Schedule
-    tasks: Tasks = field(default_factory=Tasks)
-    uploads: Uploads = field(default_factory=Uploads)
     jobs: Jobs = field(default_factory=Jobs)
-    inspected: dict[str, tuple[bytes, str | None]] = field(default_factory=dict)
+    tasks: Recent[Task] = field(default_factory=lambda: Recent(100))
+    outcomes: Recent[Outcome] = field(default_factory=lambda: Recent(200))
+    uploads: Recent[Upload] = field(default_factory=lambda: Recent(MOST_WAITING))
+    inspected: Recent[tuple[bytes, str | None]] = field(default_factory=lambda: Recent(MOST_WAITING))
     """The bytes and address of pages that were handed in to be inspected."""
-    outcomes: Outcomes = field(default_factory=Outcomes)
     latest_action: LatestAction = field(default_factory=LatestAction)
     is_page: bool = False
 
@@ -42,9 +51,26 @@ class Site:
         """The work's result, which is kept until the warehouse changes."""
         return self.answers.current(key, work).result()
 
-    def slowly(self, key: Hashable, work: Callable[[], T], patience: float = PATIENCE) -> T | None:
-        """As `kept`, but None while it is under way: a page then says so and asks again. The API waits."""
+    def soon(self, key: Hashable, work: Callable[[], T], patience: float = PATIENCE) -> T | None:
+        """As `kept`, but a page gets None while the work is under way. The API waits."""
         return self.answers.soon(key, work, patience) if self.is_page else self.kept(key, work)
+
+    def slowly(self, key: Hashable, work: Callable[[], T], **known: Any) -> T:
+        """As `soon`, for a page that has little to show without the result."""
+        if (result := self.soon(key, work)) is None:
+            raise StillWorking(known)
+        return result
+
+    def update_matches(self) -> None:
+        if self.soon("match", self.warehouse.match, MATCHING_PATIENCE) is None:
+            raise StillWorking({})
+
+    def start_task(self, title: str, work: Callable[[Task], Result]) -> str:
+        """Gives the task's id. It waits a moment, so that short work needs no progress page."""
+        task = Task(title)
+        task.result = in_background(lambda: work(task))
+        wait([task.result], PATIENCE)
+        return self.tasks.add(task)
 
     def shops(self) -> list[dict[str, Any]]:
         return self.kept("shops", self.warehouse.shops)
@@ -65,7 +91,3 @@ class Site:
                 return by_frequency(connection)
 
         return self.kept("currencies", count)
-
-    def is_matching(self) -> bool:
-        """Bring the matches up to date, and say whether that is still going on."""
-        return self.slowly("match", self.warehouse.match, MATCHING_PATIENCE) is None

@@ -1,12 +1,10 @@
 """Uploaded files. They wait in a private folder until the user has seen their preview."""
 
-import secrets
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 
 from starlette.datastructures import UploadFile
 
@@ -23,34 +21,23 @@ _LONGEST_NAME = 200
 
 @dataclass(frozen=True)
 class Upload:
-    key: str
     files: list[NamedFile]
     folder: TemporaryDirectory[str]
     """It is deleted with the last reference to the upload, so never under a running load."""
 
 
-class Uploads:
-    def __init__(self) -> None:
-        self._lock = Lock()
-        self._waiting: dict[str, Upload] = {}
-
-    def add(self, files: Sequence[UploadFile]) -> Upload:
-        files = [file for file in files if file.filename]
-        if not files:
-            raise UsageError("choose a file first")
-        if len(files) > MOST_FILES:
-            raise LimitError(f"an upload may hold {MOST_FILES} files at most; put them in a zip file")
-        upload = Upload(secrets.token_urlsafe(9), [], TemporaryDirectory(prefix="webominer-"))
-        for number, file in enumerate(files):
-            # The browser's name for a file is only ever text, and no part of a path.
-            path = Path(upload.folder.name, str(number))
-            with path.open("wb") as copy:
-                shutil.copyfileobj(file.file, copy)
-            name = (file.filename or "").replace("\\", "/").rpartition("/")[2]
-            upload.files.append(NamedFile(path, printable(name)[-_LONGEST_NAME:] or "upload"))
-        with self._lock:
-            self._waiting = dict([*self._waiting.items(), (upload.key, upload)][-MOST_WAITING:])
-        return upload
-
-    def get(self, key: str) -> Upload | None:
-        return self._waiting.get(key)
+def saved(files: Sequence[UploadFile]) -> Upload:
+    files = [file for file in files if file.filename]
+    if not files:
+        raise UsageError("choose a file first")
+    if len(files) > MOST_FILES:
+        raise LimitError(f"an upload may hold {MOST_FILES} files at most; put them in a zip file")
+    upload = Upload([], TemporaryDirectory(prefix="webominer-"))
+    for number, file in enumerate(files):
+        # The browser's name for a file is only ever text, and no part of a path.
+        path = Path(upload.folder.name, str(number))
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file.file, copy)
+        name = (file.filename or "").replace("\\", "/").rpartition("/")[2]
+        upload.files.append(NamedFile(path, printable(name)[-_LONGEST_NAME:] or "upload"))
+    return upload

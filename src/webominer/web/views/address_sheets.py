@@ -39,30 +39,20 @@ class AddressPreview(Shape):
 @routes.view("/addresses", "addresses.html", AddressPreview)
 def preview_addresses(site: Site, query: Sheet) -> Answer:
     """How an uploaded sheet of addresses is understood. Nothing is fetched."""
-    shops = site.shop_names()
     own = query.shop or site.warehouse._own_shop()
-    return {**asdict(_read(site, query)), "shops": shops, "own_shop": own, "shown": SHOWN}
+    return {**asdict(_read(site, query)), "shops": site.shop_names(), "own_shop": own, "shown": SHOWN}
 
 
-@routes.action("/addresses/crawl", Started, lambda _: "/shops")
+@routes.action("/addresses/crawl", Started, "/shops")
 def crawl_addresses(site: Site, given: Sheet) -> Answer:
     """Track the sheet's addresses in the background, and link each to your offer with its SKU."""
     sheet, own = _read(site, given), given.shop or site.warehouse._own_shop()
     if sheet.skus and not own:
         raise UsageError("the sheet has SKUs, so upload your own catalogue first")
-    job = site.jobs.start_crawl(
-        f"sheet {given.upload}",
-        lambda job: crawl.crawl(
-            site.warehouse,
-            sheet.urls,
-            skus=sheet.skus,
-            own_shop=own if sheet.skus else None,
-            delay=given.delay,
-            progress=job.progress,
-            stop=job.stop,
-        ),
-    )
-    return {"job": job.subject}
+    job = f"sheet {given.upload}"
+    options = {"skus": sheet.skus, "own_shop": own} if sheet.skus else {}
+    site.jobs.start_crawl(job, crawl.crawl, site.warehouse, sheet.urls, delay=given.delay, **options)
+    return {"job": job}
 
 
 def _read(site: Site, given: Sheet) -> AddressFile:

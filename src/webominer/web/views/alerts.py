@@ -98,7 +98,7 @@ class Saved(Shape):
     watch_id: int
 
 
-@routes.action("/alerts/add", Saved, lambda _: "/alerts")
+@routes.action("/alerts/add", Saved, "/alerts")
 def add_watch(site: Site, given: NewWatch) -> Answer:
     """Save a search with a condition."""
     id = site.warehouse.watch(**given.keywords(), **given.chosen(), notify=given.notify, name=given.name)
@@ -116,7 +116,7 @@ class EditedWatch(WhichWatch, Condition):
     silent: bool = Field(False, description="Drop its addresses, so that its events are only listed.")
 
 
-@routes.action("/alerts/edit", Done, lambda _: "/alerts")
+@routes.action("/alerts/edit", Done, "/alerts")
 def edit_watch(site: Site, given: EditedWatch) -> Answer:
     """Change a watch's words, condition, name or addresses."""
     notify = given.notify or ([] if given.silent else None)
@@ -128,21 +128,21 @@ class Pause(WhichWatch):
     paused: bool = Field(True, description="False goes on, from the present.")
 
 
-@routes.action("/alerts/pause", Done, lambda _: "/alerts")
+@routes.action("/alerts/pause", Done, "/alerts")
 def pause_watch(site: Site, given: Pause) -> Answer:
     """Stop checking a watch, or go on with it."""
     site.warehouse.pause_watch(given.watch_id, given.paused)
     return {}
 
 
-@routes.action("/alerts/remove", Done, lambda _: "/alerts")
+@routes.action("/alerts/remove", Done, "/alerts")
 def remove_watch(site: Site, given: WhichWatch) -> Answer:
     """Remove a watch, with its alerts."""
     site.warehouse.unwatch(given.watch_id)
     return {}
 
 
-@routes.action("/alerts/test", Done, lambda _: "/alerts")
+@routes.action("/alerts/test", Done, "/alerts")
 def test_watch(site: Site, given: WhichWatch) -> Answer:
     """Send a trial message to each of a watch's addresses."""
     if errors := site.warehouse.send_test_alert(given.watch_id).errors:
@@ -156,7 +156,7 @@ class Checked(Shape):
     errors: list[str]
 
 
-@routes.action("/alerts/check", Checked, lambda _: "/alerts")
+@routes.action("/alerts/check", Checked, "/alerts")
 def check_alerts(site: Site, given: Input) -> Answer:
     """Check every watch now, and send what is waiting."""
     report = site.warehouse.check_alerts()

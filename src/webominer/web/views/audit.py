@@ -11,7 +11,7 @@ from webominer.web.routing import Answer, Id, Input, Paged, Routes
 from webominer.web.shapes import Amount, Shape
 from webominer.web.site import Site
 from webominer.web.tasks import Result, Task
-from webominer.web.views.tasks import Begun, task_address
+from webominer.web.views.tasks import TASK_PAGE, Begun
 
 MOST_AUDITS = 200
 
@@ -81,7 +81,7 @@ class WhichShops(Input):
     shop: str | None = Field(None, description="By default, every crawled shop.")
 
 
-@routes.action("/audit/run", Begun, task_address)
+@routes.action("/audit/run", Begun, TASK_PAGE)
 def run_audit(site: Site, given: WhichShops) -> Answer:
     """Check a few cards of each template against their product pages, in the background."""
 
@@ -92,7 +92,7 @@ def run_audit(site: Site, given: WhichShops) -> Answer:
         summary = f"{counted(len(rows), 'template')}: {verdicts}." if rows else "Nothing was audited."
         return Result(summary, rows.warnings, links=[("/audit", "See the audits")])
 
-    return {"task": site.tasks.start(f"Auditing {given.shop or 'the shops'}", work).id}
+    return {"task": site.start_task(f"Auditing {given.shop or 'the shops'}", work)}
 
 
 class Readings(Input):
@@ -104,7 +104,7 @@ class Decided(Shape):
     decided: int
 
 
-@routes.action("/audit/accept", Decided, lambda _: "/audit")
+@routes.action("/audit/accept", Decided, "/audit")
 def accept_readings(site: Site, given: Readings) -> Answer:
     """Record waiting prices as changes."""
     count = len(site.warehouse.accept_doubts(given.shop, offer_ids=given.offer_id or None))
@@ -112,7 +112,7 @@ def accept_readings(site: Site, given: Readings) -> Answer:
     return {"decided": count, "notice": _decided(count, "accepted"), "warnings": errors}
 
 
-@routes.action("/audit/reject", Decided, lambda _: "/audit")
+@routes.action("/audit/reject", Decided, "/audit")
 def reject_readings(site: Site, given: Readings) -> Answer:
     """Keep the old prices, and pass over these readings from now on."""
     count = len(site.warehouse.reject_doubts(given.shop, offer_ids=given.offer_id or None))

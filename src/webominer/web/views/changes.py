@@ -50,7 +50,7 @@ def changes(site: Site, query: ChangesQuery) -> Answer:
     return {
         "changes": rows[: query.size],
         "more": len(rows) > query.size,
-        "counts": site.slowly(("counts", repr(query.scope())), lambda: site.warehouse.change_counts(**query.scope())),
+        "counts": site.soon(("counts", repr(query.scope())), lambda: site.warehouse.change_counts(**query.scope())),
         "shops": site.shop_names(),
         "warnings": rows.warnings,
     }

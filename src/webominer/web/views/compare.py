@@ -7,12 +7,11 @@ from pydantic import Field
 
 from webominer.output.rows import Row, Rows
 from webominer.web.downloads import Download, Format, rows_download
-from webominer.web.routing import WORKING, Answer, Paged, Routes
+from webominer.web.routing import Answer, Paged, Routes
 from webominer.web.shapes import Amount, Offer, Shape
 from webominer.web.site import Site
 from webominer.web.views.search import Filters
 
-PATIENCE = 0.2
 FITTING_COLUMNS, MOST_COLUMNS = 5, 8
 
 routes = Routes("Compare")
@@ -95,9 +94,8 @@ class Matrix(Shape):
 @routes.view("/compare", "compare.html", Matrix)
 def compare(site: Site, query: CompareQuery) -> Answer:
     """The product-by-shop matrix."""
-    if site.is_matching():
-        return WORKING
-    return site.slowly(("compare", repr(query)), lambda: _matrix(site, query), PATIENCE) or WORKING
+    site.update_matches()
+    return site.slowly(("compare", repr(query)), lambda: _matrix(site, query))
 
 
 def _matrix(site: Site, query: CompareQuery) -> Answer:

@@ -11,17 +11,16 @@ from webominer.miner.corrections import Corrections, read_corrections
 from webominer.miner.explaining.choices import choices
 from webominer.output.text import counted
 from webominer.web.formats import shop_address
-from webominer.web.routing import WORKING, Answer, Id, Input, Routes
+from webominer.web.routing import Answer, Id, Input, Routes
 from webominer.web.shapes import Shape
 from webominer.web.site import Site
 from webominer.web.tasks import Result, Task
 from webominer.web.views.inspector import stored_page
 from webominer.web.views.shops import WhichShop
-from webominer.web.views.tasks import Begun, task_address
+from webominer.web.views.tasks import TASK_PAGE, Begun
 
 PREVIEWED_PAGES = 5
 MOST_EFFECTS = 100
-PATIENCE = 0.25
 
 routes = Routes("Corrections")
 
@@ -60,7 +59,7 @@ class Correction(Shape):
 @routes.view("/correct", "correct.html", Correction)
 def preview_correction(site: Site, query: Pointed) -> Answer:
     """A card's amounts and texts, and what choosing others would do to the shop's cards. Nothing is stored."""
-    return site.slowly(("correct", repr(query)), lambda: _preview(site, query), PATIENCE) or WORKING
+    return site.slowly(("correct", repr(query)), lambda: _preview(site, query))
 
 
 def _preview(site: Site, query: Pointed) -> Answer:
@@ -77,7 +76,7 @@ def _preview(site: Site, query: Pointed) -> Answer:
     }
 
 
-@routes.action("/correct/save", Begun, task_address)
+@routes.action("/correct/save", Begun, TASK_PAGE)
 def save_correction(site: Site, given: Pointed) -> Answer:
     """Keep a correction, read the shop's pages again, and mend its history."""
     shop, _, options = stored_page(site, given.page_id)
@@ -87,7 +86,7 @@ def save_correction(site: Site, given: Pointed) -> Answer:
     return _correct(site, shop, text, f"Correcting {shop}")
 
 
-@routes.action("/correct/undo", Begun, task_address)
+@routes.action("/correct/undo", Begun, TASK_PAGE)
 def undo_correction(site: Site, given: WhichShop) -> Answer:
     """Go back to the shop's corrections as they were before the last one, or to none."""
     if site.warehouse.corrections(given.name) is None:
@@ -114,7 +113,7 @@ def _correct(site: Site, shop: str, text: str | None, title: str) -> Answer:
             summary, report.warnings, report.failures, [(f"{shop_address(shop)}#corrections", "See the shop")]
         )
 
-    return {"task": site.tasks.start(title, work).id}
+    return {"task": site.start_task(title, work)}
 
 
 def _corrected(current: str | None, given: Pointed) -> str | None:

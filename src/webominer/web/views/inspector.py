@@ -1,6 +1,5 @@
 """A stored or uploaded page, with its blocks and fields outlined and the evidence for each."""
 
-import hashlib
 from typing import Annotated, Any
 
 from fastapi import File, Form, Query, Request, UploadFile
@@ -14,11 +13,10 @@ from webominer.sources.snapshot import Snapshot
 from webominer.warehouse.schema.core import company, page
 from webominer.web.guards import SANDBOX
 from webominer.web.rendering import json_response
-from webominer.web.routing import WORKING, Answer, Id, Input, NotFound, Paged, Routes, described, site_of
+from webominer.web.routing import Answer, Id, Input, NotFound, Paged, Routes, described, site_of
 from webominer.web.shapes import Shape, StoredPage
 from webominer.web.site import Site
-
-KEPT_UPLOADS = 4
+from webominer.web.uploads import MOST_WAITING
 
 routes = Routes("Inspector")
 
@@ -91,8 +89,7 @@ class Explanation(Shape):
 @routes.view("/inspect", "inspect.html", Explanation)
 def inspect(site: Site, query: WhichPage) -> Answer:
     """Why a page was read as it was."""
-    read = site.slowly(("inspect", repr(query)), lambda: _read(site, query))
-    return read[0] if read else WORKING
+    return site.slowly(("inspect", repr(query)), lambda: _read(site, query))[0]
 
 
 @routes.get("/inspect/outline", include_in_schema=False)
@@ -103,7 +100,7 @@ def outline(request: Request, query: Annotated[WhichPage, Query()]) -> Response:
 
 
 class Uploaded(Shape):
-    upload: str = Field(description=f"Give it to /api/inspect. The last {KEPT_UPLOADS} uploads are kept, in memory.")
+    upload: str = Field(description=f"Give it to /api/inspect. The last {MOST_WAITING} uploads are kept, in memory.")
 
 
 def upload_page(
@@ -112,11 +109,7 @@ def upload_page(
     url: Annotated[str, Form(description="The address that it was saved from.")] = "",
 ) -> Response:
     """Hand in a page to inspect. It does not enter the warehouse."""
-    body, uploads = file.file.read(), site_of(request).inspected
-    key = hashlib.sha256(url.encode(errors="replace") + b"\0" + body).hexdigest()[:20]
-    uploads[key] = (body, url.strip() or None)
-    for old in list(uploads)[:-KEPT_UPLOADS]:
-        uploads.pop(old, None)
+    key = site_of(request).inspected.add((file.file.read(), url.strip() or None))
     if request.scope["path"].startswith("/api/"):
         return json_response({"upload": key})
     return RedirectResponse(f"/inspect?upload={key}", 303)

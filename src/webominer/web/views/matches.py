@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from webominer.web.routing import WORKING, Answer, Id, Input, Paged, Routes
+from webominer.web.routing import Answer, Id, Input, Paged, Routes
 from webominer.web.shapes import Amount, Shape
 from webominer.web.site import Site
 
@@ -46,8 +46,7 @@ class Queue(Shape):
 @routes.view("/matches", "matches.html", Queue)
 def doubtful_matches(site: Site, query: QueueQuery) -> Answer:
     """Undecided pairs of offers that may be one product, the most likely first."""
-    if site.is_matching():
-        return WORKING
+    site.update_matches()
     pairs = site.warehouse.doubtful_matches(query.size + 1)
     return {"pairs": pairs[: query.size], "more": len(pairs) > query.size}
 
@@ -84,25 +83,21 @@ class Decided(Shape):
     product_id: int = Field(description="The product to which `offer_id` now belongs.")
 
 
-def _its_page(answer: Answer) -> str:
-    return f"/product?id={answer['product_id']}"
-
-
-@routes.action("/matches/link", Decided, _its_page)
+@routes.action("/matches/link", Decided, "/product?id={product_id}")
 def link(site: Site, given: Link) -> Answer:
     """Say for good that two offers are one product."""
     site.warehouse.link(given.offer_id, given.other_id)
     return {"product_id": site.warehouse.product_id(given.offer_id)}
 
 
-@routes.action("/matches/unlink", Decided, _its_page)
+@routes.action("/matches/unlink", Decided, "/product?id={product_id}")
 def unlink(site: Site, given: Unlink) -> Answer:
     """Say for good that offers are different products."""
     site.warehouse.unlink(given.offer_id, given.other_id)
     return {"product_id": site.warehouse.product_id(given.offer_id)}
 
 
-@routes.action("/matches/undo", Decided, lambda _: "/decisions")
+@routes.action("/matches/undo", Decided, "/decisions")
 def undo_match_decision(site: Site, given: Link) -> Answer:
     """Forget a decision, so that the pair's score decides again."""
     was_decided = site.warehouse.undo_match_decision(given.offer_id, given.other_id)

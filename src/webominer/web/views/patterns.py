@@ -8,7 +8,7 @@ from pydantic import Field
 from webominer import oem
 from webominer.api.warehouse import Warehouse
 from webominer.patterns import draw_schemas, frequent_schemas
-from webominer.web.routing import WORKING, Answer, Input, Routes
+from webominer.web.routing import Answer, Input, Routes
 from webominer.web.shapes import Shape
 from webominer.web.site import Site
 
@@ -68,8 +68,8 @@ def patterns(site: Site, query: PatternsQuery) -> Answer:
     """Association rules, who follows whose price cuts, or frequent schemas."""
     support = query.min_support or _usual_support(site, query.kind)
     mine = {"rules": _rules, "leaders": _leaders, "schemas": _schemas}[query.kind]
-    mined = site.slowly(repr(query), partial(mine, site.warehouse, query, support))
-    return {"min_support": support, **(mined or WORKING)}
+    mined = site.slowly(repr(query), partial(mine, site.warehouse, query, support), min_support=support)
+    return {"min_support": support, **mined}
 
 
 def _usual_support(site: Site, kind: str) -> str:

@@ -9,7 +9,7 @@ from webominer.output.rows import Row
 from webominer.warehouse.schema import core
 from webominer.web.colours import colours_of
 from webominer.web.downloads import Download, Format, rows_download
-from webominer.web.routing import WORKING, Answer, Id, Input, NotFound, Routes
+from webominer.web.routing import Answer, Id, Input, NotFound, Routes
 from webominer.web.shapes import Amount, Chart, Offer, Point, Shape
 from webominer.web.site import Site
 
@@ -64,8 +64,7 @@ class Product(Shape):
 def product(site: Site, query: ProductQuery) -> Answer:
     """A product's offers, the reasons for their matches, and each one's price over time."""
     warehouse = site.warehouse
-    if site.is_matching():
-        return WORKING
+    site.update_matches()
     own = warehouse.search(offer_ids=[query.id], include_gone=True)
     if not own:
         raise NotFound(f"there is no offer {query.id}: its shop may have been removed")

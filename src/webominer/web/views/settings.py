@@ -51,7 +51,7 @@ class NewSchedule(Input):
     every: str | None = Field(None, description="Such as 6h or 1d. Without it, the schedule ends.")
 
 
-@routes.action("/settings/schedule", Done, lambda _: "/settings")
+@routes.action("/settings/schedule", Done, "/settings")
 def set_schedule(site: Site, given: NewSchedule) -> Answer:
     """Refresh the crawled shops this often, whenever the server runs."""
     site.schedule.save(given.every)
@@ -68,21 +68,21 @@ class NewRate(Pair):
     rate: str = Field(description="What one `base` buys of `quote`.")
 
 
-@routes.action("/settings/rate", Done, lambda _: _RATES)
+@routes.action("/settings/rate", Done, _RATES)
 def set_rate(site: Site, given: NewRate) -> Answer:
     """Set an exchange rate of your own. It beats the ECB's."""
     site.warehouse.set_rate(given.base, given.quote, given.rate, given.on)
     return {"notice": "The rate is set."}
 
 
-@routes.action("/settings/forget-rate", Done, lambda _: _RATES)
+@routes.action("/settings/forget-rate", Done, _RATES)
 def forget_rate(site: Site, given: Pair) -> Answer:
     """Drop a rate of your own."""
     site.warehouse.set_rate(given.base, given.quote, None, given.on)
     return {}
 
 
-@routes.action("/settings/update-rates", Done, lambda _: _RATES)
+@routes.action("/settings/update-rates", Done, _RATES)
 def update_rates(site: Site, given: Input) -> Answer:
     """Fetch the European Central Bank's latest rates."""
     return {"notice": f"The ECB's rates of {counted(site.warehouse.update_rates(), 'day')} were read."}

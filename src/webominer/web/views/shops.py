@@ -7,7 +7,7 @@ from pydantic import Field
 
 from webominer import crawl
 from webominer.errors import UsageError
-from webominer.web.formats import shop_address
+from webominer.warehouse.shops import checked_name
 from webominer.web.routing import Answer, Input, NotFound, Routes
 from webominer.web.shapes import Done, Shape, Shop, StoredPage
 from webominer.web.site import Site
@@ -111,37 +111,31 @@ class Started(Shape):
     job: str = Field(description="Its progress is in /api/shops.")
 
 
-@routes.action("/shops/crawl", Started, lambda _: "/shops")
+@routes.action("/shops/crawl", Started, "/shops")
 def start_crawl(site: Site, given: NewCrawl) -> Answer:
     """Add a shop by its address, and crawl it in the background."""
     url, options = given.url.strip(), given.model_dump(exclude={"url", "name"}, exclude_none=True)
-    job = site.jobs.start_crawl(
-        url,
-        lambda job: crawl.crawl(site.warehouse, url, shop=given.name, progress=job.progress, stop=job.stop, **options),
-    )
-    return {"job": job.subject}
+    site.jobs.start_crawl(url, crawl.crawl, site.warehouse, url, shop=given.name, **options)
+    return {"job": url}
 
 
 class Refresh(Input):
     name: str | None = Field(None, description="By default, every crawled shop.")
 
 
-@routes.action("/shops/refresh", Started, lambda _: "/shops")
+@routes.action("/shops/refresh", Started, "/shops")
 def refresh(site: Site, given: Refresh) -> Answer:
     """Crawl again in the background."""
-    names = [given.name] if given.name else []
-    job = site.jobs.start_crawl(
-        f"refresh {given.name or 'all'}",
-        lambda job: crawl.refresh(site.warehouse, names, progress=job.progress, stop=job.stop),
-    )
-    return {"job": job.subject}
+    job = f"refresh {given.name or 'all'}"
+    site.jobs.start_crawl(job, crawl.refresh, site.warehouse, given.name or ())
+    return {"job": job}
 
 
 class WhichJob(Input):
     job: str
 
 
-@routes.action("/shops/stop", Done, lambda _: "/shops")
+@routes.action("/shops/stop", Done, "/shops")
 def stop_crawl(site: Site, given: WhichJob) -> Answer:
     """Stop a crawl. What it stored is kept, and crawling the address again resumes it."""
     job = next((job for job in site.jobs.crawls() if job.subject == given.job), None)
@@ -159,28 +153,26 @@ class Renamed(Shape):
     name: str
 
 
-@routes.action("/shops/rename", Renamed, lambda answer: shop_address(answer["name"]))
+@routes.action("/shops/rename", Renamed, "/shop?name={name}")
 def rename_shop(site: Site, given: NewName) -> Answer:
     """Rename a shop."""
-    site.warehouse.rename_shop(given.name, given.new_name.strip())
-    return {"name": given.new_name.strip()}
+    site.warehouse.rename_shop(given.name, given.new_name)
+    return {"name": checked_name(given.new_name)}
 
 
 class NewPlace(WhichShop):
     place: str | None = Field(None, description="Such as Toronto or 43.65,-79.38. Without it, the place is forgotten.")
 
 
-@routes.action("/shops/locate", Renamed, lambda answer: shop_address(answer["name"]))
+@routes.action("/shops/locate", Renamed, "/shop?name={name}")
 def locate_shop(site: Site, given: NewPlace) -> Answer:
     """Set a shop's place, for searches near one."""
     found = site.warehouse.locate_shop(given.name, given.place)
-    return {
-        "name": given.name,
-        "notice": f"{given.name} is in {found}." if found else f"{given.name} has no place now.",
-    }
+    notice = f"{given.name} is in {found}." if found else f"{given.name} has no place now."
+    return {"name": given.name, "notice": notice}
 
 
-@routes.action("/shops/remove", Done, lambda _: "/shops")
+@routes.action("/shops/remove", Done, "/shops")
 def remove_shop(site: Site, given: WhichShop) -> Answer:
     """Remove a shop with its offers and their history. This cannot be undone."""
     if any(report["job"] for report in crawling(site, given.name)["crawls"]):

@@ -31,7 +31,7 @@ def first_steps(site: Site, query: Input) -> Answer:
     }
 
 
-@routes.action("/start/own-shop", Done, lambda _: "/start")
+@routes.action("/start/own-shop", Done, "/start")
 def choose_own_shop(site: Site, given: WhichShop) -> Answer:
     """Say which shop is yours."""
     site.warehouse._choose_own_shop(given.name)

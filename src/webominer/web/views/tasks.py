@@ -8,15 +8,13 @@ from webominer.web.shapes import Shape
 from webominer.web.site import Site
 from webominer.web.tasks import Result
 
+TASK_PAGE = "/task?id={task}"
+
 routes = Routes("Tasks")
 
 
 class Begun(Shape):
     task: str = Field(description="Give it to /api/task as `id`.")
-
-
-def task_address(answer: Answer) -> str:
-    return f"/task?id={answer['task']}"
 
 
 class WhichTask(Input):

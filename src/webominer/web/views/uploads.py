@@ -17,13 +17,12 @@ from webominer.sources.catalogue.report import SheetReport
 from webominer.web import uploads
 from webominer.web.formats import shop_address
 from webominer.web.rendering import json_response
-from webominer.web.routing import WORKING, Answer, Input, NotFound, Routes, described, site_of
+from webominer.web.routing import Answer, Input, NotFound, Routes, described, site_of
 from webominer.web.shapes import Shape
 from webominer.web.site import Site
 from webominer.web.tasks import Result, Task
-from webominer.web.views.tasks import Begun, task_address
+from webominer.web.views.tasks import TASK_PAGE, Begun
 
-PATIENCE = 0.25
 _MAY_REPEAT = ("title", "rival")
 
 routes = Routes("Uploads")
@@ -50,7 +49,7 @@ def upload_files(
     kind: Annotated[Literal["own", "other", "addresses"], Form(description="Chooses the page that follows.")] = "other",
 ) -> Response:
     """Hand in files. Nothing is stored until /api/upload/store, or /api/addresses/crawl for a sheet of addresses."""
-    key = site_of(request).uploads.add(files).key
+    key = site_of(request).uploads.add(uploads.saved(files))
     if request.scope["path"].startswith("/api/"):
         return json_response({"upload": key})
     page = "/addresses" if kind == "addresses" else "/preview"
@@ -120,9 +119,7 @@ class Preview(Shape):
 def preview(site: Site, query: Reading) -> Answer:
     """How an upload would be read. Nothing is stored."""
     files = waiting(site, query.upload).files
-    report = site.slowly(("preview", repr(query)), lambda: _dry_run(site, query), PATIENCE)
-    if report is None:
-        return WORKING
+    report = site.slowly(("preview", repr(query)), lambda: _dry_run(site, query))
     told = {problem for each in report.catalogues for problem in (each.error, *each.problems) if problem}
     return {
         "files": [file.name for file in files],
@@ -135,7 +132,7 @@ def preview(site: Site, query: Reading) -> Answer:
     }
 
 
-@routes.action("/upload/store", Begun, task_address)
+@routes.action("/upload/store", Begun, TASK_PAGE)
 def store_upload(site: Site, given: Reading) -> Answer:
     """Load an upload into the warehouse, in the background."""
     files = waiting(site, given.upload).files
@@ -151,25 +148,21 @@ def store_upload(site: Site, given: Reading) -> Answer:
         links = [(shop_address(shops[0]), "See the shop") if len(shops) == 1 else ("/shops", "See the shops")]
         if given.own and len(shops) == 1:
             site.warehouse._choose_own_shop(shops[0])
-            links.insert(
-                0, ("/start", "Next: my competitors") if len(site.shops()) < 2 else ("/position", "See my position")
-            )
+            is_alone = len(site.shops()) < 2
+            links.insert(0, ("/start", "Next: my competitors") if is_alone else ("/position", "See my position"))
         if report.failures:
-            links.append((f"/preview?{_query_text(given)}", "Back to the preview"))
+            reading = urlencode(given.model_dump(exclude_defaults=True), doseq=True)
+            links.append((f"/preview?{reading}", "Back to the preview"))
         errors = site.warehouse.check_alerts().errors if report.pages else ()
         return Result(report.summary(), [*report.warnings, *errors], report.failures, links)
 
-    return {"task": site.tasks.start(f"Loading {files[0].name if len(files) == 1 else 'the files'}", work).id}
+    return {"task": site.start_task(f"Loading {files[0].name if len(files) == 1 else 'the files'}", work)}
 
 
 def waiting(site: Site, key: str) -> uploads.Upload:
     if (upload := site.uploads.get(key)) is None:
         raise NotFound("this upload is no longer kept: upload the file again")
     return upload
-
-
-def _query_text(given: Reading) -> str:
-    return urlencode(given.model_dump(exclude_defaults=True), doseq=True)
 
 
 def _dry_run(site: Site, given: Reading) -> LoadReport:

@@ -7,7 +7,7 @@ from operator import itemgetter
 from pydantic import Field
 
 from webominer.web.colours import COLOURS, colours_of
-from webominer.web.routing import WORKING, Answer, Input, Routes
+from webominer.web.routing import Answer, Input, Routes
 from webominer.web.shapes import Chart, Shape
 from webominer.web.site import Site
 
@@ -41,7 +41,7 @@ class Levels(Shape):
 @routes.view("/levels", "levels.html", Levels)
 def price_levels(site: Site, query: LevelsQuery) -> Answer:
     """Each shop's price level against the others, over time."""
-    return site.slowly(("levels", repr(query)), lambda: _levels(site, query)) or WORKING
+    return site.slowly(("levels", repr(query)), lambda: _levels(site, query))
 
 
 def _levels(site: Site, query: LevelsQuery) -> Answer:

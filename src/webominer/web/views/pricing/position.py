@@ -10,11 +10,10 @@ from pydantic import Field
 from webominer.errors import UsageError
 from webominer.output.rows import Row, Rows
 from webominer.web.downloads import Download, Format, rows_download
-from webominer.web.routing import WORKING, Answer, Input, Paged, Routes
+from webominer.web.routing import Answer, Input, Paged, Routes
 from webominer.web.shapes import Amount, Done, Shape
 from webominer.web.site import Site
 
-PATIENCE = 0.2
 Action = Literal["cut", "raise", "keep", "check", "alone"]
 
 routes = Routes("Pricing")
@@ -90,9 +89,7 @@ def position(site: Site, query: PositionQuery) -> Answer:
     if chosen.shop is None:
         return {**answer, "total": 0, "counts": {}, "offers": [], "warnings": []}
     key = ("position", repr(chosen.model_copy(update={"action": None})))
-    rows = site.slowly(key, lambda: _position(site, chosen), PATIENCE)
-    if rows is None:
-        return answer | WORKING
+    rows = site.slowly(key, lambda: _position(site, chosen), **answer)
     shown, indexes = _with_action(rows, chosen.action), [row["index"] for row in rows if row["index"]]
     return {
         **answer,
@@ -127,7 +124,7 @@ def download_position(site: Site, query: PositionFile) -> Download:
     return rows_download(query.platform, query.format, rows, for_excel=False)
 
 
-@routes.action("/position/save", Done, lambda _: "/position")
+@routes.action("/position/save", Done, "/position")
 def save_rules(site: Site, given: Rules) -> Answer:
     """Keep a shop and its rules, for whenever no shop is named."""
     if given.shop is None:

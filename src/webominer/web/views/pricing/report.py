@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, Response
 from webominer.analysis.report.contents import Report
 from webominer.web.downloads import Download
 from webominer.web.guards import SANDBOX
-from webominer.web.routing import WORKING, Answer, Input, Routes, site_of
+from webominer.web.routing import Answer, Input, Routes, site_of
 from webominer.web.shapes import Done, Shape
 from webominer.web.site import Site
 
@@ -39,8 +39,6 @@ class Reported(Shape):
 def report(site: Site, query: ReportQuery) -> Answer:
     """Your position, the moves in the market, and how far the data can be trusted."""
     found = site.slowly(_key(query), lambda: _report(site, query))
-    if found is None:
-        return WORKING
     return {
         **{name: getattr(found, name) for name in ("shop", "since", "until", "warnings")},
         "tables": {name: list(getattr(found, name)) for name in TABLES},
@@ -73,7 +71,7 @@ class Recipient(Input):
     notify: str | None = Field(None, description="An Apprise address. Without it, no more reports are sent.")
 
 
-@routes.action("/report/weekly", Done, lambda _: "/report")
+@routes.action("/report/weekly", Done, "/report")
 def send_weekly(site: Site, given: Recipient) -> Answer:
     """Send the report once a week, after a scheduled refresh."""
     site.schedule.send_reports_to(given.notify)

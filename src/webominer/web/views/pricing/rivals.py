@@ -7,7 +7,7 @@ from pydantic import Field
 from webominer.errors import UsageError
 from webominer.output.rows import Rows
 from webominer.web.downloads import Download, Format, rows_download
-from webominer.web.routing import WORKING, Answer, Input, Paged, Routes
+from webominer.web.routing import Answer, Input, Paged, Routes
 from webominer.web.shapes import Shape
 from webominer.web.site import Site
 
@@ -40,9 +40,7 @@ def rivals(site: Site, query: RivalsQuery) -> Answer:
     """Your shop against each rival."""
     shop = query.shop or site.warehouse._own_shop()
     key = ("rivals", shop, query.question, query.q, query.by, query.currency)
-    rows = site.slowly(key, lambda: _answer(site, shop, query)) if shop else Rows([], ())
-    if rows is None:
-        return {"shop": shop, **WORKING}
+    rows = site.slowly(key, lambda: _answer(site, shop, query), shop=shop) if shop else Rows([])
     shown = rows[query.rows]
     return {"shop": shop, "total": len(rows), "rows": shown, "warnings": rows.warnings, "currencies": site.currencies()}
 

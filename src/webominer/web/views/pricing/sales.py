@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from webominer.web.downloads import Download, Format, rows_download
-from webominer.web.routing import WORKING, Answer, Paged, Routes
+from webominer.web.routing import Answer, Paged, Routes
 from webominer.web.shapes import Amount, Shape
 from webominer.web.site import Site
 from webominer.web.views.search import Filters
@@ -51,8 +51,6 @@ def sales(site: Site, query: SalesQuery) -> Answer:
     """Each offer with an old price, and whether its reduction is real."""
     filters = query.keywords()
     rows = site.slowly(("sales", repr(filters)), lambda: site.warehouse.sales(**filters))
-    if rows is None:
-        return WORKING
     shown = [row for row in rows if query.verdict in (None, row["verdict"])]
     return {
         "total": len(shown),
