@@ -40,10 +40,10 @@ def test_the_reference_has_each_command_with_exactly_its_flags():
     rows = table_rows("commands.md")
     shared = {row[0]: flags_in(row[1]) for row in rows if len(row) == 2}
     documented = {
-        "webominer " + re.match(r"`([a-z ]*[a-z])", command)[1]: flags_in(own).union(
+        "webominer " + re.match(r"\[`([a-z ]*[a-z])", command)[1]: flags_in(own).union(
             *(shared[group] for group in re.findall(r"\w+", groups))
         )
-        for command, _, own, groups in (row for row in rows if len(row) == 4)
+        for command, own, groups in (row for row in rows if len(row) == 3)
     }
     assert documented == {
         name: {flag for option in options_of(COMMANDS[name]) for flag in (*option.opts, *option.secondary_opts)}

@@ -33,3 +33,11 @@ def test_links_resolve(page):
 def test_the_readme_leads_to_every_page():
     linked = {ROOT / link.partition("#")[0] for link in links(PAGES[0])}
     assert [page.name for page in PAGES[1:] if page not in linked] == []
+
+
+def test_the_architecture_names_only_modules_that_exist():
+    text = prose("architecture.md")
+    steps = re.findall(r"^\d+\. (.*)", text, re.MULTILINE)
+    assert 0 < len(steps) < 20 and all(step.count("](../src/") == 1 for step in steps)
+    named = re.findall(r"[`\[]([a-z_/]+\.py)", text)
+    assert [name for name in named if not (ROOT / "src" / "webominer" / name).exists()] == []
