@@ -15,7 +15,6 @@ from click.testing import CliRunner
 from webominer import Warehouse
 from webominer.cli.main import main
 from webominer.demo.market import MONTHS, offers
-from webominer.demo.run import build
 from webominer.demo.shops import OWN_SHOP, SHOPS
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -26,9 +25,8 @@ def examples(page, language):
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    build(path := tmp_path_factory.mktemp("demo") / "demo.db")
-    return path
+def demo(demo_run):
+    return demo_run.db
 
 
 @pytest.fixture
