@@ -12,7 +12,7 @@ import resource
 import subprocess
 import sys
 import tempfile
-from itertools import count, islice
+from itertools import count, islice, repeat
 from pathlib import Path
 
 from mining_schemas import order
@@ -23,6 +23,7 @@ CAP = 2048 * limits.MB
 SCHEMAS = "mine schemas {} --values --min-support 5% --max-k 2 --format csv"
 GUIDE = "oem guide {} --format csv"
 BASKETS = [f"mine {kind} {{}} --min-support 2% --max-k 2 --format csv" for kind in ("itemsets", "sequences")]
+SPECIFICATION = Path(__file__).parents[1] / "examples/oem/cricket.spec"
 rng = random.Random(1)
 
 
@@ -63,6 +64,15 @@ def sales():
     yield from (f"{n // 10},p{int(9999 ** rng.random())},{n % 10}\n" for n in range(limits.FILE_ITEMS // 7))
 
 
+def long_texts(opening, line, closing=""):
+    """Few items in many bytes. The emoji makes the whole text four times as large."""
+    return lambda: up_to(limits.WHOLE_FILE_BYTES, opening, repeat(line.format("🙂" + "x" * 5000)), closing)
+
+
+def page():
+    return up_to(limits.PAGE_BYTES, "<h1>🙂</h1><script>", repeat("ab " * 1000), "</script>")
+
+
 def same(items):
     return lambda: [" ".join(map(str, range(items))) + "\n"] * 2
 
@@ -78,7 +88,13 @@ CASES = {
     "baskets.dat": (lambda: baskets(1), BASKETS[:1]),
     "visits.dat": (lambda: baskets(5), BASKETS[1:]),
     "sales.csv": (sales, [*BASKETS, GUIDE]),
+    "wide.dat": (long_texts("# words\n", "a {}\n"), BASKETS[:1]),
+    "wide.spmf": (long_texts("# words\n", "1 -1 {} -1 -2\n"), BASKETS[1:]),
+    "wide.csv": (long_texts("# words\norder,item\n", "1,{}\n"), BASKETS[:1]),
+    "wide.oem": (long_texts("Root complex {\n", 'a string "{}"\n', "}"), [GUIDE]),
+    "wide.html": (page, [f"oem extract {SPECIFICATION} {{}} --db {{}}.db"]),
     "budget.json": (lambda: [json.dumps([dict.fromkeys(range(30), 1)] * 2)], ["mine schemas {} --all --top 1"]),
+    "budget-30.dat": (same(30), ["mine itemsets {} --min-support 2 --top 1"]),
     "budget.dat": (
         same(22),
         [f"mine {kind} {{}} --min-support 2 --top 1" for kind in ("itemsets", "rules")],
@@ -110,7 +126,7 @@ def main():
             with (path := Path(folder, name)).open("w", encoding="utf-8") as file:
                 file.writelines(pieces())
             for command in commands:
-                seconds, megabytes, failure = measure(command.format(path))
+                seconds, megabytes, failure = measure(command.replace("{}", str(path)))
                 failures += bool(failure)
                 size, shown = path.stat().st_size / limits.MB, command.replace(" {}", "")
                 print(f"| {name} | {size:.0f} | `{shown}` | {seconds:.0f} | {megabytes:.0f} | {failure}", flush=True)

@@ -310,3 +310,15 @@ def test_each_bound_that_is_reached_is_named(site, store, run, monkeypatch):
     said = " ".join(run(site.url).warnings)
     assert all(bound in said for bound in ("links were read", "addresses of", "shop's sitemaps", "robots.txt"))
     assert offers(store) == expected(range(8))
+
+
+def test_a_huge_sitemap_does_not_fill_the_memory_or_hide_a_later_one(site, store, run, monkeypatch):
+    monkeypatch.setattr("webominer.crawl.discovery.frontier.MOST_WAITING", 300)
+    site.pages = {"/": page("<p>Welcome to our shop.</p>"), "/all/things": listing(range(6))}
+    site.pages["/robots.txt"] = "Sitemap: /first.txt\nSitemap: /second.txt"
+    site.pages["/first.txt"] = "".join(f"{site.url}/town/{number}\n" for number in range(1000))
+    site.pages["/second.txt"] = f"{site.url}/all/things\n"
+    report = run(site.url)
+    assert offers(store) == expected(range(6))
+    assert any("more links than a crawl can hold" in warning for warning in report.warnings)
+    assert store.sql("SELECT count(*) AS pages FROM crawl_page")[0]["pages"] < 170

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 
 from webominer import oem
@@ -163,3 +165,14 @@ def test_matching_reads_the_page_a_bounded_number_of_times(pattern, unit, tail):
 def test_a_rule_may_close_on_its_last_line():
     rules = oem.Specification("[ Select: a[rel]\nAdd label: Link\nNum of values: 2 ]\n[Extract: <b>\nLabel: B]")
     assert [(r.selector, r.label, r.count) for _, _, r in rules._walk()] == [("a[rel]", "Link", 2), (None, "B", 1)]
+
+
+def test_a_page_of_many_words_is_read_in_little_memory():
+    source = "<p>" + "ab \n" * 300_000 + "</p>"
+    tracemalloc.start()
+    try:
+        markup = Markup(source)
+        assert tracemalloc.get_traced_memory()[1] < 6 * len(source)
+    finally:
+        tracemalloc.stop()
+    assert markup.text((0, len(markup.folded))) == " ".join(["ab"] * 300_000)

@@ -39,6 +39,8 @@ def troubles(state: CrawlState, decisions: PageDecisions, gave_up: str | None) -
             f"no products were found on {counted(target.pages, 'page')}{forbidden}. "
             f"Try {other}, or see why with `webominer explain URL`"
         )
+    if decisions.frontier.is_cut:
+        found.append("the shop has more links than a crawl can hold, so products may be missing; crawl its categories")
     if decisions.outcomes[Outcome.UNLISTED]:
         found.append("some products are on no list that was read; --details reads their own pages")
     if target.kept_pages:

@@ -16,11 +16,13 @@ _FOLDED = str.maketrans(string.ascii_uppercase + _SPACE_AND_OPEN + _CLOSE_AND_SP
 _TAG = re.compile(r"""<[a-zA-Z/!?](?:[^<>=]++|= ?"[^"<]*+"|=)*+>""")
 _TAG_TO_QUOTE = re.compile(r'<(?=(?:[^<=]++|=")*+=)' + _TAG.pattern.removeprefix("<"))
 _OPEN_TAG = re.compile(r"<[a-zA-Z][^<>]*")
+_STRAIGHT_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 _QUOTED = r"""= ?(?:"([^"<]*+)"|'([^'<]*+)')"""
 _QUOTED_VALUE, _ANY_VALUE = re.compile(_QUOTED), re.compile(_QUOTED + r"""|=([^\s"'<>][^\s"<>]*+)""")
 _CODE = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _BLOCK_TAG = re.compile(r"</?(?:br|p|div|li|tr|td|th|dt|dd|h[1-6])\b", re.IGNORECASE)
+_PIECE = re.compile(r".{1,100000}\S*", re.DOTALL)
 _STAR = re.compile(r"\\\*|\(\*\)|\*")
 
 Span = tuple[int, int]
@@ -30,7 +32,7 @@ class Markup:
     """A page's source, with the differences of spelling that a pattern should not see taken out."""
 
     def __init__(self, source: str, keep_comments: bool = False) -> None:
-        source = " ".join((source if keep_comments else _without_comments(source)).split())
+        source = single_spaced(source if keep_comments else _without_comments(source))
         source = _TAG_TO_QUOTE.sub(_with_double_quotes, source)
         self._text = _folded_spaces(source.replace(_SPACE_AND_OPEN, "").replace(_CLOSE_AND_SPACE, ""))
         self.folded = self._text.translate(_FOLDED)
@@ -40,7 +42,7 @@ class Markup:
 
     def text(self, span: Span) -> str:
         bare = _TAG.sub(lambda tag: " " if _BLOCK_TAG.match(tag[0]) else "", _CODE.sub("", self.source(span)))
-        return " ".join(html.unescape(bare).split())
+        return single_spaced(html.unescape(bare))
 
     def address(self, span: Span) -> str:
         """In an address, `&copy=2` is a parameter and no entity."""
@@ -65,9 +67,7 @@ class Found(NamedTuple):
 
 class MatchPattern:
     def __init__(self, text: str) -> None:
-        text = " ".join(
-            text.translate(str.maketrans("“”„‘’", '"""\'\'') if re.search("= ?[“”„‘’]", text) else {}).split()
-        )
+        text = single_spaced(text.translate(_STRAIGHT_QUOTES) if re.search("= ?[“”„‘’]", text) else text)
         if "\0" in text:
             raise ValueError("a pattern cannot hold a NUL character")
         if re.search(r"""\w=["']?$""", text) and "*" not in text:  # the value is that attribute's
@@ -154,6 +154,11 @@ def _with_double_quotes(tag: re.Match[str]) -> str:
 
 def _double_quoted(value: re.Match[str]) -> str:
     return '="' + value[value.lastindex or 0].replace('"', "&quot;") + '"'
+
+
+def single_spaced(text: str) -> str:
+    """In pieces, since a list of all a page's words can take twenty times its size."""
+    return " ".join(filter(None, (" ".join(piece[0].split()) for piece in _PIECE.finditer(text))))
 
 
 def _folded_spaces(text: str) -> str:

@@ -14,7 +14,7 @@ from babel.numbers import get_decimal_symbol
 from w3lib.url import safe_url_string
 
 from webominer.formats.text import decode
-from webominer.oem.matching import Markup, MatchPattern, Span
+from webominer.oem.matching import Markup, MatchPattern, Span, single_spaced
 from webominer.oem.specification import Rule
 from webominer.page.dom import Document, Element, parse
 from webominer.page.numbers import NUMBER, ambiguous_mark, value_of
@@ -139,7 +139,7 @@ class _Scanner:
             elif rule.type == "program":
                 yield element.text.strip()
             elif element.select_one("*") is None:
-                yield self._typed(rule, " ".join(element.text.split()))
+                yield self._typed(rule, single_spaced(element.text))
             elif element.text.strip():
                 markup = Markup(element.html)
                 yield self._typed(rule, markup.text((0, len(markup.folded))))

@@ -9,6 +9,9 @@ from webominer.crawl.discovery.link_priority import Priority
 from webominer.crawl.discovery.links import Link
 from webominer.crawl.entries import Entry, Outcome, Role, State, address_key
 
+MOST_WAITING = 1_000_000
+"""Addresses in memory. From half of that on, a family keeps only enough links to be judged by."""
+_SAMPLE = 100
 _GOLDEN_SECTION = 0.618
 _DOUBTFUL_MISSES = 25
 """In a row, over all families of filters and reading matter together."""
@@ -56,6 +59,8 @@ class Frontier:
         self.changed: dict[int, Entry] = {}
         """Entries to be written to the warehouse."""
         self.product_shapes: set[str] = set()
+        self.is_cut = False
+        """Whether links were left out for lack of room."""
         self._keys: set[int] = set()
         self._waiting: dict[int, Entry] = {}
         self._queues = {role: deque[Entry]() for role in Role}
@@ -79,9 +84,16 @@ class Frontier:
             entry.is_listing = waiting.is_listing and entry.role != Role.NEXT
         elif entry.key in self._keys:
             return
+        elif entry.role == Role.LINK and not self._has_room(entry.family):
+            self.is_cut = True
+            return
         entry.number = len(self._keys)
         self.restore(entry)
         self.changed[entry.key] = entry
+
+    def _has_room(self, family: str) -> bool:
+        is_large = family in self._families and len(self._families[family].queue) >= _SAMPLE
+        return len(self._waiting) < (MOST_WAITING // 2 if is_large else MOST_WAITING)
 
     def offer_spelling(self, key: int, url: str) -> None:
         """Of the ways in which the shop writes a waiting link, the shortest has the least tracking and sorting."""
