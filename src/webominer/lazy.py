@@ -13,6 +13,9 @@ def exports(package: str, homes: dict[str, str], packages: tuple[str, ...] = ())
             return import_module(f"{package}.{name}")
         if name not in modules:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(import_module(f".{modules[name]}", package), name)
+        from webominer.garbage import collector_paused
+
+        with collector_paused():
+            return getattr(import_module(f".{modules[name]}", package), name)
 
     return find

@@ -5,8 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from webominer import WebominerError
-from webominer.sources.snapshot import Snapshot
+from webominer import Snapshot, WebominerError
 
 NAMES = ["Alder desk lamp", "Birch floor lamp", "Cedar wall lamp", "Dogwood reading lamp"]
 AT = datetime(2025, 3, 1, tzinfo=UTC)

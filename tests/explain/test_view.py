@@ -1,11 +1,12 @@
 """The HTML view, in a real browser."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
 
-from webominer.miner.explaining import explain, outlined_html, report_html
+from webominer import explain
 
 PAGE = (Path(__file__).parents[1] / "regions" / "example1.html").read_text(encoding="utf-8")
 AWAY = "http://127.0.0.1:9/fetched"
@@ -66,7 +67,7 @@ def test_the_raw_page_does_run_and_fetch(visit):
 
 @pytest.mark.parametrize("keeps_policy", [True, False])
 def test_nothing_runs_and_nothing_is_fetched_even_without_the_policy(visit, keeps_policy):
-    html = report_html(explain(HOSTILE))
+    html = explain(HOSTILE, format="html")
     bare, found = re.subn('<meta http-equiv="Content-Security-Policy"[^>]*>', "", html)
     tab, requests = visit(html if keeps_policy else bare)
     tab.get_by_text("Track My Order", exact=True).click()
@@ -79,7 +80,7 @@ def test_nothing_runs_and_nothing_is_fetched_even_without_the_policy(visit, keep
 
 @pytest.mark.parametrize("head", ["", '<link rel="stylesheet" href="/site.css">'], ids=["own styles", "plain"])
 def test_regions_blocks_and_fields_are_outlined(visit, head):
-    tab, _ = visit(report_html(explain(PAGE.replace("<head>", f"<head>{head}"))))
+    tab, _ = visit(explain(PAGE.replace("<head>", f"<head>{head}"), format="html"))
     outline = "element => [getComputedStyle(element).outlineStyle, getComputedStyle(element).outlineColor]"
     kinds = ("region", "record", "list", "form", "text", "noise", "singleton", "structure")
     drawn = [tab.locator(f"body [data-label][data-outline~={kind}]").first.evaluate(outline) for kind in kinds]
@@ -93,8 +94,7 @@ def test_regions_blocks_and_fields_are_outlined(visit, head):
 
 
 def test_every_block_has_its_anchor():
-    explanation = explain(PAGE)
-    html = outlined_html(explanation)
-    blocks = [block for region in explanation.regions for block in region.blocks]
+    html, regions = explain(PAGE, format="html"), json.loads(explain(PAGE, format="json"))["regions"]
+    blocks = [block["id"] for region in regions for block in region["blocks"]]
     assert len(blocks) == 16
-    assert [html.count(f'id="{block.id}"') for block in blocks] == [1] * 16
+    assert [html.count(f'id="{block}"') for block in blocks] == [1] * 16

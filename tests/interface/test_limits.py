@@ -13,7 +13,6 @@ from tests.crawl.site import Site, detail, expected, links, listing, offers, pag
 from tests.support.docs import table_rows
 from webominer import LimitError, extract, limits, match_catalogues, oem
 from webominer.crawl import crawl
-from webominer.sources.reading import snapshots
 
 STATED = {
     "A page, a response": "limits.PAGE_BYTES",
@@ -99,20 +98,20 @@ def zipped(members):
     return buffer.getvalue()
 
 
-def refusal(path):
-    *_, last = snapshots([path])
-    return last.reason
+@pytest.fixture
+def refusal(sqlite_warehouse):
+    return lambda path: "".join(sqlite_warehouse.load(path, dry_run=True).failures)
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped({"a.html": data})], ids=["gzip", "zip"])
-def test_an_archive_that_unpacks_to_too_much_is_refused(pack, lower, saved):
+def test_an_archive_that_unpacks_to_too_much_is_refused(pack, lower, saved, refusal):
     path = saved("a", pack(PAGE + b" " * 4 * limits.MB))
-    assert [len(each.body) for each in snapshots([path])] == [len(PAGE) + 4 * limits.MB]
+    assert refusal(path) == ""
     lower("sources.streams.FREE_INFLATION", limits.MB)
     assert "limit of 200 times its size" in refusal(path)
 
 
-def test_a_file_that_is_read_whole_is_refused(lower, saved):
+def test_a_file_that_is_read_whole_is_refused(lower, saved, refusal):
     lower("sources.reading.WHOLE_FILE", limits.MB)
     har = json.dumps({"log": {"version": "1.2", "entries": [], "comment": " " * limits.MB}}).encode()
     inner = zipped({"a.html": PAGE}) + b" " * limits.MB

@@ -23,14 +23,24 @@ def session(db, calls, *flags):
     return asyncio.run(talk())
 
 
+def with_own_views(warehouse):
+    with fill(warehouse)._write() as connection:
+        connection.exec_driver_sql("CREATE VIEW paid AS SELECT offer_id, cost FROM own_offer")
+        connection.exec_driver_sql("CREATE VIEW dearest AS SELECT max(cost) AS cost FROM paid")
+
+
 def test_every_tool_answers_and_none_tells_a_cost(warehouse, db):
-    fill(warehouse)
+    with_own_views(warehouse)
     needed = {"shop": "mine", "query": "SELECT * FROM offer"}
 
     def calls(tools):
-        return [(tool.name, {name: needed[name] for name in tool.input_schema.get("required", ())}) for tool in tools]
+        each = [(tool.name, {name: needed[name] for name in tool.input_schema.get("required", ())}) for tool in tools]
+        return [*each, ("tables", {"limit": 500}), ("sql", {"query": "SELECT * FROM dearest"})]
 
-    tools, answers = session(db, calls)
+    tools, (*answers, tables, refused) = session(db, calls)
+    names = {row["name"] for row in tables.structured_content["rows"]}
+    assert "offer_detail" in names and not names & {"paid", "dearest"}
+    assert refused.is_error and "dearest may hold costs" in refused.content[0].text
     assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
     assert [answer.content[0].text for answer in answers if answer.is_error] == []
     rows = {tool.name: answer.structured_content["rows"] for tool, answer in zip(tools, answers, strict=True)}
@@ -68,23 +78,9 @@ def test_paging_and_wrong_calls(sqlite_warehouse, sqlite_db):
 
 
 def test_costs_on_request(sqlite_warehouse, sqlite_db):
-    fill(sqlite_warehouse)
+    with_own_views(sqlite_warehouse)
     calls = [("position", {"shop": "mine", "words": "kettle", "below": "1%"}), ("under_minimum", {"shop": "mine"})]
-    _, answers = session(sqlite_db, lambda _: calls, "--with-costs")
-    [own], under = (answer.structured_content["rows"] for answer in answers)
+    _, answers = session(sqlite_db, lambda _: [*calls, ("sql", {"query": "SELECT * FROM dearest"})], "--with-costs")
+    [own], under, [dearest] = (answer.structured_content["rows"] for answer in answers)
     assert (own["cost"], own["suggested"], "75.00" in [row["rival_price"] for row in under]) == (*SECRETS, True)
-
-
-def test_a_view_of_the_user_gives_no_cost_away(warehouse):
-    from webominer import UsageError
-    from webominer.mcp_server import Sql, Tables
-
-    fill(warehouse)
-    with warehouse._write() as connection:
-        connection.exec_driver_sql("CREATE VIEW paid AS SELECT offer_id, cost FROM own_offer")
-        connection.exec_driver_sql("CREATE VIEW dearest AS SELECT max(cost) AS cost FROM paid")
-    names = {row["name"] for row in Tables(limit=500).answer(warehouse, False)["rows"]}
-    assert "offer_detail" in names and not names & {"paid", "dearest"}
-    with pytest.raises(UsageError, match="dearest may hold costs"):
-        Sql(query="SELECT * FROM dearest").answer(warehouse, False)
-    assert Sql(query="SELECT * FROM dearest").answer(warehouse, True)["rows"]
+    assert dearest["cost"]

@@ -4,7 +4,7 @@ import gzip
 from datetime import UTC, datetime, timedelta
 from html import escape
 
-from webominer.sources.snapshot import Snapshot
+from webominer import Snapshot
 
 PARTS = "https://parts.example/parts"
 STOCK = {"Tern Brake Disc": "58.00", "Tern Air Filter": "14.00", "Tern Fuel Cap": "9.50", "Tern Wiper Pair": "21.00"}

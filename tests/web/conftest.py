@@ -1,3 +1,6 @@
+import shutil
+from contextlib import contextmanager
+
 import pytest
 
 from tests.support.web import serving
@@ -8,21 +11,31 @@ PATIENCE_MS = 120_000
 QUIET = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
+@pytest.fixture(scope="session")
+def _served_copy(tmp_path_factory):
+    with Warehouse(market := tmp_path_factory.mktemp("web") / "market.db") as warehouse:
+        fill(warehouse)
+
+    @contextmanager
+    def served():
+        with Warehouse(shutil.copy(market, tmp_path_factory.mktemp("web"))) as copy, serving(copy) as client:
+            yield client
+
+    return served
+
+
 @pytest.fixture
-def client(sqlite_warehouse):
+def client(_served_copy):
     """A server on a small market that the test may change."""
-    fill(sqlite_warehouse)
-    with serving(sqlite_warehouse) as opened:
+    with _served_copy() as opened:
         yield opened
 
 
 @pytest.fixture(scope="session")
-def reader(tmp_path_factory):
+def reader(_served_copy):
     """A server on the same market, for tests that change nothing."""
-    with Warehouse(tmp_path_factory.mktemp("web") / "market.db") as warehouse:
-        fill(warehouse)
-        with serving(warehouse) as opened:
-            yield opened
+    with _served_copy() as opened:
+        yield opened
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
+from turbohtml import parse
 
 from tests.web.market import MARKUP, offer_id
-from webominer.page.dom import parse
 from webominer.web.messages import as_html
 
 

@@ -1,18 +1,22 @@
 """Saved searches that send a message."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from webominer.analysis.alerts import addresses, messages, outbox, watches
+from webominer.analysis.alerts.candidates import candidates
+from webominer.analysis.alerts.channels import service_of
+from webominer.analysis.alerts.conditions import KINDS, Condition
+from webominer.analysis.alerts.events import Check
+from webominer.analysis.alerts.listing import event_rows, watch_rows
+from webominer.analysis.alerts.watches import Watch
+from webominer.analysis.questions.filters import listed
 from webominer.api.questions import Questions
 from webominer.errors import WebominerError
-
-if TYPE_CHECKING:
-    from webominer.analysis.alerts.watches import Watch
-    from webominer.output.rows import Rows
+from webominer.output.rows import Rows
+from webominer.warehouse.schema.alerts import alert
 
 Number = Decimal | int | float | str
 
@@ -56,9 +60,6 @@ class Alerts(Questions):
         `down` and `up` are shares: "10%", 10 or 0.1. `undercuts` names your own shop. `notify` takes webhooks and
         Apprise addresses. If the same watch is already saved, that one's id is returned.
         """
-        from webominer.analysis.alerts import addresses, watches
-        from webominer.analysis.alerts.conditions import Condition
-
         condition = Condition.chosen(under=under, down=down, up=up, back_in_stock=back_in_stock, undercuts=undercuts)
         services, search = _services(notify), watches.checked_search({"words": words, **filters})
         new = self._tried(watches.Watch(name=name or "", search=search, condition=condition))
@@ -75,9 +76,6 @@ class Alerts(Questions):
         self, watch_id: int, *, notify: str | Iterable[str] | None = None, name: str | None = None, **changes: Any
     ) -> None:
         """Change a watch's addresses, name, condition, `words` or filters. None drops a filter."""
-        from webominer.analysis.alerts import addresses, watches
-        from webominer.analysis.alerts.conditions import KINDS, Condition
-
         with self._read() as connection:
             old = watches.find(connection, watch_id)
         conditions = {kind: changes.pop(kind, None) for kind in KINDS}
@@ -95,39 +93,28 @@ class Alerts(Questions):
 
     def pause_watch(self, watch_id: int, paused: bool = True) -> None:
         """Stop checking a watch and sending its messages; with `paused=False`, go on from the present."""
-        from webominer.analysis.alerts import watches
-
         with self._write() as connection:
             watches.pause(connection, watches.find(connection, watch_id), paused)
 
     def watches(self) -> Rows:
         """One row a watch: watch_id, name, search, condition, notify, alerts, unsent, checked_at, problem, paused."""
-        from webominer.analysis.alerts.listing import watch_rows
-
         with self._read() as connection:
             return watch_rows(connection)
 
     def unwatch(self, watch_id: int) -> None:
         """Remove a watch, with its alerts, its addresses and its unsent messages."""
-        from webominer.analysis.alerts import addresses, watches
-
         with addresses.changing(self._database) as stored:
             stored.replace(watches.find(stored.connection, watch_id).id, {})
             watches.remove(stored.connection, watch_id)
 
     def alerts(self, watch_id: int | None = None, *, limit: int | None = None, offset: int = 0) -> Rows:
         """Events, newest first, each with its watch, its offer and its price. Withdrawn events are left out."""
-        from webominer.analysis.alerts.listing import event_rows
-        from webominer.warehouse.schema.alerts import alert
-
         with self._read() as connection:
             tests = [] if watch_id is None else [alert.c.watch_id == watch_id]
             return event_rows(connection, *tests, limit=limit, offset=offset)
 
     def check_alerts(self) -> AlertCheck:
         """Find every watch's new events, then send all waiting messages. A failure is reported, not raised."""
-        from webominer.analysis.alerts import outbox, watches
-
         with self._read() as connection:
             active = [each for each in watches.saved(connection) if not each.paused]
         if not active:
@@ -156,8 +143,6 @@ class Alerts(Questions):
 
     def send_test_alert(self, watch_id: int) -> AlertCheck:
         """Send a trial message to each address of a watch. It is not tried again."""
-        from webominer.analysis.alerts import addresses, messages, outbox, watches
-
         with self._read() as connection:
             name, rows = watches.find(connection, watch_id).name, addresses.Addresses(connection).of(watch_id).values()
         if not rows:
@@ -171,13 +156,9 @@ class Alerts(Questions):
         return AlertCheck(sent=len(rows) - len(errors), errors=errors)
 
     def _retry_alerts(self) -> None:
-        from webominer.analysis.alerts import outbox
-
         outbox.deliver(self._database, due_only=True)
 
     def _check(self, watch: Watch) -> tuple[int, list[str]]:
-        from webominer.analysis.alerts.events import Check
-
         if watch.missing:
             raise WebominerError(watch.missing)
         with self._read() as connection:
@@ -187,8 +168,6 @@ class Alerts(Questions):
 
     def _tried(self, new: Watch) -> Watch:
         """Run a watch's search once, so that a wrong one is not saved. This settles its currency and its name."""
-        from webominer.analysis.alerts.candidates import candidates
-
         if "product_id" in new.search:
             self.product_id(new.search["product_id"])
         self._update(locations="near" in new.search)
@@ -197,7 +176,5 @@ class Alerts(Questions):
 
 
 def _services(notify: str | Iterable[str]) -> dict[str, str]:
-    from webominer.analysis.alerts.channels import service_of
-    from webominer.analysis.questions.filters import listed
 
     return {address: service_of(address) for address in map(str.strip, listed(notify))}
