@@ -19,7 +19,7 @@ import turbohtml
 from webominer import extract
 from webominer.miner.extraction import read_page
 from webominer.miner.regions.menus import known_menus
-from webominer.miner.regions.mining import mine_regions
+from webominer.miner.regions.mining import Regions
 from webominer.miner.regions.next_controls import find_controls
 from webominer.miner.regions.next_link import next_link
 from webominer.miner.seeds import seed
@@ -90,7 +90,7 @@ def main():
         known_menus.clear()
         for name in STAGES[1:3]:
             reading.content.root.tree.children.clear()
-            seconds[name] += timed(mine_regions, reading.content, spans, product_count=len(spans))[1]
+            seconds[name] += timed(Regions, reading.content, spans, product_count=len(spans))[1]
         known_menus.clear()
         seconds[STAGES[3]] += timed(getattr, page, "lists")[1]
         counts.update(["pages", *{each.list_type for each in page.lists}])

@@ -18,7 +18,7 @@ from webominer.miner.listing.reading import read_listing, read_selected
 from webominer.miner.method import Method
 from webominer.miner.page import Page
 from webominer.miner.provenance import account_for
-from webominer.miner.regions.mining import mine_regions
+from webominer.miner.regions.mining import Regions
 from webominer.miner.regions.next_link import next_link
 from webominer.miner.regions.notices import add_notices
 from webominer.miner.seeds import seed
@@ -132,7 +132,7 @@ def read_page(
         language=content.language,
         next_url=None if found.own else next_link(content, whole),
         warnings=warnings,
-        _regions=partial(mine_regions, content, spans, len(found.cards), patterns, minimums),
+        _regions=partial(Regions, content, spans, len(found.cards), patterns, minimums),
     )
     add_notices(page, content, spans)
     page.drifted = learned.learn(layout, cards if page.kind == "list" else [])
@@ -156,7 +156,7 @@ def _reading_of_feed(feed: Feed, url: str | None, learned: Wrapper, method: Meth
         next_url=feed.next_url,
         warnings=[] if feed.products else [EMPTY_FEED],
         wrapper=learned.to_json(),
-        _regions=partial(mine_regions, content, []),
+        _regions=partial(Regions, content, []),
     )
     unstated = [product for product in feed.products if product.price and not product.currency]
     currency = Currencies(content, EmbeddedData(content)).of(None) if unstated else None

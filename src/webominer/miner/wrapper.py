@@ -28,7 +28,7 @@ _LEAST_TO_SETTLE = 3
 Json = dict[str, Any]
 
 
-@dataclass(slots=True)
+@dataclass
 class Template:
     key: str
     root: str = ""
@@ -73,11 +73,7 @@ class Wrapper:
         return cls()
 
     def to_json(self) -> Json | None:
-        templates = [
-            {name: getattr(each, name) for name in ("key", "root", "slots", "pins", "rows")}
-            | {"shape": sorted(each.shape), "titles": list(map(list, each.titles))}
-            for each in self.templates
-        ]
+        templates = [vars(x) | {"shape": sorted(x.shape), "titles": list(map(list, x.titles))} for x in self.templates]
         known = {"templates": templates, "paths": dict(self.paths), "selectors": self.selectors, "places": self.places}
         return {"version": _VERSION, "extractor": EXTRACTOR_VERSION} | known if templates or self.selectors else None
 

@@ -57,7 +57,9 @@ def likely_blocks(layout: Layout, priced: list[Block]) -> list[Block]:
             continue
         leaves, inner = layout.objects[start:end], [each for each in found if start <= each.start and each.end <= end]
         is_frame = any(leaf.flags & flag.NAVIGATION or leaf.parent.tag == "h1" for leaf in leaves)
-        if is_frame or (inner and _holds_another_card(layout, element, inner[-1])):
+        counts = layout.amount_count, layout.image_count
+        holds_another = inner and all(count(start, end) > count(inner[-1].start, inner[-1].end) for count in counts)
+        if is_frame or holds_another:
             continue
         if inner and end - start <= inner[-1].end - inner[-1].start + 2:
             # Of elements that hold much the same, the card is the one that is named for it.
@@ -66,11 +68,6 @@ def likely_blocks(layout: Layout, priced: list[Block]) -> list[Block]:
         elif len(inner) < 2 and layout.name_count(start, end) and any(x.parent.link for x in leaves):
             found.append(element)
     return [Block(each.start, each.end, each) for each in found[:_MOST]]
-
-
-def _holds_another_card(layout: Layout, outer: Separator, inner: Separator) -> bool:
-    counts = (layout.amount_count, layout.image_count)
-    return all(count(outer.start, outer.end) > count(inner.start, inner.end) for count in counts)
 
 
 def leads_to_its_own_page(card: Card) -> bool:

@@ -41,7 +41,8 @@ def gather_columns(layout: Layout) -> bool:
             continue
         above = row.parent.children[max(0, places[row] - _MOST_ROWS_OF_A_RECORD) : places[row]]
         parts = _parts_above(layout, above, len(cells))
-        if parts and not any(layout.image_count(cell.start, cell.end) and _is_named(layout, cell) for cell in cells):
+        pictured = (at for x in cells if layout.image_count(x.start, x.end) for at in range(x.start, x.end))
+        if parts and not any(layout.is_name[at] and layout.objects[at].parent.link for at in pictured):
             for top, *others in zip(*parts, cells, strict=True):
                 for cell in others:
                     cell.element.tag = "div"
@@ -61,10 +62,6 @@ def _parts_above(layout: Layout, above: list[Separator], columns: int) -> list[l
         if all(layout.image_count(cell.start, cell.end) for cell in cells):
             return parts
     return []
-
-
-def _is_named(layout: Layout, cell: Separator) -> bool:
-    return any(layout.is_name[at] and layout.objects[at].parent.link for at in range(cell.start, cell.end))
 
 
 def _filled(row: Separator) -> list[Separator]:

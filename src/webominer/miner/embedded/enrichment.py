@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from webominer.miner.embedded.pairing import ItemIndex, agrees, is_cut, telltales, title_key
 from webominer.miner.embedded.supply import listing_from_data, unrendered_products
-from webominer.miner.filling import fill_missing
+from webominer.miner.listing.duplicates import fill_missing
 from webominer.miner.model import Features
 from webominer.page.currency import Currencies
 from webominer.page.dom import Element

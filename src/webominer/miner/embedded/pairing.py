@@ -69,18 +69,14 @@ class ItemIndex:
         for item in self._by_prefix.get(title[:_PREFIX], ())[: 20 * _MOST_NAMESAKES] if title else ():
             if self._titles[item] == title or (is_cut(product.title) and self._titles[item].startswith(title)):
                 evidence[item] |= 1
-        best: dict[str, list[tuple[int, Item]]] = defaultdict(list)
+        best: dict[str, dict[int, list[Item]]] = defaultdict(dict)
         for item, found in evidence.items():
             is_priced_alike, other = agrees(product, item), self._titles[item]
             shares_words = title and other and (title[:_PREFIX] in other or other[:_PREFIX] in title)
             # An id or a path alone may be the category's or a tracker's.
             if found & 1 or (found and (is_priced_alike or shares_words)):
-                best[item.group].append((2 * found + is_priced_alike, item))
-        return sorted(filter(None, map(self._clear_winner, best.values())), key=lambda item: not item.is_marked)
-
-    @staticmethod
-    def _clear_winner(scored: list[tuple[int, Item]]) -> Item | None:
-        top = max(score for score, _ in scored)
-        leaders = [item for score, item in scored if score == top]
-        is_one_product = len({(item.product.url, item.product.sku, *item.ids) for item in leaders}) == 1
-        return leaders[0] if is_one_product else None
+                best[item.group].setdefault(2 * found + is_priced_alike, []).append(item)
+        # Of several that fit equally well, none counts, unless they are one product.
+        tops = (items[max(items)] for items in best.values())
+        winners = (top[0] for top in tops if len({(x.product.url, x.product.sku, *x.ids) for x in top}) == 1)
+        return sorted(winners, key=lambda item: not item.is_marked)

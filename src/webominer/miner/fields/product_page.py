@@ -14,7 +14,7 @@ from webominer.miner.fields.specifications import read_specifications
 from webominer.miner.fields.stock import data_features, read_stock
 from webominer.miner.fields.terms import add_terms
 from webominer.miner.fields.variants import old_price_in_data, read_variants, selected_variant, shown_variant
-from webominer.miner.filling import fill_missing
+from webominer.miner.listing.duplicates import fill_missing
 from webominer.miner.model import Features, score, shipped_weights
 from webominer.tuples import Product
 

@@ -112,7 +112,9 @@ def _wording(card: Card, title: Candidate | None) -> str:
 def follow(followers: dict[Card, Candidate], method: Method) -> None:
     """Give each card the roles that its leader has, in the same slots."""
     leaders = {card.leader for card in followers}
-    has_marks = any(leader.candidates["brand"] or leader.candidates["number"] for leader in leaders)
+    marked = {
+        each.element.path for leader in leaders for kind in ("brand", "number") for each in leader.candidates[kind]
+    }
     for card, title in followers.items():
         leader, layout = card.leader, card.layout
         twins = {
@@ -126,8 +128,10 @@ def follow(followers: dict[Card, Candidate], method: Method) -> None:
         chosen = {role: twins[each] for role, each in leader.chosen.items() if each in twins} | {"title": title}
         if image := _image_like(card, title, method):
             chosen["image"] = image
-        if has_marks:
-            add_mark_candidates(card, title)
+        if marked:
+            add_mark_candidates(
+                card, title, [at for at, x in enumerate(card.leaves, card.block.start) if x.parent.path in marked]
+            )
             score_role(card, "brand", method.weights)
             chosen |= {
                 role: each for role in ("brand", "number") if (each := best(card, role)) and each.scores[role] > 0

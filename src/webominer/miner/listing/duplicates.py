@@ -1,14 +1,19 @@
-"""One product shown twice: for two screen widths, or on a shelf as well as in the list."""
+"""One product shown twice: for two screen widths, on a shelf as well as in the list, or in the embedded data."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence, Set
+from collections.abc import Hashable, Iterable, Sequence, Set
 
 from webominer.miner.candidates.card import Card
-from webominer.miner.filling import fill_missing
 from webominer.page import objects as flag
 from webominer.tuples import Product
 
 _FROM_A_COPY = ("image", "brand", "sku", "rating", "review_count")
+
+
+def fill_missing(product: Product, source: Product, fields: Iterable[str]) -> None:
+    for name in fields:
+        if getattr(product, name) is None:
+            setattr(product, name, getattr(source, name))
 
 
 def without_repeats(cards: Sequence[Card], products: Sequence[Product], main: Set[Card]) -> list[int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from webominer.miner.regions.menus import Entry, accept_list
 from webominer.miner.regions.survey import Survey
 from webominer.miner.regions.tuples import List
-from webominer.miner.regions.words import words
+from webominer.miner.regions.words import any_of, words
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.embedded.trails import stated_trail
@@ -94,12 +94,8 @@ def _steps(content: Content, box: Separator) -> list[Entry]:
         return steps
     # Before the links only the home page stands unlinked, and after them the current page. The rest are headings.
     first = 0 if _starts_at_home(steps) else links[0]
-    return [step for step in steps[first : links[-1] + 2] if not _is_page_number(step.title)]
-
-
-def _is_page_number(title: str) -> bool:
-    word, _, number = title.lower().rpartition(" ")
-    return number.isdecimal() and word in words("page")
+    page_number = re.compile(rf"{any_of('page')} \d+")
+    return [step for step in steps[first : links[-1] + 2] if not page_number.fullmatch(step.title.lower())]
 
 
 def _list_depth(separator: Separator, box: Separator) -> int:

@@ -19,6 +19,7 @@ from webominer.page.tree import INLINE, UNSEEN, link_address, names, shown_text,
 _FACET_NAME = re.compile(r"facet|filt(?:er|r)|refine|narrow|layered", re.IGNORECASE)
 _COUNT = re.compile(r"[(\[]? ?(\d{1,3}(?:[., ]\d{3}){1,2}|\d{1,7}) ?(?:items?|products?)? ?[)\]]?")
 _COUNTED_TITLE = re.compile(r"(.+?) ?[(\[] ?(\d{1,3}(?:[., ]\d{3}){1,2}|\d{1,7})(?: items?| products?)? ?[)\]]")
+_MENU_TAGS = ("ul", "ol", "form", "body", "p")
 _LONGEST_TITLE = 90
 _LONGEST_CAPTION = 50
 _MOST_LEVELS = 5
@@ -68,10 +69,9 @@ def _menus(survey: Survey, anchors: list[Separator]) -> Iterator[List]:
         list_type = "pagination" if is_pager else "facet" if _is_facet(survey, box, members) else "navigation"
         if list_type == "navigation" and not any(anchor.tag == "a" for anchor, _ in members):
             continue  # Tick boxes that filter nothing are a form's.
-        caption = None if is_pager else _caption(survey.content, box, entries[0].start)
-        if caption and survey.zones.of(caption.start) != survey.zones.of(entries[0].start):
-            caption = None
-        yield from accept_list(survey, list_type, entries, caption)
+        yield from accept_list(
+            survey, list_type, entries, None if is_pager else _caption(survey, box, entries[0].start)
+        )
 
 
 def _groups(survey: Survey, anchors: list[Separator]) -> list[tuple[Separator, list[tuple[Separator, Entry]]]]:
@@ -86,7 +86,8 @@ def _groups(survey: Survey, anchors: list[Separator]) -> list[tuple[Separator, l
     latest = sorted(-box.index for box in waiting)
     while latest:
         members = waiting[box := survey.content.separators[-heappop(latest)]]
-        if len(members) >= max(survey.minimums["list"], 2) or box.depth == 0 or _ends_menu(box):
+        ends_menu = box.depth == 0 or box.tag == "nav" or (box.tag in _MENU_TAGS and len(box.children) > 1)
+        if ends_menu or len(members) >= max(survey.minimums["list"], 2):
             groups.append((box, sorted(members, key=lambda member: member[1].start)))
         elif rising := [member for member in members if _may_rise(member[0], box)]:
             if box.parent not in waiting:
@@ -97,14 +98,10 @@ def _groups(survey: Survey, anchors: list[Separator]) -> list[tuple[Separator, l
 
 def _may_rise(anchor: Separator, box: Separator) -> bool:
     """Out of a small wrapper, or out of an item that it opens above a submenu; never out of a part of the page."""
-    if box.end - box.start <= _LARGEST_WRAPPER:
+    if anchor.depth - box.depth >= _MOST_LEVELS or box.end - box.start <= _LARGEST_WRAPPER:
         return anchor.depth - box.depth < _MOST_LEVELS
     is_item = box.tag == "li" or any(child is not box and child.path == box.path for child in box.parent.children[:3])
-    return is_item and box.depth > 2 and anchor.start - box.start <= 2 and anchor.depth - box.depth < _MOST_LEVELS
-
-
-def _ends_menu(box: Separator) -> bool:
-    return (box.tag in ("ul", "ol", "nav", "form", "body", "p") and len(box.children) > 1) or box.tag == "nav"
+    return is_item and box.depth > 2 and anchor.start - box.start <= 2
 
 
 def _entry(content: Content, anchor: Separator) -> Entry | None:
@@ -165,10 +162,10 @@ def _names_facet(name: str) -> bool:
     return _FACET_NAME.search(name) is not None and "backdrop" not in name
 
 
-def _caption(content: Content, box: Separator, first: int) -> Entry | None:
+def _caption(survey: Survey, box: Separator, first: int) -> Entry | None:
     """The short text just before the first item, where it opens the element that holds the menu."""
     for index in range(first - 1, max(first - 5, -1), -1):
-        text = content.objects[index]
+        text = survey.content.objects[index]
         if type(text) is TextObject and len(text.text) > 1 and not text.flags & flag.SCREEN_READER:
             if _COUNT.fullmatch(text.text):
                 continue
@@ -178,6 +175,7 @@ def _caption(content: Content, box: Separator, first: int) -> Entry | None:
                 owner = owner.parent
             opens = holder is not None and index - holder.start <= 2
             is_heading = text.flags & flag.HEADING or owner.tag in ("dt", "legend", "summary")
-            is_caption = len(text.text) <= _LONGEST_CAPTION and holder and (opens or is_heading)
+            is_near = holder and survey.zones.of(index) == survey.zones.of(first)
+            is_caption = len(text.text) <= _LONGEST_CAPTION and is_near and (opens or is_heading)
             return Entry(index, index + 1, text.text.rstrip(":： ") or text.text) if is_caption else None
     return None

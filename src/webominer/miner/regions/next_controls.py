@@ -41,15 +41,13 @@ def find_controls(content: Content, is_wanted: Callable[[Separator], bool]) -> d
 
 def _signs(control: Separator, content: Content) -> set[str]:
     texts = [leaf.text for leaf in content.objects[control.start : control.end] if type(leaf) is TextObject]
-    signs = {
-        *map(sign_of_label, texts),
-        _sign_of_wordless(control, content) if all(len(text) <= 2 for text in texts) else None,
-    }
-    signs.update(
-        _sign_of_name(box.classes)
-        for box in (control, control.parent, *control.children[:2])
-        if box.end - box.start <= 4
-    )
+    boxes = (box for box in (control, control.parent, *control.children[:2]) if box.end - box.start <= 4)
+    signs = {*map(sign_of_label, texts), *(_sign_of_name(box.classes) for box in boxes)}
+    if all(len(text) <= 2 for text in texts):
+        link = control.element
+        picture = content.objects[control.start].parent.element if control.start < control.end else link
+        spoken = sign_of_label(link.attr("aria-label") or link.attr("title") or picture.attr("alt") or "")
+        signs.add(spoken or ("arrow" if _NEXT_PICTURE.search((picture.attr("src") or "")[-40:]) else None))
     return set(filter(None, signs))
 
 
@@ -85,14 +83,6 @@ def _phrases() -> tuple[re.Pattern[str], re.Pattern[str]]:
     )
 
 
-def _sign_of_wordless(link: Separator, content: Content) -> str | None:
-    picture = content.objects[link.start].parent.element if link.start < link.end else link.element
-    label = link.element.attr("aria-label") or link.element.attr("title") or picture.attr("alt")
-    if label and (sign := sign_of_label(label)):
-        return sign
-    return "arrow" if _NEXT_PICTURE.search((picture.attr("src") or "")[-40:]) else None
-
-
 @lru_cache(maxsize=5_000)
 def _sign_of_name(classes: str) -> str | None:
     if "ext" not in classes and "ore" not in classes and "right" not in classes:
@@ -104,9 +94,6 @@ def _sign_of_name(classes: str) -> str | None:
 
 def _is_off(control: Separator) -> bool:
     element = control.element
-    return bool(
-        element.attr("aria-disabled") == "true"
-        or element.attr("disabled") is not None
-        or _OFF.search(f"{control.classes} {control.parent.classes}")
-        or _BACKWARDS.search(f"{element.attr('rel')} {element.attr('aria-label')} {element.attr('title')}")
-    )
+    is_disabled = element.attr("aria-disabled") == "true" or element.attr("disabled") is not None
+    spoken = f"{element.attr('rel')} {element.attr('aria-label')} {element.attr('title')}"
+    return bool(is_disabled or _OFF.search(f"{control.classes} {control.parent.classes}") or _BACKWARDS.search(spoken))

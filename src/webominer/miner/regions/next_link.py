@@ -73,7 +73,7 @@ def _says_the_same(declared: str, visible: str, url: str | None) -> bool:
 def _candidates(content: Content, cards: Spans, pagers: list[Pager]) -> Iterator[tuple[str | None, set[str]]]:
     """Most of a page's links are in its menus, far from the cards and the page numbers."""
     for pager in pagers:
-        yield None if pager.current is None else pager.addresses.get(pager.current + 1), {"following number"}
+        yield pager.following, {"following number"}
     spans = [*(cards or [(0, len(content.objects))]), *((pager.box.start, pager.box.end) for pager in pagers)]
     near = Coverage(content, [(start - _BEFORE, end + _AFTER) for start, end in spans])
     in_card = Coverage(content, [(start + 1, end) for start, end in cards])

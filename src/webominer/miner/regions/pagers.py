@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 from webominer.addresses import page_number, same_page
 from webominer.page import objects as flag
@@ -21,26 +20,22 @@ Row = list[tuple[int, TextObject]]
 @dataclass
 class Pager:
     box: Separator
-    addresses: dict[int, str]
-    """Where each linked number leads."""
+    numbers: dict[str, int]
+    """The number that each link shows."""
     current: int | None
-
-    @cached_property
-    def numbers(self) -> dict[str, int]:
-        return {address: number for number, address in self.addresses.items()}
+    following: str | None
 
 
 def find_pagers(content: Content, taken: Coverage) -> list[Pager]:
     """Sizes, ratings and calendars are rows of numbers too, so a pager needs its name or paged addresses."""
     pagers = []
     for row in _rows_of_numbers(content, taken):
-        if addresses := {
-            number: address for number, text in row if (address := link_address(content, text.parent.link))
-        }:
+        if addresses := {number: url for number, text in row if (url := link_address(content, text.parent.link))}:
             box = around(row[0][1].parent, row[-1][1].parent)
             current = _current(row, addresses, box, content.url)
             if _is_pager(row, addresses, box, current):
-                pagers.append(Pager(box, addresses, current))
+                following = None if current is None else addresses.get(current + 1)
+                pagers.append(Pager(box, {url: number for number, url in addresses.items()}, current, following))
     return pagers
 
 

@@ -41,7 +41,9 @@ def find_pictures(survey: Survey) -> list[Picture]:
 
 
 def find_noise(survey: Survey, pictures: list[Picture]) -> Iterator[Noise]:
-    for region, members in _regions([picture for picture in pictures if _advertises(picture)]):
+    # A gallery's pictures lead to larger copies of themselves.
+    linked = [one for one in pictures if one.url and not one.url.partition("?")[0].lower().endswith(_PICTURE_FILES)]
+    for region, members in _regions(linked).items():
         if len({picture.url for picture in members}) < survey.minimums["noise"]:
             continue
         tiles = {picture: _tile(survey, picture, region) for picture in members}
@@ -70,12 +72,7 @@ def find_singletons(survey: Survey, pictures: list[Picture]) -> Iterator[Singlet
             yield Singleton(**fields)
 
 
-def _advertises(picture: Picture) -> bool:
-    """A gallery's pictures lead to larger copies of themselves."""
-    return picture.url is not None and not picture.url.partition("?")[0].lower().endswith(_PICTURE_FILES)
-
-
-def _regions(pictures: list[Picture]) -> list[tuple[Separator, list[Picture]]]:
+def _regions(pictures: list[Picture]) -> dict[Separator, list[Picture]]:
     """Each picture joins the innermost element that holds another, unless much else lies between them."""
     inside: dict[Separator, list[Picture]] = {}
     for picture in pictures:
@@ -88,7 +85,7 @@ def _regions(pictures: list[Picture]) -> list[tuple[Separator, list[Picture]]]:
                 if box.end - box.start <= 2 * _LARGEST_TILE * len(inside[box]):
                     regions.setdefault(box, []).append(picture)
                 break
-    return list(regions.items())
+    return regions
 
 
 def _tile(survey: Survey, picture: Picture, region: Separator) -> Separator:

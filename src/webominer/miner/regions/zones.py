@@ -56,7 +56,5 @@ def _landmark(boxes: list[Separator], landmark: int, name: re.Pattern[str]) -> S
 
 def _is_series(box: Separator) -> bool:
     """Links side by side, bare or each in a wrapper such as `<li>`."""
-    if len(box.children) < SERIES:
-        return False
     items = (child.children[0] if len(child.children) == 1 and not child.link else child for child in box.children)
-    return sum(item.link is item or item.tag == "area" for item in items) >= SERIES
+    return len(box.children) >= SERIES and sum(item.link is item or item.tag == "area" for item in items) >= SERIES
