@@ -17,7 +17,8 @@ SECRETS = {"headers": {"X-Key": "hush", "From": "me"}, "cookies": {"session": "h
 def test_a_redirect_to_a_subdomain_carries_no_secret_and_nothing_that_was_set_for_one(site):
     renewed = {"Set-Cookie": "session=hush2; Domain=shop.test"}
     site.pages = {"/": redirect(f"http://www.shop.test:{site.server_port}/home", **renewed), "/home": "page"}
-    get(f"http://shop.test:{site.server_port}/", **SECRETS)
+    with pytest.warns(UserWarning, match="were not sent to http://www.shop.test"):
+        get(f"http://shop.test:{site.server_port}/", **SECRETS)
     sent = {(asked.headers["host"].partition(":")[0], "hush" in str(asked.headers)) for asked in site.log}
     assert sent == {("shop.test", True), ("www.shop.test", False)}
     assert site.log[-1].headers["from"] == "me"

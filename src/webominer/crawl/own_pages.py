@@ -13,6 +13,7 @@ from webominer.crawl.target import Target, upsert
 from webominer.fetch.responses import FetchError
 from webominer.ingest import looks
 from webominer.tuples import Product
+from webominer.warehouse.identity.cards import words
 from webominer.warehouse.identity.grouping import SAME_VISIT
 from webominer.warehouse.schema.core import observation, offer, page
 from webominer.warehouse.schema.crawl import crawl_offer, crawl_page
@@ -63,7 +64,7 @@ def absence(known: KnownOffer, result: Reading | FetchError) -> str | None:
 
 def is_same_product(known: KnownOffer, shown: Product) -> bool:
     """For a page that a product's address redirects to. Shops change a product's address, and also replace it."""
-    titles = {"".join(filter(str.isalnum, (title or "").casefold())) for title in (known.title, shown.title)}
+    titles = {"".join(words(title)) for title in (known.title, shown.title)}
     return bool(known.sku and known.sku == shown.sku) or len(titles) == 1
 
 

@@ -15,7 +15,7 @@ from webominer.fetch.rendering import Renderer
 from webominer.fetch.responses import FetchError, Response, as_fetch_error, snapshot_of
 from webominer.fetch.warc_records import response_record
 from webominer.formats.compression import decompress
-from webominer.sources.catalogue import is_catalogue
+from webominer.sources.kinds import is_catalogue
 from webominer.warehouse.records import ShopSettings
 
 

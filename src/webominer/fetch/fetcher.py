@@ -1,6 +1,7 @@
 """The polite fetcher: every request for a site's pages goes through it."""
 
 import asyncio
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Self
@@ -63,6 +64,11 @@ class Fetcher:
         ]
         cut = (origin for origin, rules in self._robots.items() if rules.is_cut)
         return [*denied, *(f"only the first 1 MB of {origin}/robots.txt was read" for origin in cut)]
+
+    def warn(self) -> None:
+        """For callers that have no report to put the warnings in."""
+        for warning in self.warnings:
+            warnings.warn(warning, stacklevel=2)
 
     def holds(self, url: str) -> bool:
         """Whether the address is on the site."""
@@ -196,6 +202,9 @@ def fetch(url: str, settings: FetchSettings | None = None) -> Response:
 
     async def get() -> Response:
         async with Fetcher(url, settings or FetchSettings(delay=0)) as fetcher:
-            return await fetcher.get(start_address(url))
+            try:
+                return await fetcher.get(start_address(url))
+            finally:
+                fetcher.warn()
 
     return run_blocking(get())

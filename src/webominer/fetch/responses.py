@@ -93,7 +93,7 @@ class Response:
         if asked.isascii() and asked.isdigit():
             return float(asked)
         moment = recorded_time(asked)
-        return moment and max(0.0, (moment - self.at).total_seconds())
+        return max(0.0, (moment - self.at).total_seconds()) if moment else None
 
 
 def snapshot_of(response: Response) -> Snapshot:

@@ -41,6 +41,8 @@ async def live_sites(sources: list[str], settings: FetchSettings, stack: AsyncEx
         origin: await stack.enter_async_context(Fetcher(str(origin), replace(settings, _address_keys=keys[origin])))
         for origin in keys
     }
+    for fetcher in fetchers.values():
+        stack.callback(fetcher.warn)
     return {source: LiveSite([url], fetchers[URL(url).origin()]) for source, (url, _) in hidden.items()}
 
 
