@@ -15,10 +15,9 @@ from webominer.cli.mining_options import (
     encoding_option,
     name_option,
     protect_folder,
-    warnings_as_notes,
 )
 from webominer.cli.options import OUTPUT_FILE, db_option, given, open_warehouse, options, output_options
-from webominer.cli.output import Output, note, warn
+from webominer.cli.output import Output, note, warn, warnings_as_notes
 
 _support = click.option("--min-support", metavar="N", help="A count (20) or a share (0.5%).")
 _search = options(

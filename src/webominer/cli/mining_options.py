@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -21,13 +18,6 @@ encoding_option = click.option(
 )
 name_option = click.option("--name", help="In place of FILE, the objects that `oem extract` stored under this name.")
 depth_option = click.option("--max-depth", type=click.IntRange(1, 100), help="Look only this many labels deep.")
-
-
-@contextmanager
-def warnings_as_notes() -> Iterator[None]:
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: note(str(message))
-        yield
 
 
 def chosen_graph(file: str | None, name: str | None, db: str, encoding: str | None) -> oem.Graph:

@@ -13,10 +13,9 @@ from webominer.cli.mining_options import (
     encoding_option,
     name_option,
     protect_folder,
-    warnings_as_notes,
 )
 from webominer.cli.options import db_option, given, open_warehouse, options, output_option, output_options
-from webominer.cli.output import Output, note
+from webominer.cli.output import Output, note, warnings_as_notes
 from webominer.output.files import ending_of, write_text
 from webominer.output.rows import Row
 from webominer.output.text import printable
@@ -80,7 +79,7 @@ def extract(specification: str, sources: tuple[str, ...], db: str, output: Outpu
     dead = done.dead_links
     remarks = {
         f"{done.resumed:,} of the pages were read by an earlier run; --restart reads all again.": done.resumed,
-        f"{len(dead):,} links are dead, such as {min(dead, key=len, default='')}": dead,
+        f"Dead links: {len(dead):,}, such as {min(dead, key=len, default='')}": dead,
         f"--max-pages left {done.unvisited:,} addresses unvisited.": done.unvisited,
     }
     note(f"Stored {len(done.graph.objects):,} objects from {done.pages:,} pages: webominer oem show --name {name}")

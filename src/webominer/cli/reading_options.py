@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from webominer.cli.options import FILE, options
-from webominer.cli.output import protect
+from webominer.cli.output import protect, warnings_as_notes
 from webominer.errors import UsageError, WebominerError
 from webominer.sources.snapshot import Snapshot, Unreadable
 
@@ -71,16 +71,15 @@ def read_sources(
     for source in sources:
         if source in live:
             from webominer.fetch import FetchError, FetchSettings, fetch
+            from webominer.fetch.responses import snapshot_of
 
             try:
-                response = fetch(source, FetchSettings(**fetching))
+                with warnings_as_notes():
+                    response = fetch(source, FetchSettings(**fetching))
             except FetchError as error:
                 yield Unreadable(source, error.reason)
             else:
-                html = response.html
-                is_decoded = isinstance(html, str)
-                body = html.encode("utf-8-sig", "replace") if isinstance(html, str) else html
-                yield Snapshot(body, response.url, response.at, source, "utf-8" if is_decoded else None)
+                yield replace(snapshot_of(response), source=source)
         else:
             for page in snapshots([source]):
                 protect([page.source, page.source.partition(": ")[0]])
