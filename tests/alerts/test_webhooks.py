@@ -36,9 +36,10 @@ def hook(status=204, location="", delay=0):
             server.shutdown()
 
 
-def test_a_pasted_address_gets_the_events_as_fields_once_though_it_is_slow(sqlite_warehouse):
+def test_a_pasted_address_gets_the_events_as_fields_once_though_it_is_slow(sqlite_warehouse, monkeypatch):
+    monkeypatch.setattr("apprise.URLBase.socket_read_timeout", 0.05)  # how long Apprise itself would wait
     look(sqlite_warehouse, "north", 0, product("Lamp", "50", sku="L-1", url="https://north.example/lamp"))
-    with hook(delay=4.3) as (origin, requests):
+    with hook(delay=0.2) as (origin, requests):
         sqlite_warehouse.watch(down=10, notify=f"{origin}/a%2Fb?sig=x%2By&format=1")
         look(sqlite_warehouse, "north", 1, product("Lamp", "39.90", sku="L-1", url="https://north.example/lamp"))
         assert [sqlite_warehouse.check_alerts().sent for _ in range(2)] == [1, 0]

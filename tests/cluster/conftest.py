@@ -43,10 +43,10 @@ class Cluster:
 
     def close(self):
         self.client.close()
+        self._local.close()
         for worker in self._workers.values():
             worker.kill()
             worker.join()
-        self._local.close()
 
 
 @pytest.fixture(scope="package")

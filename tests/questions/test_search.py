@@ -162,6 +162,7 @@ def test_answers_follow_edits_removals_and_new_definitions(warehouse):
 
 def test_a_question_is_answered_while_another_program_writes(warehouse, db, monkeypatch):
     monkeypatch.setattr(references, "_LOCK_WAIT", 0.01)
+    monkeypatch.setattr("webominer.api.matching._SHORT_WAIT", 0.01)
     look(warehouse, "north", "Red kettle")
     with Warehouse(db) as writer:
         writer._catch_up = lambda: None

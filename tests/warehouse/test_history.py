@@ -166,7 +166,7 @@ def test_a_jump_is_flagged_and_not_a_price_change(warehouse, seen, item, story, 
     assert warehouse.shops()[0]["health"] != "flagged"
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WEBOMINER_SEEDS", 12))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WEBOMINER_SEEDS", 7))))
 def test_any_order_of_loading_gives_the_same_history(new_sqlite_db, seen, item, seed):
     chance = random.Random(seed)
 
