@@ -112,6 +112,13 @@ def test_a_lone_card_keeps_the_title_slot_that_its_list_showed():
     assert records(last, wrapper=stored(read(grid(card=card, count=6)))) == expected(1)
 
 
+def test_a_slot_that_also_holds_slogans_does_not_give_the_titles():
+    card = '<li class="tile"><a href="/{slug}"><img src="/{n}.jpg" alt="{name}"></a><p>{name}</p>{price}</li>'
+    name = expected(2)[1][0]
+    body = grid(card=card, count=5).replace(f"<p>{name}", f"<p>now at zero interest!</p><p>{name}")
+    assert records(body, wrapper=stored(read(body))) == expected(5)
+
+
 def test_a_wrapper_of_the_first_release_opens_whole():
     shape = ["div>b.sum", "div>span.what", "li>div.about", "li>img.", "ul>li.tile"]
     template = {"root": "ul>li.tile", "shape": shape, "slots": {"title": ["div>span.what"], "price": ["div>b.sum"]}}

@@ -21,7 +21,7 @@ from webominer.tuples import EXTRACTOR_VERSION
 
 _VERSION = 1
 _ALIKE = 0.7
-_MOST_TEMPLATES, _MOST_SLOTS, _MOST_ROWS, _MOST_TITLES = 8, 24, 64, 4
+_MOST_TEMPLATES, _MOST_SLOTS, _MOST_ROWS, _MOST_TITLES = 8, 24, 64, 8
 _MOST_PLACES = 200
 _SAMPLE = 6
 _LEAST_TO_SETTLE = 3
@@ -172,15 +172,16 @@ def _joined_places(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, in
 
 def _settle(seen: Template, cards: Sequence[Card], known: Template) -> None:
     """Rows for the paths that the template lacks. A title's slot must fit most cards, and mislead on none."""
-    votes = Counter[TitleSlot | None]()
-    for card in cards:
-        votes[slot := TitleSlot.of(card, card.chosen["title"])] += card.weight
+    slots = {card: TitleSlot.of(card, card.chosen["title"]) for card in cards}
+    votes = Counter[Hashable]()
+    for card, slot in slots.items():
+        votes[slot and slot[:3]] += card.weight  # Slots of one element differ in how many texts it holds.
         if slot and "price" in card.chosen and not card.is_pinned and card.row != "learned":
             amounts = card.candidates["amount"]
             indexes = [amounts.index(card.chosen[role]) for role in ("price", "old_price") if role in card.chosen]
             if (key := row_key(card.path or amount_path(card))) not in known.rows:
                 seen.rows.setdefault(key, [round(card.sureness or 0.0, 2), *indexes])
-    for slot in (slot for slot, count in votes.items() if slot and 2 * count > votes.total()):
+    for slot in {slot for slot in slots.values() if slot and 2 * votes[slot[:3]] > votes.total()}:
         if all((found := slot.find(card)) is None or found.text == card.chosen["title"].text for card in cards):
             seen.titles.append(slot)
 
