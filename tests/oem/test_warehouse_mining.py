@@ -41,6 +41,12 @@ def test_rules_are_readable_and_none_is_a_tautology(shop):
     assert all(sum(item.startswith("category") for item in rule) <= 1 for rule in rules)
 
 
+def test_a_price_that_may_be_misread_has_no_band(shop):
+    with shop._write() as connection:
+        connection.exec_driver_sql("UPDATE offer SET flag = 'audit'")
+    assert not [item for found in shop.mine_itemsets(3) for item in found.items if item.startswith("price")]
+
+
 def test_itemsets_roll_up_and_drill_down(shop):
     def categories(**options):
         found = shop.mine_itemsets(4, max_k=1, **options)

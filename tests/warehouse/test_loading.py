@@ -191,6 +191,8 @@ def test_the_latest_bytes_of_an_address_are_kept(warehouse):
     assert warehouse.snapshot(pages[0]["page_id"]) == new
     with pytest.raises(WebominerError, match="not kept"):
         warehouse.snapshot(pages[1]["page_id"])
+    warehouse.load(unchanged := snapshot(3, extra="<p>New</p>"))
+    assert [warehouse.snapshot(page["page_id"]) for page in warehouse.pages() if page["kept"]] == [unchanged]
 
 
 def test_a_renamed_shop_still_gets_its_pages_and_a_removed_one_leaves_nothing(warehouse):

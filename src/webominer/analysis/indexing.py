@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, select
 
 from webominer.analysis import changed_offers, settings
-from webominer.analysis.descriptions import among
 from webominer.warehouse.database import Database
+from webominer.warehouse.rows import among
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.questions import brand, offer_attribute
 

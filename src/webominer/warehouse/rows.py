@@ -26,13 +26,19 @@ def where_in(connection: Connection, query: AnyQuery, column: Column[Any], value
     return [
         row
         for chunk in chunks(values)
-        for row in connection.execute(query.where(_among(column)), {"among": chunk}).all()
+        for row in connection.execute(query.where(_in_chunk(column)), {"chunk": chunk}).all()
     ]
 
 
 @cache
-def _among(column: Column[Any]) -> ColumnElement[bool]:
-    return column.in_(bindparam("among", expanding=True))
+def _in_chunk(column: Column[Any]) -> ColumnElement[bool]:
+    return column.in_(bindparam("chunk", expanding=True))
+
+
+def among(column: ColumnElement[Any], ids: Iterable[int]) -> ColumnElement[bool]:
+    """A test for any number of ids. They are written out, since the engines limit a statement's parameters."""
+    whole = [id for id in map(int, ids) if abs(id) < 2**63]
+    return column.in_(bindparam(None, whole, type_=column.type, expanding=True, literal_execute=True))
 
 
 def within(column: ColumnElement[Any], since: Any, until: Any) -> list[ColumnElement[bool]]:

@@ -11,9 +11,8 @@ from webominer.analysis.alerts.candidates import FRESH, Candidate, candidates
 from webominer.analysis.alerts.conditions import Told, is_cooling_down, is_restock
 from webominer.analysis.alerts.listing import is_standing
 from webominer.analysis.alerts.watches import Watch, note_product
-from webominer.analysis.descriptions import among
 from webominer.warehouse.competition import is_believed
-from webominer.warehouse.rows import put
+from webominer.warehouse.rows import among, put
 from webominer.warehouse.schema import alerts as tables
 from webominer.warehouse.schema.alerts import alert, unsent_message, watch_address, watch_mark
 from webominer.warehouse.schema.core import change, offer

@@ -6,9 +6,9 @@ from sqlalchemy import Connection, delete, insert, select
 
 from webominer.analysis.categories.taxonomy import SEPARATOR, split_path
 from webominer.analysis.categories.tree import Tree, path_key
-from webominer.analysis.descriptions import among
 from webominer.analysis.indexing import forget_profiles, profile_again
 from webominer.errors import UsageError
+from webominer.warehouse.rows import among
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.questions import category, category_choice, category_move, offer_category
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from sqlalchemy import func, select
 
-from webominer.analysis.descriptions import among
 from webominer.analysis.pricing.market import Market, Rival, Standing, match_score
 from webominer.analysis.questions.comparison import matrix
 from webominer.analysis.questions.selection import Selection
 from webominer.output.rows import Row, Rows
 from webominer.warehouse.competition import Exclusion, is_believed
+from webominer.warehouse.rows import among
 from webominer.warehouse.schema.core import offer, period
 from webominer.warehouse.schema.matching import offer_match
 

@@ -10,7 +10,6 @@ from sqlalchemy import distinct, func, select
 from webominer.analysis.attributes import Definitions
 from webominer.analysis.attributes.quantities import plain
 from webominer.analysis.attributes.reading import readings
-from webominer.analysis.descriptions import among
 from webominer.analysis.questions import period_figures
 from webominer.analysis.questions.search import check_page, column_names, offer_rows
 from webominer.analysis.questions.selection import Price, Selection
@@ -19,6 +18,7 @@ from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY, named
 from webominer.output.rows import Row, Rows
 from webominer.warehouse.competition import total_price
 from webominer.warehouse.money import rounded
+from webominer.warehouse.rows import among
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.matching import offer_match
 from webominer.warehouse.schema.questions import offer_profile

@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlalchemy import Connection, or_, select
 
-from webominer.analysis.descriptions import among
 from webominer.output.rows import Row
 from webominer.warehouse.competition import LAST_PRICE_HOLDS, competed, is_believed
 from webominer.warehouse.history.flags import NET
 from webominer.warehouse.money import rounded
+from webominer.warehouse.rows import among
 from webominer.warehouse.schema.core import observation, offer, period
 
 PRICES = ("low", "high", "mean")

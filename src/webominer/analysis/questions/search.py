@@ -6,7 +6,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, Double, case, cast, func
 
 from webominer.analysis import fulltext
-from webominer.analysis.descriptions import among
 from webominer.analysis.pricing.reductions import reductions
 from webominer.analysis.questions.selection import Query, Selection
 from webominer.analysis.questions.streams import RowStream
@@ -16,7 +15,7 @@ from webominer.output.rows import Row
 from webominer.tuples import PRODUCT_FIELDS
 from webominer.warehouse.competition import is_believed
 from webominer.warehouse.fields import TERMS
-from webominer.warehouse.rows import chunks
+from webominer.warehouse.rows import among, chunks
 from webominer.warehouse.schema.core import company, offer
 from webominer.warehouse.schema.questions import category, offer_profile
 

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Date, Select, case, func, literal, or_, select
 
 from webominer.analysis.amounts import Typed, read_price
-from webominer.analysis.descriptions import Description, Test
 from webominer.analysis.places.nearby import shops_near
 from webominer.analysis.questions.filters import Filters, listed
+from webominer.analysis.questions.product_filters import Description
 from webominer.analysis.rates.conversion import Conversion
 from webominer.analysis.rates.currencies import limit_currency
 from webominer.errors import UsageError
 from webominer.warehouse import shops
-from webominer.warehouse.competition import Offers, is_believed, is_in_stock
+from webominer.warehouse.competition import Offers, Test, is_believed, is_in_stock
 from webominer.warehouse.history.flags import BELIEVED, NET
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.times import When, moment

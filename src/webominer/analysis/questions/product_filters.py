@@ -1,11 +1,9 @@
 """The filters that say what a product is, as tests of an offer's id."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, false, or_, select
+from sqlalchemy import Connection, Select, and_, false, or_, select
 
 from webominer.analysis import fulltext, settings
 from webominer.analysis.attributes import Definitions
@@ -13,19 +11,11 @@ from webominer.analysis.categories.taxonomy import taxonomy
 from webominer.analysis.categories.tree import Tree
 from webominer.analysis.questions.filters import COMPARISONS, Condition, Filters, listed, read_conditions
 from webominer.analysis.words import key, tokens
+from webominer.warehouse.competition import Test
+from webominer.warehouse.rows import among
 from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.matching import offer_match
 from webominer.warehouse.schema.questions import offer_attribute, offer_category
-
-Test = ColumnElement[bool]
-
-_LARGEST_ID = 2**63 - 1
-
-
-def among(column: ColumnElement[Any], ids: Iterable[int]) -> Test:
-    """Any number of ids: they are written out, since the engines limit a statement's parameters."""
-    whole = [id for id in map(int, ids) if abs(id) <= _LARGEST_ID]
-    return column.in_(bindparam(None, whole, type_=column.type, expanding=True, literal_execute=True))
 
 
 class Description:
