@@ -1,50 +1,59 @@
 import random
 from datetime import UTC, datetime
 
-import pytest
-
-from webominer.crawl.discovery.link_priority import Priority
-from webominer.crawl.discovery.links import describe, read_links
+from tests.crawl.site import links, page
+from webominer.crawl.discovery.links import read_links
 from webominer.crawl.discovery.sitemaps import read_sitemap
 from webominer.fetch import Response
 from webominer.page.dom import parse
 
 SHOP = "https://shop.example"
 
+LIKELY = [
+    "/collections/magazine",
+    "/index.php?route=product/category&path=20",
+    "/list.php?action=show_category&cat=4",
+]
+POSSIBLE = [
+    "/baskets/tool-cart",
+    "/liste?sortiment=4",
+    "/shoes?lang=en&sort=price",
+    "/index.php?main_page=address_labels",
+    "/banners/garden",
+]
+UNLIKELY = [
+    "/shoes?color=red",
+    "/blog/category/shoes",
+]
+NEVER = [
+    "/shoes?color=red&size=9",
+    "/de/warenkorb.html",
+    "/index.php?route=account/logout",
+    "/index.php?main_page=product_info&products_id=4&action=notify",
+    "/index.php?main_page=product_reviews_write&products_id=4",
+    "/index.php?main_page=ask_a_question&pID=4",
+    "/index.php?main_page=redirect&action=banner&goto=3",
+    "/list.php?action=frobnicate",
+    "/lamp/write-a-review",
+    "/manual.PDF",
+    "/a/a/a/a",
+]
 
-@pytest.mark.parametrize(
-    ("path", "priority"),
-    [
-        ("/collections/magazine", Priority.GOOD),
-        ("/index.php?route=product/category&path=20", Priority.GOOD),
-        ("/baskets/tool-cart", Priority.PLAIN),
-        ("/liste?sortiment=4", Priority.PLAIN),
-        ("/shoes?lang=en&sort=price", Priority.PLAIN),
-        ("/shoes?color=red", Priority.FILTER),
-        ("/blog/category/shoes", Priority.POOR),
-        ("/shoes?color=red&size=9", Priority.NONE),
-        ("/de/warenkorb.html", Priority.NONE),
-        ("/index.php?route=account/logout", Priority.NONE),
-        ("/index.php?main_page=product_info&products_id=4&action=notify", Priority.NONE),
-        ("/index.php?main_page=product_reviews_write&products_id=4", Priority.NONE),
-        ("/index.php?main_page=ask_a_question&pID=4", Priority.NONE),
-        ("/index.php?main_page=redirect&action=banner&goto=3", Priority.NONE),
-        ("/list.php?action=frobnicate", Priority.NONE),
-        ("/lamp/write-a-review", Priority.NONE),
-        ("/list.php?action=show_category&cat=4", Priority.GOOD),
-        ("/index.php?main_page=address_labels", Priority.PLAIN),
-        ("/banners/garden", Priority.PLAIN),
-        ("/manual.PDF", Priority.NONE),
-        ("/a/a/a/a", Priority.NONE),
-    ],
-)
-def test_priorities(path, priority):
-    assert describe(SHOP + path).priority == priority
+
+def test_likely_lists_come_first_and_actions_are_never_fetched(site, run):
+    site.pages = {"/": page(links(*NEVER, *UNLIKELY, *POSSIBLE, *LIKELY))}
+    run(site.url, delay=0.001)  # with a delay, the requests go one at a time
+    ranks = {path: rank for rank, paths in enumerate((LIKELY, POSSIBLE, UNLIKELY, NEVER)) for path in paths}
+    fetched = [path for path in site.paths if path in ranks]
+    assert sorted(fetched) == sorted([*LIKELY, *POSSIBLE, *UNLIKELY])
+    assert fetched == sorted(fetched, key=ranks.get)
 
 
-def test_spellings_of_one_address_share_a_key():
+def test_spellings_of_one_address_are_fetched_once(site, run):
     spellings = ["/c/é/?b=2&a=1", "/c/%C3%A9?a=1&b=2#top", "/c/é/index.html?a=1&utm_source=x&b=2&sort=name"]
-    assert len({describe(host + path).key for host in (SHOP, "http://www.shop.example") for path in spellings}) == 1
+    site.pages = {"/": page(links(*spellings))}
+    run(site.url)
+    assert [path for path in site.paths if path.startswith("/c/")] == ["/c/%C3%A9?a=1&b=2"]
 
 
 def test_no_link_or_sitemap_entry_can_crash_a_crawl():

@@ -84,7 +84,7 @@ def cut_at_a_tag(request):
     ids=range(13),
 )
 def test_a_look_with_a_bad_page_never_means_gone(shop, store, run, fault, status):
-    run(shop.url)
+    run(shop.url, audit=False)
     shop.pages |= {SECOND: fault, "/offers": listing(range(20, 26))}
     report = again(store)
     assert (report.status, changes(store), offers(store)) == (status, [], expected(SMALL_SHOP))

@@ -45,5 +45,5 @@ def other_currency(layout: Layout, record: Record, name: str, currency: str | No
 
 def _signs(layout: Layout, record: Record, name: str) -> list[str]:
     """What the amount itself, else its number format or heading, says of its currency."""
-    in_heading = "column" not in record and layout.heading_of(name).currency
+    in_heading = "" if "column" in record else layout.heading_of(name).currency
     return list(filter(None, (written(record.get(name, "")).sign, record.get(f"{name}_sign"), in_heading)))
