@@ -146,9 +146,10 @@ def test_the_upgrade_closes_a_released_warehouse_and_its_mirror_once(tmp_path, b
     (folder / "20250101T000000.000000Z-1.warc.gz").touch()
     path.chmod(before)
     folder.chmod(before | 0o111)
+    folder.parent.chmod(before | 0o111)
     with Warehouse(path):
-        files = [folder, *tmp_path.glob("old.db-*"), path]
-        assert [file.stat().st_mode & 0o666 for file in files] == [after] * 4
+        files = [folder, folder.parent, *tmp_path.glob("old.db-*"), path]
+        assert [file.stat().st_mode & 0o666 for file in files] == [after] * 5
     path.chmod(0o644)
     Warehouse(path).close()
     assert path.stat().st_mode & 0o777 == 0o644

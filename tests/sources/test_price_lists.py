@@ -202,3 +202,13 @@ def test_a_formulas_price_is_rounded():
 )
 def test_other_kinds_of_file(text):
     assert shown(text, "sku title price") == ["1 Pan 9.5"]
+
+
+def test_a_price_for_several_pieces_is_divided_unless_their_number_may_be_a_code():
+    rows = "".join(
+        f"{number};Schraube {number};12,00;{unit}\n"
+        for number, unit in enumerate(["1", "Stk", "100", "1.000", "50", "100 Stk", "2"])
+    )
+    content = f"Art.-Nr.;Bezeichnung;Preis;Preiseinheit\n{rows}"
+    assert shown(content, "price") == ["12", "12", "0.12", "0.012", "0.24", "0.12", "-"]
+    assert "line 8: '2' may be a number of pieces or a code" in reading(content).report.problems[0]

@@ -141,6 +141,7 @@ class Database:
     def _close_to_others(self) -> None:
         """Files of 0.1.0 got the usual modes, although they may hold pages that were fetched with a login."""
         files = [Path(f"{self.path.resolve()}{ending}") for ending in ("", "-wal", "-shm")] if self.path else []
+        files += [] if os.environ.get("WEBOMINER_MIRROR") else [self.mirror]  # a chosen folder may have other uses
         for path in {*files, *(file.parent for file in self.mirror.glob("*/*Z-*.warc.gz"))}:
             close_to_others(path)
 

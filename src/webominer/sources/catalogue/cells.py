@@ -51,12 +51,18 @@ def is_true(cell: Cell | None) -> bool | None:
     return {"yes": True, "no": False, "1": True, "0": False}.get(meaning(text) or text)
 
 
+def count(cell: Cell) -> str | None:
+    """The figure in a count of pieces, such as "100 pcs"."""
+    found = _COUNT.fullmatch(as_text(cell).lower())
+    return found[1].strip() if found else None
+
+
 @lru_cache(maxsize=4096)
 def availability(cell: Cell) -> str | None:
     """From a count of pieces, a word in any language that pages are read in, or schema.org's name for a state."""
     text = as_text(cell)[:200].rpartition("schema.org/")[2]
-    if count := _COUNT.fullmatch(text.lower()):
-        return "InStock" if re.match(r"[^-]*[1-9]", count[1]) and count[1][0] != "-" else "OutOfStock"
+    if pieces := count(text):
+        return "InStock" if re.match(r"[^-]*[1-9]", pieces) else "OutOfStock"
     if (answer := is_true(text)) is not None:
         return "InStock" if answer else "OutOfStock"
     if state := _SCHEMA_STATES.get(bare(text)):

@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime
-from decimal import Decimal
+from decimal import Context, Decimal
 from typing import Any
 
 from webominer import addresses
@@ -119,9 +119,13 @@ class RowPrices:
         heading = self._layout.heading(record["column"]) if "column" in record else self._layout.heading_of(name)
         if "cents" in heading.marks:
             amount = amount.scaleb(-2)
-        if name != "shipping" and (pieces := number(record.get("price_per"))) and pieces in (10, 100, 1000):
-            amount /= pieces
-        return amount
+        if name == "shipping" or "price_per" not in record:
+            return amount
+        pieces = number(cells.count(record["price_per"])) or 1
+        if pieces in (2, 3, 4):  # ERP systems also use these as codes for 10, 100 and 1,000
+            self._tell(record, "price_per", "may be a number of pieces or a code, so such rows have no price")
+            return None
+        return Context(prec=8).divide(amount, pieces) if pieces > 4 else amount
 
     def _shipping(self, record: Record, product: Product) -> Decimal | None:
         text = as_text(record["shipping"])
