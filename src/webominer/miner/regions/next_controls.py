@@ -22,7 +22,7 @@ _OFF = re.compile(r"(?<![\w:-])(?:[\w-]{0,60}[-_])?(?:disabled|inactive)(?![\w:-
 _BACKWARDS = re.compile(r"(?<![a-z])(?:prev|previous|last|first)(?![a-z:])", re.IGNORECASE)
 _ADDRESS_ATTRIBUTE = re.compile(r"^data-.*(?:url|href|link|next|more)|^(?:formaction|hx-get|onclick|value)$")
 _QUOTED_ADDRESS = re.compile(r"""location(?:\.href)?\s*=\s*['"]([^'"]+)""")
-_NAMED = "a[rel~=next i], a[id*=next i], [data-next-url], [data-next-page], [data-next], div[class*=load-more]"
+_NAMED = "a:is([rel~=next i], [id*=next i]), [data-next-url], [data-next-page], [data-next], div[class*=load-more]"
 _LONGEST_LABEL = 40
 
 
@@ -41,9 +41,9 @@ def find_controls(content: Content, is_wanted: Callable[[Separator], bool]) -> d
 
 def _signs(control: Separator, content: Content) -> set[str]:
     texts = [leaf.text for leaf in content.objects[control.start : control.end] if type(leaf) is TextObject]
-    boxes = (box for box in (control, control.parent, *control.children[:2]) if box.end - box.start <= 4)
-    signs = {*map(sign_of_label, texts), *(_sign_of_name(box.classes) for box in boxes)}
-    if all(len(text) <= 2 for text in texts):
+    boxes = control.parent, *content.separators[control.index : min(control.index + 3, control.index_end)]
+    signs = {*map(sign_of_label, texts), *[_sign_of_name(box.classes) for box in boxes if box.end - box.start <= 4]}
+    if max(map(len, texts), default=0) <= 2:
         link = control.element
         picture = content.objects[control.start].parent.element if control.start < control.end else link
         spoken = sign_of_label(link.attr("aria-label") or link.attr("title") or picture.attr("alt") or "")
@@ -65,6 +65,7 @@ def address_behind(control: Separator) -> str | None:
     return None
 
 
+@lru_cache(maxsize=5_000)
 def sign_of_label(label: str) -> str | None:
     if label in _ARROWS:
         return "arrow"
