@@ -38,7 +38,7 @@ class LabelledPage:
     label: dict[str, Any]
     html: bytes
     origin: str = "real"
-    """Or "cut" from a real list, or "invented"."""
+    """Or "cut" from a real list, a real page "disguised", or "invented"."""
 
     def __post_init__(self) -> None:
         self.label["shared"] = scorer.shared_places(self.label.get("products", []))

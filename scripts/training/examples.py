@@ -10,12 +10,14 @@ from training.corpus import DISPUTED, LabelledPage, scorer
 from webominer.miner.candidates.arithmetic import AGAINST_THE_PRICE
 from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.candidates.scoring import KINDS, best
+from webominer.miner.candidates.two_parts import TWO_PARTS
 from webominer.miner.extraction import Reading
+from webominer.miner.listing.selection import worth
 from webominer.miner.model import Features
 
 Gold = dict[str, Any]
 NOTHING: Features = {}
-_DISTANCES = ("distance", "distance in the tree", "distance from the cart button")
+_DISTANCES = ("distance", "distance in the tree")
 """They say where the price is, and nothing of which amount beside it is the old one."""
 
 
@@ -50,6 +52,7 @@ def examples_of(page: LabelledPage, reading: Reading) -> Examples:
             accepted |= {role: [value] if value else [] for role, value in prices.items()}
             yield from _roles(page, card, accepted, card.weight / size)
         yield from _cards(page, reading.groups, lined_up)
+        yield from _overlaps(reading.groups, lined_up) if page.origin != "cut" else ()
     elif own:
         yield from _roles(
             page, own.card, {x: page.label[x] for x in ("title", "price", "old_price") if x in page.label}, 1
@@ -120,6 +123,8 @@ def _roles(page: LabelledPage, card: Card, accepted: dict[str, list[str]], weigh
                 continue
         if role == "price":
             candidates = [each for each in candidates if "the data's old price" not in each.features]
+        if role == "title":
+            candidates = [each for each in candidates if TWO_PARTS not in each.features]
         unknown = AGAINST_THE_PRICE if role == "price" else _DISTANCES
         options = [{name: x for name, x in each.features.items() if x and name not in unknown} for each in candidates]
         right = [_fills(page, candidate, role, values) for candidate in candidates]
@@ -162,6 +167,28 @@ def _cards(page: LabelledPage, groups: Sequence[list[Card]], lined_up: dict[Card
                 "group",
                 _verdict(cards[0].group, is_listing, min(1.0, len(cards) / len(listed)) if is_listing else 0.7),
             )
+
+
+def _overlaps(groups: Sequence[list[Card]], lined_up: dict[Card, Gold]) -> Examples:
+    """The listing, against the groups that lie inside or around its cards."""
+    rated = [cards for cards in groups if cards and cards[0].group]
+    listing = max(rated, key=lambda cards: sum(card.leader in lined_up for card in cards), default=[])
+    if 2 * sum(card.leader in lined_up for card in listing) > len(listing):
+        taken = {at for card in listing for at in range(card.block.start, card.block.end)}
+        rivals = [
+            cards
+            for cards in rated
+            if all(card.block.start in taken or card.block.end - 1 in taken for card in cards)
+            if not any(card.leader in lined_up for card in cards)
+            # As many cards with as many roles give the same products, so they are not wrong.
+            if len(cards) != len(listing) or _role_count(cards) < 0.9 * _role_count(listing)
+        ]
+        if rivals:
+            yield "worth", Choice(list(map(worth, (listing, *rivals))), [True] + [False] * len(rivals), 1.0)
+
+
+def _role_count(cards: Sequence[Card]) -> int:
+    return sum(len(card.chosen) for card in cards)
 
 
 def _confidence(page: LabelledPage, reading: Reading) -> Examples:

@@ -11,7 +11,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from training.corpus import FOLDS, LabelledPage, cut_short, labelled_pages, scorer
+from training.disguise import disguised
 from training.examples import Choice, examples_of
+from training.field_examples import field_examples
 from training.fitting import PRIORS, fit_tables
 from training.invented import invented_pages
 from webominer.automata import Decoder
@@ -20,8 +22,8 @@ from webominer.miner.method import Method
 from webominer.miner.model import Weights, with_offsets
 from webominer.miner.seeds import seed
 
-ROUNDS = 4
-WORTH = {"real": 1.0, "cut": 0.4, "invented": 0.25}
+ROUNDS = 3
+WORTH = {"real": 1.0, "cut": 0.4, "disguised": 0.5, "invented": 0.25}
 
 
 @dataclass
@@ -34,7 +36,8 @@ class Result:
 def training_pages() -> list[LabelledPage]:
     pages = labelled_pages()
     with ProcessPoolExecutor() as pool:
-        return [*pages, *filter(None, pool.map(cut_short, pages, chunksize=8)), *invented_pages()]
+        derived = [page for derive in (cut_short, disguised) for page in pool.map(derive, pages, chunksize=8) if page]
+    return [*pages, *derived, *invented_pages()]
 
 
 def read_all(pages: Sequence[LabelledPage], folds: Sequence[Weights], **changes: Any) -> list[Result]:
@@ -49,7 +52,7 @@ def _read(job: tuple[LabelledPage, Weights, dict[str, Any]]) -> tuple[Any, list[
         changes = {"decoder": Decoder(seed("product").automaton.only(changes["rows"]))}
     reading = read_page(page.html, page.label["url"], method=Method(with_offsets(weights), **changes))
     found = SimpleNamespace(kind=reading.page.kind, products=reading.page.products, next_url=reading.page.next_url)
-    return found, list(examples_of(page, reading))
+    return found, [*examples_of(page, reading), *field_examples(page, reading)]
 
 
 def refit(results: Sequence[Result]) -> list[Weights]:

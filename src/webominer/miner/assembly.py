@@ -51,7 +51,7 @@ def assemble(layout: Layout, listing: Listing, method: Method) -> Assembly:
     is_a_list = listing.is_known and not claims_a_product(data)
     found = Assembly(currencies, None if is_a_list else read_product_page(layout, data, cards, method.weights))
     own = found.own
-    cards = own.subject.cards if own else cards
+    cards = own.subject.neighbours.products() if own else cards
     weigh_doubts([own.card, *cards] if own else cards, method.weights)
     products = list(map(product_of, cards))
     add_card_fields(products, cards)

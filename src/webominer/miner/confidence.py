@@ -10,18 +10,21 @@ from collections.abc import Sequence
 from webominer.miner.candidates.arithmetic import is_explained
 from webominer.miner.candidates.card import Candidate, Card, agreement, words_of
 from webominer.miner.candidates.scoring import ranked
+from webominer.miner.candidates.two_parts import TWO_PARTS
 from webominer.miner.model import Features, Weights, probability, score
 
 # A margin that is wide on known shops is narrower on a new one.
 _TEMPERATURE = 2.0
 _LEAST_DOUBT = 0.02
+_CLOSE = 0.25
 _UNREAD = frozenset(("an unknown caption", "an emblem", "per something", "on a condition"))
 _TERMS = frozenset(
     f"{where}:{kind}" for where in ("before", "after", "box", "class") for kind in ("member", "coupon", "cash", "bulk")
 )
 _MEASURES = frozenset(("a unit follows", "another less its tax", "negative"))
+_SUMS = frozenset(("a share of another", "a difference"))
 _STATED = frozenset(("struck", "struck elsewhere", "before:old", "class:old", "outer class:old"))
-_COMPOSED = frozenset(("joined", "an attribute", "part of a heading", "after a title"))
+_COMPOSED = frozenset(("joined", "an attribute", "part of a heading", "after a title", TWO_PARTS))
 _PARTS = ("card", "title", "price")
 
 
@@ -40,7 +43,8 @@ def weigh_doubts(cards: Sequence[Card], weights: Weights) -> None:
         }
         for card, doubts in members:
             own = {f"doubt about the {part}": _log(value) for part, value in zip(_PARTS, doubts, strict=True)}
-            card.doubts = own | usual | _signs(card)
+            close = {f"a close call on the {part}": 1.0 for part, x in zip(_PARTS, doubts, strict=True) if x > _CLOSE}
+            card.doubts = own | usual | close | _signs(card)
             card.sureness = score(card.doubts, weights["confidence"])
 
 
@@ -55,10 +59,16 @@ def _signs(card: Card) -> Features:
     near = _near_amounts(card)
     value = float(price.text) if price else 0.0
     lower = (float(each.text) for each in near if _MEASURES.isdisjoint(each.features))
+    shown = (x for x in card.candidates["amount"] if x.amount and "hidden" not in x.features and not is_explained(x))
+    summed = (x for x in near if x.amount and not (x.amount.before or x.amount.after) and _SUMS & x.features.keys())
     echoes = [value for name, value in title.items() if name.startswith("agrees with")]
     facts = {
         f"a {card.context}": True,
         "no price": price is None,
+        "no price, though there are amounts": price is None and bool(near),
+        "a hidden price, and another is shown": "hidden" in said and any(float(x.text) != value for x in shown),
+        "a lower amount that only sums explain": any(value / 4 < float(x.text) < value for x in summed),
+        "a card of a short list": "short" in card.group,
         "a rival price": price is not None and _has_rival(price, near),
         "the price is marked as something else": price is not None and is_explained(price),
         "the price is not shown": price is not None and (not price.amount or "hidden" in said),

@@ -26,13 +26,6 @@ def with_offsets(fitted: Weights) -> Weights:
     return weights
 
 
-@cache
-def field_weights() -> Weights:
-    """Those of stock and of the SKU. `scripts/train_fields.py` fits them."""
-    weights: Weights = json.loads(files("webominer.miner").joinpath("data/field_weights.json").read_bytes())
-    return weights
-
-
 def score(features: Features, weights: Mapping[str, float]) -> float:
     total = 0.0
     for name, value in features.items():

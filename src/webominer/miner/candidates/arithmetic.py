@@ -20,7 +20,8 @@ _OTHER_KINDS |= {f"class:{hint}" for hint in ("unit", "instalment", "shipping", 
 _OTHER_KINDS |= {"a unit follows", "negative", "in the title", "a multiple", "for many", "high end", "after:bulk"}
 _OTHER_KINDS |= {"in a sentence"}
 _OTHER_KINDS |= {"ends the title", "on a condition", "in a second currency", "a share of another", "per something"}
-_NET = {"before:ex_tax", "after:ex_tax", "class:ex_tax"}
+_SAID_NET = {"before:ex_tax", "after:ex_tax"}
+_NET = _SAID_NET | {"class:ex_tax"}
 _FORMER = frozenset(("struck", "before:old", "class:old"))
 _FOR_CASH = frozenset(("before:cash", "after:cash", "class:cash", "box:cash"))
 _MARKS = _FORMER | _FOR_CASH | {"before:from", "before:now", "low end"}
@@ -83,7 +84,7 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
         passed.features["passed over"] = 1.0
         current = [value for value in current if value != float(passed.text)]
     reduced = {low for low, _ in reductions}
-    bare = {value for c, value in plain if c.amount and not (c.amount.before or c.amount.after)}
+    bare = {value for c, value in plain if _is_bare(c)}
     highest = max(bare or [value for _, value in plain])
     taxed = [value for c, value in pairs if value not in struck and not _WITH_TAX.isdisjoint(c.features)]
     # An amount far below the others is a unit price or an instalment, unless a stated reduction leads to it.
@@ -95,8 +96,9 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
     is_tiered = len(rivals) == 2 and max(former, default=0.0) > max(rivals) and 2 * min(rivals) > max(rivals)
     open_to_all = {value for c, value in shown if not _is_of_another_kind(c)} - former - conditional
     for candidate, value in pairs:
-        is_undercut = (
-            value in former and value == min(former) and any(value < 3 * low < 3 * value for low in conditional)
+        is_undercut = value == min(former, default=0.0) and (
+            any(value < 3 * low < 3 * value for low in conditional)
+            or (value not in struck and any(_has(c, _SAID_NET) and low < value < 1.3 * low for c, low in pairs))
         )
         facts = {
             "the lowest of three tiers": is_tiered and value == min(rivals),
@@ -125,13 +127,15 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
 
 def _passed_over(plain: Pairs, reductions: list[tuple[float, float]], current: list[float]) -> Candidate | None:
     """In "$120 $90 Sale: $108, 10% off", the stated reduction leads past the bare amount in the middle."""
-    if len(plain) != 3:
-        return None
-    (_, high), (middle, value), (last, low) = plain
-    is_bare = middle.amount and not (middle.amount.before or middle.amount.after)
-    is_captioned = last.amount and last.amount.before.rstrip().endswith(":") and not _has(last, _FOR_CASH)
-    is_passed = (low, high) in reductions and low in current and low != value < high
-    return middle if is_bare and is_captioned and is_passed else None
+    for (_, high), (middle, value), (last, low) in zip(plain, plain[1:], plain[2:], strict=False):
+        is_captioned = last.amount and last.amount.before.rstrip().endswith(":") and not _has(last, _FOR_CASH)
+        if _is_bare(middle) and is_captioned and (low, high) in reductions and low in current and low != value < high:
+            return middle
+    return None
+
+
+def _is_bare(candidate: Candidate) -> bool:
+    return candidate.amount is not None and not (candidate.amount.before or candidate.amount.after)
 
 
 def _mark_currencies(pairs: Pairs, uses: Counter[str | None]) -> None:
@@ -164,6 +168,12 @@ def _mark_kinds(pairs: Pairs, text: str, percentages: list[int]) -> None:
             and first.features.pop("before:old", 0)
         ):
             first.features["low end"] = second.features["high end"] = 1.0
+    for (first, high), (second, low) in pairwise(pair for pair in pairs if "no sign" not in pair[0].features):
+        # "With the club card: $20 $18": no former price has a condition, so the words are about the reduced one.
+        terms = [name for name in ("before:member", "before:coupon") if name in first.features]
+        if terms and low < high and _has(first, _FORMER) and not any(high / 2 < x < low for _, x in pairs):
+            second.features[terms[0]] = 1.0
+            del first.features[terms[0]]
     high_ends = {value for candidate, value in pairs if "high end" in candidate.features}
     for candidate, value in pairs:
         if value in high_ends and "screen reader" in candidate.features:
@@ -202,7 +212,7 @@ def _reductions(pairs: Pairs, percentages: list[int]) -> list[tuple[float, float
 def relate_to_price(candidates: Sequence[Candidate], price: Candidate) -> None:
     not_above, above, far_above, marked, apart, for_cash, next_higher = AGAINST_THE_PRICE
     is_marked = not price.features.keys().isdisjoint(("class:now", "outer class:now", "before:now"))
-    places = [each.start for each in candidates if each.text == price.text]
+    places = [each.start for each in candidates if each is price or (each.text == price.text and _is_bare(each))]
     passed = {float(each.text) for each in candidates if "passed over" in each.features}
     step = min({value for each in candidates if (value := float(each.text)) > float(price.text)} - passed, default=0.0)
     for candidate in candidates:

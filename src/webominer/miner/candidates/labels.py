@@ -22,6 +22,7 @@ _SIGNS = ("-", "−", "–", "+")
 _LONGEST_LABEL = 70
 _NEIGHBOURING = 0.4
 _WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7af]{2}")
+_PHRASE = re.compile(r"(?:[^\W\d]+,? ){3}")
 _CONDITION = re.compile(r"\(?(?:with|w/|when|if|avec|mit|con|com|met|med|при) ", re.IGNORECASE)
 _PER = re.compile(r"\(?(?:/|(?:per|pro|je|par|por|за|za) )\s*\w", re.IGNORECASE)
 _OPEN_BRACKET = re.compile(r"[(（][^()（）]{0,12}$")
@@ -32,12 +33,12 @@ _QUANTITY = re.compile(r"(?:[≥>] ?(\d{1,5})|(\d[\d,]{0,5}) ?(?:\+|[-–~] ?[\d
 
 def label_features(card: Card, amount: Amount, box: Separator, title: Candidate | None) -> Features:
     """`box` is the largest small element that holds this amount and no other."""
-    if title and title.start <= amount.start < title.end and "an attribute" not in title.features and amount.before:
+    if title and amount.before and _is_in_title(card, amount, title):
         is_set_off = amount.before[-1] in "-–—:|" or "." in amount.digits or "," in amount.digits[-3:]
         is_appended = is_set_off and not amount.after and not meanings(amount.before[-24:])
         return {"ends the title" if is_appended else "in the title": 1.0}
     features: Features = {}
-    is_captioned = False
+    is_captioned, own_words = False, []
     for side, signals in (("before", _before), ("after", _after)):
         text, nearness = label(card, amount, side, title)
         if not text and side == "before":
@@ -56,10 +57,13 @@ def label_features(card: Card, amount: Amount, box: Separator, title: Candidate 
             if nearness == 1 and _CONDITION.match(text) and kinds.isdisjoint(("with_tax", "cash", "shipping")):
                 features["on a condition"] = 1.0
             features |= signals(text, nearness == 1, amount)
+            own_words += [text] if nearness == 1 else []
             is_captioned = is_captioned or (nearness == 1 and not meanings(text) and _is_wording(text))
     if card.block.element.tag == "tr":
         heading = column_heading(card.layout, card.layout.objects[amount.start].parent)
         features |= {f"before:{kind}": 1.0 for kind in kinds_in(heading)}
+    if len(own_words) == 2 and own_words[0][-1].islower() and _PHRASE.match(own_words[1]):
+        features["words lead up to it and go on"] = 1.0
     if is_captioned and not features:
         features["an unknown caption"] = 1.0
     for at, leaf in enumerate(card.layout.objects[box.start : box.end], box.start):
@@ -75,6 +79,13 @@ def label_features(card: Card, amount: Amount, box: Separator, title: Candidate 
     if amount.range_end:
         features["low end" if amount.range_end < 0 else "high end"] = 1.0
     return features
+
+
+def _is_in_title(card: Card, amount: Amount, title: Candidate) -> bool:
+    """A picture's caption may say the title again."""
+    leaf = card.layout.objects[amount.start]
+    is_repeated = type(leaf) is TextObject and leaf.text == title.text
+    return is_repeated or (title.start <= amount.start < title.end and "an attribute" not in title.features)
 
 
 def _is_wording(text: str) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.candidates.labels import kinds_in
 from webominer.miner.candidates.texts import shown_parts
+from webominer.miner.candidates.two_parts import TWO_PARTS
 from webominer.page.content import join_texts
 from webominer.page.objects import Separator, TextObject
 
@@ -69,14 +70,17 @@ class TitleSlot(NamedTuple):
     outer_size: int
     offset: int
     """The title's place in the element, or -1 if it is the whole of it."""
+    more: int = 0
+    """1 if the next text is the title's second part."""
 
     @classmethod
     def of(cls, card: Card, title: Candidate | None) -> "TitleSlot | None":
         """None where the slot would not lead back to this title."""
         if title is None or "an attribute" in title.features:
             return None
-        offset = -1 if title.end - title.start > 1 else title.start - title.element.start
-        slot = cls(*_place(card, title.element), offset)
+        more = int(TWO_PARTS in title.features)
+        offset = -1 if title.end - title.start > 1 + more else title.start - title.element.start
+        slot = cls(*_place(card, title.element), offset, more)
         found = slot.find(card)
         return slot if found and found.text == title.text else None
 
@@ -88,12 +92,13 @@ class TitleSlot(NamedTuple):
                 end = element.end if self.offset < 0 else min(start + 1, element.end)
                 if not layout.name_count(start, end):
                     continue
-                texts = (
-                    shown_parts(card, element)
-                    if self.offset < 0
-                    else [x for x in layout.objects[start:end] if type(x) is TextObject]
-                )
-                return Candidate(start, end, element, self, join_texts(texts), {}) if texts else None
+                if self.offset < 0:
+                    text = join_texts(parts) if (parts := shown_parts(card, element)) else ""
+                else:
+                    end += self.more and end < card.block.end and layout.is_name[end]
+                    text = " ".join([x.text for x in layout.objects[start:end] if type(x) is TextObject])
+                features = {TWO_PARTS: 1.0} if self.more else {}
+                return Candidate(start, end, element, self, text, features) if text else None
         return None
 
 

@@ -148,7 +148,7 @@ def _mark_parts(singles: list[Candidate], whole: Separator, parts: list[TextObje
 
 
 def _joined_features(card: Card, whole: Separator, parts: list[TextObject], uses: dict[str, float]) -> Features:
-    features = {"joined": 1.0, "parts": math.log(len(parts) - 1)}
+    features = {"joined": 1.0}
     if any(part.parent is whole for part in parts):
         features["joined around own text"] = 1.0
     if any(len(part.text) < 30 and meanings(part.text) & _LABELS for part in parts):
@@ -202,8 +202,6 @@ def _add_markup(card: Card, candidate: Candidate) -> None:
         features[f"outer class:{hint}"] = 1.0
     if "title" in own and "product" in own:
         features["class:product title"] = 1.0
-    if element.tag == "li" and element is not card.block.element:
-        features["list item"] = 1.0
 
 
 def _add_wording(card: Card, candidate: Candidate) -> None:
@@ -224,6 +222,8 @@ def wording(text: str) -> Features:
         features["very long"] = math.log(len(text) / 100)
     if word_count <= 7 and meanings(text) & _LABELS:
         features["a label"] = min(1.0, 2.5 / max(word_count, 1))
+    elif "%" in text and not meanings(text).isdisjoint(("saving", "coupon")):
+        features["names a reduction"] = 1.0
     if text[-1] in ".!?" and text[-2:] != "..":
         features["a sentence"] = 1.0
     if text[-1] == ":" or ": " in text[:20]:
@@ -238,8 +238,5 @@ def wording(text: str) -> Features:
 def _add_agreement(features: Features, words: Set[str], alts: Sequence[Set[str]], address: Set[str]) -> None:
     if alts and (best := max([agreement(words, alt) for alt in alts])):
         features["agrees with alt"] = best
-        if best > 0.95:
-            features["equals alt"] = 1.0
     if shared := len(words & address):
         features["agrees with address"] = shared / (len(words) + 1)
-        features["words in address"] = math.log(1 + shared)

@@ -13,6 +13,8 @@ from webominer.page.objects import ImageObject, Separator
 _SHELF_CLASS = re.compile(r"related|recommend|up-?sell|cross-?sell|similar|recently|also-|mini-?cart")
 _LARGEST_CARD = 40
 _LEAST_GRID = 8
+_LONGEST_SELLER = 2
+"""In words."""
 
 
 class Neighbours:
@@ -49,6 +51,15 @@ class Neighbours:
         self._known.update(dict.fromkeys(climbed, is_foreign))
         return is_foreign
 
+    def products(self) -> list[Card]:
+        """Without the rows of variants, sellers and banks, which have a name and a price too."""
+        return [
+            card
+            for card in self.cards
+            if self._address.is_elsewhere(card.main_href) and self._address.is_on_site(card.main_href)
+            if card.features.get("an image") or len(words_of(card.chosen["title"].text)) > _LONGEST_SELLER
+        ]
+
     def _is_neighbour(self, card: Card, group_size: int) -> bool:
         """The page's own offer, or its variants, may also have been read as cards."""
         at, address = self._heading.start, self._address
@@ -57,7 +68,8 @@ class Neighbours:
         if group_size >= _LEAST_GRID and card.main_href and card.images:
             return True
         if group_size == 1 and not card.is_known:
-            return self._is_linked_card(card.block.start, card.block.end)
+            start, end = card.block.start, card.block.end
+            return end - start <= _LARGEST_CARD and self._is_linked_card(start, end)
         title = card.chosen.get("title")
         link = self._layout.objects[title.start].parent.link if title else None
         href = link.element.attr("href") if link else None

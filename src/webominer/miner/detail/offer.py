@@ -11,6 +11,7 @@ from webominer.miner.candidates.arithmetic import compare_amounts, is_explained,
 from webominer.miner.candidates.card import Candidate, Card, offered
 from webominer.miner.candidates.scoring import assign_roles, best, score_role
 from webominer.miner.detail.subject import Subject
+from webominer.miner.fields.variants import old_price_in_data
 from webominer.miner.model import Features, Weights
 from webominer.miner.seeds import seed
 from webominer.page import objects as flag
@@ -71,8 +72,8 @@ def add_stated(card: Card, subject: Subject, source: str, items: list[Item]) -> 
 def choose_prices(card: Card, subject: Subject, weights: Weights) -> None:
     score_role(card, "price", weights)
     if price := best(card, "price"):
-        known = (item.product for item in (*subject.marked, subject.data.open_graph, *subject.state))
-        for old in {each.old_price for each in known if each.old_price and each.price == Decimal(price.text)}:
+        # One variant's old price is not that of a range.
+        if "low end" not in price.features and (old := old_price_in_data(subject, Decimal(price.text))):
             card.candidates["amount"].append(_stated(subject, old, {"the data's old price": 1.0}))
             card.candidates["amount"][-1].scores["price"] = -50.0
         relate_to_price(card.candidates["amount"], price)
@@ -115,8 +116,6 @@ def _place(subject: Subject, candidate: Candidate) -> Features:
     features = {name: 1.0 for name, holds in facts.items() if holds}
     features["distance"] = math.log1p(subject.distance(at) / 2)
     features["distance in the tree"] = _size(layout.around(min(at, subject.at), max(at, subject.at)))
-    if carts:
-        features["distance from the cart button"] = _size(layout.around(min(at, carts[0]), max(at, carts[0]))) - 1
     return features
 
 

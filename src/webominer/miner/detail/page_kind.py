@@ -13,14 +13,11 @@ from webominer.miner.detail.subject import Subject
 from webominer.miner.listing.card_score import main_cards
 from webominer.miner.model import Features
 from webominer.page.embedded import EmbeddedData
-from webominer.page.objects import HEADING, Separator, TextObject
+from webominer.page.objects import BUTTON, HEADING, ContentObject, FormObject, Separator, TextObject
 
 _OTHER_TYPES = frozenset(
     ("article", "newsarticle", "blogposting", "jobposting", "recipe", "collectionpage", "searchresultspage")
 )
-_OF_AN_OFFER = frozenset(
-    ("marked as a product", "tagged as a product", "in a script's state", "a cart button", "a captioned code")
-) | {"a quantity or product field", "the address holds its code"}
 _FIELDS = ("qty", "quantity", "product_id", "products_id", "productid", "add-to-cart", "id_product", "asin", "sku")
 _PRODUCT_PATH = re.compile(
     r"/(?:p|dp|ip|pd|itm|item|produ[ckit]\w*|tovar|urun)[/_.-]\w|(?:products?_?|item|sku)id=", re.IGNORECASE
@@ -31,6 +28,7 @@ _LIST_PATH = re.compile(
 _RESULTS = re.compile(
     r"\bresult|résultat|risultat|ergebnis|treffer|найдено|\d (?:products|produ[kit]\w+|товар)", re.IGNORECASE
 )
+_WORDS = frozenset(("among words", "in a sentence", "an unknown caption", "words lead up to it and go on", "hidden"))
 _NEAR = 25
 _LEAST_GRID = 12
 _LEAST_FILTERS = 10
@@ -86,11 +84,9 @@ def evidence(subject: Subject, card: Card, codes: dict[str, list[str]]) -> Featu
         **_of_data(subject, prices, codes),
         **_of_an_offer(subject, codes),
         **_of_other_pages(subject, prices),
-        **(_of_the_price(subject, price, prices) if price else {}),
+        **(_of_the_price(subject, price) if price else {}),
     }
     features = {name: 1.0 for name, is_true in holds.items() if is_true}
-    if subject.cards and _OF_AN_OFFER.isdisjoint(features):
-        features["only the cards are for sale"] = 1.0
     features["the heading's length"] = heading.features.get("length", 0.0)
     features["a doubtful heading"] = float(heading.scores["title"] < 4)
     features["the price's score"] = min(price.scores["price"] / 8, 1.0) if price else 0.0
@@ -137,8 +133,8 @@ def _of_other_pages(subject: Subject, prices: list[Candidate]) -> dict[str, bool
     }
 
 
-def _of_the_price(subject: Subject, price: Candidate, prices: list[Candidate]) -> dict[str, bool]:
-    beside = [other for other in prices if abs(other.start - price.start) < 8]
+def _of_the_price(subject: Subject, price: Candidate) -> dict[str, bool]:
+    is_bare = _WORDS.isdisjoint(price.features) and not is_explained(price) and subject.distance(price.start) <= _NEAR
     return {
         "the price is named as one": bool(price.features.keys() & {"class:price", "before:price", "before:now"}),
         "the price is in another part of the page": _is_apart(subject, price),
@@ -149,9 +145,14 @@ def _of_the_price(subject: Subject, price: Candidate, prices: list[Candidate]) -
         "the price is in a card that leads away": any(
             card.block.start <= price.start < card.block.end for card in subject.neighbours.links
         ),
-        "a former price": any(other.features.keys() & {"struck", "before:old"} for other in beside),
+        "a bare price, and cards on a shelf": is_bare and len(subject.cards) > 0 and not main_cards(subject.cards),
+        "a control follows the price": any(map(_is_a_control, subject.objects[price.end : price.end + _NEAR // 2])),
         "prose before the price": not subject.marked and _prose_before(subject, price),
     }
+
+
+def _is_a_control(leaf: ContentObject) -> bool:
+    return bool(leaf.flags & BUTTON) or (type(leaf) is FormObject and leaf.parent.element.attr("type") != "checkbox")
 
 
 def _is_tagged(data: EmbeddedData) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from webominer.miner.candidates.card import Card
 from webominer.miner.candidates.slots import mark
 from webominer.miner.fields.identifiers import id_attributes
+from webominer.miner.fields.marks import unwritten_brand
 from webominer.miner.fields.ratings import add_rating
 from webominer.miner.fields.scope import Scope, card_scope
 from webominer.miner.fields.stock import list_features, may_be_sold_out, read_stock, stock_place
@@ -22,6 +23,7 @@ class _Places(NamedTuple):
     """Cards with the same tags are built alike, so the first of them shows where the others need to be searched."""
 
     has_id: bool
+    has_brand: bool
     rated: Sequence[int] | None
     """Which of the card's elements tell its rating; None if it has no sign of one."""
 
@@ -44,19 +46,21 @@ def add_card_fields(products: Sequence[Product], cards: Sequence[Card]) -> None:
         if shape in shapes:
             _add_from_places(product, card, scope, shapes[shape])
         else:
-            shapes[shape] = _add_from_places(product, card, scope, _Places(True, range(len(scope.elements))))
+            shapes[shape] = _add_from_places(product, card, scope, _Places(True, True, range(len(scope.elements))))
 
 
 def _add_from_places(product: Product, card: Card, scope: Scope, places: _Places) -> _Places:
     """Returns the places that held something."""
     ids = id_attributes(scope.elements[:3]) if places.has_id and not card.block.is_run else []
     product.sku = product.sku or next(iter(ids), None)
+    brand = unwritten_brand(card) if places.has_brand else None
+    product.brand = product.brand or brand
     if places.rated is None:
         return places
     scope.elements = [scope.elements[at] for at in places.rated]
     used = add_rating(product, scope)
     rated = None if used is None else [at for at, each in enumerate(scope.elements) if each in used]
-    return _Places(bool(ids), rated)
+    return _Places(bool(ids), bool(brand), rated)
 
 
 def stock_slots(card: Card, availability: str | None) -> tuple[str | None, frozenset[str]]:

@@ -8,7 +8,7 @@ from webominer.gtin import read_gtin
 from webominer.miner.detail.subject import Subject
 from webominer.miner.embedded.pairing import telltales, title_key
 from webominer.miner.fields.captions import captioned, is_code
-from webominer.miner.model import Features, field_weights, score
+from webominer.miner.model import Features, score, shipped_weights
 from webominer.page.objects import Separator
 
 _CODE_CLASS = re.compile(r"(?<![a-z])(?:sku|(?:product|item|article)[-_]*(?:id|code|number|no|ref\w*))(?![a-z])", re.I)
@@ -88,7 +88,7 @@ def sku_candidates(subject: Subject, codes: dict[str, list[str]]) -> dict[str, F
 
 
 def choose_sku(subject: Subject, codes: dict[str, list[str]]) -> str | None:
-    weights = field_weights()["sku"]
+    weights = shipped_weights()["sku"]
     scores = {code: score(features, weights) for code, features in sku_candidates(subject, codes).items()}
     return max((code for code in scores if scores[code] > 0), key=scores.__getitem__, default=None)
 

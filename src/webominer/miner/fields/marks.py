@@ -1,6 +1,7 @@
 """Candidates for the brand and the product number: short texts that their class or caption marks out."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.fields.captions import captioned, is_code
@@ -10,6 +11,8 @@ from webominer.page import objects as flag
 from webominer.page.objects import TextObject
 
 _LONGEST = 48
+_OUTERMOST = 4
+_BRAND_ATTRIBUTES = ("-brand", "-brand-name", "-manufacturer")
 _BRAND_HINTS = frozenset(("brand", "badge", "category", "seller", "action"))
 _ALSO_NAMES = frozenset(("instalment", "now", "old", "free", "later", "back", "stars"))
 _SMALL_WORDS = frozenset("and de des di du la le of the van von by y e et en der del".split())
@@ -28,6 +31,7 @@ def add_mark_candidates(card: Card, title: Candidate | None, places: Iterable[in
             continue
         kind, text = captioned(objects, at, leaf.text)
         hints = card.hints(leaf.parent) or card.hints(leaf.parent.parent)
+        text = text.removeprefix("By ").removeprefix("by ") if "brand" in hints else text
         slot = (leaf.parent.path, leaf.parent.classes)
         if (kind in ("sku", "mpn") or "sku" in hints) and is_code(text):
             features = {"a maker's number" if kind == "mpn" else "the shop's number": 1.0}
@@ -35,11 +39,23 @@ def add_mark_candidates(card: Card, title: Candidate | None, places: Iterable[in
             numbers.append(Candidate(at, at + 1, leaf.parent, slot, text, features, scores=scores))
         elif kind in (None, "brand") and layout.is_name[at] and not leaf.flags & flag.BUTTON:
             features = _brand_features(card, at, text, title, lowered)
-            if (features or "brand" in hints or kind) and is_brand_name(text, lowered):
+            # A badge stands just before the title as often as a brand does.
+            if (features.keys() - {"just before the title"} or "brand" in hints or kind) and is_brand_name(
+                text, lowered
+            ):
                 features |= {f"class:{hint}": 1.0 for hint in hints & _BRAND_HINTS}
                 features |= {"bias": 1.0, "captioned": float(kind == "brand")}
                 brands.append(Candidate(at, at + 1, leaf.parent, slot, text, features))
     card.candidates["brand"], card.candidates["number"] = brands, numbers
+
+
+def unwritten_brand(card: Card) -> str | None:
+    """From an attribute that is named for it, or from what a brand's logo says of itself."""
+    elements = (each.element for each in card.elements()[:_OUTERMOST])
+    named = (each.attr(name) for each in elements for name in each.attrs if name.endswith(_BRAND_ATTRIBUTES))
+    logos = (x.parent for _, x in card.images if "brand" in card.hints(x.parent) | card.hints(x.parent.parent))
+    names = (" ".join(name.split()) for name in chain(named, (x.element.attr("alt") for x in logos)) if name)
+    return next((name for name in names if not name.isdecimal() and is_brand_name(name, "")), None)
 
 
 def is_brand_name(text: str, lowered_title: str) -> bool:

@@ -13,7 +13,7 @@ from webominer.miner.fields.scope import Scope
 from webominer.miner.fields.specifications import read_specifications
 from webominer.miner.fields.stock import data_features, read_stock
 from webominer.miner.fields.terms import add_terms
-from webominer.miner.fields.variants import old_price_in_data, read_variants, selected_variant, shown_variant
+from webominer.miner.fields.variants import read_variants, selected_variant, shown_variant
 from webominer.miner.listing.duplicates import fill_missing
 from webominer.miner.model import Features, score, shipped_weights
 from webominer.tuples import Product
@@ -88,7 +88,6 @@ def _add_from_data(product: Product, subject: Subject) -> None:
         if each.price == product.price and not product.unit:
             product.unit_price, product.unit = each.unit_price, each.unit
     product.review_count = product.review_count or None
-    product.old_price = product.old_price or old_price_in_data(subject, product.price)
 
 
 def _brand(subject: Subject, scope: Scope, specifications: dict[str, str]) -> str | None:

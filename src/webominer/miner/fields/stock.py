@@ -7,7 +7,7 @@ from functools import lru_cache
 from webominer.miner.blocks.hints import hints_of
 from webominer.miner.fields.scope import Scope
 from webominer.miner.fields.stock_words import stock_of
-from webominer.miner.model import Features, field_weights, score
+from webominer.miner.model import Features, score, shipped_weights
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.objects import Separator, TextObject
@@ -35,7 +35,7 @@ def read_stock(scope: Scope, context: Features) -> str | None:
     """`context` is the evidence from outside the scope: see `data_features` and `list_features`."""
     if not context and scope.said.keys().isdisjoint(_MEANINGS) and not _has_sold_out_class(scope):
         return _by_the_cart(scope)
-    weights = field_weights()["sold_out"]
+    weights = shipped_weights()["sold_out"]
     log_odds = max(score(features, weights) for features in sold_out_candidates(scope, context))
     if log_odds > _IN_DOUBT:
         return "OutOfStock" if log_odds > 0 else None

@@ -49,7 +49,9 @@ def shown_variant(subject: Subject, product: Product) -> Variant | None:
 
 def old_price_in_data(subject: Subject, price: Decimal | None) -> Decimal | None:
     """The old price of the offer or the variant that has this price. A script may count both in cents."""
-    for item in (*subject.marked, *subject.state) if price else ():
+    for item in (*subject.marked, subject.data.open_graph, *subject.state) if price else ():
+        if item.product.price == price and item.product.old_price:
+            return item.product.old_price
         for divisor in (1,) if item.is_marked else (1, 100):
             if price and (old := item.old_prices.get(price * divisor)):
                 return old / divisor

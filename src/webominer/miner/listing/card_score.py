@@ -151,7 +151,6 @@ def _fields(card: Card) -> Features:
         said = title.features
         features["title agrees"] = max(said.get("agrees with alt", 0.0), said.get("agrees with address", 0.0))
         features["title in a link"] = float("is the main link" in said or "in the main link" in said)
-        features["title in a title class"] = float("class:title" in said or "outer class:title" in said)
         features["title's score"] = max(-6.0, min(title.scores["title"], 6.0)) / 6
         features["title is short"] = max(0.0, -said["length"])
         for name in ("a label", "a sentence", "very long", "an attribute", "holds an amount", "a caption"):

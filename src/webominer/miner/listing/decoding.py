@@ -10,6 +10,7 @@ from webominer.miner.candidates.pictures import add_image_candidates
 from webominer.miner.candidates.pooling import pool
 from webominer.miner.candidates.scoring import agree_on_slots, assign_roles, best, score_role
 from webominer.miner.candidates.slots import TitleSlot, amount_path
+from webominer.miner.candidates.two_parts import TWO_PARTS, join_close_rivals
 from webominer.miner.fields.marks import add_mark_candidates
 from webominer.miner.method import Method
 from webominer.page.images import image_url
@@ -60,6 +61,8 @@ def find_followers(cards: Sequence[Card], slots: Sequence[TitleSlot], probe: Seq
 
 
 def _score_titles(cards: list[Card], method: Method) -> list[Candidate | None]:
+    for card in cards:
+        card.candidates["text"] = [each for each in card.candidates["text"] if TWO_PARTS not in each.features]
     if method.pools_slots:
         pool(cards, "text", texts.POOLED)
     for card in cards:
@@ -69,6 +72,7 @@ def _score_titles(cards: list[Card], method: Method) -> list[Candidate | None]:
         agree_on_slots(
             [pair for pair in members if not pair[1].features["slot:repeats in a card"]], "title", _OWN_SHARE
         )
+    join_close_rivals(cards)
     return [best(card, "title") for card in cards]
 
 

@@ -27,8 +27,7 @@ def select_cards(groups: Sequence[Sequence[Card]], method: Method, beside: Seque
                 card.group = features
             if belief > 0.5:
                 accepted.append(cards)
-    # Beside products with pictures, a list without any is mostly a part of their cards.
-    accepted.sort(key=lambda cards: ("no pictures, beside a gallery" in cards[0].group, -_worth(cards)))
+    accepted.sort(key=lambda cards: -score(worth(cards), method.weights["worth"]))
     holders = _holders(accepted)
     chosen = list(beside)
     taken = bytearray(len(accepted[0][0].layout.objects) if accepted else 0)
@@ -105,13 +104,21 @@ def _is_in_a_shop(card: Card) -> bool:
     return any(map(card.features.get, signs)) or card.layout.has_cart
 
 
-def _worth(cards: Sequence[Card]) -> float:
-    """The products that the group is expected to yield. A whole card beats a part of it, which has fewer roles."""
+def worth(cards: Sequence[Card]) -> Features:
+    """What a group would yield, to choose between groups that overlap. A whole card has more roles than its part."""
     slots = Counter(card.chosen["title"].slot for card in cards if "title" in card.chosen)
     usual = max(slots, key=slots.__getitem__)
-    cards = [card for card in cards if "title" in card.chosen and card.chosen["title"].slot == usual]
-    yields = {_identity(card): card.belief**3 * (1 + 0.05 * len(card.chosen)) - 0.3 for card in cards}
-    return sum(yields.values()) + 0.4 * sum("an unpriced twin" in card.features for card in cards)
+    distinct = {_identity(x): x for x in cards if "title" in x.chosen and x.chosen["title"].slot == usual}.values()
+    totals = {
+        "products": len(distinct),
+        "sure products": sum(card.belief**3 for card in distinct),
+        "their roles": sum(card.belief**3 * len(card.chosen) for card in distinct),
+        "unpriced twins": sum("an unpriced twin" in card.features for card in distinct),
+    }
+    # Beside products with pictures, a list without any is mostly a part of their cards.
+    return {name: math.log1p(total) for name, total in totals.items()} | {
+        "no pictures, beside a gallery": cards[0].group.get("no pictures, beside a gallery", 0.0)
+    }
 
 
 def _identity(card: Card) -> Hashable:

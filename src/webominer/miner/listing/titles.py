@@ -17,8 +17,6 @@ def whole_title(card: Card, title: Candidate) -> str:
         whole = [other for other in _other_names(card, title) if other.casefold().startswith(beginning[:-1])]
         whole = [other for other in whole if len(other) > len(beginning) and not _ELLIPSIS.search(other[-6:])]
         text = whole[0] if whole else text
-    if " " not in text and not text.isalpha() and (name := _name_after_code(card, title)):
-        text = f"{text} {name}"
     return _INVISIBLE.sub("", text).strip()
 
 
@@ -35,16 +33,6 @@ def _linked_name(card: Card, title: Candidate) -> str | None:
     links = (leaf.parent.link for leaf in card.leaves if type(leaf) is TextObject and leaf.text == tooltip)
     is_linked = any(link and card.hrefs.get(link, "") == card.main_href for link in links)
     return tooltip if is_linked and meanings(tooltip).isdisjoint(("cart", "action")) else None
-
-
-def _name_after_code(card: Card, title: Candidate) -> str | None:
-    """A model number alone tells a shopper nothing. The words right after it are the rest of the name."""
-    leaf = card.layout.objects[min(title.end, card.block.end - 1)]
-    if type(leaf) is not TextObject or title.end >= card.block.end or not title.text.isascii():
-        return None
-    is_a_name = card.layout.is_name[title.end] and not card.layout.amount_count(title.end, title.end + 1)
-    is_a_name = is_a_name and 2 <= leaf.text.count(" ") < 20 and leaf.text[-1] != "." and not meanings(leaf.text)
-    return leaf.text if is_a_name and any(map(str.isdigit, title.text)) and title.text not in leaf.text else None
 
 
 def _without_price(card: Card, title: Candidate) -> str:

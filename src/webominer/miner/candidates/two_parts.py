@@ -1,0 +1,55 @@
+"""Names in two parts, such as a product line above the kind of product.
+
+Either part alone may not name the product, and both together nearly always do. So where two neighbouring texts of a
+template score about the same, the title is both.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from statistics import fmean
+
+from webominer.miner.candidates.card import Candidate, Card, words_of
+from webominer.miner.candidates.scoring import best
+
+TWO_PARTS = "two texts that score alike"
+_CLOSE = 3.0
+_MOST_WORDS = 4
+"""Of the shorter part. Two long texts are a name and a description."""
+_NO_PART = frozenset(("an attribute", "a label", "a caption", "hidden", "screen reader", "holds an amount", "button"))
+_NO_PART |= {"in another link"}
+
+
+def join_close_rivals(cards: Sequence[Card]) -> None:
+    """Add the joined title, as the best candidate, to each card of such a template. The titles must be scored."""
+    templates: dict[Hashable, list[tuple[Card, Candidate, Candidate]]] = defaultdict(list)
+    for card in cards:
+        if pair := _rivals(card):
+            templates[pair[0].slot, pair[1].slot].append((card, *pair))
+    for slot, members in templates.items():
+        margin = fmean(abs(first.scores["title"] - second.scores["title"]) for _, first, second in members)
+        # A model number alone tells a shopper nothing, however plainly it is the heading.
+        is_close = margin < _CLOSE * (1 + 2 * fmean("a code" in first.features for _, first, _ in members))
+        if is_close and 2 * len(members) > len(cards):
+            for card, first, second in members:
+                better = max(first, second, key=lambda each: each.scores["title"])
+                features, scores = better.features | {TWO_PARTS: 1.0}, {"title": better.scores["title"] + _CLOSE}
+                text = f"{first.text} {second.text}"
+                card.candidates["text"].append(
+                    Candidate(first.start, second.end, first.element, slot, text, features, scores=scores)
+                )
+
+
+def _rivals(card: Card) -> tuple[Candidate, Candidate] | None:
+    """The best title and the better of its neighbours, in page order."""
+    title = best(card, "title")
+    parts = [x for x in card.candidates["text"] if x.end - x.start == 1 and _NO_PART.isdisjoint(x.features)]
+    if title is None or title not in parts:
+        return None
+    beside = (x for x in parts if abs(x.start - title.start) == 1 and _complement(x.text, title.text))
+    other = max(beside, key=lambda each: each.scores["title"], default=None)
+    return other and ((other, title) if other.start < title.start else (title, other))
+
+
+def _complement(one: str, other: str) -> bool:
+    short, long = sorted((words_of(one), words_of(other)), key=len)
+    return len(short) <= _MOST_WORDS and not short <= long and "(" not in (one[0], other[0])
