@@ -199,7 +199,7 @@ def _confidence(page: LabelledPage, reading: Reading) -> Examples:
         verdicts = {
             at: at in paired for at, x in enumerate(products) if at in paired or not scorer.is_optional(x, page.label)
         }
-    elif reading.found.own and "price" in page.label:
+    elif products and "price" in page.label:
         outcomes = [scorer.detail_outcome(name, products[0], page.label) for name in ("price", "title")]
         verdicts = {0: not any(each and any(each) and not all(each) for each in outcomes)}
     else:

@@ -20,6 +20,7 @@ from webominer.page.currency import Currencies
 from webominer.page.embedded import EmbeddedData
 from webominer.tuples import Product
 
+_IN_DOUBT = 0.15
 _STATED = ("the marked data", "the page's tags", "a script's state")
 
 
@@ -70,6 +71,8 @@ def assemble(layout: Layout, listing: Listing, method: Method) -> Assembly:
         found.products.insert(0, _own_product(own, currencies))
         found.cards.insert(0, own.card)
         found.evidence.insert(0, _own_evidence(own.card))
+    elif found.product_page and found.product_page.card.belief > _IN_DOUBT:
+        found.evidence = [each | {"the page may be about another product": 1.0} for each in found.evidence]
     return found
 
 

@@ -20,6 +20,7 @@ _OTHER_KINDS |= {f"class:{hint}" for hint in ("unit", "instalment", "shipping", 
 _OTHER_KINDS |= {"a unit follows", "negative", "in the title", "a multiple", "for many", "high end", "after:bulk"}
 _OTHER_KINDS |= {"in a sentence"}
 _OTHER_KINDS |= {"ends the title", "on a condition", "in a second currency", "a share of another", "per something"}
+_NEVER_THE_PRICE = ("before:saving", "before:trade_in", "after:trade_in", "before:fee")
 _SAID_NET = {"before:ex_tax", "after:ex_tax"}
 _NET = _SAID_NET | {"class:ex_tax"}
 _FORMER = frozenset(("struck", "before:old", "class:old"))
@@ -59,7 +60,10 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
     uses = Counter(value for _, value in pairs)
     if len(uses) <= 1:
         for candidate, _ in pairs:
-            candidate.features["the only amount"] = 1.0
+            said = candidate.features
+            is_off = "negative" in said and said.get("after:saving") == 1
+            is_no_price = is_off or any(said.get(name) == 1 for name in _NEVER_THE_PRICE)
+            said["alone, and named as no price" if is_no_price else "the only amount"] = 1.0
         return
     percentages = [int(one or other) for one, other in _PERCENTAGE.findall(text)] if "%" in text else []
     _mark_currencies(pairs, signs)
@@ -142,7 +146,8 @@ def _mark_currencies(pairs: Pairs, uses: Counter[str | None]) -> None:
     """A shop names its own currency first, and about as often as any other."""
     signed = [(c, c.amount.sign) for c, _ in pairs if c.amount and c.amount.sign and "hidden" not in c.features]
     most = max((uses[sign] for _, sign in signed), default=0)
-    own = next((sign for c, sign in signed if 12 * uses[sign] > most and _ASIDES.isdisjoint(c.features)), None)
+    plain = (sign for c, sign in signed if _ASIDES.isdisjoint(c.features) or not _MARKS.isdisjoint(c.features))
+    own = next((sign for sign in plain if 12 * uses[sign] > most), None)
     for candidate, sign in signed:
         if own and sign != own and set(SIGNS[sign]).isdisjoint(SIGNS[own]):
             candidate.features["in a second currency"] = 1.0
@@ -195,8 +200,8 @@ def _adds_tax(net: float, gross: float, percents: Sequence[float]) -> bool:
 
 def _reductions(pairs: Pairs, percentages: list[int]) -> list[tuple[float, float]]:
     """Pairs of amounts, the lower first, that differ by a saving or a percentage that the offer states."""
-    savings = {value for candidate, value in pairs if not _SAVING.isdisjoint(candidate.features)}
-    values = {value for candidate, value in pairs if not {"before:saving", "negative"} & candidate.features.keys()}
+    savings = {x for c, x in pairs if _SAVING & c.features.keys() and not (c.amount and c.amount.before[-1:] == "+")}
+    values = {x for c, x in pairs if c.features.keys().isdisjoint(("before:saving", "negative", "in the title"))}
     return [
         (low, high)
         for low in (values if savings or percentages else ())

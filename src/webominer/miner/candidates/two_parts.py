@@ -45,7 +45,9 @@ def _rivals(card: Card) -> tuple[Candidate, Candidate] | None:
     parts = [x for x in card.candidates["text"] if x.end - x.start == 1 and _NO_PART.isdisjoint(x.features)]
     if title is None or title not in parts:
         return None
-    beside = (x for x in parts if abs(x.start - title.start) == 1 and _complement(x.text, title.text))
+    # A code after a name is a model. One before it is the shop's number.
+    beside = [x for x in parts if x.start == title.end or (x.end == title.start and "a code" not in x.features)]
+    beside = [each for each in beside if _complement(each.text, title.text)]
     other = max(beside, key=lambda each: each.scores["title"], default=None)
     return other and ((other, title) if other.start < title.start else (title, other))
 

@@ -38,9 +38,8 @@ def read_offer(subject: Subject, titles: list[Candidate], weights: Weights) -> C
         compare_amounts(box, " | ".join((heading.text, *texts)), layout.signs)
     # An advert may repeat its amount many times, which is no evidence.
     copies = Counter[float]()
-    for candidate in sorted(
-        candidates, key=lambda each: (not subject.is_shown(each.start), abs(each.start - subject.at))
-    ):
+    candidates_by_place = sorted(candidates, key=lambda x: (not subject.is_shown(x.start), abs(x.start - subject.at)))
+    for candidate in sorted(candidates_by_place, key=lambda each: "in the title" in each.features):
         copies[value := float(candidate.text)] += 1
         if copies[value] > _MOST_COPIES:
             candidates.remove(candidate)

@@ -111,6 +111,7 @@ def _of_an_offer(subject: Subject, codes: dict[str, list[str]]) -> dict[str, boo
     return {
         "a cart button": any(subject.distance(at) < 4 * _NEAR for at in said.get("cart", ())),
         "a quantity or product field": any(_name(control).startswith(_FIELDS) for control in subject.controls),
+        "sold out, right after the heading": _is_sold_out(subject),
         "a stock phrase": any(subject.distance(at) < _NEAR for at in stock),
         "a captioned code": 0 < len(set(codes.get("sku") or codes.get("gtin") or codes.get("mpn") or ())) <= 3,
         "a description or specifications": "description" in said or "specifications" in said,
@@ -149,6 +150,12 @@ def _of_the_price(subject: Subject, price: Candidate) -> dict[str, bool]:
         "a control follows the price": any(map(_is_a_control, subject.objects[price.end : price.end + _NEAR // 2])),
         "prose before the price": not subject.marked and _prose_before(subject, price),
     }
+
+
+def _is_sold_out(subject: Subject) -> bool:
+    """Such a product often has no price. A list's filter offers "in stock" as well."""
+    said = (at for at in subject.said.get("out_of_stock", ()) if not _is_a_choice(subject.objects[at].parent))
+    return "in_stock" not in subject.said and any(at > subject.at and subject.distance(at) < _NEAR // 2 for at in said)
 
 
 def _is_a_control(leaf: ContentObject) -> bool:

@@ -40,9 +40,8 @@ def add_mark_candidates(card: Card, title: Candidate | None, places: Iterable[in
         elif kind in (None, "brand") and layout.is_name[at] and not leaf.flags & flag.BUTTON:
             features = _brand_features(card, at, text, title, lowered)
             # A badge stands just before the title as often as a brand does.
-            if (features.keys() - {"just before the title"} or "brand" in hints or kind) and is_brand_name(
-                text, lowered
-            ):
+            is_marked = features.keys() - {"just before the title"} or "brand" in hints or kind
+            if is_marked and is_brand_name(text, lowered):
                 features |= {f"class:{hint}": 1.0 for hint in hints & _BRAND_HINTS}
                 features |= {"bias": 1.0, "captioned": float(kind == "brand")}
                 brands.append(Candidate(at, at + 1, leaf.parent, slot, text, features))
