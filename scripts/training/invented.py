@@ -63,6 +63,7 @@ def invented_pages() -> list[LabelledPage]:
         for _ in range(3)
     ]
     plain += [_other_page(chance, Style(chance)) for _ in range(_COUNT // 3)]
+    plain += [_scripted_page(chance) for _ in range(_COUNT // 10)]
     return plain + [make(chance, Style(chance)) for make in (_list_page, _product_page) for _ in range(_COUNT)]
 
 
@@ -132,6 +133,15 @@ def _product_page(chance: random.Random, style: Style) -> LabelledPage:
         role: [value] if value else [] for role, value in (("price", offer.price), ("old_price", offer.old_price))
     }
     return _labelled(chance, "detail", name, data + body, title=[name], **prices)
+
+
+def _scripted_page(chance: random.Random) -> LabelledPage:
+    """A product page whose offer a script would draw."""
+    name, price = f"Morrow {chance.choice(_THINGS)}", chance.randrange(5, 900)
+    data = json.dumps({"@type": "Product", "name": name, "offers": {"price": price}})
+    body = f"<script type='application/ld+json'>{data}</script><h1>{name}</h1>"
+    body += chance.choice(("<button>Add to cart</button>", f"<img src='/a.jpg' alt='{name}'>"))
+    return _labelled(chance, "detail", name, body, title=[name], price=[price], old_price=[])
 
 
 def _other_page(chance: random.Random, style: Style) -> LabelledPage:

@@ -40,7 +40,8 @@ def test_every_card_is_read(markup, language, ending, price, old_price, currency
         for n, name in enumerate(names, 1)
     )
     found = products(f"<div>{body}</div>", language, f"https://shop.example.{ending}/lamps")
-    assert [(each.title.removeprefix("Orvane "), each.price, each.old_price, each.currency) for each in found] == [
+    brands = re.compile(f"^(?:{'|'.join(BRANDS)}) ")
+    assert [(brands.sub("", each.title), each.price, each.old_price, each.currency) for each in found] == [
         (
             name,
             Decimal(price.format(m=8 * n, n=n)),

@@ -16,7 +16,6 @@ from webominer.miner.model import Features, Weights, probability, score
 # A margin that is wide on known shops is narrower on a new one.
 _TEMPERATURE = 2.0
 _LEAST_DOUBT = 0.02
-_CLOSE = 0.25
 _UNREAD = frozenset(("an unknown caption", "an emblem", "per something", "on a condition"))
 _TERMS = frozenset(
     f"{where}:{kind}" for where in ("before", "after", "box", "class") for kind in ("member", "coupon", "cash", "bulk")
@@ -25,7 +24,6 @@ _MEASURES = frozenset(("a unit follows", "another less its tax", "negative"))
 _SUMS = frozenset(("a share of another", "a difference"))
 _STATED = frozenset(("struck", "struck elsewhere", "before:old", "class:old", "outer class:old"))
 _COMPOSED = frozenset(("joined", "an attribute", "part of a heading", "after a title", TWO_PARTS))
-_PARTS = ("card", "title", "price")
 
 
 def weigh_doubts(cards: Sequence[Card], weights: Weights) -> None:
@@ -33,18 +31,13 @@ def weigh_doubts(cards: Sequence[Card], weights: Weights) -> None:
     templates = defaultdict(list)
     for card in dict.fromkeys(card.leader for card in cards):
         if card.sureness is None:
-            doubts = (1 - card.belief, _doubt(card, "title"), _doubt(card, "price"))
-            templates[card.block.element.path, card.context].append((card, doubts))
+            # One wrong part makes the product wrong, so a sure title cannot make up for a doubtful price.
+            doubt = 1 - card.belief + _doubt(card, "title") + _doubt(card, "price")
+            templates[card.block.element.path, card.context].append((card, doubt + _LEAST_DOUBT))
     for members in templates.values():
-        size = sum(card.weight for card, _ in members)
-        usual = {
-            f"template's doubt about the {part}": _log(sum(card.weight * each[at] for card, each in members) / size)
-            for at, part in enumerate(_PARTS)
-        }
-        for card, doubts in members:
-            own = {f"doubt about the {part}": _log(value) for part, value in zip(_PARTS, doubts, strict=True)}
-            close = {f"a close call on the {part}": 1.0 for part, x in zip(_PARTS, doubts, strict=True) if x > _CLOSE}
-            card.doubts = own | usual | close | _signs(card)
+        usual = sum(card.weight * doubt for card, doubt in members) / sum(card.weight for card, _ in members)
+        for card, doubt in members:
+            card.doubts = {"its doubt": math.log(doubt), "its template's doubt": math.log(usual)} | _signs(card)
             card.sureness = score(card.doubts, weights["confidence"])
 
 
@@ -85,10 +78,6 @@ def _signs(card: Card) -> Features:
         "nothing repeats the title": max(echoes, default=0.0) < 0.5,
     }
     return {name: 1.0 for name, holds in facts.items() if holds}
-
-
-def _log(doubt: float) -> float:
-    return math.log(doubt + _LEAST_DOUBT)
 
 
 def _doubt(card: Card, role: str) -> float:

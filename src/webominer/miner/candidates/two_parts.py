@@ -12,11 +12,11 @@ from webominer.miner.candidates.card import Candidate, Card, words_of
 from webominer.miner.candidates.scoring import best
 
 TWO_PARTS = "two texts that score alike"
-_CLOSE = 3.0
+_CLOSE = 2.5
 _MOST_WORDS = 4
-"""Of the shorter part. Two long texts are a name and a description."""
+"""Of the part that scores less. A longer one is a description."""
 _NO_PART = frozenset(("an attribute", "a label", "a caption", "hidden", "screen reader", "holds an amount", "button"))
-_NO_PART |= {"in another link"}
+_NO_PART |= {"in another link", "class:brand", "class:sku"}
 
 
 def join_close_rivals(cards: Sequence[Card]) -> None:
@@ -28,7 +28,7 @@ def join_close_rivals(cards: Sequence[Card]) -> None:
     for slot, members in templates.items():
         margin = fmean(abs(first.scores["title"] - second.scores["title"]) for _, first, second in members)
         # A model number alone tells a shopper nothing, however plainly it is the heading.
-        is_close = margin < _CLOSE * (1 + 2 * fmean("a code" in first.features for _, first, _ in members))
+        is_close = margin < _CLOSE * (1 + 3 * fmean("a code" in first.features for _, first, _ in members))
         if is_close and 2 * len(members) > len(cards):
             for card, first, second in members:
                 better = max(first, second, key=lambda each: each.scores["title"])
@@ -47,11 +47,11 @@ def _rivals(card: Card) -> tuple[Candidate, Candidate] | None:
         return None
     # A code after a name is a model. One before it is the shop's number.
     beside = [x for x in parts if x.start == title.end or (x.end == title.start and "a code" not in x.features)]
-    beside = [each for each in beside if _complement(each.text, title.text)]
+    beside = [each for each in beside if _completes(each.text, title)]
     other = max(beside, key=lambda each: each.scores["title"], default=None)
     return other and ((other, title) if other.start < title.start else (title, other))
 
 
-def _complement(one: str, other: str) -> bool:
-    short, long = sorted((words_of(one), words_of(other)), key=len)
-    return len(short) <= _MOST_WORDS and not short <= long and "(" not in (one[0], other[0])
+def _completes(text: str, title: Candidate) -> bool:
+    short, long = sorted((words := words_of(text), words_of(title.text)), key=len)
+    return (len(words) <= _MOST_WORDS or "a code" in title.features) and not short <= long and text[0] != "("

@@ -71,7 +71,7 @@ def evidence(subject: Subject, card: Card, codes: dict[str, list[str]]) -> Featu
     holds = {
         "bias": True,
         "a price near the heading": near is not None,
-        "a price further off": price is not near,
+        "a price further off": price is not None and near is None and "in the title" not in price.features,
         "cards follow the heading": _cards_follow(subject, near),
         "a product's address": bool(_PRODUCT_PATH.search(path)),
         "a list's address": bool(_LIST_PATH.search(path)) and not _PRODUCT_PATH.search(path),
@@ -97,7 +97,7 @@ def _of_data(subject: Subject, prices: list[Candidate], codes: dict[str, list[st
     marked = [item.product for item in subject.marked]
     return {
         "marked as a product": bool(marked),
-        "marked with an offer": any(product.availability or product.sku for product in marked),
+        "marked with an offer": any(x.availability or x.sku or (x.price and not x.price_is_from) for x in marked),
         "marked as something else": not marked and bool(subject.data.types & _OTHER_TYPES),
         "tagged as a product": _is_tagged(subject.data),
         "in a script's state": any("in a script's state" in price.features for price in prices),
