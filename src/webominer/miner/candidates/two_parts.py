@@ -28,7 +28,7 @@ def join_close_rivals(cards: Sequence[Card]) -> None:
     for slot, members in templates.items():
         margin = fmean(abs(first.scores["title"] - second.scores["title"]) for _, first, second in members)
         # A model number alone tells a shopper nothing, however plainly it is the heading.
-        is_close = margin < _CLOSE * (1 + 3 * fmean("a code" in first.features for _, first, _ in members))
+        is_close = margin < _CLOSE * (1 + 3 * fmean(_is_a_code(first) for _, first, _ in members))
         if is_close and 2 * len(members) > len(cards):
             for card, first, second in members:
                 better = max(first, second, key=lambda each: each.scores["title"])
@@ -46,12 +46,16 @@ def _rivals(card: Card) -> tuple[Candidate, Candidate] | None:
     if title is None or title not in parts:
         return None
     # A code after a name is a model. One before it is the shop's number.
-    beside = [x for x in parts if x.start == title.end or (x.end == title.start and "a code" not in x.features)]
+    beside = [x for x in parts if x.start == title.end or (x.end == title.start and not _is_a_code(x))]
     beside = [each for each in beside if _completes(each.text, title)]
     other = max(beside, key=lambda each: each.scores["title"], default=None)
     return other and ((other, title) if other.start < title.start else (title, other))
 
 
+def _is_a_code(part: Candidate) -> bool:
+    return " " not in part.text and part.text.isascii() and any(map(str.isdigit, part.text))
+
+
 def _completes(text: str, title: Candidate) -> bool:
     short, long = sorted((words := words_of(text), words_of(title.text)), key=len)
-    return (len(words) <= _MOST_WORDS or "a code" in title.features) and not short <= long and text[0] != "("
+    return (len(words) <= _MOST_WORDS or _is_a_code(title)) and not short <= long and text[0] != "("

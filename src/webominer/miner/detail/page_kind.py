@@ -97,7 +97,9 @@ def _of_data(subject: Subject, prices: list[Candidate], codes: dict[str, list[st
     marked = [item.product for item in subject.marked]
     return {
         "marked as a product": bool(marked),
-        "marked with an offer": any(x.availability or x.sku or (x.price and not x.price_is_from) for x in marked),
+        "marked with an offer": any(
+            x.availability or x.sku or x.variants or (x.price and not x.price_is_from) for x in marked
+        ),
         "marked as something else": not marked and bool(subject.data.types & _OTHER_TYPES),
         "tagged as a product": _is_tagged(subject.data),
         "in a script's state": any("in a script's state" in price.features for price in prices),
