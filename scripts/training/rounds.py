@@ -23,7 +23,7 @@ from webominer.miner.model import Weights, with_offsets
 from webominer.miner.seeds import seed
 
 ROUNDS = 3
-WORTH = {"real": 1.0, "cut": 0.4, "disguised": 0.5, "invented": 0.25}
+WORTH = {"real": 1.0, "cut": 0.4, "disguised": 0.3, "invented": 0.25}
 
 
 @dataclass

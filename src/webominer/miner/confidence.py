@@ -20,6 +20,7 @@ _UNREAD = frozenset(("an unknown caption", "an emblem", "per something", "on a c
 _TERMS = frozenset(
     f"{where}:{kind}" for where in ("before", "after", "box", "class") for kind in ("member", "coupon", "cash", "bulk")
 )
+_CONDITIONS = frozenset(("before:member", "before:coupon", "after:member", "after:coupon"))
 _MEASURES = frozenset(("a unit follows", "another less its tax", "negative"))
 _SUMS = frozenset(("a share of another", "a difference"))
 _STATED = frozenset(("struck", "struck elsewhere", "before:old", "class:old", "outer class:old"))
@@ -66,6 +67,7 @@ def _signs(card: Card) -> Features:
         "the price is marked as something else": price is not None and is_explained(price),
         "the price is not shown": price is not None and (not price.amount or "hidden" in said),
         "the price has words or an emblem that are not understood": not _UNREAD.isdisjoint(said),
+        "a condition beside the price": not _CONDITIONS.isdisjoint(said),
         "an amount with a condition": any(not _TERMS.isdisjoint(each.features) for each in near),
         "a slightly lower amount": any(0.7 * value < other < value for other in lower),
         "a lone slot for the price": said.get("slot:presence", 1.0) < 0.3,

@@ -20,7 +20,6 @@ _OTHER_KINDS |= {f"class:{hint}" for hint in ("unit", "instalment", "shipping", 
 _OTHER_KINDS |= {"a unit follows", "negative", "in the title", "a multiple", "for many", "high end", "after:bulk"}
 _OTHER_KINDS |= {"in a sentence"}
 _OTHER_KINDS |= {"ends the title", "on a condition", "in a second currency", "a share of another", "per something"}
-_NEVER_THE_PRICE = ("before:saving", "before:trade_in", "after:trade_in", "before:fee")
 _SAID_NET = {"before:ex_tax", "after:ex_tax"}
 _NET = _SAID_NET | {"class:ex_tax"}
 _FORMER = frozenset(("struck", "before:old", "class:old"))
@@ -60,10 +59,8 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
     uses = Counter(value for _, value in pairs)
     if len(uses) <= 1:
         for candidate, _ in pairs:
-            said = candidate.features
-            is_off = "negative" in said and said.get("after:saving") == 1
-            is_no_price = is_off or any(said.get(name) == 1 for name in _NEVER_THE_PRICE)
-            said["alone, and named as no price" if is_no_price else "the only amount"] = 1.0
+            is_no_price = "named as no price" in candidate.features
+            candidate.features["alone, and named as no price" if is_no_price else "the only amount"] = 1.0
         return
     percentages = [int(one or other) for one, other in _PERCENTAGE.findall(text)] if "%" in text else []
     _mark_currencies(pairs, signs)
@@ -177,8 +174,7 @@ def _mark_kinds(pairs: Pairs, text: str, percentages: list[int]) -> None:
         # "With the club card: $20 $18": no former price has a condition, so the words are about the reduced one.
         terms = [name for name in ("before:member", "before:coupon") if name in first.features]
         if terms and low < high and _has(first, _FORMER) and not any(high / 2 < x < low for _, x in pairs):
-            second.features[terms[0]] = 1.0
-            del first.features[terms[0]]
+            second.features[terms[0]] = first.features.pop(terms[0])
     high_ends = {value for candidate, value in pairs if "high end" in candidate.features}
     for candidate, value in pairs:
         if value in high_ends and "screen reader" in candidate.features:

@@ -18,6 +18,7 @@ _KINDS = {
     "refurbished": "used",
 }
 _OF_A_BOX = frozenset("member coupon trade_in instalment bulk other_offers used fee one_off cash saving".split())
+_NO_PRICE = {"before": {"saving", "trade_in", "fee"}, "after": {"saving", "trade_in"}}
 _SIGNS = ("-", "−", "–", "+")
 _LONGEST_LABEL = 70
 _NEIGHBOURING = 0.4
@@ -57,6 +58,9 @@ def label_features(card: Card, amount: Amount, box: Separator, title: Candidate 
             if nearness == 1 and _CONDITION.match(text) and kinds.isdisjoint(("with_tax", "cash", "shipping")):
                 features["on a condition"] = 1.0
             features |= signals(text, nearness == 1, amount)
+            # After "Save 20%" or "2 years' warranty" comes the price.
+            if nearness == 1 and _is_wording(text) and len(text) < 25 and kinds & _NO_PRICE[side]:
+                features["named as no price"] = 1.0
             own_words += [text] if nearness == 1 else []
             is_captioned = is_captioned or (nearness == 1 and not meanings(text) and _is_wording(text))
     if card.block.element.tag == "tr":

@@ -13,8 +13,8 @@ from webominer.page.objects import ImageObject, Separator
 _SHELF_CLASS = re.compile(r"related|recommend|up-?sell|cross-?sell|similar|recently|also-|mini-?cart")
 _LARGEST_CARD = 40
 _LEAST_GRID = 8
-_LONGEST_SELLER = 2
-"""In words."""
+_LONGEST_LABEL = 3
+"""The words in the name of a seller, a bank or a variant."""
 
 
 class Neighbours:
@@ -53,12 +53,13 @@ class Neighbours:
 
     def products(self) -> list[Card]:
         """Without the rows of variants, sellers and banks, which have a name and a price too."""
-        return [
-            card
-            for card in self.cards
-            if self._address.is_elsewhere(card.main_href) and self._address.is_on_site(card.main_href)
-            if card.features.get("an image") or len(words_of(card.chosen["title"].text)) > _LONGEST_SELLER
-        ]
+        return [card for card in self.cards if self._is_a_product(card)]
+
+    def _is_a_product(self, card: Card) -> bool:
+        is_linked = self._address.is_elsewhere(card.main_href)
+        if len(words_of(card.chosen["title"].text)) > _LONGEST_LABEL:
+            return is_linked or card.block.end - card.block.start <= _LARGEST_CARD
+        return is_linked and self._address.is_on_site(card.main_href) and "image" in card.chosen
 
     def _is_neighbour(self, card: Card, group_size: int) -> bool:
         """The page's own offer, or its variants, may also have been read as cards."""
