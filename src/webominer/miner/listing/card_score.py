@@ -38,9 +38,14 @@ _CAPTIONS = ("before:price", "before:now", "before:cash", "after:cash", "before:
 _OPEN_TO_ALL = re.compile(r"\([mwfhk]/[mwfhk](?:/[dx])?\)", re.IGNORECASE)
 """How job titles end in much of Europe."""
 _PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|<%.*%>|\[\[.*\]\]")
-_CLASSES = frozenset(("product", "item", "post", "menu", "promotion"))
-_OUTER_CLASSES = frozenset(("product", "post", "menu", "shelf", "side"))
-_APART = flag.NAVIGATION | flag.HEADER | flag.FOOT | flag.ASIDE | flag.DIALOG | flag.HIDDEN
+_CLASSES = frozenset(("product", "item", "post", "menu", "filter", "promotion"))
+_NEAR_CLASSES = frozenset(("product", "post", "filter"))
+_OUTER_CLASSES = _NEAR_CLASSES | {"menu", "shelf", "side"}
+_MOST_OF_A_PAGE = 0.45
+_ASIDE_SHARE = 0.15
+"""What a card in a side box counts for, against one in the middle."""
+_LEAST_HIDDEN = 8
+_APART = flag.NAVIGATION | flag.HEADER | flag.FOOT | flag.ASIDE | flag.DIALOG
 _POOLED = ["an image", "a link", "a price", "a cart button", "price among words", "price in a price class"]
 _POOLED += ["title agrees", "title in a link", "words of a job", "words of a post", "many amounts"]
 _POOLED += ["a picture and a plain price", "price is captioned", "words of other money", "nothing to see or press"]
@@ -74,23 +79,31 @@ def weigh_cards(cards: Sequence[Card], method: Method) -> None:
 def main_cards(cards: Sequence[Card]) -> set[Card]:
     """The page's own list: not a carousel or a menu, and not a side box or a small shelf beside a longer list."""
     places = {parent: _surroundings(parent) for parent in {card.block.element.parent for card in cards}}
-    lists: dict[tuple[bool, int], list[Card]] = {}
+    lists: dict[tuple[float, int], list[Card]] = {}
     for card in cards:
         element = card.block.element
         outer = places[element.parent]
         if not element.flags & _APART and outer.keys().isdisjoint(("outer class:shelf", "outer class:menu")):
-            lists.setdefault(("outer class:side" not in outer, element.path), []).append(card)
-    is_central, most = max(((key[0], len(each)) for key, each in lists.items()), default=(False, 0))
-    return {card for key, each in lists.items() if key[0] == is_central and 2 * len(each) >= most for card in each}
+            is_aside = "outer class:side" in outer or element.flags & flag.HIDDEN
+            lists.setdefault((_ASIDE_SHARE if is_aside else 1.0, element.path), []).append(card)
+    # A script may show a hidden list, but a few hidden cards are a dialog's.
+    lists = {key: x for key, x in lists.items() if len(x) >= _LEAST_HIDDEN or not x[0].flags & flag.HIDDEN}
+    most, share = max(((key[0] * len(each), key[0]) for key, each in lists.items()), default=(0.0, 0.0))
+    return {card for key, each in lists.items() if key[0] == share and 2 * share * len(each) >= most for card in each}
 
 
 def _surroundings(parent: Separator) -> Features:
+    """What the elements around a group are named for. Those around most of the page are named for anything in it."""
     features: Features = {}
+    page = parent
+    while page.depth:
+        page = page.parent
     for level in range(6):
         if parent.tag in ("body", "html", "main"):
             break
+        is_small = parent.end - parent.start < _MOST_OF_A_PAGE * page.end
         for hint in hints_of(f"{parent.classes} {parent.element.attr('id') or ''}") & _OUTER_CLASSES:
-            if level < 3 or hint in ("menu", "shelf", "side"):
+            if level < 3 if hint in _NEAR_CLASSES else is_small or level == 0:
                 features[f"outer class:{hint}"] = 1.0
         parent = parent.parent
     return features
