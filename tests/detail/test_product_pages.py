@@ -189,3 +189,30 @@ def test_the_data_names_a_product_whose_heading_a_script_would_draw():
     html = product_page(data={"sku": "BK-204", "offers": {"price": "42.00"}}).replace(f"<h1>{NAME}</h1>", "")
     kettle = own(html)
     assert (kettle.title, kettle.price) == (NAME, 42)
+
+
+def test_other_sellers_are_not_products():
+    rows = "".join(
+        f'<li class="product"><a href="https://{name}.example/k"><img src="/{name}.png" alt="{name}">{name}</a>'
+        f'<span class="price">£4{n}.00</span></li>'
+        for n, name in enumerate(("Quill", "Harrow", "Tindle"), 3)
+    )
+    page = webominer.extract(product_page(more=f"<ul class='shops'>{rows}</ul>"), URL)
+    assert [product.title for product in page.products] == [NAME, *OTHERS]
+
+
+@pytest.mark.parametrize(
+    ("offer", "price"),
+    [
+        ("<p><span>Get a</span> <b>£30</b> <span>shop voucher when you sign up</span></p><p>£42.00</p>", 42),
+        ('<p class="price-old">£42.00</p><p class="price">Ex VAT: £35.00</p>', 42),
+    ],
+)
+def test_an_advert_or_a_net_amount_is_not_the_price(offer, price):
+    assert own(product_page(offer)).price == price
+
+
+def test_an_amount_in_a_caption_that_repeats_the_name_is_not_the_price():
+    name = "Kettle Gift Set with $5.00 Tea"
+    html = product_page(f'<p>{name}</p><p>Made in copper.</p><p class="price">$42.00</p>').replace(NAME, name)
+    assert (own(html).price, own(html).old_price) == (42, None)

@@ -65,6 +65,8 @@ def test_availability(markup, availability):
         ("<p>Part no. <b>77-{n}A</b></p>", "mpn", "77-2A"),
         ('<p class="vendor">Halden</p>', "brand", "Halden"),
         ("<p>Brand: Halden</p>", "brand", "Halden"),
+        ('<p class="manufacturer">By Halden</p>', "brand", "Halden"),
+        ('<a class="brand" href="/b/1"><img src="/b1.gif" alt="Halden"></a>', "brand", "Halden"),
         ('<p class="description">Lamp {n} has a linen shade and a dimmer.</p>', "description", "Lamp 2 has a linen shade and a dimmer."),
     ],
 )  # fmt: skip
@@ -104,6 +106,12 @@ def test_the_stock_of_one_card(markup, availability):
 @pytest.mark.parametrize("text", ["Join Prime", "Let us know", "Adicionar à lista", "Best seller"])
 def test_a_button_or_a_badge_is_no_brand(text):
     assert second(f'<p class="brand-row"><a href="#">{text}</a></p>').brand is None
+
+
+def test_a_text_above_the_title_is_no_brand_unless_something_else_says_so():
+    card = CARD.replace("<h3>", "<p>Lifetime Guarantee</p><h3>")
+    assert products(grid(card=card))[1].brand is None
+    assert products(grid(card=card.replace("<li ", '<li data-brand="Halden" ')))[1].brand == "Halden"
 
 
 def test_an_item_number_is_no_count_of_reviews():

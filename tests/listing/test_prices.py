@@ -83,6 +83,13 @@ CASES = {
     "a price per dose": ("<p>${n}.90 per dose</p><p>${n}.99</p>", "2.99", None),
     "a second currency": ("<p>{n}4,00 лв.</p><p>1{n},27 €</p>", "24", None),
     "a wholesale price first": ("<p>A partir de 6 unid.</p><p>R$ {n}3,00</p><p>R$ {n}4,00</p>", "24", None),
+    "a percentage before the only amount": ("<p>Save 20% ${n}4.00</p>", "24", None),
+    "a second currency after captions": (
+        "<p>Was: £{n}9.00</p><p>Price now: £{n}4.00</p><p>1{n}.27 CHF</p>",
+        "24",
+        "29",
+    ),
+    "a condition before both amounts": ("<p>Members: <s>${n}9.00</s> <b>${n}4.00</b></p>", "29", None),
     "options with their own prices": ("<p>${n}4.00</p><select><option>Large $5.00</option></select>", "24", None),
 }
 
@@ -119,8 +126,9 @@ def test_two_unexplained_prices_lower_the_confidence():
     assert products(grid(price=tiers, extra="<button>Add to cart</button>"))[1].confidence < 0.9
 
 
-def test_an_unpriced_card_takes_no_other_amount_as_its_price():
-    body = grid(count=6).replace('<p class="price">$29.50</p>', "<p>Free delivery over $50.00</p>")
+@pytest.mark.parametrize("other", ["Free delivery over $50.00", "Save $12.00", "Trade in: $12.00", "Deposit $1.50"])
+def test_an_unpriced_card_takes_no_other_amount_as_its_price(other):
+    body = grid(count=6).replace("$29.50", other)
     assert [each.price is None for each in products(body)] == [False, True, False, False, False, False]
 
 

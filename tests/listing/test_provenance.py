@@ -1,8 +1,10 @@
 import pickle
 from decimal import Decimal
 
+import pytest
+
 import webominer
-from tests.support.cards import URL, grid, page
+from tests.support.cards import URL, cards, grid, page
 from webominer.miner.explaining.choices import choices
 from webominer.miner.wrapper import join_wrappers, pin_slot
 
@@ -47,3 +49,10 @@ def test_each_choice_has_a_selector_that_corrects_the_price():
     for each in amounts:
         corrected = read(TWO_AMOUNTS, corrections=f"[price]\nselector = '{each.selector}'")
         assert corrected.products[0].price == Decimal(each.text)
+
+
+@pytest.mark.parametrize("around", ['class="facets-vertical"', 'class="show-filters"', 'style="display:none"'])
+def test_the_only_grid_is_the_main_listing_whatever_is_around_it(around):
+    tiles = "".join(cards(count=6).replace("/p/", f"/p/{shade}-") for shade in ("light", "dark"))
+    found = read(f"<div {around}><div><ul>{tiles}</ul></div></div>")
+    assert [how.is_main for how in found.provenances] == [True] * 12
