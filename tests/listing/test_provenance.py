@@ -51,7 +51,7 @@ def test_each_choice_has_a_selector_that_corrects_the_price():
         assert corrected.products[0].price == Decimal(each.text)
 
 
-@pytest.mark.parametrize("around", ['class="facets-vertical"', 'class="show-filters"', 'style="display:none"'])
+@pytest.mark.parametrize("around", ['class="facets-vertical"', 'class="animate--slide-in"', 'style="display:none"'])
 def test_the_only_grid_is_the_main_listing_whatever_is_around_it(around):
     tiles = "".join(cards(count=6).replace("/p/", f"/p/{shade}-") for shade in ("light", "dark"))
     found = read(f"<div {around}><div><ul>{tiles}</ul></div></div>")

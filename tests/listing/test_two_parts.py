@@ -28,7 +28,7 @@ def test_a_line_and_a_kind_are_one_title_with_and_without_the_wrapper(count):
 @pytest.mark.parametrize(
     "texts",
     [
-        "<div>{name}</div><div>Warm white, with a {n} metre braided cord and a dimmer</div>",
+        "<div><a href='/p/{n}'>{name}</a></div><div>Warm white, with a {n} metre braided cord and a dimmer</div>",
         "<div>LX-{n}04</div><div>{name}</div>",
         "<div>Buy 1, get {n} at 30% off selected lamps and shades</div><div>{name}</div>",
     ],

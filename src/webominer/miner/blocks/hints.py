@@ -46,13 +46,13 @@ _HINTS = {
     "post": r"post|posts|blog|news|story|comment|thread|topic|job|jobs|vacancy|event|faq|message|forum|entry",
     "menu": r"menu|megamenu|nav|navigation|dropdown|submenu|minicart|footer|header",
     "filter": r"filters?|facets?|refinement",
-    "shelf": r"carousel|slider|slide|swiper|slick|related|recommend\w*|recently|upsell|crosssell",
+    "shelf": r"carousel|slider|slide(?! in)|swiper|slick|related|recommend\w*|recently|upsell|crosssell",
     "side": r"widget|side ?(?:bar|box)|featured|specials|bestsellers?|whats ?new",
     "promotion": r"banner|promo|teaser|hero|advert|ad|ads|skeleton|placeholder|template",
 }
 _PATTERNS = [(hint, re.compile(rf"\b(?:{words})\b")) for hint, words in _HINTS.items()]
 _ANY_HINT = re.compile(rf"\b(?:{'|'.join(_HINTS.values())})\b")
-_OPENERS = "sub quick art article item sold shop store price tax text side whats trade buy non other more".split()
+_OPENERS = "sub quick art article item sold shop store price tax text side whats trade buy non other more slide".split()
 _PHRASE = re.compile(f" (?:price|vat|tax|gst|{'|'.join(f'(?<={word} )' for word in _OPENERS)})")
 _HAS_ANOTHER = re.compile(r"\b(?:with|has) (?:list|old|compare|original|rrp|unit|member|discount)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+xl")

@@ -41,7 +41,7 @@ _PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|<%.*%>|\[\[.*\]\]")
 _CLASSES = frozenset(("product", "item", "post", "menu", "filter", "promotion"))
 _NEAR_CLASSES = frozenset(("product", "post", "filter"))
 _OUTER_CLASSES = _NEAR_CLASSES | {"menu", "shelf", "side"}
-_MOST_OF_A_PAGE = 0.45
+_MOST_OF_A_PAGE, _LONGEST_SHELF = 0.45, 200
 _ASIDE_SHARE = 0.15
 """What a card in a side box counts for, against one in the middle."""
 _LEAST_HIDDEN = 8
@@ -101,7 +101,7 @@ def _surroundings(parent: Separator) -> Features:
     for level in range(6):
         if parent.tag in ("body", "html", "main"):
             break
-        is_small = parent.end - parent.start < _MOST_OF_A_PAGE * page.end
+        is_small = parent.end - parent.start < max(_LONGEST_SHELF, _MOST_OF_A_PAGE * page.end)
         for hint in hints_of(f"{parent.classes} {parent.element.attr('id') or ''}") & _OUTER_CLASSES:
             if level < 3 if hint in _NEAR_CLASSES else is_small or level == 0:
                 features[f"outer class:{hint}"] = 1.0
