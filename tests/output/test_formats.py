@@ -58,3 +58,9 @@ def test_any_command_writes_a_workbook_and_parquet(run, sqlite_db):
     assert parquet.read_table("t.parquet").to_pylist() == [{"=a": "=1+1", "code": 4006381333931000}]
     with open("t.tsv") as file:
         assert file.read() == "'=a\tcode\n'=1+1\t4006381333931000\n"
+
+
+@pytest.mark.parametrize("line", ["search", "history", "changes", "sales", "watch", "watch --alerts", "audit --list"])
+def test_an_empty_answer_says_so_and_keeps_its_columns(run, sqlite_db, line):
+    assert run(f"{line} --db {sqlite_db}").stderr.startswith("No ")
+    assert len(run(f"{line} --db {sqlite_db} --format csv").stdout.splitlines()) == 1

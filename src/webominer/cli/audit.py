@@ -33,7 +33,8 @@ def command(shops: tuple[str, ...], is_listing: bool, db: str, output: Output, f
         [crawl.audits(db, shop) for shop in shops or [None]] if is_listing else [crawl.audit(db, shops, **fetching)]
     )
     rows = Rows([row for answer in answers for row in answer], answers[0].columns)
-    output.write(rows, _TABLE)
+    if not output.write(rows, _TABLE) and is_listing:
+        note("No audit yet. A crawl audits each new template.")
     for row in rows:
         if row["note"]:
             note(f"{row['shop']}, template {row['template']} on {row['url']}: {row['note']}")

@@ -73,7 +73,8 @@ def command(check: bool, alerts: bool, edit: int | None, db: str, output: Output
         note(f"New events: {done.events}. Messages sent: {done.sent}.{unchecked}")
         sys.exit(1 if done.errors else 0)
     elif alerts:
-        output.write(warehouse.alerts(), ["at", "watch_id", "shop", "title", "price", "currency", "event"])
+        if not output.write(warehouse.alerts(), ["at", "watch_id", "shop", "title", "price", "currency", "event"]):
+            note("No events yet. `watch --check` looks for them now.")
     elif not output.write(warehouse.watches(), _SHOWN, _line):
         note("No watches yet. Try: webominer watch monitor --under 200")
 

@@ -156,7 +156,7 @@ class Database:
         if revision not in REVISIONS:
             raise WebominerError(
                 f"{self.name} was written by a newer WebOMiner (schema {revision}) and was left untouched; "
-                "upgrade with: pip install --upgrade webominer"
+                "install that version or a later one"
             )
         return revision
 
