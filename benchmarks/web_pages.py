@@ -80,7 +80,7 @@ def measure(port, answers, address):
         return seconds, cpu, f"ready after {ready:.1f} s of CPU, then {timed(port, address)[1]:.3f} s a visit"
     runs = []
     for _ in range(1 + RUNS):  # the first imports modules and compiles templates
-        answers.clear()
+        answers._kept.clear()
         runs.append(timed(port, address))
     note = "" if all(is_complete for _, _, is_complete in runs[1:]) else "a part of it follows"
     return median(run[0] for run in runs[1:]), median(run[1] for run in runs[1:]), note

@@ -62,10 +62,6 @@ class Answers:
             kept.awaited_at = None if is_done else time.monotonic()
         return future.result() if is_done else None
 
-    def clear(self) -> None:
-        with self._lock:
-            self._kept.clear()
-
     def _version(self) -> object:
         """Something that changes with every commit, of any process."""
         if (path := self._database.path) is None:
