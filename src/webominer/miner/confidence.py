@@ -11,7 +11,7 @@ from webominer.miner.candidates.arithmetic import is_explained
 from webominer.miner.candidates.card import Candidate, Card, agreement, words_of
 from webominer.miner.candidates.scoring import ranked
 from webominer.miner.candidates.two_parts import TWO_PARTS
-from webominer.miner.model import Features, Weights, probability, score
+from webominer.miner.model import Features, Weights, holding, probability, score
 
 # A margin that is wide on known shops is narrower on a new one.
 _TEMPERATURE = 2.0
@@ -79,7 +79,7 @@ def _signs(card: Card) -> Features:
         "no sign": "no sign" in said,
         "nothing repeats the title": max(echoes, default=0.0) < 0.5,
     }
-    return {name: 1.0 for name, holds in facts.items() if holds}
+    return holding(facts)
 
 
 def _doubt(card: Card, role: str) -> float:

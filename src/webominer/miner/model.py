@@ -26,6 +26,11 @@ def with_offsets(fitted: Weights) -> Weights:
     return weights
 
 
+def holding(facts: Mapping[str, object]) -> Features:
+    """A feature for each fact that is true."""
+    return {name: 1.0 for name, holds in facts.items() if holds}
+
+
 def score(features: Features, weights: Mapping[str, float]) -> float:
     total = 0.0
     for name, value in features.items():

@@ -12,11 +12,11 @@ from typing import Any
 
 from webominer.miner.blocks.groups import Block
 from webominer.miner.blocks.layout import Layout, cosine
-from webominer.miner.candidates.card import Card
+from webominer.miner.candidates.card import Card, covered
 from webominer.miner.candidates.slots import TitleSlot, amount_path, amount_slots, mark, slot_name
 from webominer.page.amounts import Amount
 from webominer.page.objects import Separator
-from webominer.page.tree import Coverage, upwards
+from webominer.page.tree import upwards
 from webominer.tuples import EXTRACTOR_VERSION
 
 _VERSION = 1
@@ -99,7 +99,7 @@ class Wrapper:
 
     def learn_places(self, layout: Layout, cards: Sequence[Card]) -> None:
         """Take in a page that is plainly a list."""
-        held = Coverage(layout.content, [(card.block.start, card.block.end) for card in cards])
+        held = covered(layout, cards)
         seen = {name: 0 if any(held[x.start] for x in each) else len(each) for name, each in _places(layout).items()}
         self.places = _joined_places(self.places, seen | {_frame(layout, cards): 0})
 

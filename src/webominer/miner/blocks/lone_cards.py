@@ -8,11 +8,10 @@ from collections.abc import Sequence
 from webominer.miner.blocks.groups import Block
 from webominer.miner.blocks.hints import hints_of
 from webominer.miner.blocks.layout import Layout
-from webominer.miner.candidates.card import Card
+from webominer.miner.candidates.card import Card, covered
 from webominer.page import objects as flag
 from webominer.page.amounts import Amount
 from webominer.page.objects import Separator
-from webominer.page.tree import Coverage
 
 _LARGEST = 80
 _MOST = 12
@@ -22,7 +21,7 @@ _OUTSIDE = flag.NAVIGATION | flag.HEADER | flag.FOOT | flag.ASIDE | flag.DIALOG 
 
 def priced_blocks(layout: Layout, amounts: list[Amount], cards: Sequence[Card]) -> list[Block]:
     """The elements around each amount that no card holds, as far up as they hold no card."""
-    taken = Coverage(layout.content, [(card.block.start, card.block.end) for card in cards])
+    taken = covered(layout, cards)
     found: dict[Separator, None] = {}
     for amount in amounts:
         element = layout.objects[amount.start].parent

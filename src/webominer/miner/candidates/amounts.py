@@ -5,7 +5,7 @@ import re
 from webominer.miner.blocks.hints import hints_of, names_of
 from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.candidates.labels import label_features
-from webominer.miner.model import Features
+from webominer.miner.model import Features, holding
 from webominer.page import objects as flag
 from webominer.page.amounts import Amount
 from webominer.page.flags import class_flags
@@ -81,7 +81,7 @@ def _markup(card: Card, amount: Amount, element: Separator, box: Separator) -> F
         ):
             is_chosen = box.element.matches(_CHOSEN) or box.element.select_one(_CHOSEN) is not None
             facts["in the chosen option" if is_chosen or _CHOSEN_CLASS.search(box.classes) else "in an option"] = True
-    return features | {name: 1.0 for name, holds in facts.items() if holds}
+    return features | holding(facts)
 
 
 def _is_struck(card: Card, element: Separator) -> bool:

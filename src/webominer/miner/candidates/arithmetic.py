@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from webominer.miner.candidates.card import Candidate
+from webominer.miner.model import holding
 from webominer.page.signs import SIGNS
 
 AGAINST_THE_PRICE = ["not above the price", "above the price", "far above the price", "the price is marked as reduced"]
@@ -123,7 +124,7 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
             "another less its tax": value not in reduced and any(_adds_tax(value, gross, _TAXES) for gross in taxed),
             "another plus tax": any(_adds_tax(net, value, _USUAL_TAXES) for net in uses) and value not in former,
         }
-        candidate.features.update({name: 1.0 for name, holds in facts.items() if holds})
+        candidate.features.update(holding(facts))
 
 
 def _passed_over(plain: Pairs, reductions: list[tuple[float, float]], current: list[float]) -> Candidate | None:
@@ -225,4 +226,4 @@ def relate_to_price(candidates: Sequence[Candidate], price: Candidate) -> None:
             next_higher: float(candidate.text) == step,
             for_cash: "cheaper in cash" in price.features,
         }
-        candidate.features.update({name: 1.0 for name, holds in facts.items() if holds})
+        candidate.features.update(holding(facts))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Sequence, Set
+from collections.abc import Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -13,6 +13,7 @@ from webominer.miner.model import Features
 from webominer.page import objects as flag
 from webominer.page.amounts import Amount
 from webominer.page.objects import ImageObject, Separator
+from webominer.page.tree import Coverage
 
 _WORD = re.compile(r"[^\W_\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]++|[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _LETTERS_ALONE = bytes(code if chr(code).isalnum() else 32 for code in range(256))
@@ -132,6 +133,10 @@ def cards_of(layout: Layout, blocks: Sequence[Block]) -> list[Card]:
         if card.main_href in common:
             card.main_href = card._main_href(common) or card.main_href
     return cards
+
+
+def covered(layout: Layout, cards: Iterable[Card]) -> Coverage:
+    return Coverage(layout.content, [(card.block.start, card.block.end) for card in cards])
 
 
 def leads_somewhere(href: str) -> bool:

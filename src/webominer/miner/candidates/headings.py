@@ -94,9 +94,8 @@ def heading_candidates(layout: Layout, data: EmbeddedData, in_card: bytearray, i
 
 def _markup(layout: Layout, element: Separator) -> Features:
     features = {name: 1.0 for bits, name in _FLAGS.items() if element.flags & bits}
-    features[element.tag if element.tag in ("h1", "h2") else "heading" if element.flags & flag.HEADING else "plain"] = (
-        1.0
-    )
+    kind = element.tag if element.tag in ("h1", "h2") else "heading" if element.flags & flag.HEADING else "plain"
+    features[kind] = 1.0
     for prefix, each in (("class", element), ("outer class", element.parent)):
         hints = hints_of(f"{names_of(each.element, each.classes)} {each.element.attr('id') or ''}")
         features |= {f"{prefix}:{hint}": 1.0 for hint in hints & _HINTS}
@@ -136,10 +135,7 @@ def _echoes(layout: Layout, names: PageNames, in_card: bytearray) -> list[Separa
             element = leaf.parent
             if not leaf.flags & (flag.HEADING | flag.NAVIGATION | flag.FOOT) and not element.link:
                 is_classed = hints_of(element.classes or element.parent.classes) >= {"title", "product"}
-                if (
-                    is_classed
-                    or leaf.text[:40].lower() in said
-                    or (len(leaf.text) > 11 and words_of(leaf.text[:80]) in names.alts)
-                ):
+                is_echo = is_classed or leaf.text[:40].lower() in said
+                if is_echo or (len(leaf.text) > 11 and words_of(leaf.text[:80]) in names.alts):
                     found.append(element)
     return found

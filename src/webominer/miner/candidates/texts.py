@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from webominer.miner.blocks.tables import column_of
 from webominer.miner.candidates.card import Candidate, Card, agreement, leads_somewhere, words_of
-from webominer.miner.model import Features
+from webominer.miner.model import Features, holding
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.content import join_texts
@@ -148,18 +148,14 @@ def _mark_parts(singles: list[Candidate], whole: Separator, parts: list[TextObje
 
 
 def _joined_features(card: Card, whole: Separator, parts: list[TextObject], uses: dict[str, float]) -> Features:
-    features = {"joined": 1.0}
-    if any(part.parent is whole for part in parts):
-        features["joined around own text"] = 1.0
-    if any(len(part.text) < 30 and meanings(part.text) & _LABELS for part in parts):
-        features["joined with a label"] = 1.0
-    if any(part.parent is not whole and "badge" in card.hints(part.parent) for part in parts):
-        features["joined with a badge"] = 1.0
-    if any(len(part.text) > 16 and uses.get(part.text, 0.0) >= 0.5 for part in parts):
-        features["joined with a slogan"] = 1.0
-    if any(part.text[-1] in ":%" for part in parts) or parts[0].text.endswith(("...", "…")):
-        features["joined with a caption"] = 1.0
-    return features
+    facts = {
+        "joined around own text": any(part.parent is whole for part in parts),
+        "joined with a label": any(len(part.text) < 30 and meanings(part.text) & _LABELS for part in parts),
+        "joined with a badge": any(part.parent is not whole and "badge" in card.hints(part.parent) for part in parts),
+        "joined with a slogan": any(len(part.text) > 16 and uses.get(part.text, 0.0) >= 0.5 for part in parts),
+        "joined with a caption": any(part.text[-1] in ":%" for part in parts) or parts[0].text.endswith(("...", "…")),
+    }
+    return {"joined": 1.0} | holding(facts)
 
 
 def _reads_as_one(card: Card, element: Separator, parts: list[TextObject]) -> bool:

@@ -11,7 +11,6 @@ from webominer.miner.custom.groups import Record
 from webominer.miner.custom.roles import Role, words_of
 from webominer.miner.regions.tuples import Value
 from webominer.page.content import Content, join_texts
-from webominer.page.dom import Element
 from webominer.page.images import image_url
 from webominer.page.numbers import value_of
 from webominer.page.objects import ImageObject, Separator, TextObject
@@ -44,9 +43,7 @@ class Recogniser:
         self.roles = list(roles.values())
         self._address_roles = [role for role in self.roles if role.kind in _ADDRESS_KINDS]
         self._word_roles = [role for role in self.roles if role.kind not in _ADDRESS_KINDS]
-        self.selected: dict[str, set[Element]] = {
-            role.name: set(content.document.select(role.selector)) for role in self.roles if role.selector
-        }
+        self.selected = {role.name: set(content.select(role.selector)) for role in self.roles if role.selector}
         self._marks: dict[Separator, dict[str, float]] = {}
         self._parts: dict[Separator, bool] = {}
 
@@ -91,7 +88,7 @@ class Recogniser:
             named = _hints_in(f"{box.classes} {element.attr('itemprop') or ''} {element.attr('id') or ''}")
             self._marks[box] = marks = {}
             for role in self.roles:
-                if element in self.selected.get(role.name, ()):
+                if box in self.selected.get(role.name, ()):
                     marks[role.name] = SCORES["selector"]
                 elif not role.hints.isdisjoint(named):
                     marks[role.name] = SCORES["hint in a name"]

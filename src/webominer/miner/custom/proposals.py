@@ -13,7 +13,7 @@ from webominer.miner.seeds import SEED_TYPES
 from webominer.page import objects as flag
 from webominer.page.content import Content
 from webominer.page.objects import Separator, TextObject
-from webominer.page.tree import UNSEEN, texts_in
+from webominer.page.tree import UNSEEN, Coverage, texts_in
 
 _FEWEST_RECORDS = 3
 _MOST_ROLES = 8
@@ -41,9 +41,7 @@ class Proposal(NamedTuple):
 
 def propose(content: Content, explained: Iterable[tuple[int, int]], limit: int = 3) -> list[Proposal]:
     """`explained` are the slices that became tuples. Running text and lone pictures explain no record."""
-    taken = bytearray(len(content.objects))
-    for start, end in explained:
-        taken[start:end] = b"\1" * (end - start)
+    taken = Coverage(content, explained)
     found = [
         proposal
         for group in find_groups(content)
@@ -131,12 +129,8 @@ def _selector(box: Separator, root: Separator) -> str:
 
 
 def _distinct_names(slots: Sequence[Slot]) -> dict[Slot, str]:
-    seen: Counter[str] = Counter()
-    names = {}
-    for slot in slots:
-        seen[slot.name] += 1
-        names[slot] = slot.name if seen[slot.name] == 1 else f"{slot.name}_{seen[slot.name]}"
-    return names
+    ranks = {slot: sum(other.name == slot.name for other in slots[:at]) for at, slot in enumerate(slots)}
+    return {slot: f"{slot.name}_{rank + 1}" if rank else slot.name for slot, rank in ranks.items()}
 
 
 def _count_sign(name: str, sequences: list[list[str]]) -> str:

@@ -1,14 +1,17 @@
 """The `[roles.*]` of a user's pattern table: how each role is recognised, and the column that holds it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from webominer.automata import PatternTable, cardinalities, read_table
 from webominer.automata.table import check_keys
 from webominer.errors import WebominerError
+from webominer.formats.text import read_text
 from webominer.miner.seeds import SEED_TYPES, seed
 from webominer.page.dom import parse
 
@@ -40,6 +43,16 @@ class Column(NamedTuple):
     required: bool
     repeatable: bool
     """Its values go in a child table."""
+
+
+def load_patterns(paths: Iterable[str | PathLike[str]]) -> list[PatternTable]:
+    """The checked tables of these files, one for each tuple type."""
+    tables: dict[str, PatternTable] = {}
+    for path in map(Path, paths):
+        table = read_patterns(read_text(path), str(path))
+        if tables.setdefault(table.name, table) != table:
+            raise WebominerError(f"{path}: an earlier table already defines the type {table.name!r}")
+    return list(tables.values())
 
 
 def read_patterns(text: str, source: str = "pattern table") -> PatternTable:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from webominer.miner.blocks.layout import Layout
-from webominer.miner.candidates.card import Candidate, Card, agreement, words_of
+from webominer.miner.candidates.card import Candidate, Card, agreement, covered, words_of
 from webominer.miner.detail.address import Address
 from webominer.page.objects import ImageObject, Separator
 
@@ -27,10 +27,8 @@ class Neighbours:
         """Like cards that lead nowhere: the subject's variants, or the rows of a list."""
         self.links = [card for card in cards if card not in others and address.is_of_another(card.main_href)]
         """Cards that lead to another page, though not plainly enough to be another product's."""
-        self.in_card = bytearray(len(layout.objects))
+        self.in_card = covered(layout, self.cards)
         """For each object, whether it is in one of the cards."""
-        for card in self.cards:
-            self.in_card[card.block.start : card.block.end] = b"\1" * (card.block.end - card.block.start)
         elements = (card.block.element for card in self.cards if not card.block.is_run)
         self._card_kinds = {(element.path, element.classes) for element in elements if element.classes}
         self._known: dict[Separator, bool] = {}
@@ -76,9 +74,7 @@ class Neighbours:
         href = link.element.attr("href") if link else None
         if address.is_elsewhere(href) and (group_size > 2 or address.is_on_site(href)):
             return True
-        is_namesake = (
-            title is not None and agreement(set(words_of(title.text)), set(words_of(self._heading.text))) > 0.8
-        )
+        is_namesake = title is not None and agreement(words_of(title.text), words_of(self._heading.text)) > 0.8
         is_the_offer = 0 <= card.block.start - at < _LARGEST_CARD and group_size < 3
         return not is_the_offer and not is_namesake and (bool(card.images) or address.is_elsewhere(card.main_href))
 

@@ -12,7 +12,7 @@ from webominer.miner.candidates.card import Candidate, Card, offered
 from webominer.miner.candidates.scoring import assign_roles, best, score_role
 from webominer.miner.detail.subject import Subject
 from webominer.miner.fields.variants import old_price_in_data
-from webominer.miner.model import Features, Weights
+from webominer.miner.model import Features, Weights, holding
 from webominer.miner.seeds import seed
 from webominer.page import objects as flag
 from webominer.page.embedded import Item
@@ -112,7 +112,7 @@ def _place(subject: Subject, candidate: Candidate) -> Features:
         "in another product's card": not subject.is_own(at),
         "said to have no price": "no_price" in said or ("out_of_stock" in said and "cart" not in said),
     }
-    features = {name: 1.0 for name, holds in facts.items() if holds}
+    features = holding(facts)
     features["distance"] = math.log1p(subject.distance(at) / 2)
     features["distance in the tree"] = _size(layout.around(min(at, subject.at), max(at, subject.at)))
     return features

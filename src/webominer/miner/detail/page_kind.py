@@ -11,7 +11,7 @@ from webominer.miner.candidates.card import Candidate, Card, offered
 from webominer.miner.candidates.scoring import ranked
 from webominer.miner.detail.subject import Subject
 from webominer.miner.listing.card_score import main_cards
-from webominer.miner.model import Features
+from webominer.miner.model import Features, holding
 from webominer.page.embedded import EmbeddedData
 from webominer.page.objects import BUTTON, HEADING, ContentObject, FormObject, Separator, TextObject
 
@@ -86,7 +86,7 @@ def evidence(subject: Subject, card: Card, codes: dict[str, list[str]]) -> Featu
         **_of_other_pages(subject, prices),
         **(_of_the_price(subject, price) if price else {}),
     }
-    features = {name: 1.0 for name, is_true in holds.items() if is_true}
+    features = holding(holds)
     features["the heading's length"] = heading.features.get("length", 0.0)
     features["a doubtful heading"] = float(heading.scores["title"] < 4)
     features["the price's score"] = min(price.scores["price"] / 8, 1.0) if price else 0.0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from webominer.miner.blocks.layout import Layout
-from webominer.miner.candidates.card import Card
+from webominer.miner.candidates.card import Card, covered
 from webominer.miner.candidates.headings import heading_candidates
 from webominer.miner.detail import page_kind
 from webominer.miner.detail.offer import add_stated, choose_prices, read_offer
@@ -30,9 +30,7 @@ def read_product_page(
 ) -> ProductPage | None:
     """The page read as a product's, however unlikely that is. None if it has no subject or is plainly a list."""
     is_claimed = page_kind.claims_a_product(data)
-    in_card = bytearray(len(layout.objects) + 1)
-    for card in (card for card in cards if "short" not in card.group):
-        in_card[card.block.start : card.block.end] = b"\1" * (card.block.end - card.block.start)
+    in_card = covered(layout, (card for card in cards if "short" not in card.group))
     is_thorough = is_claimed or len(cards) < _MANY_CARDS or page_kind.has_room_for_an_offer(layout, cards)
     titles = heading_candidates(layout, data, in_card, is_thorough)
     for title in titles:

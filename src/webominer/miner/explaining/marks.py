@@ -68,14 +68,11 @@ def cover(content: Content, start: int, end: int) -> list[Separator]:
     """The element that holds a slice and little else, or else the run of siblings that does."""
     if not start < end <= len(content.objects):
         return []
-    box = around(content.objects[start].parent, content.objects[end - 1].parent)
+    box = content.around(start, end - 1)
     if box.end - box.start > (end - start) * 1.5 + 1 or box.depth < 2:
         run = [child for child in box.children if child.start < end and start < child.end]
         return run or [box]
-    while (
-        box.depth > 2
-        and (box.parent.start, box.parent.end) == (box.start, box.end)
-        and box.parent.tag not in ("tr", "tbody")
-    ):
+    size = box.end - box.start
+    while box.depth > 2 and box.parent.end - box.parent.start == size and box.parent.tag not in ("tr", "tbody"):
         box = box.parent
     return [box]

@@ -51,11 +51,8 @@ def split_caption(text: str) -> tuple[str | None, str]:
     words = text.split()
     length = next((n for n in range(1, len(words)) if "seller" in meanings(" ".join(words[:n]))), len(words))
     # "Sold by" is a caption, and "Best seller" is none.
-    return (
-        (kind, " ".join(words[length:]))
-        if len(words) == 1 or "seller" not in meanings(words[length - 1])
-        else (None, text)
-    )
+    is_caption = len(words) == 1 or "seller" not in meanings(words[length - 1])
+    return (kind, " ".join(words[length:])) if is_caption else (None, text)
 
 
 def is_code(text: str) -> bool:

@@ -8,7 +8,7 @@ from webominer.gtin import read_gtin
 from webominer.miner.detail.subject import Subject
 from webominer.miner.embedded.pairing import telltales, title_key
 from webominer.miner.fields.captions import captioned, is_code
-from webominer.miner.model import Features, score, shipped_weights
+from webominer.miner.model import Features, holding, score, shipped_weights
 from webominer.page.objects import Separator
 
 _CODE_CLASS = re.compile(r"(?<![a-z])(?:sku|(?:product|item|article)[-_]*(?:id|code|number|no|ref\w*))(?![a-z])", re.I)
@@ -83,7 +83,7 @@ def sku_candidates(subject: Subject, codes: dict[str, list[str]]) -> dict[str, F
             "has spaces": " " in code,
             "no digit": not any(map(str.isdigit, code)),
         }
-        features |= {name: 1.0 for name, is_so in signs.items() if is_so}
+        features |= holding(signs)
     return candidates
 
 

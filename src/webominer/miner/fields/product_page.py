@@ -5,12 +5,11 @@ from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.detail.subject import Subject
 from webominer.miner.fields import presentation
 from webominer.miner.fields.captions import split_caption
-from webominer.miner.fields.identifiers import captioned_codes, choose_sku, unmarked_gtin
+from webominer.miner.fields.identifiers import choose_sku, unmarked_gtin
 from webominer.miner.fields.marks import add_mark_candidates, is_brand_name
 from webominer.miner.fields.ratings import add_rating
 from webominer.miner.fields.reviews import read_reviews
 from webominer.miner.fields.scope import Scope
-from webominer.miner.fields.specifications import read_specifications
 from webominer.miner.fields.stock import data_features, read_stock
 from webominer.miner.fields.terms import add_terms
 from webominer.miner.fields.variants import read_variants, selected_variant, shown_variant
@@ -39,14 +38,13 @@ def stock_context(subject: Subject) -> Features:
     )
 
 
-def add_page_fields(product: Product, subject: Subject, codes: dict[str, list[str]] | None = None) -> None:
-    """The product must have its title and prices. `codes` are `captioned_codes(subject)`, if they are known."""
-    codes = captioned_codes(subject) if codes is None else codes
+def add_page_fields(product: Product, subject: Subject, codes: dict[str, list[str]]) -> None:
+    """The product must have its title and prices. `codes` are the subject's `captioned_codes`."""
     scope, tagged = page_scope(subject), subject.data.open_graph.product
     product.sku = choose_sku(subject, codes)
     _add_from_data(product, subject)
     fill_missing(product, tagged, ("brand", "condition"))
-    product.specifications = read_specifications(subject) | product.specifications
+    product.specifications = presentation.read_specifications(subject) | product.specifications
     product.mpn = product.mpn or next(iter(codes.get("mpn", ())), None) or tagged.mpn
     product.gtin = product.gtin or tagged.gtin or unmarked_gtin(subject, codes, product.sku)
     product.brand = product.brand or _brand(subject, scope, product.specifications)

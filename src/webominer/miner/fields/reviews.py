@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from webominer.miner.detail.subject import Subject
 from webominer.miner.fields.ratings import add_rating
@@ -23,13 +24,11 @@ _MOST = 200
 def read_reviews(subject: Subject) -> list[Review]:
     """The largest set of like elements that are named as reviews and each hold a text with a rating or an author."""
     groups: dict[tuple[int, str], list[Separator]] = defaultdict(list)
-    sections = _sections(subject)
-    for element in subject.content.separators[subject.heading.element.index_end :]:
-        if (
-            2 <= element.end - element.start <= _LARGEST
-            and _is_named(element, sections)
-            and subject.is_own(element.start)
-        ):
+    later = subject.content.separators[subject.heading.element.index_end :]
+    sections = list(_sections(subject, [each for each in later if each.tag in ("h2", "h3")]))
+    for element in later:
+        is_sized = 2 <= element.end - element.start <= _LARGEST
+        if is_sized and _is_named(element, sections) and subject.is_own(element.start):
             groups[element.path, "".join(element.classes.split()[:1])].append(element)
     best: list[Review] = []
     for elements in sorted(groups.values(), key=lambda group: (-len(group), group[0].depth))[:12]:
@@ -41,22 +40,13 @@ def read_reviews(subject: Subject) -> list[Review]:
     return best
 
 
-def _sections(subject: Subject) -> list[range]:
+def _sections(subject: Subject, headings: list[Separator]) -> Iterator[range]:
     """What follows a heading such as "Reviews", up to the next heading of its rank."""
-    headings = [
-        each for each in subject.content.separators[subject.heading.element.index_end :] if each.tag in ("h2", "h3")
-    ]
-    return [
-        range(
-            each.end,
-            min(
-                [each.parent.end, *(other.start for other in headings[place + 1 : place + 50] if other.tag <= each.tag)]
-            ),
-        )
-        for place, each in enumerate(headings[:_MOST])
-        if "reviews" in meanings(subject.content.text(each)[:60])
-        and subject.is_own(min(each.start, len(subject.objects) - 1))
-    ]
+    last = len(subject.objects) - 1
+    for place, each in enumerate(headings[:_MOST]):
+        if "reviews" in meanings(subject.content.text(each)[:60]) and subject.is_own(min(each.start, last)):
+            ends = [other.start for other in headings[place + 1 : place + 50] if other.tag <= each.tag]
+            yield range(each.end, min([each.parent.end, *ends]))
 
 
 def _is_named(element: Separator, sections: list[range]) -> bool:
@@ -70,11 +60,8 @@ def _review(subject: Subject, element: Separator) -> Review | None:
     if any(type(leaf) is FormObject and leaf.parent.tag in ("textarea", "select") for leaf in leaves):
         return None
     texts = [leaf for leaf in leaves if type(leaf) is TextObject and not leaf.parent.link]
-    bodies = [
-        text
-        for text in texts
-        if text.parent.tag == "p" or _BODY_CLASS.search(text.parent.classes or text.parent.parent.classes)
-    ]
+    boxes = ((text, text.parent) for text in texts)
+    bodies = [text for text, box in boxes if box.tag == "p" or _BODY_CLASS.search(box.classes or box.parent.classes)]
     longest = max(bodies or texts, key=lambda text: len(text.text), default=None)
     if longest is None or len(longest.text) < (_SHORTEST if bodies else 3 * _SHORTEST):
         return None
@@ -85,10 +72,9 @@ def _review(subject: Subject, element: Separator) -> Review | None:
     named = [each for each in inside if _AUTHOR_CLASS.search(each.classes) and 0 < each.end - each.start <= 2]
     author = content.text(named[-1])[:80] if named else None
     add_rating(rated := Product(), Scope(subject.layout, range(element.start, element.end), inside, range(0), {}))
-    score = rated.rating
     stamps = [each.element.attr("datetime") for each in inside if each.tag == "time"]
     days = [*stamps, *(found[0] for text in texts if text is not longest and (found := _DAY.search(text.text)))]
-    if not author and score is None:
+    if not author and rated.rating is None:
         return None
     text = longest.text if body is element else content.text(body)
-    return Review(text=text[:5000], rating=score, author=author or None, date=values.day(days))
+    return Review(text=text[:5000], rating=rated.rating, author=author or None, date=values.day(days))

@@ -16,10 +16,6 @@ _FILLS = (
 )
 
 
-def _is_about_stars(separator: Separator) -> bool:
-    return "rating" in hints_of(separator.classes)
-
-
 def drawn_score(separator: Separator) -> float | None:
     for each in (separator, *separator.children[:2]):
         style = each.element.attr("style") or ""
@@ -28,7 +24,7 @@ def drawn_score(separator: Separator) -> float | None:
         if found := _WIDTH.search(style):
             return float(found[1]) / 20
     siblings = separator.parent.children
-    is_one_of_five = len(siblings) == 5 and all(map(_is_about_stars, siblings))
+    is_one_of_five = len(siblings) == 5 and all("rating" in hints_of(each.classes) for each in siblings)
     named = None if is_one_of_five else named_score(separator.classes)
     return _counted(separator) if named is None else named
 

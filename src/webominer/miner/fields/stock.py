@@ -7,7 +7,7 @@ from functools import lru_cache
 from webominer.miner.blocks.hints import hints_of
 from webominer.miner.fields.scope import Scope
 from webominer.miner.fields.stock_words import stock_of
-from webominer.miner.model import Features, score, shipped_weights
+from webominer.miner.model import Features, holding, score, shipped_weights
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.objects import Separator, TextObject
@@ -54,7 +54,7 @@ def sold_out_candidates(scope: Scope, context: Features) -> list[Features]:
     in_stock = next((place for place, (_, state) in enumerate(phrases) if state != "OutOfStock"), None)
     shown = (each for each in scope.elements if not each.flags & flag.HIDDEN)
     priced = (each for each in shown if scope.layout.amount_count(each.start, each.end))
-    common = context | _named(
+    common = context | holding(
         {
             "bias": True,
             "a cart button": not all(carts),
@@ -65,7 +65,9 @@ def sold_out_candidates(scope: Scope, context: Features) -> list[Features]:
         }
     )
     return [common] + [
-        common | _phrase_features(scope, at) | _named({"in stock is nearer": in_stock is not None and in_stock < place})
+        common
+        | _phrase_features(scope, at)
+        | holding({"in stock is nearer": in_stock is not None and in_stock < place})
         for place, (at, state) in enumerate(phrases[:8])
         if state == "OutOfStock"
     ]
@@ -83,7 +85,7 @@ def list_features(scopes: Sequence[Scope]) -> Features:
     marked = [scope for scope in scopes if may_be_sold_out(scope)]
     both = sum("cart" in scope.said or "in_stock" in scope.said for scope in marked)
     is_in_template = len(scopes) > 2 and (both > 0.6 * len(scopes) or len(marked) == len(scopes) > 5)
-    return _named({"a card": bool(marked), "most cards say so": is_in_template})
+    return holding({"a card": bool(marked), "most cards say so": is_in_template})
 
 
 def may_be_sold_out(scope: Scope) -> bool:
@@ -107,7 +109,7 @@ def _phrase_features(scope: Scope, at: int) -> Features:
     box = leaf.parent
     names = f"{box.classes} {box.parent.classes} {box.element.attr('id') or ''} {box.parent.element.attr('id') or ''}"
     is_elsewhere = _PICTURE_WORD.search(text) or not meanings(text).isdisjoint(("shipping", "reviews", "no_price"))
-    return _named(
+    return holding(
         {
             "a phrase": True,
             "near the title": scope.distance(at) <= 12,
@@ -164,7 +166,3 @@ def _says_sold_out(classes: str) -> bool:
 def _is_disabled(box: Separator) -> bool:
     boxes = (box, box.parent, box.parent.parent)
     return any(each.element.attr("disabled") is not None or "disabled" in each.classes.split() for each in boxes)
-
-
-def _named(signs: dict[str, object]) -> Features:
-    return {name: 1.0 for name, is_so in signs.items() if is_so}

@@ -7,7 +7,7 @@ from decimal import Decimal
 from webominer import addresses
 from webominer.miner.detail.subject import Subject
 from webominer.miner.fields.stock_words import stock_of
-from webominer.page.objects import FormObject, Separator
+from webominer.page.objects import Separator
 from webominer.tuples import Product, Variant
 
 _CHOICE = re.compile(r"size|colou?r|variant|variation|attribute|option|^id$|^group\[|talla|taille|farbe", re.IGNORECASE)
@@ -42,9 +42,8 @@ def shown_variant(subject: Subject, product: Product) -> Variant | None:
         return selected if variants else None
     sku, price = selected.sku if selected and selected.sku else product.sku, product.price or 0
     with_sku = [each for each in variants if sku and each.sku == sku]
-    return next(
-        iter(with_sku or [each for each in variants if not selected and each.price in (price, 100 * price)]), None
-    )
+    with_price = [each for each in variants if not selected and each.price in (price, 100 * price)]
+    return next(iter(with_sku or with_price), None)
 
 
 def old_price_in_data(subject: Subject, price: Decimal | None) -> Decimal | None:
@@ -78,21 +77,14 @@ def _in_state(subject: Subject, price: Decimal | None) -> list[Variant]:
 
 
 def _in_a_select(subject: Subject) -> list[Variant]:
-    for at in range(subject.at, min(subject.window.stop, subject.at + 120)):
-        select = subject.objects[at].parent
-        if type(subject.objects[at]) is FormObject and select.tag == "select" and subject.is_own(at):
-            names = [select.element.attr("name") or "", select.element.attr("id") or "", select.classes]
-            if any(map(_CHOICE.search, names)) and not any(
-                map(_NOT_A_CHOICE.search, [*names, select.parent.classes, select.parent.parent.classes])
-            ):
-                options = subject.content.separators[select.index : select.index_end]
-                chosen = [
-                    each
-                    for each in options
-                    if each.tag == "option" and each.element.attr("value") not in ("", "0", "-1")
-                ]
-                if len(variants := [_option(subject, each) for each in chosen if each.end > each.start]) > 1:
-                    return variants
+    for select in (x for x in subject.controls if x.tag == "select" and 0 <= x.start - subject.at < 120):
+        names = [select.element.attr("name") or "", select.element.attr("id") or "", select.classes]
+        outer = [*names, select.parent.classes, select.parent.parent.classes]
+        if any(map(_CHOICE.search, names)) and not any(map(_NOT_A_CHOICE.search, outer)):
+            options = (x for x in subject.content.separators[select.index : select.index_end] if x.tag == "option")
+            offered = [x for x in options if x.end > x.start and x.element.attr("value") not in ("", "0", "-1")]
+            if len(offered) > 1:
+                return [_option(subject, each) for each in offered]
     return []
 
 

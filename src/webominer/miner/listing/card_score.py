@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from webominer.miner.blocks.hints import hints_of
 from webominer.miner.candidates.card import Card
 from webominer.miner.method import Method
-from webominer.miner.model import Features, probability, score
+from webominer.miner.model import Features, holding, probability, score
 from webominer.miner.words import meanings
 from webominer.page import objects as flag
 from webominer.page.objects import FormObject, Separator, TextObject
@@ -19,21 +19,9 @@ _ZONES = {
     flag.DIALOG | flag.HIDDEN: "hidden",
     flag.BUTTON | flag.OPTION: "in a control",
 }
-_WORDS = {
-    "cart": "a cart button",
-    "action": "shop words",
-    "in_stock": "shop words",
-    "out_of_stock": "shop words",
-    "preorder": "shop words",
-    "no_price": "shop words",
-    "reviews": "shop words",
-    "sku": "shop words",
-    "mpn": "shop words",
-    "shipping": "shop words",
-    "job": "words of a job",
-    "post": "words of a post",
-    "no_sale": "words of other money",
-}
+_WORDS = {"cart": "a cart button", "job": "words of a job", "post": "words of a post"}
+_WORDS["no_sale"] = "words of other money"
+_WORDS |= dict.fromkeys("action in_stock out_of_stock preorder no_price reviews sku mpn shipping".split(), "shop words")
 _CAPTIONS = ("before:price", "before:now", "before:cash", "after:cash", "before:with_tax", "after:with_tax")
 _OPEN_TO_ALL = re.compile(r"\([mwfhk]/[mwfhk](?:/[dx])?\)", re.IGNORECASE)
 """How job titles end in much of Europe."""
@@ -95,9 +83,7 @@ def main_cards(cards: Sequence[Card]) -> set[Card]:
 def _surroundings(parent: Separator) -> Features:
     """What the elements around a group are named for. Those around most of the page are named for anything in it."""
     features: Features = {}
-    page = parent
-    while page.depth:
-        page = page.parent
+    page = parent.tree.separators[0]
     for level in range(6):
         if parent.tag in ("body", "html", "main"):
             break
@@ -118,17 +104,10 @@ def _markup(card: Card) -> Features:
         hints = card.hints(inner)
     features |= {f"class:{hint}": 1.0 for hint in hints & _CLASSES}
     features["unlike its group"] = 1 - block.likeness
-    if block.is_run:
-        features["a run of siblings"] = 1.0
-    if block.element.tag == "tr":
-        features["a table row"] = 1.0
-    if card.main_href:
-        features["a link"] = 1.0
+    facts = {"a run of siblings": block.is_run, "a table row": block.element.tag == "tr", "a link": card.main_href}
     if (count := len({candidate.text for candidate in card.candidates["amount"]})) > 3:
         features["many amounts"] = math.log(count / 3)
-    if layout.name_count(block.start, block.end) <= 1:
-        features["one text alone"] = 1.0
-    return features
+    return features | holding(facts | {"one text alone": layout.name_count(block.start, block.end) <= 1})
 
 
 def _wording(card: Card) -> Features:
@@ -169,10 +148,10 @@ def _fields(card: Card) -> Features:
         for name in ("a label", "a sentence", "very long", "an attribute", "holds an amount", "a caption"):
             if name in said:
                 features[f"title:{name}"] = said[name]
-    if "price" in card.chosen and "ends the title" in card.chosen["price"].features:
-        features.pop("title:holds an amount", None)
     if price := card.chosen.get("price"):
         said = price.features
+        if "ends the title" in said:
+            features.pop("title:holds an amount", None)
         features["a price"] = 1.0
         features["price's score"] = min(price.scores["price"], 6.0) / 6
         is_caption = any(said.get(name) == 1 for name in _CAPTIONS) and said.get("among words", 0.0) < 1.2

@@ -7,8 +7,7 @@ from webominer.miner.candidates import amounts, texts
 from webominer.miner.candidates.arithmetic import compare_amounts, is_explained, relate_to_price
 from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.candidates.pictures import add_image_candidates
-from webominer.miner.candidates.pooling import pool
-from webominer.miner.candidates.scoring import agree_on_slots, assign_roles, best, score_role
+from webominer.miner.candidates.scoring import agree_on_slots, assign_roles, best, pool, score_role
 from webominer.miner.candidates.slots import TitleSlot, amount_path
 from webominer.miner.candidates.two_parts import TWO_PARTS, join_close_rivals
 from webominer.miner.fields.marks import add_mark_candidates
@@ -69,9 +68,7 @@ def _score_titles(cards: list[Card], method: Method) -> list[Candidate | None]:
         score_role(card, "title", method.weights)
     if method.pools_slots:
         members = [(each.slot, each) for card in cards for each in card.candidates["text"]]
-        agree_on_slots(
-            [pair for pair in members if not pair[1].features["slot:repeats in a card"]], "title", _OWN_SHARE
-        )
+        agree_on_slots([x for x in members if not x[1].features["slot:repeats in a card"]], "title", _OWN_SHARE)
     join_close_rivals(cards)
     return [best(card, "title") for card in cards]
 
@@ -81,9 +78,7 @@ def read_offers(cards: list[Card], titles: Sequence[Candidate | None], method: M
     add_image_candidates(cards, titles)
     for card, title in zip(cards, titles, strict=True):
         card.candidates["amount"] = [amounts.amount_candidate(card, amount, title) for amount in card.amounts]
-        compare_amounts(
-            card.candidates["amount"], _wording(card, title) if len(card.amounts) > 1 else "", card.layout.signs
-        )
+        compare_amounts(card.candidates["amount"], _wording(card, title), card.layout.signs)
         add_mark_candidates(card, title)
     if method.pools_slots:
         pool(cards, "amount", amounts.POOLED)
@@ -105,20 +100,16 @@ def read_offers(cards: list[Card], titles: Sequence[Candidate | None], method: M
 
 def _wording(card: Card, title: Candidate | None) -> str:
     leaves = zip(card.leaves, card.layout.is_money[card.block.start : card.block.end], strict=True)
-    short = (
-        x.text
-        for x, is_money in leaves
-        if type(x) is TextObject and len(x.text) < 40 and (not is_money or "%" in x.text)
-    )
+    texts = (leaf.text for leaf, is_money in leaves if type(leaf) is TextObject and (not is_money or "%" in leaf.text))
+    short = [text for text in texts if len(text) < 40] if len(card.amounts) > 1 else []
     return " | ".join((title.text if title else "", *short))
 
 
 def follow(followers: dict[Card, Candidate], method: Method) -> None:
     """Give each card the roles that its leader has, in the same slots."""
     leaders = {card.leader for card in followers}
-    marked = {
-        each.element.path for leader in leaders for kind in ("brand", "number") for each in leader.candidates[kind]
-    }
+    marks = (each for leader in leaders for each in (*leader.candidates["brand"], *leader.candidates["number"]))
+    marked = {each.element.path for each in marks}
     for card, title in followers.items():
         leader, layout = card.leader, card.layout
         twins = {
@@ -133,9 +124,8 @@ def follow(followers: dict[Card, Candidate], method: Method) -> None:
         if image := _image_like(card, title, method):
             chosen["image"] = image
         if marked:
-            add_mark_candidates(
-                card, title, [at for at, x in enumerate(card.leaves, card.block.start) if x.parent.path in marked]
-            )
+            places = [at for at, leaf in enumerate(card.leaves, card.block.start) if leaf.parent.path in marked]
+            add_mark_candidates(card, title, places)
             score_role(card, "brand", method.weights)
             chosen |= {
                 role: each for role in ("brand", "number") if (each := best(card, role)) and each.scores[role] > 0

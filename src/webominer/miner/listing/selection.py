@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from statistics import fmean
 
-from webominer.miner.candidates.card import Card
+from webominer.miner.candidates.card import Card, covered
 from webominer.miner.method import Method
-from webominer.miner.model import Features, probability, score
+from webominer.miner.model import Features, holding, score
 
 _CARD_BELIEF = 0.25
 _SURE = 0.8
@@ -22,22 +22,19 @@ def select_cards(groups: Sequence[Sequence[Card]], method: Method, beside: Seque
     accepted = []
     for cards in groups:
         if features := _group_features(cards, method.minimum, has_gallery):
-            belief = probability(score(features, method.weights["group"]))
             for card in cards:
                 card.group = features
-            if belief > 0.5:
+            if score(features, method.weights["group"]) > 0:
                 accepted.append(cards)
     accepted.sort(key=lambda cards: -score(worth(cards), method.weights["worth"]))
-    holders = _holders(accepted)
-    chosen = list(beside)
-    taken = bytearray(len(accepted[0][0].layout.objects) if accepted else 0)
-    for card in beside if accepted else ():
-        taken[card.block.start : card.block.end] = b"\1" * (card.block.end - card.block.start)
+    if not accepted:
+        return list(beside)
+    holders, chosen, taken = _holders(accepted), list(beside), covered(accepted[0][0].layout, beside)
     for cards in accepted:
-        free = [card for card in cards if card not in holders and taken.find(1, card.block.start, card.block.end) < 0]
+        free = [card for card in cards if card not in holders and taken.is_free(card.block.start, card.block.end)]
         for card in free:
             if card.belief >= (_CARD_BELIEF if 2 * len(free) > len(cards) else _SURE):
-                taken[card.block.start : card.block.end] = b"\1" * (card.block.end - card.block.start)
+                taken.add(card.block.start, card.block.end)
                 chosen.append(card)
     return sorted(chosen, key=lambda card: card.block.start)
 
@@ -64,7 +61,7 @@ def _group_features(cards: Sequence[Card], minimum: int, has_gallery: bool) -> F
         "short, beside a gallery": len(cards) < _SHORT and has_gallery,
         "short, with no cart button or product class": is_short,
     }
-    return {"its cards' odds": math.log(belief / (1 - belief))} | {name: 1.0 for name, holds in facts.items() if holds}
+    return {"its cards' odds": math.log(belief / (1 - belief))} | holding(facts)
 
 
 def _holders(groups: Sequence[Sequence[Card]]) -> set[Card]:
