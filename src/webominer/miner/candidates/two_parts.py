@@ -49,7 +49,7 @@ def _rivals(card: Card) -> tuple[Candidate, Candidate] | None:
     beside = [x for x in parts if x.start == title.end or (x.end == title.start and not _is_a_code(x))]
     beside = [each for each in beside if _completes(each.text, title)]
     other = max(beside, key=lambda each: each.scores["title"], default=None)
-    return other and ((other, title) if other.start < title.start else (title, other))
+    return None if other is None else (other, title) if other.start < title.start else (title, other)
 
 
 def _is_a_code(part: Candidate) -> bool:
