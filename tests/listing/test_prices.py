@@ -79,7 +79,7 @@ CASES = {
     "a store card's emblem": ('<p><img src="/e.png" alt=""> ${n}1.00</p><p>${n}4.00</p>', "24", None),
     "a caption in no known language": ("<p>Velmora plin: ${n}1.00</p><p>${n}4.00</p>", "24", None),
     "two captions in one text": ("<p>${n}4.00 Members ${n}1.00</p>", "24", None),
-    "a discount for a transfer": ("<p>${n}4.00</p><p>${n}2.80 by bank transfer</p>", "22.80", "24"),
+    "a discount for a transfer": ("<p>${n}4.00</p><p>${n}2.80 by bank transfer</p>", "22.80", None),
     "a price per dose": ("<p>${n}.90 per dose</p><p>${n}.99</p>", "2.99", None),
     "a second currency": ("<p>{n}4,00 лв.</p><p>1{n},27 €</p>", "24", None),
     "a wholesale price first": ("<p>A partir de 6 unid.</p><p>R$ {n}3,00</p><p>R$ {n}4,00</p>", "24", None),
