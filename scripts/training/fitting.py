@@ -29,9 +29,8 @@ BLINDS: dict[str, list[tuple[str, ...]]] = {
     "product page": [_DATA, ("cart", "phrase", "captioned", "description", "address")],
 }
 """For each table, the kinds of evidence that copies of its examples go without, as many shops do."""
-CAUTION = 3.0
-"""What a wrong reading weighs in the confidence. The features were written with these pages in view, so new shops
-have more errors than shops that are merely left out of the fit."""
+CAUTION = 2.0
+"""What a wrong reading weighs in the confidence. New shops have more errors than even the disguised ones."""
 
 
 class Problem:

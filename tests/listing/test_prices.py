@@ -83,6 +83,7 @@ CASES = {
     "a price per dose": ("<p>${n}.90 per dose</p><p>${n}.99</p>", "2.99", None),
     "a second currency": ("<p>{n}4,00 лв.</p><p>1{n},27 €</p>", "24", None),
     "a wholesale price first": ("<p>A partir de 6 unid.</p><p>R$ {n}3,00</p><p>R$ {n}4,00</p>", "24", None),
+    "a badge before every price": ("<p><i>Price drop</i> <b>${n}4.00</b></p>", "24", None),
     "a percentage before the only amount": ("<p>Save 20% ${n}4.00</p>", "24", None),
     "a second currency after captions": (
         "<p>Was: £{n}9.00</p><p>Price now: £{n}4.00</p><p>1{n}.27 CHF</p>",

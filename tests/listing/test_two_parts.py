@@ -25,6 +25,11 @@ def test_a_line_and_a_kind_are_one_title_with_and_without_the_wrapper(count):
     assert [each.title for each in first.products] == [each.title for each in again.products] == whole
 
 
+def test_a_colour_is_no_part_of_a_model_number():
+    card = "<div><a href='/p/{n}'><img src='/{n}.jpg' alt=''></a><h3><a href='/p/{n}'>U{n}42XD</a></h3><p>{slug}</p>{price}</div>"
+    assert [each.title for each in products(cards(card))] == [f"U{n}42XD" for n in range(1, 5)]
+
+
 @pytest.mark.parametrize(
     "texts",
     [

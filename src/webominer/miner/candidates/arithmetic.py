@@ -60,8 +60,7 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
     uses = Counter(value for _, value in pairs)
     if len(uses) <= 1:
         for candidate, _ in pairs:
-            is_no_price = "named as no price" in candidate.features
-            candidate.features["alone, and named as no price" if is_no_price else "the only amount"] = 1.0
+            candidate.features["the only amount"] = 1.0
         return
     percentages = [int(one or other) for one, other in _PERCENTAGE.findall(text)] if "%" in text else []
     _mark_currencies(pairs, signs)

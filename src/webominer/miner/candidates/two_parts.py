@@ -27,8 +27,9 @@ def join_close_rivals(cards: Sequence[Card]) -> None:
             templates[pair[0].slot, pair[1].slot].append((card, *pair))
     for slot, members in templates.items():
         margin = fmean(abs(first.scores["title"] - second.scores["title"]) for _, first, second in members)
-        # A model number alone tells a shopper nothing, however plainly it is the heading.
-        is_close = margin < _CLOSE * (1 + 3 * fmean(_is_a_code(first) for _, first, _ in members))
+        # A model number alone tells a shopper nothing, however plainly it is the heading. A word after it is a colour.
+        are_named = fmean(_is_a_code(first) and second.text.count(" ") > 1 for _, first, second in members)
+        is_close = margin < _CLOSE * (1 + 3 * are_named)
         if is_close and 2 * len(members) > len(cards):
             for card, first, second in members:
                 better = max(first, second, key=lambda each: each.scores["title"])

@@ -154,7 +154,7 @@ def _fields(card: Card) -> Features:
             features.pop("title:holds an amount", None)
         features["a price"] = 1.0
         features["price's score"] = min(price.scores["price"], 6.0) / 6
-        is_caption = any(said.get(name) == 1 for name in _CAPTIONS) and said.get("among words", 0.0) < 1.2
+        is_caption = any(said.get(name) == 1 for name in _CAPTIONS) and said.get("among words", 0.0) < 1.5
         features["price among words"] = said.get("among words", 0.0) * (not is_caption) + said.get("in the title", 0.0)
         features["price in a price class"] = float("class:price" in said or "outer class:price" in said)
         features["price is captioned"] = said.get("before:price", 0.0)

@@ -80,6 +80,7 @@ def read_offers(cards: list[Card], titles: Sequence[Candidate | None], method: M
         card.candidates["amount"] = [amounts.amount_candidate(card, amount, title) for amount in card.amounts]
         compare_amounts(card.candidates["amount"], _wording(card, title), card.layout.signs)
         add_mark_candidates(card, title)
+    _mark_unpriced(cards)
     if method.pools_slots:
         pool(cards, "amount", amounts.POOLED)
     for candidate in (each for card in cards for each in card.candidates["amount"]):
@@ -96,6 +97,15 @@ def read_offers(cards: list[Card], titles: Sequence[Candidate | None], method: M
         score_role(card, "image", method.weights)
         score_role(card, "brand", method.weights)
         assign_roles(card, method.decoder)
+
+
+def _mark_unpriced(cards: Sequence[Card]) -> None:
+    """A card's only amount may be a saving or a fee. If most cards have such a caption, it is a badge by the price."""
+    signs = {"the only amount", "named as no price"}
+    odd = [card for card in cards if any(signs <= each.features.keys() for each in card.candidates["amount"])]
+    if 2 * sum([card.weight for card in odd]) < sum([card.weight for card in cards if card.amounts]):
+        for candidate in (each for card in odd for each in card.candidates["amount"]):
+            candidate.features["alone, and named as no price"] = candidate.features.pop("the only amount", 0.0)
 
 
 def _wording(card: Card, title: Candidate | None) -> str:
