@@ -23,10 +23,10 @@ def store(sqlite_warehouse):
 
 @pytest.fixture
 def run(store):
-    """Crawls one address with no waiting, and gives its report."""
+    """Crawls one address with no waiting and no audit, and gives its report."""
 
     def crawl_one(url, **options):
-        (report,) = crawl(store, url, **{"delay": 0, "backoff": 0, "workers": 1, **options})
+        (report,) = crawl(store, url, **{"delay": 0, "backoff": 0, "workers": 1, "audit": False, **options})
         return report
 
     return crawl_one

@@ -1,6 +1,7 @@
 """A real HTTP server on loopback whose pages and faults a test scripts, and invented shop pages to put on it."""
 
 import contextlib
+import tarfile
 import threading
 import time
 from dataclasses import dataclass, field
@@ -168,6 +169,14 @@ def small_shop():
         **paged("/c/garden", range(20, 30), menu=MENU),
         **{f"/item/{number}": detail(number) for number in SMALL_SHOP},
     }
+
+
+def books_pages(shared):
+    """The mirror of books.toscrape.com."""
+    with tarfile.open(shared / "data/sites/books.toscrape.com.tar.gz") as archive:
+        files = (member for member in archive if member.isfile())
+        pages = {"/" + member.name.partition("/")[2]: archive.extractfile(member).read() for member in files}
+    return pages | {"/": pages["/index.html"]}
 
 
 SMALL_SHOP = [*range(16), *range(20, 30)]

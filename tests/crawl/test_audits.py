@@ -1,6 +1,7 @@
 """Checking cards against their product pages."""
 
 import json
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
@@ -31,6 +32,11 @@ def product_pages(amount):
 
 def verdicts(store):
     return [(row["verdict"], row["checked"], row["agreed"]) for row in audits(store)]
+
+
+@pytest.fixture
+def run(run):
+    return partial(run, audit=True)
 
 
 def test_a_new_template_is_checked_once_with_three_pages(site, store, run):

@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import tarfile
 from decimal import Decimal
 
 import pytest
@@ -12,6 +11,7 @@ from tests.crawl.site import (
     SMALL_SHOP,
     Reply,
     Site,
+    books_pages,
     detail,
     expected,
     links,
@@ -33,11 +33,8 @@ def test_a_shop_is_found_from_its_home_page(shop, warehouse):
 
 
 def test_the_books_mirror_is_stored_whole_in_few_requests(shared, store, run):
-    with tarfile.open(shared / "data/sites/books.toscrape.com.tar.gz") as archive:
-        files = (member for member in archive if member.isfile())
-        pages = {"/" + member.name.partition("/")[2]: archive.extractfile(member).read() for member in files}
-    with Site(pages | {"/": pages["/index.html"]}) as books:
-        report = run(books.url, max_pages=2000)
+    with Site(books_pages(shared)) as books:
+        report = run(books.url, max_pages=2000, audit=True)
     with (shared / "data/sites/books.toscrape.com.gold.csv").open(encoding="utf-8") as file:
         gold = {f"{books.url}/{row['path']}": Decimal(row["price"].lstrip("£")) for row in csv.DictReader(file)}
     stored = store.sql("SELECT url, price FROM product")

@@ -1,5 +1,7 @@
 """Pagination, and when a later crawl may say that a product is gone."""
 
+import shutil
+
 import pytest
 
 from tests.crawl.site import (
@@ -7,6 +9,7 @@ from tests.crawl.site import (
     MENU,
     SMALL_SHOP,
     Reply,
+    Site,
     changes,
     detail,
     expected,
@@ -16,8 +19,10 @@ from tests.crawl.site import (
     page,
     paged,
     redirect,
+    small_shop,
     title,
 )
+from webominer import Warehouse
 from webominer.crawl import crawl, failures, refresh
 
 SECOND = "/c/kitchen?page=2"
@@ -54,6 +59,15 @@ def test_a_listing_is_revisited_when_nothing_links_to_it_any_more(shop, store, r
     assert changes(store) == [("gone", title(29))]
 
 
+@pytest.fixture(scope="module")
+def crawled(tmp_path_factory, _sqlite_template):
+    """The small shop, and a warehouse to copy that has crawled it once."""
+    path = shutil.copy(_sqlite_template, tmp_path_factory.mktemp("crawled"))
+    with Site(small_shop()) as shop:
+        crawl(path, shop.url, delay=0, backoff=0, workers=1, audit=False, mirror=False)
+        yield shop, path
+
+
 def cut_at_a_tag(request):
     whole = listing(range(6, 12), "/c/kitchen?page=3")
     request.wfile.write(
@@ -83,11 +97,12 @@ def cut_at_a_tag(request):
     ],
     ids=range(13),
 )
-def test_a_look_with_a_bad_page_never_means_gone(shop, store, run, fault, status):
-    run(shop.url, audit=False)
-    shop.pages |= {SECOND: fault, "/offers": listing(range(20, 26))}
-    report = again(store)
-    assert (report.status, changes(store), offers(store)) == (status, [], expected(SMALL_SHOP))
+def test_a_look_with_a_bad_page_never_means_gone(crawled, tmp_path, fault, status):
+    shop, path = crawled
+    shop.pages = small_shop() | {SECOND: fault, "/offers": listing(range(20, 26))}
+    with Warehouse(shutil.copy(path, tmp_path)) as store:
+        report = again(store)
+        assert (report.status, changes(store), offers(store)) == (status, [], expected(SMALL_SHOP))
     assert any("/c/kitchen" in warning for warning in report.warnings)
 
 

@@ -330,6 +330,7 @@ def test_a_crawl_delay_of_a_day_is_refused_at_once(site):
     assert (refusal(site.url), site.paths) == ("busy", ["/robots.txt"])
 
 
+@pytest.mark.filterwarnings("ignore:only the first 1 MB")
 def test_an_endless_robots_txt_is_read_up_to_its_bound(site):
     def endless(request):
         request.wfile.write(b"HTTP/1.1 200 OK\r\n\r\nUser-agent: *\nDisallow: /private\n")

@@ -4,12 +4,12 @@ import json
 import signal
 import subprocess
 import sys
-import tarfile
 import threading
 import time
 
 import pytest
 
+from tests.crawl.site import Site, books_pages
 from webominer import Warehouse, oem
 from webominer.errors import WebominerError
 from webominer.patterns import frequent_schemas
@@ -47,16 +47,15 @@ def test_the_cricketer_from_linked_pages_to_the_papers_3_schema(examples, serve,
     assert {"support": 1, "share": 0.25, "k": 3, "schema": three_schema} in schemas
 
 
-def test_the_books_mirror_equals_its_gold_file(shared, examples, serve, tmp_path):
-    with tarfile.open(shared / "data/sites/books.toscrape.com.tar.gz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    with serve(tmp_path / "books.toscrape.com") as server:
+def test_the_books_mirror_equals_its_gold_file(shared, examples):
+    with Site(books_pages(shared)) as server:
         done = oem.extract(examples / "books.spec", server.url, delay=0)
     gold = csv.DictReader((shared / "data/sites/books.toscrape.com.gold.csv").read_text("utf-8").splitlines())
     expected = {row["path"]: (row["title"], float(row["price"][1:])) for row in gold if row["page_source"]}
     books = [book for book in done.graph.select("Book") if book.address]
     assert len(books) == len(expected) == 532
-    assert {b.address.removeprefix(server.url): (b["Title"][0].value, b["Price"][0].value) for b in books} == expected
+    found = {book.address: (book["Title"][0].value, book["Price"][0].value) for book in books}
+    assert found == {f"{server.url}/{path}": values for path, values in expected.items()}
     assert not done.failures
     assert len(server.requests) == len(set(server.requests))
     commonest = frequent_schemas(done.graph.transactions(), "10%", closed=True)[0]

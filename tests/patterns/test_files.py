@@ -31,9 +31,14 @@ def test_every_row_of_the_agreed_counts(shared):
         [path] = folder.glob(f"{name}.*")
         has_baskets = ".dat" in path.suffixes
         data = read_baskets(path) if has_baskets else read_sequences(path)[0]
-        for row in (row for row in rows if row["dataset"] == name):
-            found = (frequent_itemsets if has_baskets else frequent_sequences)(data, row["min_support"])
-            assert (len(found), sum(p.support for p in found)) == (int(row["patterns"]), int(row["support_sum"])), row
+        own = [row for row in rows if row["dataset"] == name]
+        found = (frequent_itemsets if has_baskets else frequent_sequences)(
+            data, min(int(row["min_support"]) for row in own)
+        )
+        for row in own:
+            least = int(row["min_support"])
+            supports = [pattern.support for pattern in found if pattern.support >= least]
+            assert (len(supports), sum(supports)) == (int(row["patterns"]), int(row["support_sum"])), row
 
 
 @pytest.mark.parametrize("name", ["data.csv", "data"])
