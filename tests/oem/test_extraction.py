@@ -57,7 +57,7 @@ def test_the_books_mirror_equals_its_gold_file(shared, examples):
     found = {book.address: (book["Title"][0].value, book["Price"][0].value) for book in books}
     assert found == {f"{server.url}/{path}": values for path, values in expected.items()}
     assert not done.failures
-    assert len(server.requests) == len(set(server.requests))
+    assert len(server.paths) == len(set(server.paths))
     commonest = frequent_schemas(done.graph.transactions(), "10%", closed=True)[0]
     assert str(commonest) == "{Category, Cover, Details {Reviews, Stock, UPC}, Price, Rating, Title}"
     assert commonest.support == 532
