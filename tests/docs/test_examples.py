@@ -36,7 +36,8 @@ def local():
 
 
 def run(arguments):
-    result = CliRunner().invoke(main, [*arguments, *["--delay", "0"] * (arguments[0] == "crawl")])
+    quickly = {"crawl": ["--delay", "0", "--workers", "1"], "refresh": ["--workers", "1"]}.get(arguments[0], [])
+    result = CliRunner().invoke(main, [*arguments, *quickly])
     assert result.exit_code == 0, (arguments, result.output, result.exception)
     return result
 
@@ -72,7 +73,7 @@ def test_crawling(local):
             run(arguments)
     with Warehouse() as warehouse:
         assert offers(warehouse) == expected([*SMALL_SHOP, *range(40, 46)])
-    exec(local(*blocks("crawling.md", "python")).replace("delay=2", "delay=0"), names := {})
+    exec(local(*blocks("crawling.md", "python")).replace("delay=2", "delay=0, workers=1"), names := {})
     assert (names["report"].status, names["report"].products) == ("done", len(SMALL_SHOP))
 
 

@@ -47,7 +47,7 @@ def test_a_commands_help_imports_nothing_heavy():
 
 
 QUESTIONS = ["shops", "search monitor", "history", "changes", "summary", "categories", "watch"]
-QUESTIONS += ["sql 'SELECT 1'", "export", "oem list", "match", "compare"]
+QUESTIONS += ["sql 'SELECT 1'", "export", "oem list", "match", "compare", "mirror"]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,6 @@ QUESTIONS += ["sql 'SELECT 1'", "export", "oem list", "match", "compare"]
         (["oem show data.json", "oem guide data.json --format csv"], "turbohtml"),
         (["mine itemsets data.json --format csv", "mine schemas data.json --format csv"], "numpy turbohtml"),
         ([f"{line} --format csv" for line in QUESTIONS], "sqlalchemy"),
-        (["mirror --format csv"], "sqlalchemy warcio"),
         (["load page.html --at 2025-01-01", "schema --format csv"], "babel sqlalchemy turbohtml"),
         (["rates --format csv"], "sqlalchemy turbohtml"),
     ],

@@ -20,7 +20,9 @@ from webominer.web.tasks import Result, Task
 from webominer.web.uploads import MOST_WAITING, Upload
 
 T = TypeVar("T")
-PATIENCE = 0.2
+PATIENCE = 0.1
+MORE_PATIENCE = 0.2
+"""For work that is usually done by then, so that a waiting page would only flicker."""
 MATCHING_PATIENCE = 1.0
 """Longer, since a few new offers are matched sooner than a page could ask again."""
 
@@ -55,9 +57,9 @@ class Site:
         """As `kept`, but a page gets None while the work is under way. The API waits."""
         return self.answers.soon(key, work, patience) if self.is_page else self.kept(key, work)
 
-    def slowly(self, key: Hashable, work: Callable[[], T], **known: Any) -> T:
+    def slowly(self, key: Hashable, work: Callable[[], T], patience: float = PATIENCE, **known: Any) -> T:
         """As `soon`, for a page that has little to show without the result."""
-        if (result := self.soon(key, work)) is None:
+        if (result := self.soon(key, work, patience)) is None:
             raise StillWorking(known)
         return result
 
@@ -69,7 +71,7 @@ class Site:
         """Gives the task's id. It waits a moment, so that short work needs no progress page."""
         task = Task(title)
         task.result = in_background(lambda: work(task))
-        wait([task.result], PATIENCE)
+        wait([task.result], MORE_PATIENCE)
         return self.tasks.add(task)
 
     def shops(self) -> list[dict[str, Any]]:

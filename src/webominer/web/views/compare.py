@@ -9,7 +9,7 @@ from webominer.output.rows import Row, Rows
 from webominer.web.downloads import Download, Format, rows_download
 from webominer.web.routing import Answer, Paged, Routes
 from webominer.web.shapes import Amount, Offer, Shape
-from webominer.web.site import Site
+from webominer.web.site import MORE_PATIENCE, Site
 from webominer.web.views.search import Filters
 
 FITTING_COLUMNS, MOST_COLUMNS = 5, 8
@@ -95,7 +95,7 @@ class Matrix(Shape):
 def compare(site: Site, query: CompareQuery) -> Answer:
     """The product-by-shop matrix."""
     site.update_matches()
-    return site.slowly(("compare", repr(query)), lambda: _matrix(site, query))
+    return site.slowly(("compare", repr(query)), lambda: _matrix(site, query), MORE_PATIENCE)
 
 
 def _matrix(site: Site, query: CompareQuery) -> Answer:

@@ -13,7 +13,7 @@ from webominer.output.text import counted
 from webominer.web.formats import shop_address
 from webominer.web.routing import Answer, Id, Input, Routes
 from webominer.web.shapes import Shape
-from webominer.web.site import Site
+from webominer.web.site import MORE_PATIENCE, Site
 from webominer.web.tasks import Result, Task
 from webominer.web.views.inspector import stored_page
 from webominer.web.views.shops import WhichShop
@@ -59,7 +59,7 @@ class Correction(Shape):
 @routes.view("/correct", "correct.html", Correction)
 def preview_correction(site: Site, query: Pointed) -> Answer:
     """A card's amounts and texts, and what choosing others would do to the shop's cards. Nothing is stored."""
-    return site.slowly(("correct", repr(query)), lambda: _preview(site, query))
+    return site.slowly(("correct", repr(query)), lambda: _preview(site, query), MORE_PATIENCE)
 
 
 def _preview(site: Site, query: Pointed) -> Answer:

@@ -19,7 +19,7 @@ from webominer.web.formats import shop_address
 from webominer.web.rendering import json_response
 from webominer.web.routing import Answer, Input, NotFound, Routes, described, site_of
 from webominer.web.shapes import Shape
-from webominer.web.site import Site
+from webominer.web.site import MORE_PATIENCE, Site
 from webominer.web.tasks import Result, Task
 from webominer.web.views.tasks import TASK_PAGE, Begun
 
@@ -119,7 +119,7 @@ class Preview(Shape):
 def preview(site: Site, query: Reading) -> Answer:
     """How an upload would be read. Nothing is stored."""
     files = waiting(site, query.upload).files
-    report = site.slowly(("preview", repr(query)), lambda: _dry_run(site, query))
+    report = site.slowly(("preview", repr(query)), lambda: _dry_run(site, query), MORE_PATIENCE)
     told = {problem for each in report.catalogues for problem in (each.error, *each.problems) if problem}
     return {
         "files": [file.name for file in files],

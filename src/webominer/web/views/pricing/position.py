@@ -12,7 +12,7 @@ from webominer.output.rows import Row, Rows
 from webominer.web.downloads import Download, Format, rows_download
 from webominer.web.routing import Answer, Input, Paged, Routes
 from webominer.web.shapes import Amount, Done, Shape
-from webominer.web.site import Site
+from webominer.web.site import MORE_PATIENCE, Site
 
 Action = Literal["cut", "raise", "keep", "check", "alone"]
 
@@ -89,7 +89,7 @@ def position(site: Site, query: PositionQuery) -> Answer:
     if chosen.shop is None:
         return {**answer, "total": 0, "counts": {}, "offers": [], "warnings": []}
     key = ("position", repr(chosen.model_copy(update={"action": None})))
-    rows = site.slowly(key, lambda: _position(site, chosen), **answer)
+    rows = site.slowly(key, lambda: _position(site, chosen), MORE_PATIENCE, **answer)
     shown, indexes = _with_action(rows, chosen.action), [row["index"] for row in rows if row["index"]]
     return {
         **answer,
