@@ -1,7 +1,6 @@
 """Listing the mirror, pruning it, and extracting its pages again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
@@ -65,12 +64,7 @@ def prune_mirror(
 
 
 def extract_mirror(
-    warehouse: WarehouseLike,
-    shop: str | None = None,
-    *,
-    since: str | date | None = None,
-    workers: int | None = None,
-    progress: Callable[[LoadReport], object] | None = None,
+    warehouse: WarehouseLike, shop: str | None = None, *, since: str | date | None = None, workers: int | None = None
 ) -> LoadReport:
     """Read the mirrored pages with this version, and replace what they said. It judges no look to be complete anew."""
     from webominer.ingest.rereading import reread_mirror
@@ -83,7 +77,7 @@ def extract_mirror(
             if file["shop"] and (since is None or file["at"] >= moment(since)):
                 path = Path(file["path"])
                 by_shop[ids[file["shop"]]][path] = in_use.get(path, int(file["bytes"]))
-        return reread_mirror(store._database, by_shop, workers, progress)
+        return reread_mirror(store._database, by_shop, workers)
 
 
 def _unfinished_files(store: Warehouse) -> dict[Path, int]:

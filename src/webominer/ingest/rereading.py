@@ -1,6 +1,6 @@
 """Reading a shop's kept pages again, after an upgrade, a correction or an audit."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -54,18 +54,14 @@ def reread(
     return loader.store(extractor.map(snapshots(), workers))
 
 
-def reread_mirror(
-    database: Database, files: Mapping[int, Sizes], workers: int | None, progress: Callable[[LoadReport], object] | None
-) -> LoadReport:
+def reread_mirror(database: Database, files: Mapping[int, Sizes], workers: int | None) -> LoadReport:
     """As `reread`, for some of the mirror's files, which are given by shop."""
     pages = (
         record
         for company_id, of_shop in files.items()
         for record in _extractor(database, company_id).map(_mirrored(database, company_id, of_shop, set()), workers)
     )
-    return Loader(database, Extractor(), again=True, workers=workers, judges_looks=False, progress=progress).store(
-        pages
-    )
+    return Loader(database, Extractor(), again=True, workers=workers, judges_looks=False).store(pages)
 
 
 def _mirrored(database: Database, company_id: int, files: Sizes, page_ids: set[int]) -> Iterator[Snapshot | Unreadable]:
