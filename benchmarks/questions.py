@@ -85,18 +85,20 @@ def streamed(warehouse, question):
 
 
 def timed(path, name):
-    """The CPU time of the first run and the median of three more, the number of rows, and the megabytes gained."""
+    """The CPU time of the first run, the median of three more, the same in scans, the rows, and the MB gained."""
     for module in MODULES:
         import_module(f"webominer.{module}")
-    seconds, before = [], _peak_megabytes()
+    seconds, scans, before = [], [], _peak_megabytes()
     for _ in range(4):
         with Warehouse(path, create=False) as warehouse:
             start = time.process_time()
             answer = QUESTIONS[name](warehouse)
             seconds.append(time.process_time() - start)
+            QUESTIONS[SCAN](warehouse)
+            scans.append(seconds[-1] / (time.process_time() - start - seconds[-1]))
         rows = len(answer)
         del answer
-    return seconds[0], statistics.median(seconds[1:]), rows, _peak_megabytes() - before
+    return seconds[0], statistics.median(seconds[1:]), statistics.median(scans[1:]), rows, _peak_megabytes() - before
 
 
 def _peak_megabytes():
@@ -112,12 +114,13 @@ def duckdb_times(path, names):
 
     with Warehouse(path) as warehouse:
         peer = duckdb.connect(config={"threads": 1})
-        for name in EXPORTED:
+        for name in (table for table in EXPORTED if any(table in DUCKDB[question] for question in names)):
             if not (exported := Path(f"{path}.{name}.parquet")).exists():
                 warehouse.export(exported, name)
             peer.read_parquet(str(exported)).create_view(name)
-        theirs = peer.execute(f"SELECT shop, level, products FROM ({DUCKDB['price levels: a year']})").fetchall()
-        assert theirs == [(row["shop"], row["level"], row["products"]) for row in warehouse.price_levels()]
+        if (levels := "price levels: a year") in names:
+            theirs = peer.execute(f"SELECT shop, level, products FROM ({DUCKDB[levels]})").fetchall()
+            assert theirs == [(row["shop"], row["level"], row["products"]) for row in warehouse.price_levels()]
         times = {name: [] for name in names}
         for name in 3 * names:
             start = time.process_time()
@@ -131,15 +134,12 @@ def main(path="benchmark.db", offers=100_000, only=""):
         build(path, int(offers))
     names = [SCAN, *(name for name in QUESTIONS if only in name and name != SCAN)]
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
-        peer = fresh.apply(duckdb_times, (path, [name for name in names if name in DUCKDB]))
+        peer = fresh.apply(duckdb_times, (path, [name for name in names if name in DUCKDB and only in name]))
         print(f"{'':40} {'first':>7} {'again':>7} {'scans':>6} {'rows':>8} {'MB':>5} {'DuckDB':>7}")
-        scan = None
         for name in names:
-            first, again, rows, megabytes = fresh.apply(timed, (path, name))
-            scan, theirs = scan or again, f"{peer[name]:7.3f}" if name in peer else ""
-            print(
-                f"{name:40} {first:7.3f} {again:7.3f} {again / scan:6.2f} {rows:8,} {megabytes:5} {theirs}", flush=True
-            )
+            first, again, scans, rows, megabytes = fresh.apply(timed, (path, name))
+            theirs = f"{peer[name]:7.3f}" if name in peer else ""
+            print(f"{name:40} {first:7.3f} {again:7.3f} {scans:6.2f} {rows:8,} {megabytes:5} {theirs}", flush=True)
 
 
 if __name__ == "__main__":

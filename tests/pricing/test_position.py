@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import random
+import shutil
 from decimal import Decimal
 
 import pytest
@@ -36,10 +37,18 @@ def fill(warehouse):
     look(warehouse, "old", item(1, 70), days_ago=31)
 
 
+@pytest.fixture(scope="module")
+def _filled(_sqlite_template, tmp_path_factory):
+    with Warehouse(path := shutil.copy(_sqlite_template, tmp_path_factory.mktemp("market"))) as warehouse:
+        fill(warehouse)
+        warehouse.match()
+    return path
+
+
 @pytest.fixture
-def market(sqlite_warehouse):
-    fill(sqlite_warehouse)
-    return sqlite_warehouse
+def market(_filled, tmp_path):
+    with Warehouse(shutil.copy(_filled, tmp_path)) as warehouse:
+        yield warehouse
 
 
 def test_a_market_worked_out_by_hand(warehouse):
