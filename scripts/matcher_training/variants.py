@@ -70,24 +70,14 @@ def other_product(record, partner, words, chance):
     return changed, replace(partner, title=f"{partner.title} {ending}") if ending else partner
 
 
-_KINDS = (
-    *(
-        "digit",
-        "digit",
-        "digit",
-        "digit",
-        "letter",
-        "letter",
-        "word",
-        "word",
-        "word",
-        "edition",
-        "edition",
-        "mark",
-        "mark",
-    ),
+_KINDS = [
+    *["digit"] * 4,
+    *["letter"] * 2,
+    *["word"] * 3,
+    *["edition"] * 2,
+    *["mark"] * 2,
     *("accessory", "pack", "bundle", "negation", "addition", "addition", "mark", "choice", "size"),
-)
+]
 
 
 def respelled(record, shop, chance):

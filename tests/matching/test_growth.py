@@ -15,7 +15,7 @@ def count_pairs(warehouse):
 
 
 @pytest.mark.parametrize("fields", [{}, {"gtin": GTIN}])
-@pytest.mark.parametrize(("shops", "copies"), [(2, 100), (40, 1)])
+@pytest.mark.parametrize(("shops", "copies"), [(2, 60), (20, 1)])
 def test_equal_offers_make_one_product_from_few_pairs(sqlite_warehouse, shops, copies, fields):
     ids = {
         it

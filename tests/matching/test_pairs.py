@@ -1,13 +1,15 @@
 """Pairs alone in their catalogues, where no better rival can save a wrong match."""
 
+import csv
+
 import pytest
 
-from webominer.analysis.matching.pairs.records import Record
-from webominer.analysis.matching.pairs.scoring import score_pairs
-from webominer.analysis.matching.thresholds import CATALOGUE_MATCH, WAREHOUSE_MATCH
-from webominer.gtin import gtin_key
+from tests.matching.stock import GTIN, groups, stock
+from webominer import match_catalogues
 
-GTIN, OTHER_GTIN = gtin_key("9520041032880"), gtin_key("9520041034259")
+OTHER_GTIN = "9520041034259"
+IN_FILES, IN_WAREHOUSE = 0.35, 0.6
+"""The least scores of a match, as docs/matching.md gives them."""
 
 SAME = [
     ('Norvane Desk ND1710 17" LCD Monitor', "Norvane ND1710 LCD-Monitor 43,2 cm (17 Zoll)"),
@@ -80,81 +82,105 @@ DIFFERENT = [
     ("Arroz Branco Longo-fino Tipo 1 Brannock 5 Kg", "Arroz Branco Longo-fino Tipo 1 Calloway 5 Kg"),
     ("Ombrel Book Air 13 8GB+256GB", "Kestrix Pad Neo 8GB+256GB"),
     ("Inno3D GX 3050 Twin X2", "Inno3D GX 5060 Ti Twin X2"),
+    ("Tarnwick Label Tape 9 mm x 7 m", "Tarnwick Label Tape 24 mm x 7 m"),
     ("Сок Норван яблочный 1 л", "Сок Норван томатный 1 л"),
 ]
 
 
-def scored(one, other, **both):
-    sides = [each if isinstance(each, dict) else {"title": each} for each in (one, other)]
-    pairs = score_pairs([Record(shop=shop, **both, **side) for shop, side in enumerate(sides)])
-    return (pairs[0].score, pairs[0].reason) if pairs else (0, "")
+@pytest.fixture(scope="module")
+def matched(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("catalogues")
+
+    def match(*sides, **both):
+        """All kept pairs of two catalogues. Each is a list of titles or of dicts of fields."""
+        for name, side in zip("ab", sides, strict=True):
+            rows = [both | (each if isinstance(each, dict) else {"title": each}) for each in side]
+            with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
+        return match_catalogues(folder / "a.csv", folder / "b.csv", min_score=0)
+
+    return match
 
 
-@pytest.mark.parametrize("price", [0, 99])
+@pytest.fixture(scope="module")
+def scored(matched):
+    def score(one, other, **both):
+        return next(((pair["score"], pair["reason"]) for pair in matched([one], [other], **both)), (0, ""))
+
+    return score
+
+
 @pytest.mark.parametrize(("one", "other"), SAME)
-def test_one_product_in_two_spellings_matches(one, other, price):
-    assert scored(one, other, price=price)[0] >= WAREHOUSE_MATCH
-    assert scored(one, other, price=price)[0] == scored(other, one, price=price)[0]
+def test_one_product_in_two_spellings_matches(scored, one, other):
+    assert scored(one, other)[0] >= IN_WAREHOUSE
+    assert scored(other, one, price=99)[0] >= IN_WAREHOUSE
 
 
 @pytest.mark.parametrize(("one", "other"), DIFFERENT)
-def test_a_near_miss_does_not_match_even_at_the_same_price(one, other):
-    assert scored(one, other, price=99)[0] < CATALOGUE_MATCH
-    assert scored(other, one, price=99)[0] < CATALOGUE_MATCH
+def test_a_near_miss_does_not_match_even_at_the_same_price(scored, one, other):
+    assert scored(one, other, price=99)[0] < IN_FILES
 
 
-def test_unlike_endings_of_a_model_number_wait_for_the_user():
-    assert scored("Tarnwick TD482Z Combi Drill", "Tarnwick TD482RTJ Combi Drill", price=99)[0] < WAREHOUSE_MATCH
+def test_the_order_of_the_catalogues_does_not_matter(matched):
+    sides = [[{"title": pair[side], "price": 90 + 9 * side} for pair in SAME + DIFFERENT] for side in (0, 1)]
+    forward = {(pair["left_id"], pair["right_id"]): pair["score"] for pair in matched(*sides)}
+    backward = {(pair["right_id"], pair["left_id"]): pair["score"] for pair in matched(*reversed(sides))}
+    assert len(forward) > len(SAME)
+    assert forward == pytest.approx(backward, abs=0.002)
 
 
-def test_a_gtin_matches_titles_with_nothing_in_common():
+def test_unlike_endings_of_a_model_number_wait_for_the_user(scored):
+    assert scored("Tarnwick TD482Z Combi Drill", "Tarnwick TD482RTJ Combi Drill", price=99)[0] < IN_WAREHOUSE
+
+
+def test_a_gtin_matches_titles_with_nothing_in_common(scored):
     assert scored("Kaffeebohnen", "Espresso roast", gtin=GTIN) == (1.0, "same GTIN 9520041032880")
 
 
-def test_different_gtins_part_equal_titles():
+def test_different_gtins_part_equal_titles(scored):
     assert scored({"gtin": GTIN}, {"gtin": OTHER_GTIN}, title="Aurelo Hush AH700B")[0] == 0
 
 
 @pytest.mark.parametrize("other", [{"title": "Aurelo Hush", "condition": "used"}, "Aurelo Hush, 3 pack"])
-def test_a_gtin_does_not_make_used_new_or_three_one(other):
+def test_a_gtin_does_not_make_used_new_or_three_one(scored, other):
     assert scored("Aurelo Hush", other, gtin=GTIN)[0] == 0
 
 
-def test_a_part_number_needs_the_brand():
+def test_a_part_number_needs_the_brand(scored):
     one = {"title": "Espresso machine", "brand": "Brannock", "model": "EM-40"}
     assert scored(one, {"title": "Brannock Siebträger", "model": "em40"}) == (0.99, "same brand and part number EM-40")
-    assert scored(one, {"title": "Bicycle pump", "brand": "Tarnwick", "model": "EM-40"})[0] < CATALOGUE_MATCH
+    assert scored(one, {"title": "Bicycle pump", "brand": "Tarnwick", "model": "EM-40"})[0] < IN_FILES
 
 
-def test_an_identifier_that_a_shop_gives_to_everything_is_ignored():
-    titles = ["Kettle", "Toaster", "Blender", "Iron"]
-    records = [Record(shop=0, title=title, gtin=GTIN) for title in titles] + [Record(shop=1, title="Sofa", gtin=GTIN)]
-    assert score_pairs(records) == []
+def test_an_identifier_that_a_shop_gives_to_everything_is_ignored(matched):
+    assert matched(["Kettle", "Toaster", "Blender", "Iron"], ["Sofa"], gtin=GTIN) == []
 
 
-def test_a_title_that_fits_two_products_matches_neither():
-    titles = ["Tarnwick Rugged TR10X SSD 1 TB", "Tarnwick Rugged TR10X SSD 2 TB", "Tarnwick Rugged TR10X SSD"]
-    records = [Record(shop=place // 2, title=title) for place, title in enumerate(titles)]
-    pairs = score_pairs(records)
-    assert [pair.reason.split("; ")[-1] for pair in pairs if pair.score < CATALOGUE_MATCH] == [
-        "another product fits as well"
-    ] * 2
+def test_a_title_that_fits_two_products_matches_neither(matched):
+    pairs = matched([f"Tarnwick Rugged TR10X SSD {size} TB" for size in (1, 2)], ["Tarnwick Rugged TR10X SSD"])
+    reasons = [pair["reason"].split("; ")[-1] for pair in pairs if pair["score"] < IN_FILES]
+    assert reasons == ["another product fits as well"] * 2
 
 
 @pytest.mark.parametrize(("size", "is_match"), [("43,2 cm", True), ("48,3 cm", False)])
-def test_a_specification_table_can_veto(size, is_match):
-    one = {"specifications": {"Screen size": "17 in", "Weight": "3 kg"}}
-    other = {"specifications": {"Screen size": size, "Weight": "4 kg"}}
-    assert (scored(one, other, title="Norvane Desk Monitor")[0] >= WAREHOUSE_MATCH) == is_match
+def test_a_specification_table_can_veto(sqlite_warehouse, size, is_match):
+    for shop, table in (
+        ("a", {"Screen size": "17 in", "Weight": "3 kg"}),
+        ("b", {"Screen size": size, "Weight": "4 kg"}),
+    ):
+        stock(sqlite_warehouse, shop, {"title": "Norvane Desk Monitor", "specifications": table})
+    assert bool(groups(sqlite_warehouse)) == is_match
 
 
-def test_a_held_back_pair_says_why():
+def test_a_held_back_pair_says_why(scored):
     score, reason = scored("Ombrel Phone 15 Pro 256GB", "Ombrel Phone 15 Pro Max 256GB", price=99)
-    assert 0 < score < CATALOGUE_MATCH
+    assert 0 < score < IN_FILES
     assert reason.endswith('but only one says "Max"')
 
 
-@pytest.mark.parametrize("title", ["", "!!!", "\0", "\ud800", "9" * 100_000, "a-" * 50_000, "Z" * 100_000, "٣" * 50])
-def test_odd_titles_are_harmless(title):
-    assert scored(title, "Kestrix Arena Mouse") == (0, "")
-    scored(title, title)
+def test_odd_titles_are_harmless(sqlite_warehouse):
+    titles = ["", "!!!", "\0", "\ud800", "9" * 100_000, "a-" * 50_000, "Z" * 100_000, "٣" * 50]
+    stock(sqlite_warehouse, "a", *titles)
+    stock(sqlite_warehouse, "b", *titles)
+    (mouse,) = stock(sqlite_warehouse, "c", "Kestrix Arena Mouse")
+    assert not any(mouse in group for group in groups(sqlite_warehouse))

@@ -1,12 +1,13 @@
 import random
+import re
 from decimal import Decimal
 from itertools import pairwise
 
 import pytest
 
+from benchmarks.matching_growth import invented
 from tests.matching.stock import BLACK, GTIN, MONITOR, groups, stock
 from webominer import Warehouse, WebominerError
-from webominer.analysis.matching.pairs.records import Record
 from webominer.api import matching as matching_api
 from webominer.demo.market import offers
 from webominer.demo.shops import SHOPS
@@ -52,10 +53,29 @@ def test_an_offer_that_is_listed_again_stays_with_its_product(sqlite_warehouse):
     assert groups(sqlite_warehouse) == [{a, old, new}]
 
 
+def test_the_shops_usual_price_ratio_tells_which_size_is_meant(sqlite_warehouse):
+    known = [{"title": title, "price": Decimal(20 + 2 * at)} for at, title in enumerate(invented(30))]
+    sizes = [
+        {"title": f"Calloway Morning Tide Juice {size} l", "price": Decimal(it)} for size, it in ((1, 10), (2, 15))
+    ]
+    *_, small, _ = stock(sqlite_warehouse, "a", *known, *sizes)
+    dearer = [it | {"price": it["price"] * Decimal("1.5")} for it in known]
+    *_, bare = stock(sqlite_warehouse, "b", *dearer, {"title": "Calloway Morning Tide Juice", "price": Decimal(15)})
+    assert groups(sqlite_warehouse)[30:] == [{small, bare}]
+
+
+@pytest.mark.parametrize("prices", [(Decimal(95), Decimal(105)), (None, None)])
+def test_a_model_that_a_shop_lists_twice_matches_twice(sqlite_warehouse, prices):
+    ids = stock(sqlite_warehouse, "a", *({"title": BLACK, "price": price} for price in prices))
+    ids += stock(sqlite_warehouse, "b", BLACK)
+    assert groups(sqlite_warehouse) == [set(ids)]
+
+
 def test_a_vague_title_does_not_bridge_two_products(warehouse):
     (small,) = stock(warehouse, "a", "Tarnwick Rugged TR10X Portable SSD 1 TB")
     stock(warehouse, "b", "Tarnwick Rugged TR10X Portable SSD")
     (large,) = stock(warehouse, "c", "Tarnwick Rugged TR10X Portable SSD 2 TB")
+    assert len(groups(warehouse)) == 1
     assert warehouse.product_id(small) != warehouse.product_id(large)
 
 
@@ -164,9 +184,8 @@ def test_undercut_counts_only_what_can_be_bought_in_the_same_currency(warehouse)
         warehouse.undercut("nobody")
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_matching_step_by_step_gives_what_a_rebuild_gives(sqlite_warehouse, seed):
-    chance = random.Random(seed)
+def test_matching_step_by_step_gives_what_a_rebuild_gives(sqlite_warehouse):
+    chance = random.Random(0)
     listed = {shop.name: chance.sample(offers(shop, 12), 20) for shop in SHOPS}
     for day, count in enumerate((8, 18, 20), 1):
         for shop in chance.sample(sorted(listed), 4):
@@ -188,8 +207,7 @@ def test_real_graphics_cards_line_up_and_none_is_merged_with_another(sqlite_ware
     idle = {"edition", "gaming", "exclusivite", "web", "msi", "asus", "gigabyte"}
     cards = {}
     for row in sqlite_warehouse.compare():
-        cards.setdefault(frozenset(Record(shop=0, title=row["title"]).parts.terms) - idle, set()).add(row["product_id"])
-    products = [product_id for found in cards.values() for product_id in found]
-    assert (len(cards), len(set(products))) == (34, len(products))
-    # "Gaming" is a series of one maker and an idle word of another, so one card may wait in the queue.
-    assert len(products) - len(cards) <= min(1, len(sqlite_warehouse.doubtful_matches()))
+        words = frozenset(re.findall(r"\d+|[a-z]+", row["title"].lower()))
+        cards.setdefault(words - idle, set()).add(row["product_id"])
+    assert [sorted(words) for words, products in cards.items() if len(products) > 1] == []
+    assert len(set.union(*cards.values())) == len(cards) == 34

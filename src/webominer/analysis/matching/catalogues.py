@@ -22,7 +22,7 @@ def match_catalogues(left: File, right: File, *, min_score: float = CATALOGUE_MA
     warnings: list[str] = []
     with collector_paused():
         named = [*read_records(left, 0, warnings.append).items(), *read_records(right, 1, warnings.append).items()]
-        pairs = score_pairs([record for _, record in named])
+        pairs = score_pairs([record for _, record in named], is_one_to_one=False)
     rows = []
     for pair in pairs:
         if pair.score >= min_score:

@@ -12,8 +12,8 @@ from webominer.analysis.matching.pairs.records import Record
 from webominer.analysis.matching.pairs.vetoes import Facts, facts_of, veto
 
 LINKED_BY_USER = "linked by the user"
-_EXPECTED_LINKS = 5
-"""An offer is compared with a limited number of others, so a large group cannot be linked to it all over."""
+_EXPECTED_LINKS = 2
+"""Of a large group, an offer need be like only so many: their titles differ, and its candidates are limited."""
 
 
 class Link(NamedTuple):
@@ -91,7 +91,7 @@ class Groups:
         if link.score < thresholds.PART_NUMBER_SCORE:
             others = len(theirs.titles) - theirs.proven - sum(shop in theirs.titles for shop in ours.titles)
             expected = (len(ours.titles) - ours.proven) * min(others, _EXPECTED_LINKS)
-            if ours.scores[theirs] < thresholds.GROUP_SUPPORT * expected:
+            if ours.scores[theirs] < thresholds.WAREHOUSE_MATCH * expected:
                 return False
             # A shop that lists two titles sells two things.
             if any(titles.isdisjoint(theirs.titles.get(shop, titles)) for shop, titles in ours.titles.items()):

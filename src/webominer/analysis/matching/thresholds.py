@@ -9,10 +9,7 @@ HELD_BACK = 0.3
 CATALOGUE_MATCH = 0.35
 
 WAREHOUSE_MATCH = 0.6
-"""Higher than for two catalogues, because one false link joins two whole groups."""
-
-GROUP_SUPPORT = 0.45
-"""Two groups join only if the mean score between their offers is this high."""
+"""For a pair, and for the mean score between two groups. One false link here joins two whole products."""
 
 BEST_TEXT_SCORE = 0.98
 """Titles never prove as much as an identifier."""

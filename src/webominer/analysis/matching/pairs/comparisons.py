@@ -14,7 +14,17 @@ from rapidfuzz.distance import Levenshtein, Prefix
 from rapidfuzz.process import cpdist
 
 from webominer.analysis.attributes import conflicts
-from webominer.analysis.matching.pairs.arrays import Columns, Indices, Numbers, contains, greatest, ranks, spans, texts
+from webominer.analysis.matching.pairs.arrays import (
+    Columns,
+    Flags,
+    Indices,
+    Numbers,
+    contains,
+    greatest,
+    ranks,
+    spans,
+    texts,
+)
 from webominer.analysis.matching.pairs.collection import Collection
 from webominer.analysis.matching.pairs.word_lists import CHOICES
 from webominer.analysis.rates import ecb
@@ -29,13 +39,19 @@ _COMPARED = {
 }
 
 
-def price_gaps(collection: Collection, pairs: Indices) -> Numbers:
-    """The logarithm of the greater price over the lesser. Unknown if a price or an exchange rate is missing."""
+def price_ratios(collection: Collection, pairs: Indices) -> tuple[Numbers, Flags]:
+    """The logarithm of the first price over the second, and whether it needed an exchange rate.
+
+    Unknown if a price or the rate is missing.
+    """
     rates = by_value([record.currency for record in collection.records], pairs, _log_rate)
-    gaps = np.abs(collection.log_prices[pairs[:, 0]] + rates - collection.log_prices[pairs[:, 1]])
+    return collection.log_prices[pairs[:, 0]] + rates - collection.log_prices[pairs[:, 1]], rates != 0
+
+
+def price_gaps(collection: Collection, pairs: Indices) -> Numbers:
+    ratios, is_converted = price_ratios(collection, pairs)
     # Between countries prices always differ somewhat, so a small gap means little and a large one means less.
-    softened: Numbers = np.where(rates == 0, gaps, np.maximum(gaps - 0.2, 0.15))
-    return softened
+    return np.where(is_converted, np.maximum(np.abs(ratios) - 0.2, 0.15), np.abs(ratios))
 
 
 @cache

@@ -9,6 +9,7 @@ from webominer.analysis.matching.pairs.collection import Collection
 from webominer.analysis.matching.pairs.comparisons import by_value
 from webominer.analysis.matching.pairs.features import pair_features
 from webominer.analysis.matching.pairs.lessons import Lessons, Overlaps
+from webominer.analysis.matching.pairs.model import log_odds
 from webominer.analysis.matching.pairs.rivals import assignment, rivalry, witnesses
 from webominer.analysis.matching.pairs.vetoes import facts_of, veto
 
@@ -52,7 +53,7 @@ def look_again(evidence: Evidence, first: Numbers, known: Numbers | None = None)
     lessons = Lessons(collection, pairs, (first + settled) / 2, evidence.contrasts)
     columns = {name: column[rows] for name, column in evidence.columns.items()} | lessons.features()
     columns |= rivalry(collection, pairs, first, "first") | witnesses(collection, pairs, first)
-    columns |= {"assigned": settled, "first_odds": np.log(first / (1 - first)).clip(-5, 5)}
+    columns |= {"assigned": settled, "first_odds": log_odds(first)}
     taught = 1 - (columns["greatest_taught_missing"] + columns["least_taught_missing"]) / 2
     columns |= rivalry(collection, pairs, taught, "by_taught")
     overlaps = Overlaps(collection, pairs, settled)

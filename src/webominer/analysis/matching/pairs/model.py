@@ -55,22 +55,9 @@ class Model:
 
         return probability(sum(map(value, self.trees), self.first.odds(columns)) / 2)
 
-    def final_scores(self, columns: Columns) -> Numbers:
-        return probability(0.75 * self.final.odds(columns) + 0.25 * columns["first_odds"] + _correction(columns))
-
-
-def _correction(columns: Columns) -> Numbers:
-    """Log-odds to add, by how much the two shops have in common.
-
-    Where they share many products, sets left out of training show that the networks are too timid. Where they share
-    few, nothing has taught which differences are harmless, and the labelled sets hold hardly any such shops.
-    """
-    untaught = 1 / (1 + (columns["in_common"] / 20) ** 2)
-    unexplained = (columns["plain_missing_weight"] + columns["rich_missing_weight"] - 1.5).clip(0, 4) / 3
-    has_added_letter = (columns["rich_missing_short"] > 0) & (columns["plain_missing_weight"] == 0)
-    marks = 1.5 * ((columns["missing_edition_of_name"] > 0) | has_added_letter) + 0.5 * columns["colour_once"]
-    correction: Numbers = 0.5 * (1 - untaught) - (unexplained + marks) * (columns["unique_code_found"] < 1) * untaught
-    return correction
+    def final_odds(self, columns: Columns) -> Numbers:
+        odds: Numbers = 0.75 * self.final.odds(columns) + 0.25 * columns["first_odds"]
+        return odds
 
 
 @cache
@@ -97,3 +84,8 @@ def network_inputs(columns: Columns, inputs: dict[str, list[float]]) -> Numbers:
 def probability(odds: Numbers) -> Numbers:
     chances: Numbers = 1 / (1 + np.exp(-odds.clip(-15, 15)))
     return chances
+
+
+def log_odds(chances: Numbers) -> Numbers:
+    odds: Numbers = np.log(chances.clip(1e-6) / (1 - chances).clip(1e-6)).clip(-5, 5)
+    return odds

@@ -10,12 +10,13 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from webominer.analysis.matching import thresholds
-from webominer.analysis.matching.pairs.arrays import Flags, Indices, Numbers, ranks, spans
+from webominer.analysis.matching.pairs.adjustments import adjustment, with_one_partner
+from webominer.analysis.matching.pairs.arrays import Columns, Flags, Indices, Numbers, ranks, spans
 from webominer.analysis.matching.pairs.collection import Collection
 from webominer.analysis.matching.pairs.evidence import are_nearly_equal, gather, look_again
 from webominer.analysis.matching.pairs.identifiers import Pair, identified_pairs
 from webominer.analysis.matching.pairs.lessons import contrasts
-from webominer.analysis.matching.pairs.model import Model, shipped_model
+from webominer.analysis.matching.pairs.model import Model, probability, shipped_model
 from webominer.analysis.matching.pairs.reasons import reasons
 from webominer.analysis.matching.pairs.records import Record
 from webominer.analysis.matching.pairs.shortlist import Shortlister, distinct_pairs
@@ -36,11 +37,11 @@ class Batch(NamedTuple):
     """The words of which the vocabulary may have learned something."""
 
 
-def score_pairs(records: Sequence[Record], model: Model | None = None) -> list[Pair]:
+def score_pairs(records: Sequence[Record], model: Model | None = None, *, is_one_to_one: bool = True) -> list[Pair]:
     """The likely and the doubtful pairs among some records. `left` and `right` are positions, the smaller first."""
     vocabulary = Vocabulary()
     vocabulary.count(records)
-    batches = Scorer(records, vocabulary, model=model).batches(range(len(records)), 50_000)
+    batches = Scorer(records, vocabulary, model=model, is_one_to_one=is_one_to_one).batches(range(len(records)), 50_000)
     return sorted({pair[:2]: pair for batch in batches for pair in batch.pairs}.values())
 
 
@@ -51,9 +52,14 @@ class Scorer:
         vocabulary: Vocabulary,
         decided: Mapping[tuple[int, int], bool] | None = None,
         model: Model | None = None,
+        *,
+        is_one_to_one: bool = True,
     ) -> None:
-        """`decided` holds the user's links and unlinks, by position. They teach, as the identifiers do."""
-        self._records, self._model = records, model or shipped_model()
+        """`decided` holds the user's links and unlinks, by position. They teach, as the identifiers do.
+
+        Without `is_one_to_one`, a record may have several partners in one shop.
+        """
+        self._model, self._is_one_to_one = model or shipped_model(), is_one_to_one
         self._copies = _copies(records)
         self._original = np.empty(len(records), dtype=np.int64)
         for original, copies in enumerate(self._copies):
@@ -113,10 +119,7 @@ class Scorer:
         second = look_again(evidence, self._model.first_scores(evidence.columns), known)
         second.lessons.remember(in_batch[members])
         second.overlaps.remember(in_batch[members])
-        scores = np.minimum(self._model.final_scores(second.columns), thresholds.BEST_TEXT_SCORE)
-        is_likely = (scores >= thresholds.WORTH_A_LOOK) | are_nearly_equal(second.columns)
-        likely, scores = evidence.pairs[second.rows[is_likely]], scores[is_likely]
-        is_ambiguous = _ambiguous(part, likely, scores)
+        likely, scores, is_ambiguous = self._likely(part, evidence.pairs[second.rows], second.columns, context[members])
         is_renewed = in_batch.copy()
         is_renewed[members[likely[in_batch[members[likely]].any(axis=1)]]] = True
         is_renewed &= in_batch | is_old
@@ -136,11 +139,21 @@ class Scorer:
         found |= {both: pair for both, pair in self._identified.items() if is_renewed[self._original[list(both)]].any()}
         return [pair for pair in found.values() if pair.score], part.terms[1:].tolist()
 
+    def _likely(
+        self, part: Collection, pairs: Indices, columns: Columns, is_whole: Flags
+    ) -> tuple[Indices, Numbers, Flags]:
+        """The pairs that are worth keeping, their scores, and whether another product fits one end as well."""
+        alone = probability(self._model.final_odds(columns) + adjustment(part, pairs, columns, is_whole))
+        scores = with_one_partner(part, pairs, alone) if self._is_one_to_one else alone
+        kept = (scores >= thresholds.WORTH_A_LOOK) | are_nearly_equal(columns)
+        is_ambiguous = _ambiguous(part, pairs[kept], alone[kept])
+        return pairs[kept], np.minimum(scores[kept], thresholds.BEST_TEXT_SCORE), is_ambiguous
+
 
 def _copies(records: Sequence[Record]) -> list[list[int]]:
     """Positions, grouped where a shop lists one thing again: at one price, from another seller, or after it was gone.
 
-    Equal titles at different prices are not copies. Many shops leave the size out of the title.
+    Equal titles at different prices are copies only if they have a GTIN or a model code: many shops leave sizes out.
     """
     twins = defaultdict(list)
     for position, record in enumerate(records):
@@ -150,8 +163,9 @@ def _copies(records: Sequence[Record]) -> list[list[int]]:
         by_price: dict[float, list[int]] = {}
         for position in sorted(positions, key=lambda at: (records[at].gone, bool(records[at].seller))):
             record = records[position]
-            is_same = by_price and (record.gone or record.seller or record.gtin) and record.price not in by_price
-            by_price.setdefault(next(iter(by_price)) if is_same else record.price or -position, []).append(position)
+            is_explained = record.gone or record.seller or record.gtin or record.codes
+            is_same = by_price and is_explained and record.price not in by_price
+            by_price.setdefault(next(iter(by_price)) if is_same else record.price or -1 - position, []).append(position)
         found += by_price.values()
     return sorted(found)
 
