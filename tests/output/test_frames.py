@@ -6,13 +6,11 @@ import pickle
 import re
 import sys
 from decimal import Decimal
-from operator import methodcaller
 
 import duckdb
 import nbformat
 import pandas
 import polars
-import pyarrow
 import pytest
 from nbclient import NotebookClient
 
@@ -34,17 +32,17 @@ def stocked(sqlite_warehouse):
 
 def test_frames_have_proper_types(stocked):
     rows = stocked.search()
-    frame = rows.to_pandas()
+    frame = pandas.DataFrame(rows)
     assert (frame.price * 1.19).max() == 19.9 * 1.19
     kinds = frame.dtypes[["price", "shipping", "review_count", "price_is_from", "last_seen"]]
     assert list(map(str, kinds)) == ["float64", "float64", "Int64", "boolean", "datetime64[us, UTC]"]
-    frame = rows.to_polars()
+    frame = polars.DataFrame(rows)
     assert (frame["old_price"].max(), frame["review_count"].dtype) == (Decimal("24.125"), polars.Int64)
     assert duckdb.from_arrow(rows.to_arrow()).sum("price").fetchall() == [(Decimal("1219.90"),)]
 
 
 def test_an_empty_answer_has_the_same_columns_and_types(stocked):
-    for convert in (methodcaller("to_pandas"), methodcaller("to_polars")):
+    for convert in (pandas.DataFrame, polars.DataFrame):
         full, empty = (convert(stocked.search(words)) for words in (None, "tractor"))
         assert (len(empty), list(empty.columns), list(empty.dtypes)) == (0, list(full.columns), list(full.dtypes))
 
@@ -55,13 +53,7 @@ def test_an_answer_is_still_a_list_of_dicts(stocked):
     assert pickle.loads(pickle.dumps(rows)).columns == rows.columns
     rows[0]["mine"] = 1
     assert rows.to_pandas().mine[0] == 1
-
-
-def test_pandas_and_polars_are_left_as_they_are(stocked):
-    rows = stocked.search("lamp")
-    assert list(pandas.DataFrame(rows).price) == [Decimal("19.90")]
-    assert polars.DataFrame(rows).equals(polars.DataFrame(list(rows)))
-    assert pyarrow.RecordBatchReader.from_stream(rows).read_all() == rows.to_arrow()
+    assert list(pandas.DataFrame(rows, index=["lamp"]).price) == list(pandas.DataFrame(list(rows)).price)
 
 
 def test_a_real_notebook(stocked, sqlite_db, tmp_path, monkeypatch):
@@ -72,8 +64,8 @@ def test_a_real_notebook(stocked, sqlite_db, tmp_path, monkeypatch):
     for name in ("JUPYTER_PATH", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):
         monkeypatch.setenv(name, str(tmp_path))
     cells = [
-        f"import webominer\nwarehouse = webominer.Warehouse({sqlite_db!r})\nwarehouse.search()",
-        "warehouse.search().to_polars().height",
+        f"import polars as pl, webominer\nwarehouse = webominer.Warehouse({sqlite_db!r})\nwarehouse.search()",
+        "pl.DataFrame(warehouse.search()).height",
         "warehouse.search('tractor')",
     ]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
@@ -105,7 +97,7 @@ def test_every_answer_of_the_warehouse_converts_also_when_empty(new_sqlite_db):
     assert [name for name, (rows, _) in pairs.items() if not hasattr(rows, "to_arrow")] == []
     different = {}
     for name, (rows, empty) in pairs.items():
-        assert len(rows.to_pandas()) == len(rows.to_polars()) == len(rows), name
+        assert len(pandas.DataFrame(rows)) == len(polars.DataFrame(rows)) == len(rows), name
         assert "<th>" in empty._repr_html_(), name
         different[name] = {str(field) for field in set(rows.to_arrow().schema) - set(empty.to_arrow().schema)}
     assert {name: fields for name, fields in different.items() if fields} == {}
@@ -113,4 +105,4 @@ def test_every_answer_of_the_warehouse_converts_also_when_empty(new_sqlite_db):
 
 def test_the_products_of_a_page_convert():
     page = extract((ROOT / "tests" / "regions" / "example1.html").read_bytes())
-    assert (page.products.to_pandas().price * 2)[0] == 259.98
+    assert (pandas.DataFrame(page.products).price * 2)[0] == 259.98

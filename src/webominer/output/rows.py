@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from html import escape
-from importlib import import_module
 from itertools import islice
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from webominer.errors import WebominerError
+from webominer.output import frames
 from webominer.output.columns import Columns, arrow_batch, common_kind, kind_of_name, kinds_in
 from webominer.output.table import short_text, table_text
 
@@ -29,22 +28,21 @@ class Answer(list[Member]):
     _own_kinds: Mapping[str, type] = MappingProxyType({})
     """The types of the columns whose names mean something else here than elsewhere."""
 
+    def __init__(self, members: Iterable[Member] = ()) -> None:
+        super().__init__(members)
+        frames.teach_constructors()
+
     def to_arrow(self) -> pyarrow.Table:
         """An Arrow table. Amounts are exact decimals."""
         return self._arrow(Decimal)
 
     def to_pandas(self) -> Any:
         """A pandas data frame. Amounts are floats, since pandas cannot calculate with decimals."""
-        import pyarrow
-
-        pandas = _library("pandas")
-        # Without these types, one missing value would turn a column of integers into floats.
-        nullable = {pyarrow.int64(): pandas.Int64Dtype(), pyarrow.bool_(): pandas.BooleanDtype()}
-        return self._arrow(float).to_pandas(types_mapper=nullable.get, date_as_object=False)
+        return frames.to_pandas(self._arrow(float))
 
     def to_polars(self) -> Any:
         """A Polars data frame. Amounts are exact decimals."""
-        return _library("polars").from_arrow(self.to_arrow())
+        return frames.library("polars").from_arrow(self.to_arrow())
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self.to_arrow().__arrow_c_stream__(requested_schema)
@@ -132,14 +130,6 @@ class Rows(Answer[Row]):
 
     def _remarks(self) -> list[str]:
         return [f"Warning: {warning}" for warning in self.warnings]
-
-
-def _library(name: str) -> Any:
-    """WebOMiner depends on neither pandas nor Polars."""
-    try:
-        return import_module(name)
-    except ImportError:
-        raise WebominerError(f"this needs {name}: pip install {name}") from None
 
 
 def _inert(text: str) -> str:
