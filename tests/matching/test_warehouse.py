@@ -71,6 +71,13 @@ def test_a_model_that_a_shop_lists_twice_matches_twice(sqlite_warehouse, prices)
     assert groups(sqlite_warehouse) == [set(ids)]
 
 
+def test_an_equal_title_at_many_times_the_price_waits_in_the_queue(sqlite_warehouse):
+    for shop, price in ("a", "41.88"), ("b", "2.99"):
+        stock(sqlite_warehouse, shop, {"title": "Calloway Cola Zero 500 ml", "price": Decimal(price)})
+    (pair,) = sqlite_warehouse.doubtful_matches()
+    assert (groups(sqlite_warehouse), pair["reason"].split("; ")[-1]) == ([], "the prices are far apart")
+
+
 def test_a_vague_title_does_not_bridge_two_products(warehouse):
     (small,) = stock(warehouse, "a", "Tarnwick Rugged TR10X Portable SSD 1 TB")
     stock(warehouse, "b", "Tarnwick Rugged TR10X Portable SSD")

@@ -32,6 +32,8 @@ def test_spellings_of_one_size(size):
         ("SATA 6Gb/s cable for 4 to 5 disks", "capacity", None),
         ("Ryzen 5 5600G", "weight", None),
         ("Casio G-Shock G-8900GB", "capacity", None),
+        ("INNO3D GeForce RTX 3050 Twin X2", "pack_count", None),
+        ("INNO3D GeForce RTX 3050 Twin X2", "model", None),
         ("AMD Ryzen 5 8600G, Radeon graphics", "capacity", None),
         ("amd ryzen 5 8600g", "weight", None),
         ("Veltra laptop 8G 256G", "weight", None),

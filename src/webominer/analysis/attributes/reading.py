@@ -84,6 +84,8 @@ def _from_title(title: str, category: str, definitions: Definitions) -> dict[str
     found = {name: _once_each(values) for name, values in measured.items()}
     for attribute in definitions.values():
         values = _from_patterns(attribute, title, taken) if attribute.patterns else []
+        if attribute.name == "model":  # a brand's name may look like one, as Inno3D does
+            values = [value for value in values if key(str(value)) not in definitions["brand"].by_key]
         if not attribute.is_number:
             values += _from_words(attribute, title, words, context)
         if values:

@@ -4,7 +4,7 @@ WORTH_A_LOOK = 0.2
 """From here a pair is kept, for the queue of doubtful ones."""
 
 HELD_BACK = 0.3
-"""The most that a pair scores when one of its offers fits another product as well."""
+"""The most that a pair scores when one of its offers fits another product as well, or its prices are far apart."""
 
 CATALOGUE_MATCH = 0.35
 

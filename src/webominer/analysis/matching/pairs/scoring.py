@@ -6,6 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
@@ -25,6 +26,8 @@ from webominer.analysis.matching.pairs.vocabulary import Vocabulary
 
 _CLEAR_LEAD = 0.1
 _FEW_COPIES = 5
+_FAR_APART = np.log(5)
+"""At five times the price, an equal title is more likely that of a crate than of one bottle."""
 
 
 class Batch(NamedTuple):
@@ -119,21 +122,21 @@ class Scorer:
         second = look_again(evidence, self._model.first_scores(evidence.columns), known)
         second.lessons.remember(in_batch[members])
         second.overlaps.remember(in_batch[members])
-        likely, scores, is_ambiguous = self._likely(part, evidence.pairs[second.rows], second.columns, context[members])
+        likely, scores, doubts = self._likely(part, evidence.pairs[second.rows], second.columns, context[members])
         is_renewed = in_batch.copy()
         is_renewed[members[likely[in_batch[members[likely]].any(axis=1)]]] = True
         is_renewed &= in_batch | is_old
         kept = is_renewed[members[likely]].any(axis=1)
         found = {}
-        for (left, right), score, reason, has_rival in zip(
+        for (left, right), score, reason, doubt in zip(
             members[likely[kept]].tolist(),
             scores[kept].tolist(),
             reasons(part, likely[kept]),
-            is_ambiguous[kept],
+            doubts[kept].tolist(),
             strict=True,
         ):
-            if has_rival:
-                score, reason = min(score, thresholds.HELD_BACK), f"{reason}; another product fits as well"
+            if doubt:
+                score, reason = min(score, thresholds.HELD_BACK), f"{reason}; {doubt}"
             for one, other in _each_with_first(self._copies[left], self._copies[right]):
                 found[one, other] = Pair(one, other, max(round(score, 3), 0.001), reason)
         found |= {both: pair for both, pair in self._identified.items() if is_renewed[self._original[list(both)]].any()}
@@ -141,13 +144,18 @@ class Scorer:
 
     def _likely(
         self, part: Collection, pairs: Indices, columns: Columns, is_whole: Flags
-    ) -> tuple[Indices, Numbers, Flags]:
-        """The pairs that are worth keeping, their scores, and whether another product fits one end as well."""
+    ) -> tuple[Indices, Numbers, NDArray[np.str_]]:
+        """The pairs that are worth keeping, their scores, and why each must wait for the user, if it must."""
         alone = probability(self._model.final_odds(columns) + adjustment(part, pairs, columns, is_whole))
         scores = with_one_partner(part, pairs, alone) if self._is_one_to_one else alone
         kept = (scores >= thresholds.WORTH_A_LOOK) | are_nearly_equal(columns)
-        is_ambiguous = _ambiguous(part, pairs[kept], alone[kept])
-        return pairs[kept], np.minimum(scores[kept], thresholds.BEST_TEXT_SCORE), is_ambiguous
+        is_other_pack = (columns["price_gap"] > _FAR_APART) & (columns["titles_with_code_found"] == 0)
+        doubts = np.select(
+            [_ambiguous(part, pairs[kept], alone[kept]), is_other_pack[kept] & self._is_one_to_one],
+            ["another product fits as well", "the prices are far apart"],
+            "",
+        )
+        return pairs[kept], np.minimum(scores[kept], thresholds.BEST_TEXT_SCORE), doubts
 
 
 def _copies(records: Sequence[Record]) -> list[list[int]]:
