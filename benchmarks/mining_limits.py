@@ -59,6 +59,10 @@ def baskets(cost_of_an_item):
     return (some[n % 5000] for n in range(limits.FILE_ITEMS // (4 + 37 * cost_of_an_item)))
 
 
+def distinct_items():
+    return (" ".join(map(str, range(n, n + 100))) + "\n" for n in range(0, limits.FILE_ITEMS // 403 * 100, 100))
+
+
 def sales():
     yield "order,item,time\n"
     yield from (f"{n // 10},p{int(9999 ** rng.random())},{n % 10}\n" for n in range(limits.FILE_ITEMS // 7))
@@ -86,6 +90,7 @@ CASES = {
         [f"oem show {{}} --format {format}" for format in ("oem", "json", "csv", "dot")],
     ),
     "baskets.dat": (lambda: baskets(1), BASKETS[:1]),
+    "distinct-baskets.dat": (distinct_items, BASKETS[:1]),
     "visits.dat": (lambda: baskets(5), BASKETS[1:]),
     "sales.csv": (sales, [*BASKETS, GUIDE]),
     "wide.dat": (long_texts("# words\n", "a {}\n"), BASKETS[:1]),
