@@ -62,7 +62,7 @@ STATED = {
     "Levels of elements": "page.content._DEEPEST",
     "Offers or reviews": "page.embedded.schema_org.MOST_PARTS",
     "Variants of": "page.embedded.state.MOST_VARIANTS",
-    "Rows of a product": "miner.fields.specifications._MOST_ROWS",
+    "Rows of a product": "miner.fields.presentation._MOST_ROWS",
     "Reviews in": "miner.fields.reviews._MOST",
 }
 PAGE = listing(range(6)).encode()
@@ -151,7 +151,7 @@ def test_a_large_file_of_rates_is_refused(lower, sqlite_warehouse):
 
 def test_an_archive_of_too_many_objects_is_refused(lower, saved):
     lower("limits.ARCHIVE_MEMBERS", 2)
-    with pytest.raises(LimitError, match="limit of 2 files"):
+    with pytest.raises(LimitError, match="limit of 2 members"):
         oem.read(saved("a.zip", zipped({f"{name}.json": b'{"a": 1}' for name in "abc"})))
 
 
