@@ -25,19 +25,26 @@ def test_each_shop_has_one_worker_and_survives_its_death(cluster, postgres_db):
         shops[0].pages["/c/garden"] = kill_once
         urls = [*(shop.url for shop in shops), f"{shops[1].url}/item/3"]
         options = ["--cluster", cluster.address, "--db", postgres_db, "--delay", "0.1", "--format", "json"]
-        options += ["--no-audit", "--header", "X-Key: hush"]
+        options += ["--no-audit", "--header", "From: me"]
         result = CliRunner().invoke(main, ["crawl", *urls, *options])
     assert killed == [True]
     assert [(row["status"], row["products"]) for row in json.loads(result.stdout)] == [("done", 26)] * 3 + [("done", 1)]
     with Warehouse(postgres_db) as warehouse:
         assert offers(warehouse) == sorted(expected(SMALL_SHOP) * 3)
         assert warehouse.sql("SELECT count(*) AS n FROM observation")[0]["n"] == 3 * 26 + 1
-        assert "hush" not in str(warehouse.sql("SELECT options FROM crawl_target"))
     for shop in shops:
-        assert {asked.headers["x-key"] for asked in shop.log} == {"hush"}
+        assert {asked.headers["from"] for asked in shop.log} == {"me"}
         # A worker that takes over begins with robots.txt.
         pairs = (pair for pair in pairwise(shop.log) if pair[1].path != "/robots.txt")
         assert min(later.time - earlier.time for earlier, later in pairs) >= 0.1
+
+
+def test_a_secret_reaches_the_workers_and_no_row(cluster, postgres_db):
+    with Site(small_shop()) as shop:
+        (report,) = crawl(postgres_db, f"{shop.url}/item/3", cluster.address, delay=0, headers={"X-Key": "hush"})
+    assert report.ok and {asked.headers["x-key"] for asked in shop.log} == {"hush"}
+    with Warehouse(postgres_db) as warehouse:
+        assert "hush" not in str(warehouse.sql("SELECT options FROM crawl_target"))
 
 
 def test_a_stop_reaches_the_workers(cluster, sqlite_db):
