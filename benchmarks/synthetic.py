@@ -15,6 +15,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from webominer import Warehouse
+from webominer.analysis import settings
 from webominer.analysis.matching.offers import fingerprint, read_offers
 from webominer.warehouse.schema.matching import offer_match
 
@@ -50,7 +51,8 @@ OFFER_COLUMNS = (
 
 
 def build(path, offers=100_000, looks=100):
-    Warehouse(path).close()
+    with Warehouse(path) as empty:
+        empty.match()  # notes the matcher's version, so that the true matches are not scored again
     chance = random.Random(1)
     today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0, tzinfo=None)
     times = [str(today - timedelta(days=round(364 * back / (looks - 1)))) for back in reversed(range(looks))]
@@ -128,6 +130,7 @@ def _add_matches(warehouse, articles):
             for id, record in read_offers(connection).items()
         ]
         connection.execute(offer_match.insert(), rows)
+        settings.put(connection, settings.MATCHED, "")
     warehouse.match()
 
 
