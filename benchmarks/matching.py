@@ -40,7 +40,8 @@ def report_shops(shared, model_for):
 def report_tables(shared):
     """The labels cover part of the true pairs, so a pair is judged when either of its rows has a labelled partner."""
     for labelled in pair_sets(shared):
-        accepted = {pair[:2] for pair in score_pairs(labelled.records) if pair.score >= thresholds.CATALOGUE_MATCH}
+        pairs = score_pairs(labelled.records, is_one_to_one=False)
+        accepted = {pair[:2] for pair in pairs if pair.score >= thresholds.CATALOGUE_MATCH}
         valid = [same for pair, same in labelled.valid.items() if pair in accepted]
         expected = {pair for pair, same in (labelled.train | labelled.valid).items() if same}
         partnered = {row for pair in expected for row in pair}
