@@ -24,6 +24,8 @@ from webominer.miner.seeds import seed
 
 ROUNDS = 3
 WORTH = {"real": 1.0, "cut": 0.4, "disguised": 0.3, "invented": 0.25}
+NOT_TAUGHT = {"invented": ("confidence",), "disguised": ("title", "price", "old_price", "image", "brand")}
+"""Invented pages do not show how often real ones are misread. Disguised ones made the roles worse on sites left out."""
 
 
 @dataclass
@@ -65,7 +67,7 @@ def refit(results: Sequence[Result]) -> list[Weights]:
         )
         for each in results
         for table, x in each.examples
-        if table != "confidence" or each.page.origin != "invented"
+        if table not in NOT_TAUGHT.get(each.page.origin, ())
     )
     return fit_tables(examples, [*range(FOLDS), None])
 

@@ -1,7 +1,7 @@
 """Names in two parts, such as a product line above the kind of product.
 
-Either part alone may not name the product, and both together nearly always do. So where two neighbouring texts of a
-template score about the same, the title is both.
+Either part alone may not name the product, and both together nearly always do. So where two neighbouring texts in a
+card's link score about the same, the title is both.
 """
 
 from collections import defaultdict
@@ -15,6 +15,7 @@ TWO_PARTS = "two texts that score alike"
 _CLOSE = 2.5
 _MOST_WORDS = 4
 """Of the part that scores less. A longer one is a description."""
+_LINKED = frozenset(("is the main link", "in the main link"))
 _NO_PART = frozenset(("an attribute", "a label", "a caption", "hidden", "screen reader", "holds an amount", "button"))
 _NO_PART |= {"in another link", "class:brand", "class:sku"}
 
@@ -29,8 +30,9 @@ def join_close_rivals(cards: Sequence[Card]) -> None:
         margin = fmean(abs(first.scores["title"] - second.scores["title"]) for _, first, second in members)
         # A model number alone tells a shopper nothing, however plainly it is the heading. A word after it is a colour.
         are_named = fmean(_is_a_code(first) and second.text.count(" ") > 1 for _, first, second in members)
-        is_close = margin < _CLOSE * (1 + 3 * are_named)
-        if is_close and 2 * len(members) > len(cards):
+        # Outside the link, a text beside the name is as often a slogan, a series or a colour.
+        are_linked = fmean(all(_LINKED & x.features.keys() for x in pair) for _, *pair in members)
+        if margin < _CLOSE * (are_linked + 4 * are_named) and 2 * len(members) > len(cards):
             for card, first, second in members:
                 better = max(first, second, key=lambda each: each.scores["title"])
                 features, scores = better.features | {TWO_PARTS: 1.0}, {"title": better.scores["title"] + _CLOSE}
