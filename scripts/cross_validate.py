@@ -104,6 +104,7 @@ def main() -> int:
     for name, value in found.items():
         print(f"{name:24}{round(value, 3)}")
     print_row("with names and captions hidden", [each for each in results if each.page.origin == "disguised"])
+    print_row("model-written pages", [each for each in results if each.page.origin == "written"])
     print_short_lists(pages, folds)
     print_bands(real, folds)
     if options.stages:

@@ -4,6 +4,7 @@ import gzip
 import importlib
 import json
 import sys
+import tarfile
 import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +16,7 @@ SHARED = Path(__file__).resolve().parents[3] / "shared"
 sys.path.insert(0, str(SHARED / "bench"))
 scorer: Any = importlib.import_module("score")
 
+WRITTEN = Path(__file__).with_name("written_pages.tar.xz")
 FOLDS = 5
 # Shops of one owner or one template, by the first word of their pages' names. A shared first word joins the rest.
 SISTERS = (
@@ -38,7 +40,7 @@ class LabelledPage:
     label: dict[str, Any]
     html: bytes
     origin: str = "real"
-    """Or "cut" from a real list, a real page "disguised", or "invented"."""
+    """Or "cut" from a real list, a real page "disguised", "written" by a model, or "invented" by a generator."""
 
     def __post_init__(self) -> None:
         self.label["shared"] = scorer.shared_places(self.label.get("products", []))
@@ -60,6 +62,17 @@ def labelled_pages() -> list[LabelledPage]:
         )
         for kind in ("list", "detail")
         for path in sorted((SHARED / "pages" / kind).glob("*.json"))
+    ]
+
+
+def written_pages() -> list[LabelledPage]:
+    """Whole pages of invented shops, model-written and model-labelled. A name's first word is that of its batch."""
+    with tarfile.open(WRITTEN) as archive:
+        files = {Path(member.name): file.read() for member in archive if (file := archive.extractfile(member))}
+    return [
+        LabelledPage(path.stem, path.parent.name, json.loads(label), files[path.with_suffix(".html")], "written")
+        for path, label in files.items()
+        if path.suffix == ".json"
     ]
 
 

@@ -13,7 +13,7 @@ from webominer.miner.model import Features
 def field_examples(page: LabelledPage, reading: Reading) -> Examples:
     """The last option of each choice is "none", which has no features."""
     label = page.label
-    if page.origin != "real":
+    if page.origin not in ("real", "written"):
         return
     if page.kind == "list":
         gold, products = label["products"], reading.page.products

@@ -13,7 +13,7 @@ from training.examples import Choice
 from webominer.miner.model import Weights
 
 PRIORS: Weights = tomllib.loads(Path(__file__).with_name("priors.toml").read_text(encoding="utf-8"))
-PULL = {"title": 0.7, "price": 1.0, "old_price": 0.6, "image": 0.3, "brand": 3.0, "card": 0.4, "group": 3.0}
+PULL = {"title": 0.5, "price": 0.7, "old_price": 0.5, "image": 0.3, "brand": 3.0, "card": 0.3, "group": 2.0}
 PULL |= {"sku": 3.0, "sold_out": 1.0, "worth": 1.5, "product page": 1.8, "confidence": 14.0}
 """How strongly each table's weights are held to their priors."""
 OFFSET_PULL = 4.0

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any
 
-from training.corpus import FOLDS, LabelledPage, cut_short, labelled_pages, scorer
+from training.corpus import FOLDS, LabelledPage, cut_short, labelled_pages, scorer, written_pages
 from training.disguise import disguised
 from training.examples import Choice, examples_of
 from training.field_examples import field_examples
@@ -23,9 +23,7 @@ from webominer.miner.model import Weights, with_offsets
 from webominer.miner.seeds import seed
 
 ROUNDS = 3
-WORTH = {"real": 1.0, "cut": 0.4, "disguised": 0.3, "invented": 0.25}
-NOT_TAUGHT = {"invented": ("confidence",), "disguised": ("title", "price", "old_price", "image", "brand")}
-"""Invented pages do not show how often real ones are misread. Disguised ones made the roles worse on sites left out."""
+WORTH = {"real": 1.0, "written": 0.75, "cut": 0.4, "disguised": 0.3, "invented": 0.25}
 
 
 @dataclass
@@ -39,7 +37,7 @@ def training_pages() -> list[LabelledPage]:
     pages = labelled_pages()
     with ProcessPoolExecutor() as pool:
         derived = [page for derive in (cut_short, disguised) for page in pool.map(derive, pages, chunksize=8) if page]
-    return [*pages, *derived, *invented_pages()]
+    return [*pages, *derived, *written_pages(), *invented_pages()]
 
 
 def read_all(pages: Sequence[LabelledPage], folds: Sequence[Weights], **changes: Any) -> list[Result]:
@@ -67,7 +65,8 @@ def refit(results: Sequence[Result]) -> list[Weights]:
         )
         for each in results
         for table, x in each.examples
-        if table not in NOT_TAUGHT.get(each.page.origin, ())
+        # Invented shops do not show how often real ones are misread.
+        if table != "confidence" or each.page.origin not in ("invented", "written")
     )
     return fit_tables(examples, [*range(FOLDS), None])
 

@@ -58,6 +58,12 @@ def test_the_own_product_comes_first_and_takes_nothing_from_its_neighbours():
         ("<p>R$ 120,00</p><p>R$ 108,00 no Pix</p><p>10x de R$ 12,00</p>", "108", None),
         ('<p style="display:none">£10.00</p><p>£42.00</p>', "42", None),
         ("<p>£42.00</p><button>1 litre £35.00</button><button>3 litres £55.00</button>", "42", None),
+        (
+            "<div><div><i>1 litre</i><i>£35.00</i></div><div class=selected><i>2 litres</i><i>£42.00</i></div></div>",
+            "42",
+            None,
+        ),
+        ("<p>£42.00 per bottle</p><p>£252.00 per case of 6</p>", "42", None),
         ("<p>Starting price £15.00</p><p>Current bid: £42.00</p>", "42", None),
     ],
 )
@@ -216,3 +222,15 @@ def test_an_amount_in_a_caption_that_repeats_the_name_is_not_the_price():
     name = "Kettle Gift Set with $5.00 Tea"
     html = product_page(f'<p>{name}</p><p>Made in copper.</p><p class="price">$42.00</p>').replace(NAME, name)
     assert (own(html).price, own(html).old_price) == (42, None)
+
+
+def test_a_name_in_no_heading_is_found_before_many_recommendations():
+    others = shelf([f"{name} No. {n}" for n in range(6) for name in OTHERS])
+    offer = f"<div><div>{NAME}</div><p>£42.00</p>{CART}</div>"
+    html = f"<title>{NAME} | Larkspur</title><main>{offer}<h2>Customers also viewed</h2>{others}</main>"
+    assert (own(html).title, own(html).price) == (NAME, 42)
+
+
+def test_a_price_that_ends_in_a_dash_needs_no_sign():
+    html = product_page("<p>2.639,-</p>", cart="<button>In winkelwagen</button>")
+    assert own(html, "https://shop.example/brindle").price == 2639

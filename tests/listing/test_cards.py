@@ -194,3 +194,21 @@ def test_a_name_may_hold_an_amount_or_be_one_letter():
     body = grid().replace(f">{NAMES[0]}<", ">Gift $120<").replace(f">{NAMES[1]}<", ">C<")
     body = body.replace(f'alt="{NAMES[0]}"', 'alt="Picture of Gift $120"').replace(f'alt="{NAMES[1]}"', 'alt="C"')
     assert records(body)[:2] == [("Gift $120", "19.50"), ("C", "29.50")]
+
+
+def test_a_link_over_the_whole_card_is_its_address_rather_than_the_brands():
+    card = (
+        '<div><a href="/p/{slug}"></a><img src="/{n}.jpg" alt="{name}"><h3>{name}</h3>'
+        '<a href="/brands/{n}">Orvane {n}</a>{price}</div>'
+    )
+    assert [each.url for each in products(cards(card))] == [f"https://shop.example/p/{slug(x)}" for x in NAMES[:4]]
+
+
+def test_a_table_of_delivery_rates_has_no_products():
+    rates = cards('<div><img src="/van{n}.svg" alt=""><h3>Zone {n} courier</h3><b>${n}.50</b></div>')
+    assert webominer.extract(f"<h1>Delivery</h1><div>{rates}</div>", "https://shop.example/delivery").products == []
+
+
+def test_a_card_that_says_it_has_no_price_gets_none_from_a_fee():
+    html = grid().replace('<p class="price">$29.50</p>', "<p>Price on request</p><p>$120 maintenance fee</p>")
+    assert [each.price and str(each.price) for each in products(html)] == ["19.50", None, "39.50", "49.50"]

@@ -95,6 +95,8 @@ def test_a_script_is_no_address():
         ('<input type="image" src="/b.gif" alt="Sold Out">', "OutOfStock"),
         ("<button disabled>Add to cart</button>", None),
         ('<style>.flag { display: none }</style><p class="flag">Sold out</p>', None),
+        ("<div role=radio><b>XL</b><small>Sold out</small></div><button>Add to cart</button>", "InStock"),
+        ("<p>Out of stock online and in your store</p>", "OutOfStock"),
         ('<p class="swatch"><label>XL sold out</label></p><button>Add to cart</button>', "InStock"),
     ],
 )

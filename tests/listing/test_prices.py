@@ -22,6 +22,31 @@ CASES = {
     "instalments in Portuguese": ("<p>R$ {n}49,00</p><p>em 3x de R$ {n}3,00 sem juros</p>", "249", None),
     "instalments in Spanish": ("<p>6 cuotas de $ {n}.000</p><p>$ 1{n}.000</p>", "12000", None),
     "instalments in Polish": ("<p>{n}49,00 zł</p><p>rata od {n}4,90 zł</p>", "249", None),
+    "a description that ends like a saving": ("<p>Adjusts at four points</p><div><b>${n}4.00</b></div>", "24", None),
+    "with and without a shop's card": (
+        "<div><i>With Saltcard</i><b>£{n}1.00</b><i>£{n}.10 / kg</i></div>"
+        "<div><i>Without Saltcard</i><b>£{n}4.00</b><i>£{n}.40 / kg</i></div>",
+        "24",
+        None,
+    ),
+    "a card's emblem": ("<div><img src=/c.svg alt='Tarjeta Guadua'><p>${n}1.00</p></div><p>${n}4.00</p>", "24", None),
+    "tiers in rows": (
+        "<table><tr><td>1<td>£{n}8.00<tr><td>5-9<td>£{n}7.36<tr><td>10+<td>£{n}6.80</table>",
+        "28",
+        None,
+    ),
+    "tiers in columns": (
+        "<table><tr><th>Price (1-11)<th>12-47<th>48+<tr><td>£{n}8.00<td>£{n}7.36<td>£{n}6.80</table>",
+        "28",
+        None,
+    ),
+    "the price of four": ("<p>{n}0,00 €</p><p>4 uds.: 80,00 €</p>", "20", None),
+    "other sellers' links": (
+        "<p>${n}8.49</p><p>More Buying Choices</p><p><a href='/offers/{n}'><b class=price>${n}1.94</b> used</a></p>",
+        "28.49",
+        None,
+    ),
+    "a mileage": ("<p>{n}5,000 KM</p><p>${n}8,995</p>", "28995", None),
     "a member's price": ("<p>Members ${n}1.00</p><p>${n}4.00</p>", "24", None),
     "a member's price after": ("<p>${n}4.00</p><p>${n}1.00 with card</p>", "24", None),
     "a subscription": ("<p>${n}4.00</p><p><b>${n}1.00</b> <span>Autoship</span></p>", "24", None),

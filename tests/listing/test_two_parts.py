@@ -35,6 +35,9 @@ def test_a_colour_is_no_part_of_a_model_number():
     [
         "<div><a href='/p/{n}'>{name}</a></div><div>Warm white, with a {n} metre braided cord and a dimmer</div>",
         "<div>LX-{n}04</div><div>{name}</div>",
+        "<h3><span>TOP {n}</span> <a href='/p/{n}'>{name}</a></h3>",
+        "<p><a href='/p/{n}'>{name}</a><br><a href='/makers/{n}'>Orvane Works {n}</a></p>",
+        "<p><a href='/p/{n}'><b>{name}</b></a><br>{n}9 inches long with a wall mount</p>",
         "<div>Buy 1, get {n} at 30% off selected lamps and shades</div><div>{name}</div>",
     ],
 )

@@ -52,6 +52,18 @@ def values(html):
         ("<span>12</span><span>,99 €</span>", "12.99"),
         ("<b>1.299<sup>99</sup> Lei</b>", "1299.99"),
         ("<b>12<span> </span>990 ₽</b>", "12990"),
+        ("<span>Now</span><span>$</span><span>228</span><span>88</span>", "228.88"),
+        ("<p>Por: <i>R$</i><i>2</i><i>.</i><i>575</i><i>,</i><i>95</i></p>", "2575.95"),
+        ("<span>1 619</span><div><span>49</span><span>zł / szt.</span></div>", "1619.49"),
+        ("<span>13</span><div><span>95</span><span>/st</span></div>", "13.95"),
+        ("<span><span>4</span><span>309</span><span>:-</span></span>", "4309"),
+        ("<span>362<sup>'99</sup><small>€</small></span>", "362.99"),
+        ("dont 8€33 d’éco-part", "8.33"),
+        ("<span>69<small>p</small></span><p>£</p>", "0.69"),
+        ("<span>R165.00</span>", "165.00"),
+        ("<div>Code 148794</div><div class=price>฿60</div>", "60"),
+        ("<p>45,000 KM</p><p>$18,995</p>", "18995"),
+        ("<p>24,90 KM</p>", "24.90"),
         ("$<!-- -->19<!-- -->.99", "19.99"),
         ('<span class="price">5.974,-</span>', "5974"),
         ('<span class="price">149.<sup>99</sup></span>', "149.99"),
@@ -83,12 +95,31 @@ def test_one_amount(html, expected):
         ("<span>2099 DT</span><del>2 149 DT</del>", ["2099", "2149"]),
         ("<span>19 €</span><span>25 €</span>", ["19", "25"]),
         ("<span>$19</span><span>$25</span>", ["19", "25"]),
+        ("<p class=price><i>AED</i><b class=now>103</b><span class=oldPrice>129</span></p>", ["103", "129"]),
+        ("<p class=price><b>68 <i class=sign></i></b><span>99 <i class=sign></i></span></p>", ["68", "99"]),
+        ("<p class=price><i>Cena 13 300 Kč</i><i><i>13</i><i>300</i><i>Kč</i></i></p>", ["13300", "13300"]),
+        ("<s>310</s> <span>225</span> <span>EUR</span>", ["310", "225"]),
         ("<p>$1.25</p><p>$2.50</p><p>$3.10</p><p>$1.899</p>", ["1.25", "2.50", "3.10", "1.899"]),
         ("<p>1,25 €</p><p>2,50 €</p><p>3,10 €</p><p>1.899 €</p>", ["1.25", "2.50", "3.10", "1899"]),
     ],
 )
 def test_neighbouring_amounts(html, expected):
     assert values(html) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "html", "expected"),
+    [
+        ("fr", "<span>1</span><span>123</span><span>€99</span>", ["1123.99"]),
+        ("fr", "<span>68</span><span>€95</span>", ["68.95"]),
+        ("en", "<span>68</span><span>€95</span>", ["95"]),
+        ("uk", "<p>12 грудня 2026 р.</p>", []),
+        ("ru", "<p>всего 2026 р.</p>", ["2026"]),
+    ],
+)
+def test_amounts_that_depend_on_the_language(language, html, expected):
+    found = find_amounts(read_content(f"<html lang={language}><div>{html}</div>"))
+    assert [str(amount.value) for amount in found] == expected
 
 
 @pytest.mark.parametrize("text", ["$10 - $20", "10–20 €", "$10 to $20", "$10-20"])

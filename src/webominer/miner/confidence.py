@@ -12,6 +12,7 @@ from webominer.miner.candidates.card import Candidate, Card, agreement, words_of
 from webominer.miner.candidates.scoring import ranked
 from webominer.miner.candidates.two_parts import TWO_PARTS
 from webominer.miner.model import Features, Weights, holding, probability, score
+from webominer.page.objects import TextObject
 
 # A margin that is wide on known shops is narrower on a new one.
 _TEMPERATURE = 2.0
@@ -70,6 +71,7 @@ def _signs(card: Card) -> Features:
         "a condition beside the price": not _CONDITIONS.isdisjoint(said),
         "an amount with a condition": any(not _TERMS.isdisjoint(each.features) for each in near),
         "a slightly lower amount": any(0.7 * value < other < value for other in lower),
+        "a number touches the price": price is not None and _touches_a_number(card, price),
         "a lone slot for the price": said.get("slot:presence", 1.0) < 0.3,
         "three amounts or more": len({float(each.text) for each in near}) > 2,
         "an old price that is not marked as one": any(
@@ -99,6 +101,16 @@ def _says_the_same(one: Candidate, other: Candidate, role: str) -> bool:
     short, long = sorted((one.text.rstrip(".… "), other.text.rstrip(".… ")), key=len)
     is_cut = one.text.endswith(("..", "…")) or other.text.endswith(("..", "…"))
     return (is_cut and short in long) or agreement(words_of(short), words_of(long)) >= 0.75
+
+
+def _touches_a_number(card: Card, price: Candidate) -> bool:
+    """Bare digits right beside a price may be its thousands or its cents, in markup that was not understood."""
+    layout, outer = card.layout, price.element.parent.parent
+    return price.amount is not None and any(
+        type(leaf := layout.objects[at]) is TextObject and leaf.text.replace(" ", "").isdecimal()
+        for at in (price.start - 1, price.end)
+        if outer.start <= at < outer.end and not layout.is_money[at]
+    )
 
 
 def _near_amounts(card: Card) -> list[Candidate]:

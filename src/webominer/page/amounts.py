@@ -13,24 +13,27 @@ from webominer.page import objects as flag
 from webominer.page.content import Content, read_content
 from webominer.page.dom import too_many_parts
 from webominer.page.numbers import NUMBER, ambiguous_mark, decimal_mark, value_of
-from webominer.page.objects import TextObject
-from webominer.page.sign_search import BREAK, PRODUCT_WORDS, SIGN_AFTER, SIGN_BEFORE, is_weak, listed_sign
+from webominer.page.objects import Separator, TextObject
+from webominer.page.sign_search import BREAK, PRODUCT_WORDS, SIGN_AFTER, SIGN_BEFORE, UNITS, is_weak, listed_sign
 from webominer.page.signs import SIGNS, THREE_DECIMALS
 
 _MORE_THOUSANDS = re.compile(f"{BREAK}?[.,]?{BREAK}[.,]?(\\d{{3}}(?:[.,]\\d\\d)?)(?!\\d)")
-_MARKED_CENTS = re.compile(f"(?: ?{BREAK}[.,] ?{BREAK}?| ?[.,]{BREAK}| [.,] )(\\d{{1,3}})(?![\\d%])")
+_MARKED_CENTS = re.compile(f"(?: ?{BREAK}[.,'’] ?{BREAK}?| ?[.,]{BREAK}| [.,] )(\\d{{1,3}})(?![\\d%])")
 _SPELLED_OUT = re.compile(f"\\d(?:{BREAK}(?:[.,]{BREAK})?\\d(?={BREAK})){{1,11}}")
 _BARE_CENTS = re.compile(f"{BREAK}(\\d\\d)(?![\\d%]|[.,]\\d)")
-_CENTS_AFTER_SIGN = re.compile(f"{BREAK}?[ ,.]?(\\d\\d)(?= ?(?:{BREAK}|\\*|ttc|ht\\b|/))")
+_CENTS_AFTER_SIGN = re.compile(
+    f"{BREAK}?[ ,.]?(\\d\\d)(?!{BREAK}\\d{{3}}{BREAK})(?= ?(?:{BREAK}|\\*|ttc|ht\\b|/)|(?<=\\d€\\d\\d) [^\\W\\d])"
+)
 _NO_CENTS = re.compile(f"{BREAK}?[.,:]{BREAK}? ?[-–—]{{1,2}}(?! ?\\d)")
 _RANGE_DASH = re.compile(f"[ {BREAK}]?(?:[-–—~～〜]|to|bis|à|tot|до|até|hasta)[ {BREAK}]?")
-_MINOR = re.compile(f"\\d\\d?(?:\\.\\d)?(?:¢|p(?={BREAK}| ?/| per | each))")
+_MINOR = re.compile(f"\\d\\d?(?:\\.\\d)?{BREAK}?(?:¢|p(?={BREAK}| ?/| per | each))")
 _BARE_HIGH_END = re.compile(f" ?[-–~] ?(\\d[\\d.,]{{0,12}}){BREAK}")
 _MULTIPLE = re.compile(r" ?(万|萬|만|lakhs?\b|crores?\b|(?:million|billion|trillion|mio|mln|bn)\b)|[kmb]\b")
 _MULTIPLES = {"万": 10**4, "萬": 10**4, "만": 10**4, "lakh": 10**5, "crore": 10**7}
-_PRICE_CLASS = re.compile(r"pri[cjsx]|pre[iczç]|cena|fiyat|harga|amount|money|currency|cost")
+_PRICE_CLASS = re.compile(r"pri[cjsx]|pre[iczç]|cena|fiyat|harga|amount|\bamt\b|money|currency|cost")
 _CENTS_CLASS = re.compile(r"cent(?!er)|decimal|fraction|penn|sup", re.IGNORECASE)
-_GOES_ON = re.compile(f"{_RANGE_DASH.pattern}|[ {BREAK}]?(?:[\\d万p¢]|[.,:][ {BREAK}]{{0,2}}[-–—\\d{BREAK}])")
+_GOES_ON = re.compile(f"{_RANGE_DASH.pattern}|[ {BREAK}]?(?:[\\d万p¢]|[.,:'’][ {BREAK}]{{0,2}}[-–—\\d{BREAK}])")
+_PIECES = re.compile(f"\\d(?:[\\d .,{BREAK}]{{0,14}}\\d)?")
 _CONTEXT = 120
 
 
@@ -48,6 +51,8 @@ class Amount:
     digits: str
     range_end: int = 0
     """-1 for the low end of a range, 1 for the high end."""
+    is_marked: bool = True
+    """Whether it has a sign, or ends in a dash as only money does: 499,-"""
 
 
 def find_amounts(content: Content) -> list[Amount]:
@@ -82,7 +87,7 @@ class _Scanner:
         )
         room = limits.PAGE_PARTS - len(content.separators) - limits.PARTS_OF_A_TEXT * len(content.objects)
         self.most = room // limits.PARTS_OF_AN_AMOUNT
-        self.has_pounds = "£" in self.text
+        self.has_pounds, self.language = "£" in self.text, (content.language or "").partition("-")[0]
         self.amounts: list[Amount] = []
         self.consumed = 0
 
@@ -100,6 +105,7 @@ class _Scanner:
                 is_apart = text[end] == BREAK and (end - start > 3 or self.offsets[self._leaf(start)] >= start - 1)
                 if _GOES_ON.match(text, end) or ((is_apart or text[end] == "*") and self._in_price_element(start)):
                     self._read(start, end, None)
+        self._drop_measures()
         self._settle_marks()
         return self.amounts
 
@@ -114,8 +120,8 @@ class _Scanner:
         digits, end, has_cents = self._digits(start, number_end, bool(sign))
         if sign and text[start - 1] == "." and not sign[-1].isalpha() and sign[-1] != "." and len(digits) == 2:
             digits = f"0.{digits}"
-        if not sign and (major := self._major_sign(start, end)):
-            self._add(Decimal(digits) / 100, major, digits, start, end + 1)
+        if not sign and (minor := _MINOR.match(text, start)) and (major := self._major_sign(minor)):
+            self._add(Decimal(text[start : minor.end() - 1].rstrip(BREAK)) / 100, major, digits, start, minor.end())
             return
         multiple = _MULTIPLE.match(text, end) if text[end] != BREAK else None
         factor = _MULTIPLES.get((multiple[1] or "").rstrip("s"), 0) if multiple else 1
@@ -123,8 +129,10 @@ class _Scanner:
         suffix = SIGN_AFTER.match(text, end)
         later = suffix and self._sign(suffix.start(2), suffix.end(), start, end, bool(suffix[1]))
         if suffix and later:
-            cents = None if has_cents or sign else _CENTS_AFTER_SIGN.match(text, suffix.end())
-            if cents and self._are_cents(start, cents.start(1)):
+            is_captioned_apart = suffix[1] and text[start - 1] != BREAK
+            cents = None if has_cents or sign or is_captioned_apart else _CENTS_AFTER_SIGN.match(text, suffix.end())
+            again = cents and SIGN_AFTER.match(text, cents.end())
+            if cents and self._are_cents(start, cents.start(1)) and not (again and cents[1] == digits):
                 sign, digits, end = later, f"{re.sub(r'[^0-9]', '', digits)}.{cents[1]}", cents.end()
             elif (not sign and not self._begins_another(suffix)) or (
                 sign and len(later) == 3 and later in SIGNS[sign] and not self._begins_another(suffix)
@@ -136,13 +144,11 @@ class _Scanner:
         if (value := value_of(digits, three_decimals or factor > 1)) is not None:
             self._add(value if factor == 1 else (value * factor).quantize(1), sign, digits, first, end)
 
-    def _major_sign(self, start: int, end: int) -> str | None:
+    def _major_sign(self, minor: re.Match[str]) -> str | None:
         """The sign of 85p or 99¢."""
-        if not _MINOR.match(self.text, start) or self.text[end] not in "p¢":
-            return None
-        return (
-            "$" if self.text[end] == "¢" else "£" if self.has_pounds and self.text[start - 1] in f"({BREAK} " else None
-        )
+        if minor[0][-1] == "¢":
+            return "$"
+        return "£" if self.has_pounds and self.text[minor.start() - 1] in f"({BREAK} " else None
 
     def _digits(self, start: int, end: int, signed: bool) -> tuple[str, int, bool]:
         """The number with the pieces that follow in other elements; where it ends; whether its cents are given."""
@@ -174,18 +180,26 @@ class _Scanner:
         text, digits = self.text, self.text[start:end]
         while not decimal_mark(digits) and len(digits) < 12 and (more := _MORE_THOUSANDS.match(text, end)):
             mark, group = more[0].replace(BREAK, "")[0], more.start(1)
-            if not (self._holds_only(start, group, 5) and self._inline(start, group)):
-                break
-            if mark not in ".," and not (
-                self._shown_alike(start, group) and (signed or self._ends_in_sign(more.end()))
-            ):
+            if mark in ".,":
+                is_part = self._holds_only(start, group, 8)
+            else:
+                is_part = self._is_one_run(start, group) and (signed or self._ends_in_sign(more.end()))
+            if not is_part:
                 break
             digits, end = f"{digits}{mark if mark in '.,' else ' '}{more[1]}", more.end()
         return digits, end
 
     def _ends_in_sign(self, end: int) -> bool:
         more = _MORE_THOUSANDS.match(self.text, end)
-        return SIGN_AFTER.match(self.text, more.end() if more else end) is not None
+        end = more.end() if more else end
+        return bool(SIGN_AFTER.match(self.text, end) or _NO_CENTS.match(self.text, end))
+
+    def _is_one_run(self, one: int, other: int) -> bool:
+        """Two prices of three digits may stand side by side, but they then look different."""
+        first, second = (self.objects[self._leaf(at)].parent for at in (one, other))
+        is_alike = (first.tag, first.classes) == (second.tag, second.classes) or first is second.parent
+        is_close = self._holds_only(one, other, 5) and self._inline(one, other) and self._shown_alike(one, other)
+        return is_close and (is_alike or not self.text[one : one + 3].isdecimal())
 
     def _shown_alike(self, one: int, other: int) -> bool:
         differing = self.objects[self._leaf(one)].flags ^ self.objects[self._leaf(other)].flags
@@ -193,7 +207,7 @@ class _Scanner:
 
     def _sign(self, start: int, end: int, number_start: int, number_end: int, is_apart: bool) -> str | None:
         sign = listed_sign(self.written[start:end])
-        if sign is None:
+        if sign is None or (self.language == "uk" and sign in ("р", "р.")):  # It stands for "year" there.
             return None
         text = self.text
         if is_apart:
@@ -216,7 +230,7 @@ class _Scanner:
             first, last = min(start, number_start), max(end, number_end)
             rest = first - self.offsets[self._leaf(first)] + self.offsets[self._leaf(last - 1) + 1] - last
             is_plain = text[number_start:number_end].isdecimal()
-            looks_like_money = len(sign.rstrip(".")) > 1 and (rest <= 1 or not is_plain)
+            looks_like_money = (rest <= 1) + (not is_plain) + (len(sign.rstrip(".")) > 1) > 1
             if rest > 40 or not (
                 looks_like_money or self._in_price_element(number_start) or self._is_usual(sign, start)
             ):
@@ -256,10 +270,15 @@ class _Scanner:
             return self._holds_only(whole, cents, 12)
         if _CENTS_CLASS.search(leaf.parent.classes):
             return True
+        if any(icon.start == icon.end and icon.tag in ("i", "svg") for icon in leaf.parent.children):
+            return False  # It has a drawn sign of its own.
         is_alone = self.text[cents + 2] == BREAK or SIGN_AFTER.match(self.text, cents + 2)
         around = self._around(first, last)
-        if is_alone and around.end - around.start == 3 and first == around.start + 1 and self.text[whole - 1] == BREAK:
-            return SIGN_BEFORE.match(self.reversed, len(self.text) - whole) is not None
+        # The sign, the whole part and the cents, with at most a short word on each side.
+        is_boxed = around.start < first <= around.start + 2 and around.end <= last + 2 and self.text[whole - 1] == BREAK
+        if is_alone and is_boxed and SIGN_BEFORE.match(self.reversed, len(self.text) - whole):
+            is_another_price = _names_a_price(leaf.parent.classes) and self.text[cents] != "0"
+            return around.end - around.start == 3 or not is_another_price
         return bool(is_alone) and self._holds_only(whole, cents, 5) and self._inline(whole, cents)
 
     def _inline(self, one: int, other: int) -> bool:
@@ -267,7 +286,20 @@ class _Scanner:
         around = self._around(first, last)
         near = max(self.objects[first].parent.depth, self.objects[last].parent.depth) - around.depth <= 2
         is_same_run = self.objects[first].parent is self.objects[last].parent
-        return near and (is_same_run or around.tag in ("span", "b", "strong") or self._in_price_element(other))
+        is_inline = is_same_run or around.tag in ("span", "b", "strong") or self._in_price_element(other)
+        return near and (is_inline or self._holds_only_a_sum(around))
+
+    def _holds_only_a_sum(self, element: Separator) -> bool:
+        """Digits, and then a sign or a unit such as "/st". In French the cents may follow the sign."""
+        end = self.offsets[element.end] - 1
+        digits = _PIECES.match(self.text, self.offsets[element.start], end)
+        if digits is None:
+            return False
+        sign = SIGN_AFTER.match(self.text, digits.end(), end)
+        rest = self.text[(sign or digits).end() : end].strip(f"{BREAK} ")
+        if sign is None:
+            return rest[:1] == "/" and rest[1:].isalpha()
+        return rest[:1] in ("", "/", "*") or (self.language == "fr" and len(rest) == 2 and rest.isdecimal())
 
     def _is_bare_price(self, start: int, end: int, digits: str, has_cents: bool) -> bool:
         text = self.text
@@ -278,7 +310,6 @@ class _Scanner:
         if before > 30 or after > 20 or text[end : end + 2].lstrip(f" {BREAK}").startswith(("%", "x", "×")):
             return False
         if has_cents:
-            # Only money ends in a dash, as in 499,-
             return before + after <= 1 or text[end - 1] in "-–—" or self._in_price_element(start)
         is_alone = before + after <= 1 or (len(digits) > 3 and text[start - 1] in f" {BREAK}" and after <= 1)
         return is_alone and text[start - 1] not in "(-" and self._in_price_element(start, 2)
@@ -288,6 +319,7 @@ class _Scanner:
         before = self.written[max(self.offsets[first], self.consumed, start - _CONTEXT) : start].strip()
         after = self.written[end : min(self.offsets[last + 1] - 1, end + _CONTEXT)].strip()
         amount = Amount(value, sign, first, last + 1, before, after, digits)
+        amount.is_marked = bool(sign) or self.text[end - 1] in "-–—"
         if self.amounts:
             previous = self.amounts[-1]
             if previous.end - 1 == first:
@@ -295,12 +327,23 @@ class _Scanner:
             if previous.value < value and _RANGE_DASH.fullmatch(self.text, self.consumed, start):
                 previous.range_end, amount.range_end = -1, 1
                 previous.sign, amount.sign = previous.sign or sign, sign or previous.sign
+                previous.is_marked = amount.is_marked = previous.is_marked or amount.is_marked
         if (high := _BARE_HIGH_END.match(self.text, end)) and (value_of(high[1]) or 0) > value:
             amount.range_end = amount.range_end or -1
         self.amounts.append(amount)
         if len(self.amounts) > self.most:
             raise too_many_parts()
         self.consumed = end
+
+    def _drop_measures(self) -> None:
+        """Beside prices in another currency, "45,000 KM" is a distance."""
+        signs = Counter([amount.sign for amount in self.amounts if amount.sign])
+        if 0 < (doubtful := sum(signs[sign] for sign in UNITS)) <= 3 * (signs.total() - doubtful):
+            self.amounts = [
+                each
+                for each in self.amounts
+                if each.sign not in UNITS or self._in_price_element(self.offsets[each.start], 2)
+            ]
 
     def _settle_marks(self) -> None:
         """1.250 has three decimals on a page whose other prices mostly have that mark before their cents."""
@@ -327,6 +370,8 @@ class _Scanner:
 
     def _in_price_element(self, position: int, levels: int = 3) -> bool:
         separator = self.objects[self._leaf(position)].parent
+        if separator.tag in ("s", "del") and separator.end - separator.start == 1:
+            return True
         for _ in range(levels):
             element = separator.element
             if _names_a_price(separator.classes) or element.attr("itemprop") == "price":

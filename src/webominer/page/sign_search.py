@@ -18,6 +18,8 @@ _WORD_CODES = frozenset(("all", "top", "try", "cup", "pen", "gel", "mop", "sos",
 _WORD_CODES |= {"ang", "bsd", "cve", "ern", "mdl", "mvr", "sdg", "shp", "sle", "srd", "ssp", "stn", "tmt", "ttd", "wst"}
 PRODUCT_WORDS = frozenset(("ALL", "AMD", "AWG", "BTN", "CUP", "KGS", "LBP", "MOP", "NAD", "SCR", "SOS", "SVC", "TOP"))
 """Codes that stand beside a number as a unit or a name far more often than as a currency."""
+UNITS = frozenset(("KM", "Ft", "Ft.", "kn", "Kn"))
+"""Signs that are units of measure in most countries."""
 
 
 def _alternatives(signs: Iterable[str]) -> str:

@@ -115,12 +115,13 @@ def _completed(layout: Layout, cluster: list[Separator], strays: list[Separator]
     usual = frozenset(token for token, count in uses.items() if 2 * count >= len(shapes[:50]))
     blocks = [Block(m.start, m.end, m, likeness=cosine(s, usual)) for m, s in zip(cluster, shapes, strict=True)]
     blocks += [Block(stray.start, stray.end, stray, likeness=_ALIKE_AT_ANOTHER_DEPTH) for stray in strays]
-    classes = {member.classes for member in cluster} - {""}
+    classes = {member.classes for member in cluster}
     for sibling in (each for parent in dict.fromkeys(member.parent for member in cluster) for each in parent.children):
         start, end = sibling.start, sibling.end
         if sibling.path == cluster[0].path and layout.name_count(start, end) and not layout.amount_count(start, end):
             likeness = cosine(shape := layout.shape(start, end), usual)
-            is_part = len(shape & usual) >= max(3, 0.75 * len(shape)) and layout.image_count(start, end)
-            if likeness >= _ALIKE_WITHOUT_PRICE or (sibling.classes in classes and (likeness >= _ALIKE or is_part)):
+            is_part = len(shape & usual) >= max(3, 0.55 * len(shape)) and layout.image_count(start, end)
+            is_like = is_part or (likeness >= _ALIKE and sibling.classes)
+            if likeness >= _ALIKE_WITHOUT_PRICE or (sibling.classes in classes and is_like):
                 blocks.append(Block(start, end, sibling, likeness=likeness))
     return sorted(blocks, key=lambda block: block.start)

@@ -23,12 +23,14 @@ _HINTS = {
     "old": r"old|was|original|compare|before|previous|prev|non ?sale"
     r"|rrp|msrp|mrp|uvp|(?<!product )list price|price list|retail"
     r"|reference|standard|initial|orig|origin|market|former|strike\w*|crossed|barre|through"
+    r"|suggest(?:ed)?|advies\w*|tachado|ancien|antes|anterior|streichpreis"
     r"|(?:old|was|list|original|market)price",
     "regular": r"(?:regular|normal|base|full) ?price|price (?:\w+ )?(?:regular|normal|base|full)",
     "saving": r"sav(?:e|ings?)|discount(?! price)|off|reduction|rebate|percent(?:age)?|cashback|points|bonus"
     r"|economy|diff",
     "unit": r"unit|per|ppu|uom|measure|grundpreis|kilo|comparison|(?:unit|base)price",
-    "instalment": r"instal+ments?|month(?:ly)?|financ\w+|credit|emi|parcel\w+|cuotas?|klarna|afterpay|leas\w+|rata",
+    "instalment": r"instal+ments?|month(?:ly)?|financ\w+|credit|emi|parcel\w+|cuotas?|klarna|afterpay|leas\w+|rata"
+    r"|rent|rental",
     "member": r"members?|club|loyalty|prime|vip|coupon|voucher|subscri\w+|clubcard|autoship|tarjeta"
     r"|fidel\w+",
     "cash": r"pix|boleto|avista|vista|cash|contado|efectivo|havale|spot price",

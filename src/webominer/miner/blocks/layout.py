@@ -59,6 +59,12 @@ class Layout:
         """Whether the page links to a shopping cart."""
         return self.content.document.select_one(_CART_LINK) is not None
 
+    @cached_property
+    def is_about_delivery(self) -> bool:
+        heading = self.content.document.select_one("h1")
+        text = heading.text.strip() if heading is not None else ""
+        return len(text) < 40 and meanings(text) == {"shipping"}
+
     def empty_links(self, element: Separator) -> list[Separator]:
         """Those inside an element. A style sheet spreads such a link over its card."""
         inside = self.content.separators[element.index : element.index_end]

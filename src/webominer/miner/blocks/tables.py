@@ -15,7 +15,7 @@ def column_of(element: Separator, row: Separator) -> int:
 
 def column_heading(layout: Layout, element: Separator) -> str:
     """The text over the element's cell, in a first row that has no amounts."""
-    row = _row_around(element)
+    row = row_around(element)
     if row is None or len(row.children) < 2:
         return ""
     first = next((each for each in row.parent.parent.children if each.tag not in ("caption", "colgroup")), row)
@@ -32,7 +32,7 @@ def gather_columns(layout: Layout) -> bool:
 
     A block is a slice, so a record's objects must be adjacent. True when the document has changed.
     """
-    rows = dict.fromkeys(row for amount in layout.amounts if (row := _row_around(layout.objects[amount.start].parent)))
+    rows = dict.fromkeys(row for amount in layout.amounts if (row := row_around(layout.objects[amount.start].parent)))
     places = {row: at for body in {row.parent for row in rows} for at, row in enumerate(body.children)}
     has_changed = False
     for row in rows:
@@ -68,7 +68,7 @@ def _filled(row: Separator) -> list[Separator]:
     return [cell for cell in row.children if cell.end > cell.start]
 
 
-def _row_around(element: Separator) -> Separator | None:
+def row_around(element: Separator) -> Separator | None:
     for _ in range(6):
         if element.tag == "tr":
             return element

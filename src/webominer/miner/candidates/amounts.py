@@ -3,7 +3,7 @@
 import re
 
 from webominer.miner.blocks.hints import hints_of, names_of
-from webominer.miner.candidates.card import Candidate, Card
+from webominer.miner.candidates.card import Candidate, Card, leads_somewhere
 from webominer.miner.candidates.labels import label_features
 from webominer.miner.model import Features, holding
 from webominer.page import objects as flag
@@ -25,8 +25,8 @@ _HINTS = {"price", "now", "old", "regular", "saving", "unit", "instalment", "mem
 _HINTS |= {"large", "muted", "badge", "description", "rating", "cash", "trade_in", "bulk", "other_offers"}
 _OF_ONE_AMOUNT = frozenset(("now", "old", "regular", "saving", "large", "muted"))
 _STRIKING_TAGS = ("del", "s", "strike")
-_CHOSEN = "[checked],[aria-checked=true],[aria-pressed=true],[aria-selected=true]"
-_CHOSEN_CLASS = re.compile(r"(?<![a-z])(?:selected|active|checked)")
+_CHOSEN = "[checked],[aria-checked=true],[aria-pressed=true],[aria-selected=true],[aria-current=true]"
+_CHOSEN_CLASS = re.compile(r"(?<![a-z:])(?:selected|active|checked)(?!:)|[a-z](?:Selected|Active|Checked)")
 _LARGEST_BOX = 10
 
 
@@ -69,19 +69,43 @@ def _markup(card: Card, amount: Amount, element: Separator, box: Separator) -> F
         if hints:
             features |= {f"{prefix}:{hint}": 1.0 for hint in hints if f"class:{hint}" not in features}
         element, prefix = element.parent, "outer class" if hints - {"price"} or level > 1 else prefix
-    facts = {"split over elements": amount.end - amount.start > 1, "no sign": not amount.sign, "free": not amount.value}
+    facts = {
+        "split over elements": amount.end - amount.start > 1,
+        "no sign": not amount.is_marked,
+        "free": not amount.value,
+    }
     if box.end - box.start <= _LARGEST_BOX:
         inside = card.layout.content.separators[box.index : min(box.index_end, box.index + 30)]
         tags = {"svg" if each.end == each.start and "icon" in each.classes else each.tag for each in inside}
         facts["an emblem"] = box.end - box.start <= 5 and not tags.isdisjoint(("img", "svg")) and "button" not in tags
-        if (
-            "label" in tags
-            or ("button" in tags and "button" in features)
-            or box.element.select_one("[type=radio]") is not None
-        ):
-            is_chosen = box.element.matches(_CHOSEN) or box.element.select_one(_CHOSEN) is not None
-            facts["in the chosen option" if is_chosen or _CHOSEN_CLASS.search(box.classes) else "in an option"] = True
+        is_control = "label" in tags or ("button" in tags and "button" in features)
+        if option := _option(card, box, is_control or box.element.select_one("[type=radio]") is not None):
+            facts["in the chosen option" if _is_chosen(option) else "in an option"] = True
+    if card.context == "card" and last.parent.link:
+        href = card.hrefs.get(last.parent.link, "")
+        facts["in a side link"] = href != card.main_href and leads_somewhere(href)
     return features | holding(facts)
+
+
+def _option(card: Card, box: Separator, is_control: bool) -> Separator | None:
+    """The size, plan or seller that an amount belongs to: a control, or one of like rows of which one is chosen."""
+    if is_control:
+        return box
+    for row in (box, box.parent) if card.context != "card" or len(card.amounts) > 2 else ():
+        if (
+            row.depth > card.block.element.depth
+            and row.end - row.start <= _LARGEST_BOX
+            and len(row.parent.children) < 30
+        ):
+            rows = [x for x in row.parent.children if x.tag == row.tag and card.layout.amount_count(x.start, x.end)]
+            if len(rows) > 1 and card.layout.name_count(row.start, row.end) and sum(map(_is_chosen, rows)) == 1:
+                return row
+    return None
+
+
+def _is_chosen(option: Separator) -> bool:
+    is_marked = _CHOSEN_CLASS.search(option.classes) or option.element.matches(_CHOSEN)
+    return bool(is_marked) or option.element.select_one(_CHOSEN) is not None
 
 
 def _is_struck(card: Card, element: Separator) -> bool:

@@ -10,7 +10,12 @@ from webominer.miner.model import holding
 from webominer.page.signs import SIGNS
 
 AGAINST_THE_PRICE = ["not above the price", "above the price", "far above the price", "the price is marked as reduced"]
-AGAINST_THE_PRICE += ["apart from the price", "the price is for cash", "the next higher amount"]
+AGAINST_THE_PRICE += [
+    "apart from the price",
+    "the price is for cash",
+    "the next higher amount",
+    "several times the price",
+]
 """Features for the old price alone. They are added once the price has been scored."""
 _CONDITIONS = {f"{where}:{kind}" for where in ("before", "after", "box", "class") for kind in ("member", "coupon")}
 _OTHER_KINDS = {
@@ -85,7 +90,7 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
         passed.features["passed over"] = 1.0
         current = [value for value in current if value != float(passed.text)]
     reduced = {low for low, _ in reductions}
-    bare = {value for c, value in plain if _is_bare(c)}
+    bare = {value for c, value in plain if _is_bare(c) and "an unknown caption" not in c.features}
     highest = max(bare or [value for _, value in plain])
     taxed = [value for c, value in pairs if value not in struck and not _WITH_TAX.isdisjoint(c.features)]
     # An amount far below the others is a unit price or an instalment, unless a stated reduction leads to it.
@@ -106,7 +111,7 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
             "cheaper in cash": _has(candidate, _FOR_CASH) and value == lowest,
             "dearer than in cash": lowest < value < 1.5 * lowest
             and any(_has(c, _FOR_CASH) and low == lowest for c, low in pairs),
-            "from, beside a plain price": candidate.features.get("before:from") == 1 and bool(rivals - {value}),
+            "from, beside a plain price": candidate.features.get("before:from") == 1 and bool(uncaptioned - {value}),
             "captioned, beside a bare price": value in rivals - uncaptioned and bool(uncaptioned),
             "only a conditional price is lower": is_undercut and not open_to_all,
             "lowest": value == lowest,
@@ -154,8 +159,11 @@ def _mark_kinds(pairs: Pairs, text: str, percentages: list[int]) -> None:
     """Kinds of amount that only the others reveal."""
     tiers = [pair for pair in pairs if "for many" in pair[0].features]
     if len(tiers) > 1 and not any("for one" in candidate.features for candidate, _ in pairs):
-        smallest = max(tiers, key=lambda pair: pair[1])[0].features
-        smallest["for one"] = smallest.pop("for many")
+        dearest = max(value for _, value in tiers)
+        # An amount with no quantity, a little above the tiers, is the price of one.
+        if not any(dearest < value < 1.3 * dearest and not is_explained(c) for c, value in pairs):
+            for smallest in (c.features for c, value in tiers if value == dearest):
+                smallest["for one"] = smallest.pop("for many")
     quantities = {float(each.replace(",", ".")) for each in _QUANTITY.findall(text)[:12]} - {0, 1, 10, 100, 1000}
     # The 120 of "Gift Box $120" is money, not a number of pieces.
     quantities -= {value for candidate, value in pairs if "in the title" in candidate.features}
@@ -211,7 +219,7 @@ def _reductions(pairs: Pairs, percentages: list[int]) -> list[tuple[float, float
 
 
 def relate_to_price(candidates: Sequence[Candidate], price: Candidate) -> None:
-    not_above, above, far_above, marked, apart, for_cash, next_higher = AGAINST_THE_PRICE
+    not_above, above, far_above, marked, apart, for_cash, next_higher, multiple = AGAINST_THE_PRICE
     is_marked = not price.features.keys().isdisjoint(("class:now", "outer class:now", "before:now"))
     places = [each.start for each in candidates if each is price or (each.text == price.text and _is_bare(each))]
     passed = {float(each.text) for each in candidates if "passed over" in each.features}
@@ -223,6 +231,7 @@ def relate_to_price(candidates: Sequence[Candidate], price: Candidate) -> None:
             marked: ratio > 1 and is_marked,
             apart: bool(candidate.amount) and all(abs(candidate.start - place) > _BESIDE for place in places),
             next_higher: float(candidate.text) == step,
+            multiple: 2.5 < ratio < 100 and abs(ratio - round(ratio)) < 0.001,
             for_cash: "cheaper in cash" in price.features,
         }
         candidate.features.update(holding(facts))

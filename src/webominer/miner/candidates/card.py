@@ -44,7 +44,7 @@ class Card:
         self.images = [(at, leaf) for at, leaf in enumerate(self.leaves, block.start) if type(leaf) is ImageObject]
         links = list({link: None for leaf in self.leaves if (link := leaf.parent.link)})
         if not block.is_run and not any(image.parent.link for _, image in self.images):
-            links += layout.empty_links(block.element)[:1]
+            links[:0] = layout.empty_links(block.element)[:1]
         self.hrefs = {link: (link.element.attr("href") or "").strip() for link in links}
         self.main_href = self._main_href(frozenset())
         self.amounts = offered(layout, block.start, block.end)[:_MOST_AMOUNTS]
@@ -82,14 +82,15 @@ class Card:
         return self.follows or self
 
     def _main_href(self, common: Set[str]) -> str | None:
-        """Where the card leads: the address that its picture and most of its links share."""
+        """Where the card leads: the address that its picture, its heading and most of its links share."""
         distinct = set(self.hrefs.values())
         if len(distinct) <= 1:
             return next(filter(leads_somewhere, distinct), None)
         votes = Counter([href for href in self.hrefs.values() if leads_somewhere(href) and href not in common])
-        for _, image in self.images[:2]:
-            if image.parent.link and self.hrefs[image.parent.link] in votes:
-                votes[self.hrefs[image.parent.link]] += 1
+        heading = next((leaf for leaf in self.leaves if leaf.flags & flag.HEADING and leaf.parent.link), None)
+        for leaf in (*(image for _, image in self.images[:2]), heading):
+            if leaf and leaf.parent.link and self.hrefs[leaf.parent.link] in votes:
+                votes[self.hrefs[leaf.parent.link]] += 1
         return max(votes, key=votes.__getitem__) if votes else None
 
     def elements(self) -> list[Separator]:

@@ -4,7 +4,7 @@ import math
 import re
 from functools import lru_cache
 
-from webominer.miner.blocks.tables import column_heading
+from webominer.miner.blocks.tables import column_heading, row_around
 from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.model import Features
 from webominer.miner.words import meanings, unit_after
@@ -30,6 +30,8 @@ _OPEN_BRACKET = re.compile(r"[(（][^()（）]{0,12}$")
 _TIMES = re.compile(r"\d ?[x×](?: ?[^\W\d]{1,4}){0,3}$", re.IGNORECASE)
 _TIMES_AFTER = re.compile(r"[x×] ?\d", re.IGNORECASE)
 _QUANTITY = re.compile(r"(?:[≥>] ?(\d{1,5})|(\d[\d,]{0,5}) ?(?:\+|[-–~] ?[\d,]{1,6}|(?=:)))(?: ?[^\W\d]{1,6}\.?)? ?:?")
+_CARD = re.compile(r"(?<!gift )(?<!gift)(?:card|karte|\b(?:tarjeta|cartão|carte|karta|карта))\b", re.IGNORECASE)
+_PIECES = re.compile(r"(\d{1,3}) ?([^\W\d]{1,8})\.? ?[:=]")
 
 
 def label_features(card: Card, amount: Amount, box: Separator, title: Candidate | None) -> Features:
@@ -48,6 +50,8 @@ def label_features(card: Card, amount: Amount, box: Separator, title: Candidate 
             kinds = set(kinds_in(text))
             if _CONDITION.match(text) and "coupon" in kinds and side == "after":
                 nearness = 1.0
+            if _CONDITION.match(text) and _CARD.search(text) and "cash" not in kinds:
+                kinds.add("member")
             features |= {f"{side}:{kind}": nearness for kind in kinds}
             if (
                 side == "before"
@@ -62,10 +66,8 @@ def label_features(card: Card, amount: Amount, box: Separator, title: Candidate 
             if nearness == 1 and _is_wording(text) and len(text) < 25 and kinds & _NO_PRICE[side]:
                 features["named as no price"] = 1.0
             own_words += [text] if nearness == 1 else []
-            is_captioned = is_captioned or (nearness == 1 and not meanings(text) and _is_wording(text))
-    if card.block.element.tag == "tr":
-        heading = column_heading(card.layout, card.layout.objects[amount.start].parent)
-        features |= {f"before:{kind}": 1.0 for kind in kinds_in(heading)}
+            is_captioned = is_captioned or (nearness == 1 and not meanings(text) and _is_a_caption(text, side))
+    features |= _of_its_cell(card, amount)
     if len(own_words) == 2 and own_words[0][-1].islower() and _PHRASE.match(own_words[1]):
         features["words lead up to it and go on"] = 1.0
     if is_captioned and not features:
@@ -85,6 +87,21 @@ def label_features(card: Card, amount: Amount, box: Separator, title: Candidate 
     return features
 
 
+def _of_its_cell(card: Card, amount: Amount) -> Features:
+    """In a table, the column's heading names the kind of amount. It, or the row's first cell, may be a quantity."""
+    element = card.layout.objects[amount.start].parent
+    row = row_around(element)
+    if row is None or (row.depth < card.block.element.depth and card.context == "card"):
+        return {}
+    heading, first = column_heading(card.layout, element), row.children[0] if row.children else row
+    features = {f"before:{kind}": 1.0 for kind in kinds_in(heading)}
+    is_tier = row is not card.block.element and first.end - first.start == 1 and first.end <= amount.start
+    texts = (card.layout.content.text(first) + ":" if is_tier else "", heading.rpartition("(")[2].rstrip(")"))
+    if quantity := next(filter(None, map(_QUANTITY.fullmatch, texts)), None):
+        features["for one" if (quantity[1] or quantity[2]) in ("0", "1") else "for many"] = 1.0
+    return features
+
+
 def _is_in_title(card: Card, amount: Amount, title: Candidate) -> bool:
     """A picture's caption may say the title again."""
     leaf = card.layout.objects[amount.start]
@@ -94,6 +111,10 @@ def _is_in_title(card: Card, amount: Amount, title: Candidate) -> bool:
 
 def _is_wording(text: str) -> bool:
     return bool(_WORD.search(text)) and not any(map(str.isdigit, text))
+
+
+def _is_a_caption(text: str, side: str) -> bool:
+    return _is_wording(text) or (side == "before" and text[-1] == ":" and _WORD.search(text) is not None)
 
 
 def _is_in_a_paragraph(card: Card, amount: Amount) -> bool:
@@ -141,6 +162,8 @@ def _stated_caption(card: Card, amount: Amount) -> str:
 def _before(text: str, is_own: bool, amount: Amount) -> Features:
     if quantity := _QUANTITY.fullmatch(text):
         return {"for one" if (quantity[1] or quantity[2]) in ("0", "1") else "for many": 1.0}
+    if (pieces := _PIECES.fullmatch(text)) and unit_after(f"/{pieces[2]}") == "piece":
+        return {"for one" if pieces[1] == "1" else "for many": 1.0}
     is_signed = amount.before in _SIGNS or amount.before[-2:] in ("(-", "(+", " +") or (is_own and text in _SIGNS)
     if is_signed and amount.range_end != 1:
         return {"negative": 1.0}
@@ -201,6 +224,10 @@ def label(card: Card, amount: Amount, side: str, title: Candidate | None) -> tup
         around = layout.around(min(at, edge), max(at, edge))
         is_own = around.depth > card.block.element.depth and around.end - around.start <= 8
         is_own = is_own and all(other.value == amount.value for other in layout.amounts_in(around.start, around.end))
+        if is_before and at == around.start and _CONDITION.match(text):
+            is_own = True
+        elif title and around.start <= title.start < around.end and leaf.parent.tag == "p" and text[-1] not in ":：":
+            is_own = is_own and text.count(" ") < 2  # A description between the title and the price.
         if type(leaf) is not TextObject and (not is_own or around.end - around.start > 4):
             break
         if not is_before and text[-1] in ":：" and not (is_own and at + 1 == around.end):
@@ -224,10 +251,13 @@ def _share_of(card: Card, amount: Amount, step: int, text: str) -> float:
         return 1.0
     first, second = (amount, amounts[at]) if step > 0 else (amounts[at], amount)
     is_suffix = _CONDITION.match(text) or _PER.match(text) or (_WORD.search(second.after) and not first.before)
+    is_suffix = is_suffix or text.lower() == "off"
     return 1.0 if (bool(is_suffix) and text[-1] not in ":：") == (step > 0) else _NEIGHBOURING
 
 
 def _emblem(leaf: ContentObject) -> str:
     """What a small picture beside a price says of its terms, such as the emblem of a store card."""
     alt = (leaf.parent.element.attr("alt") or "").strip() if type(leaf) is ImageObject else ""
+    if len(alt) < 30 and _CARD.search(alt):
+        return "member"
     return alt if len(alt) < 30 and {"member", "coupon", "cash", "old"}.intersection(kinds_in(alt)) else ""

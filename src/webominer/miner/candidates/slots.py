@@ -9,6 +9,7 @@ from webominer.miner.candidates.card import Candidate, Card
 from webominer.miner.candidates.labels import kinds_in
 from webominer.miner.candidates.texts import shown_parts
 from webominer.miner.candidates.two_parts import TWO_PARTS
+from webominer.miner.words import meanings
 from webominer.page.content import join_texts
 from webominer.page.objects import Separator, TextObject
 
@@ -98,7 +99,8 @@ class TitleSlot(NamedTuple):
                     end += self.more and end < card.block.end and layout.is_name[end]
                     text = " ".join([x.text for x in layout.objects[start:end] if type(x) is TextObject])
                 features = {TWO_PARTS: 1.0} if self.more else {}
-                return Candidate(start, end, element, self, text, features) if text else None
+                is_a_control = len(text) < 16 and not meanings(text).isdisjoint(("cart", "action"))
+                return Candidate(start, end, element, self, text, features) if text and not is_a_control else None
         return None
 
 

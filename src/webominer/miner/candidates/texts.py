@@ -1,6 +1,7 @@
 """Candidates for a card's title, with their features."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
@@ -34,6 +35,7 @@ _LABELS = frozenset(
     "price sku instalment member coupon with_tax ex_tax other_offers from".split()
 )
 _TITLED = frozenset(("heading", "class:title"))
+_FILE_NAME = re.compile(r"\S+\.(?:jpe?g|png|webp|gif)", re.IGNORECASE)
 _MOST_CANDIDATES = 20
 _SAMPLE = 10
 
@@ -93,7 +95,7 @@ def add_text_candidates(card: Card, uses: dict[str, float]) -> None:
             is_echoed = any(second.features.get(name, 0.0) > first.features.get(name, 0.0) for name in POOLED[:2])
             is_titled = not _TITLED.isdisjoint(second.features)
             second.features["after a title"] = float(not (is_titled or is_echoed or "class:brand" in first.features))
-            for whole in candidates if is_titled else ():
+            for whole in candidates if is_titled and uses.get(second.text, 0) < 0.5 else ():
                 if (whole.start, whole.end) == (first.start, second.end):
                     whole.features["joins two titles"] = 1.0
     for text, at, element in descriptions[:2] if best_agreement < 0.8 else ():
@@ -145,6 +147,7 @@ def _mark_parts(singles: list[Candidate], whole: Separator, parts: list[TextObje
                 single.features["part of a heading"] = 1.0
             if any(part.parent is whole for part in parts):
                 single.features["part of a run of text"] = 1.0
+                single.features["cut by a highlight"] = float(any(x.parent.tag in ("em", "mark") for x in parts))
 
 
 def _joined_features(card: Card, whole: Separator, parts: list[TextObject], uses: dict[str, float]) -> Features:
@@ -152,7 +155,11 @@ def _joined_features(card: Card, whole: Separator, parts: list[TextObject], uses
         "joined around own text": any(part.parent is whole for part in parts),
         "joined with a label": any(len(part.text) < 30 and meanings(part.text) & _LABELS for part in parts),
         "joined with a badge": any(part.parent is not whole and "badge" in card.hints(part.parent) for part in parts),
-        "joined with a slogan": any(len(part.text) > 16 and uses.get(part.text, 0.0) >= 0.5 for part in parts),
+        "joined with a slogan": any(
+            len(part.text.encode(errors="replace")) > 16 and uses.get(part.text, 0.0) >= 0.5 for part in parts
+        ),
+        "joined with a text before the link": not parts[0].parent.link and parts[-1].parent.link is not None,
+        "joined from two links": len({card.hrefs.get(x.parent.link) for x in parts if x.parent.link}) > 1,
         "joined with a caption": any(part.text[-1] in ":%" for part in parts) or parts[0].text.endswith(("...", "…")),
     }
     return {"joined": 1.0} | holding(facts)
@@ -174,7 +181,7 @@ def _descriptions(card: Card) -> Iterator[tuple[str, int, Separator]]:
     sources += [(link, link.start, name) for link in list(card.hrefs)[:3] for name in ("title", "aria-label")]
     for element, at, name in sources:
         text = " ".join((element.element.attr(name) or "")[:500].split())
-        if text not in seen and len(text) > 2:
+        if text not in seen and len(text) > 2 and not _FILE_NAME.fullmatch(text):
             seen.add(text)
             yield text, max(at, card.block.start), element
 
@@ -189,6 +196,7 @@ def _add_markup(card: Card, candidate: Candidate) -> None:
             features["in another link"] = 1.0
         elif link.end - link.start <= candidate.end - candidate.start + 1:
             features["is the main link"] = 1.0
+            features["goes on past the link"] = float(candidate.end > link.end)
         else:
             features["in the main link"] = 1.0
     own, outer = card.hints_around(element)
@@ -212,7 +220,7 @@ def _add_wording(card: Card, candidate: Candidate) -> None:
 def wording(text: str) -> Features:
     word_count = len(words_of(text))
     features = {"length": math.log(min(len(text.encode(errors="replace")), 70) / 20)}
-    if word_count <= 1:
+    if word_count <= 1 or (" " not in text and text.isascii() and not text[-1].isalpha()):
         features["one word" if text.isalpha() else "a code"] = 1.0
     if len(text) > 130:
         features["very long"] = math.log(len(text) / 100)

@@ -9,7 +9,7 @@ from webominer.miner.blocks.layout import Layout
 from webominer.miner.candidates.arithmetic import is_explained
 from webominer.miner.candidates.card import Candidate, Card, offered
 from webominer.miner.candidates.scoring import ranked
-from webominer.miner.detail.subject import Subject
+from webominer.miner.detail.subject import AROUND, UNSEEN, Subject
 from webominer.miner.listing.card_score import main_cards
 from webominer.miner.model import Features, holding
 from webominer.page.embedded import EmbeddedData
@@ -39,8 +39,13 @@ def claims_a_product(data: EmbeddedData) -> bool:
     return _is_tagged(data) or 0 < sum(not item.is_nested for item in data.marked) < _LEAST_GRID
 
 
-def has_room_for_an_offer(layout: Layout, cards: Sequence[Card]) -> bool:
-    """Whether the cards leave enough of the page's body for a product of its own."""
+def has_room_for_an_offer(layout: Layout, cards: Sequence[Card], in_card: bytearray) -> bool:
+    """Whether a bare amount comes before the cards, or they leave enough of the page for a product of its own."""
+    for amount in offered(layout, 0, cards[len(cards) // 4].block.start):
+        element = layout.objects[amount.start].parent
+        is_bare = amount.is_marked and not amount.range_end and len(amount.before + amount.after) < 10
+        if is_bare and not (in_card[amount.start] or element.flags & (UNSEEN | AROUND) or _is_a_choice(element)):
+            return True
     return cards[-1].block.end - cards[0].block.start < 0.6 * len(layout.objects) and not main_cards(cards[::4])
 
 
@@ -49,7 +54,7 @@ def may_be_a_product_page(subject: Subject) -> bool:
     first = next((card.block.start for card in subject.cards if card.block.start > subject.at), None)
     if first is None or len(subject.cards) < 3 or subject.marked or _PRODUCT_PATH.search(subject.content.url or ""):
         return True
-    near = (x for x in offered(subject.layout, max(0, subject.at - _NEAR), first) if x.sign and not x.range_end)
+    near = (x for x in offered(subject.layout, max(0, subject.at - _NEAR), first) if x.is_marked and not x.range_end)
     return (
         any(not _is_a_choice(subject.objects[each.start].parent) and subject.is_own(each.start) for each in near)
         or any(each.start < first and _name(each).startswith(_FIELDS) for each in subject.controls)
@@ -127,9 +132,11 @@ def _of_other_pages(subject: Subject, prices: list[Candidate]) -> dict[str, bool
     carts = len(said.get("cart", ()))
     return {
         "many cart buttons": carts > 3 and len({price.text for price in prices}) > 3,
+        "rows with a name and a cart button each": sum(map(_is_sold_by_name, subject.rows)) > 2,
         "a grid of cards with no shelf's name": _has_grid(subject),
         "filters": sum(each.element.attr("type") == "checkbox" for each in controls) >= _LEAST_FILTERS,
         "a stated number of results": len(subject.cards) > 0 and _counts_results(subject),
+        "the heading counts results": _RESULTS.search(subject.heading.text) is not None,
         "a sort control": any(each.tag == "select" and re.search("sort|order", _name(each)) for each in controls),
         "words of a job or a post": not carts and len(said.get("job", ())) + len(said.get("post", ())) > 1,
         "the home page": subject.address.is_home,
@@ -154,10 +161,16 @@ def _of_the_price(subject: Subject, price: Candidate) -> dict[str, bool]:
     }
 
 
+def _is_sold_by_name(row: Card) -> bool:
+    """The rows of one product's variants mostly have only a size or a colour."""
+    return "a cart button" in row.features and row.chosen["title"].text.count(" ") > 1
+
+
 def _is_sold_out(subject: Subject) -> bool:
     """Such a product often has no price. A list's filter offers "in stock" as well."""
     said = (at for at in subject.said.get("out_of_stock", ()) if not _is_a_choice(subject.objects[at].parent))
-    return "in_stock" not in subject.said and any(at > subject.at and subject.distance(at) < _NEAR // 2 for at in said)
+    is_denied = any(subject.distance(at) < _NEAR for at in subject.said.get("in_stock", ()))
+    return not is_denied and any(at > subject.at and subject.distance(at) < _NEAR // 2 for at in said)
 
 
 def _is_a_control(leaf: ContentObject) -> bool:

@@ -31,7 +31,7 @@ def read_product_page(
     """The page read as a product's, however unlikely that is. None if it has no subject or is plainly a list."""
     is_claimed = page_kind.claims_a_product(data)
     in_card = covered(layout, (card for card in cards if "short" not in card.group))
-    is_thorough = is_claimed or len(cards) < _MANY_CARDS or page_kind.has_room_for_an_offer(layout, cards)
+    is_thorough = is_claimed or len(cards) < _MANY_CARDS or page_kind.has_room_for_an_offer(layout, cards, in_card)
     titles = heading_candidates(layout, data, in_card, is_thorough)
     for title in titles:
         title.scores["title"] = score(title.features, weights["title on a product page"])

@@ -117,14 +117,19 @@ def _phrase_features(scope: Scope, at: int) -> Features:
             "a sentence": text.count(" ") > 5,
             "in a stock element": _STOCK_NAME.search(names) or _STOCK_NAME.search(_caption(scope, at)),
             "on a button": leaf.flags & flag.BUTTON or box.tag == "input" or "action" in hints_of(box.classes),
-            "of a size or colour": box.tag == "label" or _CHOICE_NAME.search(names) or _CHOICE_WORD.search(text),
-            "of a branch": _BRANCH_NAME.search(names) or _BRANCH_WORD.search(text),
+            "of a size or colour": _is_in_a_choice(box) or _CHOICE_NAME.search(names) or _CHOICE_WORD.search(text),
+            "of a branch": (_BRANCH_NAME.search(names) or _BRANCH_WORD.search(text)) and "online" not in text.lower(),
             "of something else": is_elsewhere,
             "it offers a message": _MESSAGE_WORD.search(text),
             "an error message": "error" in names or "alert" in names,
             "a style sheet hides it": is_hidden_by_a_sheet(box),
         }
     )
+
+
+def _is_in_a_choice(box: Separator) -> bool:
+    boxes = (box, box.parent, box.parent.parent)
+    return any(x.tag in ("label", "fieldset") or x.element.attr("role") in ("radio", "option") for x in boxes)
 
 
 def _caption(scope: Scope, at: int) -> str:

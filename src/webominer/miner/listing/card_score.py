@@ -184,6 +184,7 @@ def _group(cards: Sequence[Card], leaders: Sequence[Card]) -> Features:
     }
     links = [card.main_href for card in cards if card.main_href]
     features["group:size"] = math.log(max(2, min(len(titles), 16)) / 4)
+    features["under a heading about delivery"] = float(cards[0].layout.is_about_delivery)
     features["group:titles repeat"] = 1 - len(titles) / size
     features["group:links repeat"] = 1 - len(set(links)) / len(links) if links else 0.0
     return features

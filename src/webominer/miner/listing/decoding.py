@@ -12,8 +12,9 @@ from webominer.miner.candidates.slots import TitleSlot, amount_path
 from webominer.miner.candidates.two_parts import TWO_PARTS, join_close_rivals
 from webominer.miner.fields.marks import add_mark_candidates
 from webominer.miner.method import Method
+from webominer.miner.words import meanings
 from webominer.page.images import image_url
-from webominer.page.objects import TextObject
+from webominer.page.objects import BUTTON, HIDDEN, ContentObject, TextObject
 
 _PROBE = 4
 _LEADERS = {0: 6, 1: 1}
@@ -80,6 +81,8 @@ def read_offers(cards: list[Card], titles: Sequence[Candidate | None], method: M
         card.candidates["amount"] = [amounts.amount_candidate(card, amount, title) for amount in card.amounts]
         compare_amounts(card.candidates["amount"], _wording(card, title), card.layout.signs)
         add_mark_candidates(card, title)
+        if len(card.amounts) == 1 and any(_says_no_price(leaf) for leaf in card.leaves):
+            card.candidates["amount"][0].features["its card has no price"] = 1.0
     _mark_unpriced(cards)
     if method.pools_slots:
         pool(cards, "amount", amounts.POOLED)
@@ -97,6 +100,11 @@ def read_offers(cards: list[Card], titles: Sequence[Candidate | None], method: M
         score_role(card, "image", method.weights)
         score_role(card, "brand", method.weights)
         assign_roles(card, method.decoder)
+
+
+def _says_no_price(leaf: ContentObject) -> bool:
+    is_caption = type(leaf) is TextObject and len(leaf.text) < 36 and not leaf.flags & (BUTTON | HIDDEN)
+    return is_caption and not leaf.parent.link and "no_price" in meanings(leaf.text)  # type: ignore[attr-defined]
 
 
 def _mark_unpriced(cards: Sequence[Card]) -> None:
