@@ -234,3 +234,9 @@ def test_a_name_in_no_heading_is_found_before_many_recommendations():
 def test_a_price_that_ends_in_a_dash_needs_no_sign():
     html = product_page("<p>2.639,-</p>", cart="<button>In winkelwagen</button>")
     assert own(html, "https://shop.example/brindle").price == 2639
+
+
+def test_a_price_is_not_crowded_out_by_texts_that_repeat_it():
+    texts = "<p>Last year's best kettle, now yours for just £42.00 while it lasts</p>" * 3
+    kettle = own(product_page(f"{texts}<p><s>£60.00</s> <b class=price>£42.00</b></p>"))
+    assert (kettle.price, kettle.old_price) == (42, 60)

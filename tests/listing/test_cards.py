@@ -212,3 +212,11 @@ def test_a_table_of_delivery_rates_has_no_products():
 def test_a_card_that_says_it_has_no_price_gets_none_from_a_fee():
     html = grid().replace('<p class="price">$29.50</p>', "<p>Price on request</p><p>$120 maintenance fee</p>")
     assert [each.price and str(each.price) for each in products(html)] == ["19.50", None, "39.50", "49.50"]
+
+
+def test_a_shelf_with_a_heading_is_no_card():
+    card = '<div class="cell"><a href="/p/{slug}"><img src="/{n}.jpg" alt="{name}"></a><a href="/p/{slug}">{name}</a>{price}</div>'
+    first, second = (f"{each}</div>" for each in cards(card, count=2).split("</div>")[:2])
+    shelves = {"New in December": first + second, "Featured lamps": first, "Monthly specials": second}
+    body = "".join(f'<div class="box"><h2>{heading}</h2>{inside}</div>' for heading, inside in shelves.items())
+    assert set(expected(2)) <= set(found := records(body)) and "New in December" not in dict(found)

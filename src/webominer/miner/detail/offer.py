@@ -20,6 +20,7 @@ from webominer.page.objects import Separator, TextObject
 
 _MOST, _MOST_FOREIGN, _MOST_COPIES = 30, 3, 3
 _GAP = 8
+_IN_WORDS = frozenset(("in the title", "among words"))
 
 
 def read_offer(subject: Subject, titles: list[Candidate], weights: Weights) -> Card:
@@ -39,7 +40,7 @@ def read_offer(subject: Subject, titles: list[Candidate], weights: Weights) -> C
     # An advert may repeat its amount many times, which is no evidence.
     copies = Counter[float]()
     candidates_by_place = sorted(candidates, key=lambda x: (not subject.is_shown(x.start), abs(x.start - subject.at)))
-    for candidate in sorted(candidates_by_place, key=lambda each: "in the title" in each.features):
+    for candidate in sorted(candidates_by_place, key=lambda each: not _IN_WORDS.isdisjoint(each.features)):
         copies[value := float(candidate.text)] += 1
         if copies[value] > _MOST_COPIES:
             candidates.remove(candidate)

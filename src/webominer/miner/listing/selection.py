@@ -29,7 +29,7 @@ def select_cards(groups: Sequence[Sequence[Card]], method: Method, beside: Seque
     accepted.sort(key=lambda cards: -score(worth(cards), method.weights["worth"]))
     if not accepted:
         return list(beside)
-    holders, chosen, taken = _holders(accepted), list(beside), covered(accepted[0][0].layout, beside)
+    holders, chosen, taken = _holders(groups), list(beside), covered(accepted[0][0].layout, beside)
     for cards in accepted:
         free = [card for card in cards if card not in holders and taken.is_free(card.block.start, card.block.end)]
         for card in free:
@@ -81,7 +81,9 @@ def _holders(groups: Sequence[Sequence[Card]]) -> set[Card]:
         title = outer.chosen.get("title")
         is_unnamed = title is None or any(card.block.start <= title.start < card.block.end for card in inside)
         products = {(card.chosen["title"].slot, card.chosen["title"].text, card.main_href) for card in inside}
-        if is_unnamed and len({slot for slot, _, _ in products}) < len(products):
+        # A shelf has a heading too, but that is no link, and each of its cards has a picture and a link of its own.
+        is_a_shelf = title and not title.element.link and len({x.main_href for x in inside if "image" in x.chosen}) > 1
+        if (is_unnamed or is_a_shelf) and len({slot for slot, _, _ in products}) < len(products):
             holders.add(outer)
     return holders
 
