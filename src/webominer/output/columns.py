@@ -23,7 +23,8 @@ _NAMES: dict[type, str] = {
     "change floor rival_shipping difference converted_low converted_mean converted_high rate",
     datetime: "at valid_from valid_to began since until",
     date: "date",
-    bool: "price_is_from gone cheapest on_sale drifted set_by_user competes needs_check kept paused verified linked",
+    bool: "price_is_from gone cheapest on_sale drifted set_by_user competes needs_check kept paused verified linked "
+    "without_tax",
     int: "id review_count review_growth offers shops depth position reviews rivals rank support k count "
     "products cheaper same dearer moves followed confirmed cuts objects pages matched_to alerts unsent records "
     "bytes pairs",

@@ -165,7 +165,12 @@ def competed() -> Test:
     source = other.join(its_offer, its_offer.c.id == other.c.offer_id)
     is_better = _can_be_ordered(other) & (_rank(other) < _rank(period))
     is_outranked = _exists_in_product(offer, source, other.c.offer_id, is_better, *meanwhile)
-    return _can_be_ordered(period) & ((_rank(period) == 0) | ~is_outranked)
+    # Figures over time set early prices against later ones, so a later price with tax also rules a net price out.
+    lasts = or_(other.c.valid_to.is_(None), other.c.valid_to > period.c.valid_from)
+    is_gross = _can_be_ordered(other) & ~is_net(other) & lasts
+    turns_gross = exists().where(other.c.offer_id == offer.c.id, is_gross).correlate_except(other)
+    meets_gross = is_net(period) & (turns_gross | _exists_in_product(offer, other, other.c.offer_id, is_gross))
+    return _can_be_ordered(period) & ((_rank(period) == 0) | ~(is_outranked | meets_gross))
 
 
 def _exists_in_product(table: FromClause, source: FromClause, offer_id: ColumnElement[Any], *tests: Test) -> Exists:

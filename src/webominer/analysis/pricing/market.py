@@ -8,7 +8,7 @@ from decimal import Decimal
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, case, exists, func
+from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from webominer.analysis.questions.filters import Filters
 from webominer.analysis.questions.selection import ADD_TAX, Query, Selection
@@ -17,6 +17,7 @@ from webominer.analysis.rates.currencies import CONVERT, NAME_A_CURRENCY
 from webominer.warehouse import shops
 from webominer.warehouse.competition import STALE_AFTER, Exclusion, is_believed, is_net, total_price
 from webominer.warehouse.money import rounded
+from webominer.warehouse.rows import within
 from webominer.warehouse.schema.catalogues import own_offer
 from webominer.warehouse.schema.core import offer, period
 from webominer.warehouse.schema.matching import offer_match
@@ -192,8 +193,10 @@ def match_score(standing: Standing, rival: Rival) -> float:
 
 
 def _columns(selection: Selection) -> list[ColumnElement[Any]]:
-    # A flag of doubt hides the flag of a net price, so then the offer's past says it.
-    was_net = exists().where(period.c.offer_id == offer.c.id, is_net(period)).correlate(offer)
+    # A flag of doubt hides the flag of a net price, so then the last believed price says it.
+    believed = select(is_net(period)).where(period.c.offer_id == offer.c.id, is_believed(period))
+    believed = believed.where(*within(period.c.valid_from, None, selection.at)).order_by(period.c.valid_from.desc())
+    was_net = func.coalesce(believed.limit(1).correlate(offer).scalar_subquery(), False)
     return [
         case((is_believed(selection.terms), is_net(selection.terms)), else_=was_net).label("is_net"),
         offer.c.id.label("offer_id"),

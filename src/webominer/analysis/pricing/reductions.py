@@ -43,8 +43,9 @@ def reductions(selection: Selection) -> Subquery:
         past.c.valid_from < run.c.began,
         past.c.valid_to > shifted(run.c.began, -PRIOR_DAYS),
         past.c.currency.is_not_distinct_from(run.c.currency),
-        is_net(past) == is_net(run),
         *known,
     )
-    lowest = type_coerce(func.min(past.c.price), Money()).label("prior_lowest")
+    # Prices with and without tax have no common lowest.
+    is_alike = func.count(past.c.price).filter(is_net(past) != is_net(run)) == 0
+    lowest = type_coerce(case((is_alike, func.min(past.c.price))), Money()).label("prior_lowest")
     return select(run, lowest).outerjoin_from(run, past, in_prior_days).group_by(*run.c).subquery()

@@ -12,6 +12,7 @@ from webominer.analysis.questions.comparison import matrix
 from webominer.analysis.questions.selection import Selection
 from webominer.output.rows import Row, Rows
 from webominer.warehouse.competition import Exclusion, is_believed
+from webominer.warehouse.history.flags import NET
 from webominer.warehouse.rows import among
 from webominer.warehouse.schema.core import offer, period
 from webominer.warehouse.schema.matching import offer_match
@@ -114,7 +115,8 @@ def _histories(selection: Selection, offer_ids: list[int]) -> dict[int, list[Any
 def _below_since(market: Market, history: dict[int, list[Any]], rival: Rival, minimum: Decimal) -> datetime | None:
     since = None
     for each in history.get(rival.offer.offer_id, []):
-        if each.currency != rival.offer.currency or (market.converted(each.price, rival.offer) or 0) >= minimum:
+        is_alike = (each.currency, each.flag == NET) == (rival.offer.currency, rival.offer.is_net)
+        if not is_alike or (market.converted(each.price, rival.offer) or 0) >= minimum:
             break
         since = each.valid_from
     return since

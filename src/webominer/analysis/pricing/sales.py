@@ -82,7 +82,7 @@ def _verdict(found: Any, looks: list[Look]) -> tuple[str, str, Decimal | None]:
     if not found.price or not found.is_believed:
         return "unknown", "the price is missing or may be misread", None
     if found.prior_lowest is None:
-        return "unknown", "the offer was not seen in the 30 days before the reduction", None
+        return "unknown", "the 30 days before the reduction have no prices to compare with", None
     start, lowest = found.began - PRIOR_DAYS, found.prior_lowest
     inside = [(at, price) for at, price in looks if at >= start]
     gap = max(later - at for at, later in pairwise([start, *(at for at, _ in inside), found.began]))

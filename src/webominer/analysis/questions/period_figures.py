@@ -37,8 +37,9 @@ def add_period_figures(
         period.c.price.is_not(None),
         competed() if only_competing else is_believed(period),
     )
-    for id, periods in groupby(connection.execute(query.order_by(period.c.offer_id)), key=lambda it: it[0]):
-        basis = by_id[id]["currency"], by_id[id]["flag"] == NET
+    found = connection.execute(query.order_by(period.c.offer_id, period.c.valid_from))
+    for id, (*periods,) in groupby(found, key=lambda it: it[0]):
+        basis = by_id[id]["currency"], periods[-1].flag == NET
         by_id[id].update(_figures((it for it in periods if (it.currency, it.flag == NET) == basis), since, until))
     counted = select(observation.c.review_count).where(
         observation.c.offer_id == offer.c.id, observation.c.review_count.is_not(None), observation.c.at >= since

@@ -21,7 +21,7 @@ def remember(connection: Connection, shop: str, company_ids: Iterable[int], opti
     """`shop` is the file's own name for it. `company_ids` are the shops that the file turned out to hold."""
     old = options.remembered or Options()
     stored = {name: value or getattr(old, name) for name, value in asdict(options).items() if name != "remembered"}
-    stored["columns"] = old.columns | options.columns
+    stored["columns"] = options.all_columns
     if not any(stored.values()):
         return
     own_id = shops.find(connection, shop)

@@ -10,7 +10,6 @@ from sqlalchemy import Connection, select
 from webominer.ingest.cleaning import clean, clean_product
 from webominer.sources.catalogue.entries import Entry
 from webominer.sources.file_names import series_name
-from webominer.tuples import Provenance
 from webominer.warehouse import rows, shops
 from webominer.warehouse.database import Database
 from webominer.warehouse.identity.cards import showings
@@ -22,7 +21,6 @@ from webominer.warehouse.schema.identity import card
 
 _CODES = ("sku", "url", "gtin", "image", "seller", "condition")
 
-_STATED = {is_net: Provenance(source="catalogue", version=0, is_net=is_net) for is_net in (False, True)}
 PAGE_ROWS = 5000
 """A long catalogue is stored as several pages, so that memory does not grow with it."""
 
@@ -49,7 +47,7 @@ def in_pages(entries: list[Entry]) -> Iterator[list[Entry]]:
 def digest_of(entries: Sequence[Entry]) -> str:
     products = (entry.product for entry in entries)
     said = repr([(one, one.variants, one.specifications, one.reviews) for one in products])
-    return digest((said + "net" * any(entry.is_net for entry in entries)).encode(errors="replace"))
+    return digest((said + "net" * any(entry.how.is_net for entry in entries)).encode(errors="replace"))
 
 
 def as_page(entries: Sequence[Entry], shop: str, at: datetime, source: str) -> PageRecord:
@@ -65,7 +63,7 @@ def as_page(entries: Sequence[Entry], shop: str, at: datetime, source: str) -> P
         listing_key=CATALOGUE,
         products=products,
         showings=showings(products, "list", CATALOGUE),
-        provenances=[_STATED[entry.is_net] for entry in entries],
+        provenances=[entry.how for entry in entries],
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -13,9 +13,9 @@ from webominer.sources.catalogue import cells
 from webominer.sources.catalogue.amounts import has_figure, number
 from webominer.sources.catalogue.date_columns import DateColumns
 from webominer.sources.catalogue.layout import NAMES, Layout, Record
-from webominer.sources.catalogue.row_prices import RowPrices
+from webominer.sources.catalogue.row_prices import RowPrices, stated
 from webominer.sources.catalogue.shop_systems import NOT_ON_SALE, OWN
-from webominer.tuples import Product
+from webominer.tuples import Product, Provenance
 
 _TEXTS = ("title", "sku", "brand", "mpn", "seller", "unit", "url", "description")
 
@@ -37,8 +37,7 @@ class Entry:
     """Its columns of the `own_offer` table."""
     is_rivals: bool = False
     """Whether it is from a rival's column, which lists only the products that the user compares."""
-    is_net: bool = False
-    """Whether its price is without tax."""
+    how: Provenance = field(default_factory=stated)
 
 
 class EntryReader:
@@ -84,7 +83,7 @@ class EntryReader:
         product = self._product(record)
         self._prices.fill(record, product, at or self._at)
         entry = Entry(product, record["line"], at=at, private=self._prices.private(record, product))
-        entry.is_net = self._prices.is_net(record)
+        entry.how = self._prices.provenance(record)
         if "shop" in record:
             entry.shop, entry.is_rivals = _shop_name(as_text(record["shop"])), not record["has"]
         if "id" in record:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 from webominer.errors import WebominerError
@@ -20,6 +21,9 @@ NAMES = ("title", "sku", "gtin", "mpn", "url")
 
 Record = dict[str, Any]
 """A row's cells by field. With "left_out", which gives the reason, it is no offer."""
+
+MOST_TAX = 30
+"""In percent."""
 
 _LINES_ABOVE_HEADINGS = 30
 _MOST_NOTES = 1000
@@ -45,10 +49,10 @@ class Layout:
     """The other columns that belong to a rival's prices, such as its stock."""
     chosen: set[str] = field(default_factory=set)
     """The fields that the user decided."""
-    is_net: bool = False
-    """Whether the selling price is without tax."""
-    tax_rate: str | None = None
-    """The user's rate for all rows, such as "19%"."""
+    net: set[str] = field(default_factory=set)
+    """The fields whose amounts are without tax."""
+    tax_rate: Decimal | None = None
+    """The user's rate for all rows, in percent."""
     notes: list[str] = field(default_factory=list)
     """For the user: what was not understood, and what else needs a look."""
     _told: set[tuple[str, object]] = field(default_factory=set)
@@ -166,8 +170,10 @@ def choose_columns(layout: Layout) -> None:
 def apply_choices(layout: Layout) -> None:
     for name, headings in layout.options.all_columns.items():
         positions = [layout.position(heading) for heading in headings]
-        if name == "vat" and positions == [None] and re.fullmatch(r"\d+([.,]\d+)? ?%", headings[0]):
-            layout.tax_rate, positions = headings[0], []
+        if name == "vat" and positions == [None] and (typed := re.fullmatch(r"(\d+(?:[.,]\d+)?) ?%?", headings[0])):
+            layout.tax_rate, positions = Decimal(typed[1].replace(",", ".")), []
+            if layout.tax_rate and not 1 <= layout.tax_rate <= MOST_TAX:
+                raise WebominerError(f"{headings[0]!r} is not a tax rate; write it as in --column vat=19%")
         if None in positions:
             missing = headings[positions.index(None)]
             if name in layout.options.columns:
@@ -175,7 +181,8 @@ def apply_choices(layout: Layout) -> None:
             layout.note(f"the column {missing!r}, which was chosen for {name} before, is not in this file")
             continue
         found = [position for position in positions if position is not None]
-        name = "price" if name == "net_price" and found else name
+        if name == "net_price" and found:
+            layout.net.add(name := "price")
         layout.chosen.add(name)
         layout.places = {other: at for other, at in layout.places.items() if other != name and at not in found}
         if name == "rival":
@@ -183,8 +190,6 @@ def apply_choices(layout: Layout) -> None:
         elif found:
             layout.places[name] = found[0]
             layout.more_title += found[1:]
-    if layout.options.all_columns.get("net_price") and "price" in layout.places:
-        layout.chosen.add("net_price")
 
 
 def listed(headings: Sequence[str]) -> str:

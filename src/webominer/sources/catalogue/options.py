@@ -40,6 +40,7 @@ FIELDS = {
 
 _OTHER_NAMES = {"id": "sku", "name": "title", "model": "mpn", "ean": "gtin", "at": "date"}
 _OTHER_NAMES["map"] = "min_advertised_price"
+_PRICES = ("price", "net_price")
 
 Columns = Mapping[str, str | Sequence[str] | None]
 
@@ -56,7 +57,10 @@ class Options:
 
     @property
     def all_columns(self) -> dict[str, list[str]]:
-        return (self.remembered.columns if self.remembered else {}) | self.columns
+        """The new choices come last, and so win. A new price replaces the old one, whether either is net or not."""
+        replaced = {*self.columns, *(_PRICES if any(map(self.columns.get, _PRICES)) else ())}
+        earlier = self.remembered.columns if self.remembered else {}
+        return {name: headings for name, headings in earlier.items() if name not in replaced} | self.columns
 
     @classmethod
     def checked(

@@ -5,31 +5,46 @@ from webominer.sources.catalogue.currencies import currencies_named
 from webominer.sources.catalogue.layout import Layout
 
 _KINDS_OF_PRICE = {"list": 4, "regular": 3, "retail": 2, "own": 0, "selling": 0}
+_GIVE_RATE = "to add the tax, give its rate, as in --column vat=19%"
 
 
 def choose_price(layout: Layout) -> None:
     """The gross selling price. A cost or a recommended price is never taken for it."""
     if "price" not in layout.chosen and "price" not in layout.places:
         _choose_among_prices(layout)
-    places = layout.places
-    if "price" not in places:
-        if "sale_price" not in places or "price" in layout.chosen:
-            return
-        places["price"] = places.pop("sale_price")
-    is_net = layout.is_net = "net_price" in layout.chosen or "net" in layout.heading_of("price").marks
-    for name in {"sale_price", "old_price", "regular_price"} & places.keys() - layout.chosen:
-        if "net" in layout.heading_of(name).marks and not is_net:
-            del places[name]
-    if not is_net:
+    if "price" not in layout.chosen and "price" not in layout.places and "sale_price" in layout.places:
+        layout.places["price"] = layout.places.pop("sale_price")
+
+
+def find_net_amounts(layout: Layout) -> None:
+    """An amount whose heading does not mention tax is taken to be like the price."""
+    places, net = layout.places, layout.net
+    if "net" in layout.heading_of("price").marks:
+        net.add("price")
+    has_rate = "vat" in places or layout.tax_rate is not None
+    for name in (name for name in ("sale_price", "old_price", "regular_price") if name in places):
+        marks = layout.heading_of(name).marks
+        is_net = "net" in marks or ("price" in net and "gross" not in marks)
+        if not has_rate and is_net != ("price" in net):
+            heading = layout.headings[places.pop(name)]
+            layout.note(f"{heading!r} was left out, because only one of it and the price includes tax; {_GIVE_RATE}")
+        elif is_net:
+            net.add(name)
+    columns = [places["price"]] if "price" in net else []
+    columns += [position for position in layout.price_columns if "net" in layout.heading(position).marks]
+    rates = [layout.headings[at] for at in layout.unused() if layout.heading(at).field == "vat"]
+    if not columns and not net:
         places.pop("vat", None)
-        if layout.tax_rate:
-            layout.note(
-                "no tax was added, because the price is not headed as net; if it is, use --column net_price=..."
-            )
-    elif "vat" not in places and not layout.tax_rate:
+        if has_rate and "vat" in layout.chosen:
+            layout.note("no tax was added, because no price is headed as net; if one is, use --column net_price=...")
+    elif not has_rate:
         layout.note(
-            f"{layout.headings[places['price']]!r} is a price without tax, so it is not compared with prices that "
-            "include tax; to add the tax, give its rate, as in --column vat=19%"
+            f"{layout.headings[columns[0]]!r} is a price without tax, so it is not compared with prices that "
+            f"include tax; {_GIVE_RATE}"
+        )
+    elif rates and layout.tax_rate is not None and "vat" not in layout.options.columns:
+        layout.note(
+            f"{layout.tax_rate}% tax was added, as before; for this file's rates, use --column 'vat={rates[0]}'"
         )
 
 

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from decimal import Context, Decimal
+from functools import cache
 from typing import Any
 
 from webominer import addresses
@@ -13,10 +14,10 @@ from webominer.sources.catalogue import cells
 from webominer.sources.catalogue.amounts import AmountColumn, UnclearError, has_figure, number, rounded, written
 from webominer.sources.catalogue.currencies import currencies_named
 from webominer.sources.catalogue.date_columns import DateColumns
-from webominer.sources.catalogue.layout import Layout, Record
+from webominer.sources.catalogue.layout import MOST_TAX, Layout, Record
 from webominer.sources.catalogue.row_currencies import other_currency, price_currency
 from webominer.sources.catalogue.shop_systems import OWN
-from webominer.tuples import Product
+from webominer.tuples import Product, Provenance
 
 _PRICES = ("price", "sale_price")
 _AMOUNTS = (*_PRICES, "regular_price", "old_price", "unit_price", "shipping", "cost", "min_advertised_price")
@@ -25,6 +26,11 @@ _ODD_TAX_RATES = frozenset(map(Decimal, ("2.1", "2.6", "3.8", "4.8", "7.7", "8.1
 _SERVICE = re.compile(
     r"(?:^|,)\s*([A-Z]{2})?:(?:[^:]*:){0,6}?\s*(\d[\d.,]*? ?[A-Z]{3}|[A-Z]{3} ?\d[\d.]*|\d+\.\d\d)(?=[:,]|$)"
 )
+
+
+@cache
+def stated(is_net: bool = False, rule: str = "") -> Provenance:
+    return Provenance(source="catalogue", version=0, is_net=is_net, rule=rule)
 
 
 class RowPrices:
@@ -58,15 +64,30 @@ class RowPrices:
         if "shipping" in record:
             product.shipping = self._shipping(record, product)
 
-    def is_net(self, record: Record) -> bool:
-        """Whether the row's price is without tax, and no rate is known to add."""
-        return record.get("flag") == "net" or (self._is_headed_net(record) and not self._has_tax_rate(record))
+    def provenance(self, record: Record) -> Provenance:
+        """Adding the tax, or another typed rate, is another way of reading, and so no change of price."""
+        if not self._adds_tax(record, "price"):
+            return stated(is_net=self._is_net(record, "price"))
+        return stated(rule="tax" if "vat" in record["has"] else f"tax {self._layout.tax_rate:.3f}")
 
-    def _is_headed_net(self, record: Record) -> bool:
-        return "net" in self._layout.heading(record["column"]).marks if "column" in record else self._layout.is_net
+    def _is_net(self, record: Record, name: str) -> bool:
+        if "column" in record:
+            return "net" in self._layout.heading(record["column"]).marks
+        return name in self._layout.net or record.get("flag") == "net"
 
-    def _has_tax_rate(self, record: Record) -> bool:
-        return "vat" in record["has"] or bool(self._layout.tax_rate and self._is_headed_net(record))
+    def _adds_tax(self, record: Record, name: str) -> bool:
+        return ("vat" in record["has"] or self._layout.tax_rate is not None) and self._is_net(record, name)
+
+    def _tax_rate(self, record: Record) -> Decimal | None:
+        if "vat" not in record["has"]:
+            return self._layout.tax_rate
+        rate = number(record.get("vat"))
+        rate = rate * 100 if rate and rate < 1 else rate
+        # The column may hold the tax as an amount, or a key such as 1 or 2 into a table of rates.
+        if rate is None or rate > MOST_TAX or rate in (1, 2) or (rate * 2 % 1 and rate not in _ODD_TAX_RATES):
+            self._tell(record, "vat", "is not a tax rate; to store net prices, use --column vat=", is_fatal=True)
+            return None
+        return rate
 
     def private(self, record: Record, product: Product) -> dict[str, Any] | None:
         """The row's part of the `own_offer` table. An empty cell clears what an earlier file said."""
@@ -89,16 +110,9 @@ class RowPrices:
         if name != "price" and (other := other_currency(self._layout, record, name, currency)):
             self._tell(record, name, f"is in {other} and the price in {currency}", is_fatal=name in _PRICES)
             return None
-        if self._has_tax_rate(record):
-            if typed := self._layout.tax_rate:
-                return rounded(amount * (1 + Decimal(typed.rstrip(" %").replace(",", ".")) / 100), currency)
-            rate = number(record.get("vat"))
-            rate = rate * 100 if rate and rate < 1 else rate
-            # The column may hold the tax as an amount, or a key such as 1 or 2 into a table of rates.
-            if rate is None or rate > 30 or rate in (1, 2) or (rate * 2 % 1 and rate not in _ODD_TAX_RATES):
-                self._tell(record, "vat", "is not a tax rate; to store net prices, use --column vat=", is_fatal=True)
-                return None
-            return rounded(amount * (1 + rate / 100), currency)
+        if self._adds_tax(record, name):
+            rate = self._tax_rate(record)
+            return None if rate is None else rounded(amount * (1 + rate / 100), currency)
         # A formula's result, such as 39.8983.
         is_computed = isinstance(record[name], float) and amount > 1 and amount * 1000 % 1
         return rounded(amount, currency) if is_computed else amount

@@ -13,7 +13,7 @@ from webominer.sources.catalogue.amounts import written
 from webominer.sources.catalogue.entries import Entry, EntryReader
 from webominer.sources.catalogue.layout import NAMES, Record, apply_choices, choose_columns, find_headings, listed
 from webominer.sources.catalogue.options import Options
-from webominer.sources.catalogue.price_column import choose_price
+from webominer.sources.catalogue.price_column import choose_price, find_net_amounts
 from webominer.sources.catalogue.records import records
 from webominer.sources.catalogue.report import ColumnReport, SheetReport
 from webominer.sources.catalogue.wide_tables import find_price_columns
@@ -59,6 +59,7 @@ class Sheet:
                 except WebominerError:
                     if not is_for_matching:
                         raise
+            find_net_amounts(layout)
         if layout.places.keys().isdisjoint(NAMES):
             raise NoCatalogueError(
                 "no line names a title column; put headings such as id, title, gtin and price above the rows, "

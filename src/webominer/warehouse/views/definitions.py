@@ -2,7 +2,7 @@
 
 from sqlalchemy import Dialect, select
 
-from webominer.warehouse.competition import Offers, is_believed, total_price
+from webominer.warehouse.competition import Offers, is_believed, is_net, total_price
 from webominer.warehouse.schema.core import offer, period
 
 # The last price seen is taken to hold for a day.
@@ -65,10 +65,11 @@ VIEWS = {
         SELECT offer_id, product_id, shop, title, currency, MIN(price) AS low, MAX(price) AS high,
             ROUND(SUM(price * days) / NULLIF(SUM(days), 0), 2) AS mean, ROUND(SUM(days), 1) AS days_listed,
             ROUND(SUM(CASE WHEN on_sale THEN days ELSE 0 END), 1) AS days_on_sale,
-            {_REVIEW_COUNT.format("DESC")} - {_REVIEW_COUNT.format("ASC")} AS review_growth
+            {_REVIEW_COUNT.format("DESC")} - {_REVIEW_COUNT.format("ASC")} AS review_growth,
+            {{is_net}} AS without_tax
         FROM price_period p
         WHERE price IS NOT NULL AND {{is_believed}}
-        GROUP BY offer_id, product_id, shop, title, currency""",
+        GROUP BY offer_id, product_id, shop, title, currency, {{is_net}}""",
     "category_summary": """
         SELECT c.path AS category, c.depth, p.shop, p.currency, COUNT(*) AS offers,
             MIN(p.price) FILTER (WHERE p.competes) AS low, ROUND(AVG(p.price) FILTER (WHERE p.competes), 2) AS mean,
@@ -104,7 +105,7 @@ def queries(dialect: Dialect) -> dict[str, str]:
     standing = select(
         offer.c.id, total_price(offer).label("total_price"), Offers().exclusion().label("excluded_because")
     )
-    rules = {"standing": standing, "is_believed": is_believed(period.alias("p"))}
+    rules = {"standing": standing, "is_believed": is_believed(period.alias("p")), "is_net": is_net(period.alias("p"))}
     parts = {
         name: rule.compile(dialect=dialect, compile_kwargs={"literal_binds": True}) for name, rule in rules.items()
     }
