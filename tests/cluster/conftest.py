@@ -19,7 +19,8 @@ _CONTEXT.set_forkserver_preload(["webominer.cluster", "webominer.ingest.page_rec
 class Cluster:
     def __init__(self, folder):
         self._folder = folder
-        self._local = distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, silence_logs=50)
+        status = {"dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+        self._local = distributed.LocalCluster(n_workers=0, host="127.0.0.1", silence_logs=50, **status)
         self.address = self._local.scheduler_address
         self.client = distributed.Client(self.address, set_as_default=False)
         self._workers = {}

@@ -161,3 +161,10 @@ def test_a_copied_file_is_skipped(cluster, archives, sqlite_db):
     load(sqlite_db, archives / "page0.html", cluster.address)
     report = load(sqlite_db, shutil.copy(archives / "page0.html", archives / "copy.html"), cluster.address)
     assert (report.pages, "--at" in report.warnings[0]) == (0, True)
+
+
+def test_a_local_cluster_takes_no_fixed_port(monkeypatch):
+    monkeypatch.setattr("distributed.deploy.local.CPU_COUNT", 1)
+    with client.connected(client.LOCAL) as local:
+        status = local.cluster.scheduler.http_server
+        assert (status.address, status.port == 8787) == ("127.0.0.1", False)

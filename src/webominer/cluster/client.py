@@ -18,6 +18,8 @@ Result = TypeVar("Result")
 LOCAL = "local"
 _CONNECT_SECONDS = 15
 _WORKER_SECONDS = 120
+# Even with no dashboard, a scheduler serves its status over HTTP, and would take port 8787 for that.
+_NO_DASHBOARD = {"dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
 
 
 @contextmanager
@@ -66,7 +68,7 @@ def in_order(
 def _open(address: str) -> Client:
     try:
         if address == LOCAL:
-            return Client(threads_per_worker=1, dashboard_address=None, set_as_default=False)
+            return Client(threads_per_worker=1, set_as_default=False, **_NO_DASHBOARD)
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise WebominerError(f"no Dask scheduler answers at {address}; start one with `dask scheduler`") from error
