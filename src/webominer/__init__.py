@@ -40,7 +40,7 @@ __all__ = [
 ]
 __version__ = "0.1.0"
 
-__getattr__ = lazy.exports(
+__getattr__, __dir__ = lazy.exports(
     __name__,
     {
         "analysis.matching.catalogues": "match_catalogues",
@@ -56,7 +56,3 @@ __getattr__ = lazy.exports(
     },
     packages=("cluster", "crawl", "oem", "patterns"),
 )
-
-
-def __dir__() -> list[str]:
-    return [*__all__, "__version__"]

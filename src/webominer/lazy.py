@@ -4,8 +4,10 @@ from collections.abc import Callable
 from importlib import import_module
 
 
-def exports(package: str, homes: dict[str, str], packages: tuple[str, ...] = ()) -> Callable[[str], object]:
-    """A package's `__getattr__`. `homes` gives each module's names, parted by spaces; ".name" is a sibling."""
+def exports(
+    package: str, homes: dict[str, str], packages: tuple[str, ...] = ()
+) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+    """Its `__getattr__` and `__dir__`. `homes` gives each module's names, parted by spaces; ".name" is a sibling."""
     modules = {name: module for module, names in homes.items() for name in names.split()}
 
     def find(name: str) -> object:
@@ -18,4 +20,8 @@ def exports(package: str, homes: dict[str, str], packages: tuple[str, ...] = ())
         with collector_paused():
             return getattr(import_module(f".{modules[name]}", package), name)
 
-    return find
+    def listed() -> list[str]:
+        own = vars(import_module(package))
+        return [*own["__all__"], *own.keys() & {"__version__"}]
+
+    return find, listed

@@ -94,11 +94,11 @@ def test_a_dead_end_gives_no_column():
 
 def test_refining_frees_a_shops_usual_order_and_keeps_the_seed():
     automaton = seed("product").automaton
-    refined = refine(automaton, {"price title image": 12, "price image title": 1}, fallback_penalty=0.25)
+    refined = refine(automaton, {"price title image": 12, "price image title": 1})
     penalty, row = refined.verdict(["price", "title", "image"])
     assert (penalty, row.name) == (0, "learned")
     assert refined.verdict(["price", "image", "title"])[1].name == "any order"
-    assert refined.verdict(["image", "title", "price"])[0] == 0.25
+    assert refined.verdict(["image", "title", "price"]) == automaton.verdict(["image", "title", "price"])
     assert refine(automaton, {}) is automaton
 
 

@@ -13,6 +13,7 @@ import requests
 import uvicorn
 
 from webominer import Product
+from webominer.demo.server import running
 from webominer.web.app import create_app
 from webominer.web.guards import Access
 
@@ -97,13 +98,5 @@ class _Hook(BaseHTTPRequestHandler):
         pass
 
 
-@contextmanager
 def receiving():
-    with Receiver() as receiver:
-        thread = threading.Thread(target=receiver.serve_forever, args=(0.02,), daemon=True)
-        thread.start()
-        try:
-            yield receiver
-        finally:
-            receiver.shutdown()
-            thread.join()
+    return running(Receiver())

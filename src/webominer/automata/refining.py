@@ -5,12 +5,12 @@ Paths are kept as `{"image title price": 48}`, which is JSON as it stands and ad
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 
 from webominer.automata.nfa import Automaton, Row
 from webominer.automata.squeezing import squeeze
 
 LEARNED = "learned"
+_USUAL = 3
 _MOST_ROWS = 200
 
 
@@ -19,13 +19,10 @@ def learned(name: str, paths: Mapping[str, int], *, minimum: int = 1) -> Automat
     return Automaton(name, _rows(paths, minimum))
 
 
-def refine(seed: Automaton, paths: Mapping[str, int], *, minimum: int = 3, fallback_penalty: float = 0.0) -> Automaton:
-    """The seed with a free row for each path seen `minimum` times. Its own rows cost `fallback_penalty` more."""
-    rows = _rows(paths, minimum)
-    if not rows:
-        return seed
-    rows += [replace(row, penalty=row.penalty + fallback_penalty) for row in seed.rows]
-    return Automaton(seed.name, rows, skips=seed.skips, removed=seed.removed)
+def refine(seed: Automaton, paths: Mapping[str, int]) -> Automaton:
+    """The seed with a free row for each usual path."""
+    rows = _rows(paths, _USUAL)
+    return Automaton(seed.name, [*rows, *seed.rows], skips=seed.skips, removed=seed.removed) if rows else seed
 
 
 def _rows(paths: Mapping[str, int], minimum: int) -> list[Row]:

@@ -35,7 +35,7 @@ __all__ = [
     "refresh_every",
 ]
 
-__getattr__ = lazy.exports(
+__getattr__, __dir__ = lazy.exports(
     __name__,
     {
         "address_files": "AddressFile read_addresses",
@@ -47,7 +47,3 @@ __getattr__ = lazy.exports(
         "schedule": "refresh_every",
     },
 )
-
-
-def __dir__() -> list[str]:
-    return __all__

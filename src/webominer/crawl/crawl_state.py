@@ -13,7 +13,7 @@ from webominer.crawl.discovery.scope import PRODUCT
 from webominer.crawl.entries import Entry, Role, State
 from webominer.crawl.jobs import Job
 from webominer.crawl.stored_options import reads_same_pages
-from webominer.crawl.target import RESUMABLE_FOR, Target, add_target, find_target, stored_targets, upsert
+from webominer.crawl.target import RESUMABLE_FOR, Target, add_target, find_target, stored_targets
 from webominer.errors import WebominerError
 from webominer.fetch.responses import Response
 from webominer.fetch.warc_records import read_response
@@ -22,6 +22,7 @@ from webominer.warehouse import shops
 from webominer.warehouse.crawl_files import append, file_name, folder_name
 from webominer.warehouse.database import Database, close_to_others
 from webominer.warehouse.records import PageRecord, ShopSettings
+from webominer.warehouse.rows import put
 from webominer.warehouse.schema.core import company, observation, offer
 from webominer.warehouse.schema.crawl import COUNTS, crawl_copy, crawl_offer, crawl_page, crawl_target
 
@@ -131,8 +132,7 @@ class CrawlState:
             for row in batch.entries:
                 row["page_id"] = page_ids.get(row["key"])
             for table, rows in ((crawl_page, batch.entries), (crawl_copy, copies)):
-                if owned := [row | {"target_id": target.id} for row in rows]:
-                    connection.execute(upsert(connection, table, owned[0]), owned)
+                put(connection, table, [row | {"target_id": target.id} for row in rows])
             changes = sum(stored.changes[kind] for kind in _CHANGES)
             target.changes += changes
             self.save_target(connection, target)

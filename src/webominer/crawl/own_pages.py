@@ -9,12 +9,13 @@ from sqlalchemy import Connection, case, exists, func, literal, select
 from webominer import addresses
 from webominer.crawl.entries import State, address_key
 from webominer.crawl.page_reading import Reading
-from webominer.crawl.target import Target, upsert
+from webominer.crawl.target import Target
 from webominer.fetch.responses import FetchError
 from webominer.ingest import looks
 from webominer.tuples import Product
 from webominer.warehouse.identity.cards import words
 from webominer.warehouse.identity.grouping import SAME_VISIT
+from webominer.warehouse.rows import upsert
 from webominer.warehouse.schema.core import observation, offer, page
 from webominer.warehouse.schema.crawl import crawl_offer, crawl_page
 from webominer.warehouse.schema.identity import card, look

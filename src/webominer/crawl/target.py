@@ -1,13 +1,11 @@
 """A crawled address, with the state of its latest crawl."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Table, insert, select
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Connection, insert, select
 
 from webominer.addresses import page_address, same_page, shop_name
 from webominer.crawl.report import CrawlReport
@@ -89,11 +87,3 @@ def add_target(connection: Connection, url: str, shop: str | None) -> Target:
     target = Target(company_id=company_id, shop=name, url=url, options={}, started_at=now, active_at=now)
     target.id = connection.execute(insert(crawl_target).values(target.row()).returning(crawl_target.c.id)).scalar_one()
     return target
-
-
-def upsert(connection: Connection, table: Table, names: Iterable[str]) -> Any:
-    """A statement that writes these columns, in place of any row with the same primary key."""
-    statement = sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
-    keys = [column.name for column in table.primary_key]
-    newer = {name: statement.excluded[name] for name in names if name not in keys}
-    return statement.on_conflict_do_update(index_elements=keys, set_=newer)

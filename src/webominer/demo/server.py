@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from socketserver import TCPServer
+from socketserver import BaseServer, TCPServer
+from typing import TypeVar
 
 from webominer.demo.market import MONTHS
 from webominer.demo.pictures import bundled
@@ -18,6 +19,9 @@ _TYPES = {"svg": "image/svg+xml", "xml": "application/xml", "txt": "text/plain"}
 @lru_cache(maxsize=8)
 def _pages(shop: Shop, month: int, origin: str) -> dict[str, bytes]:
     return Site(shop, month, origin).pages()
+
+
+Server = TypeVar("Server", bound=BaseServer)
 
 
 class ShopServer(ThreadingHTTPServer):
@@ -55,10 +59,14 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-@contextmanager
-def serve(shop: Shop, month: int = MONTHS) -> Iterator[ShopServer]:
+def serve(shop: Shop, month: int = MONTHS) -> AbstractContextManager[ShopServer]:
     """Serve the shop at `server.url`. Setting `server.month` changes what it holds."""
-    with ShopServer(shop, month) as server:
+    return running(ShopServer(shop, month))
+
+
+@contextmanager
+def running(server: Server) -> Iterator[Server]:
+    with server:
         thread = threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True)
         thread.start()
         try:

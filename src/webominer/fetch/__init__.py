@@ -11,4 +11,4 @@ if TYPE_CHECKING:
 
 __all__ = ["FetchError", "FetchSettings", "Fetcher", "Response", "fetch"]
 
-__getattr__ = lazy.exports(__name__, {"fetcher": "Fetcher fetch"})
+__getattr__, __dir__ = lazy.exports(__name__, {"fetcher": "Fetcher fetch"})

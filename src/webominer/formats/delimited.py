@@ -17,13 +17,13 @@ _MOST_CELLS = 1_000_000
 _SAMPLE = 100_000
 
 
-def csv_rows(text: str, delimiter: str | None = None) -> Iterator[Row]:
-    """The rows that hold something. The delimiter is found from the text unless it is given."""
+def csv_rows(text: str) -> Iterator[Row]:
+    """The rows that hold something. The delimiter is found from the text."""
     if text[:100].rstrip("\0").count("\0") > len(text[:100]) // 4:
         raise WebominerError("it is not text in a known encoding; save it as CSV UTF-8")
     csv.field_size_limit(max(csv.field_size_limit(), limits.PAGE_BYTES))
     declared = _DECLARED.match(text)
-    delimiter = delimiter or (declared[1] if declared else find_delimiter(text))
+    delimiter = declared[1] if declared else find_delimiter(text)
     start, number = (declared.end(), 2) if declared else (0, 1)
     end = len(text) - len(text[-1000:]) + len(text[-1000:].rstrip("\x1a\0"))
     position = start

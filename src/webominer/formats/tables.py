@@ -8,9 +8,9 @@ from webominer.formats.text import decode
 from webominer.formats.workbooks import is_workbook, sheets
 
 
-def read_tables(data: bytes, encoding: str | None = None) -> Iterator[Table]:
+def read_tables(data: bytes) -> Iterator[Table]:
     """Each sheet of a workbook, or the one table of a CSV file. Errors do not name the file."""
     if is_workbook(data) or data.startswith(b"PK\x03\x04"):
         yield from sheets(data)
     else:
-        yield Table("", csv_rows(decode(data, encoding)))
+        yield Table("", csv_rows(decode(data)))

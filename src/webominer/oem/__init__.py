@@ -38,7 +38,7 @@ __all__ = [
     "to_text",
 ]
 
-__getattr__ = lazy.exports(
+__getattr__, __dir__ = lazy.exports(
     __name__,
     {
         "data_guide": "guide",
@@ -52,7 +52,3 @@ __getattr__ = lazy.exports(
         "writing": "to_dot to_json to_rows to_text",
     },
 )
-
-
-def __dir__() -> list[str]:
-    return __all__

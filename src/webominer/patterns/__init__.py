@@ -30,7 +30,7 @@ __all__ = [
     "read_sequences",
 ]
 
-__getattr__ = lazy.exports(
+__getattr__, __dir__ = lazy.exports(
     __name__,
     {
         "drawing": "draw_schemas",
@@ -43,7 +43,3 @@ __getattr__ = lazy.exports(
         "trees": "Edge Schema",
     },
 )
-
-
-def __dir__() -> list[str]:
-    return __all__

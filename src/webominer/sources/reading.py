@@ -111,11 +111,9 @@ def read_again(files: Iterable[File | Unreadable]) -> Found:
             yield from read_file(file)
 
 
-def read_stream(
-    stream: IO[bytes], name: str, at: datetime, *, is_named: bool = True, catalogues: bool = False
-) -> Found:
+def read_stream(stream: IO[bytes], name: str, at: datetime, *, is_named: bool = True) -> Found:
     """The pages in one file of any kind. `at` serves where neither the file nor its name gives a time."""
-    return _read_place(stream, _Place(name, at, False, is_named, catalogues))
+    return _read_place(stream, _Place(name, at, False, is_named, catalogues=False))
 
 
 class _Place(NamedTuple):

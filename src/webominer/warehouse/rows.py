@@ -75,9 +75,14 @@ def insert_new(connection: Connection, table: Table, rows: Sequence[Mapping[str,
 def put(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
     """Insert the rows, or set these columns of the rows that have their primary keys."""
     if rows:
-        statement = _insert_of(connection)(table)
-        values = {name: statement.excluded[name] for name in rows[0] if name not in table.primary_key.columns}
-        connection.execute(statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=values), rows)
+        connection.execute(upsert(connection, table, rows[0]), rows)
+
+
+def upsert(connection: Connection, table: Table, names: Iterable[str]) -> Any:
+    """A statement that inserts a row, or sets these columns of the row that has its primary key."""
+    statement = _insert_of(connection)(table)
+    values = {name: statement.excluded[name] for name in names if name not in table.primary_key.columns}
+    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=values)
 
 
 def _insert_of(connection: Connection) -> Any:
