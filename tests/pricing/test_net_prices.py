@@ -154,6 +154,7 @@ def test_an_earlier_net_price_is_not_the_lowest_over_time(warehouse, tmp_path):
         load(warehouse, tmp_path, "trade", amount, days_ago=days_ago)
     prices = warehouse.product_prices(warehouse.compare()[0]["product_id"])
     assert (prices["lowest"]["value"], prices["usual"]) == (119, 119)
+    assert [point["out_because"] for point in prices["series"][0]["points"]] == ["without tax", None]
     assert table(warehouse.compare_totals(by="product"), "low", "low_shop") == [(119, "mine")]
     statistics = warehouse.sql("SELECT low, high, without_tax FROM offer_statistics WHERE shop = 'mine' ORDER BY low")
     assert table(statistics, "low", "high", "without_tax") == [(100, 100, True), (119, 119, False)]

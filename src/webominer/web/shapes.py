@@ -125,7 +125,8 @@ class Point(Shape):
     price: Amount | None = Field(None, description="As the shop asked it, in `currency`.")
     currency: str | None = None
     sale: bool = False
-    out: bool = Field(False, description="Out of stock.")
+    out: bool = Field(False, description="It did not compete.")
+    out_because: str | None = Field(None, description="out of stock, without tax, pre-order or from price.")
 
 
 class Series(Shape):

@@ -14,6 +14,7 @@ from webominer.analysis.questions.comparison import compare
 from webominer.analysis.questions.selection import Selection
 from webominer.output.rows import Row
 from webominer.warehouse.competition import competed, is_believed
+from webominer.warehouse.history.flags import NET
 from webominer.warehouse.schema.core import offer, period
 
 
@@ -109,4 +110,16 @@ def _point(selection: Selection, row: Any, last_seen: datetime) -> Row:
         "currency": row.currency,
         "sale": bool(row.price and row.old_price and row.old_price > row.price),
         "out": not row.competed,
+        "out_because": None if row.competed else _why_out(row),
     }
+
+
+def _why_out(row: Any) -> str | None:
+    if row.availability == "OutOfStock":
+        return "out of stock"
+    reasons = {
+        "without tax": row.flag == NET,
+        "pre-order": row.availability == "PreOrder",
+        "from price": row.price_is_from,
+    }
+    return next(filter(reasons.get, reasons), None)

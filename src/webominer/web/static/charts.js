@@ -125,7 +125,7 @@ function draw(figure) {
                 `${dataset.label}: ${amount(raw.y)}`,
                 raw.currency && raw.currency !== currency && `converted from ${raw.price} ${raw.currency}`,
                 raw.sale && "on sale",
-                raw.out && "out of stock",
+                raw.out_because,
                 raw.ended && "until then",
               ].filter(Boolean).join(", "),
           },
