@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.pricing.markets import NOW, item, look, table
+from tests.pricing.markets import NOW, item, look, set_own, table
 from tests.questions.shops import listing
 from webominer import Warehouse
 
@@ -68,6 +68,7 @@ def test_net_prices_compete_with_each_other_and_stay_out_of_a_mixed_average(sqli
         ({"heading": "Preis", "net_price": "Preis"}, (100, "net")),
         ({"price": "VK netto"}, (100, "net")),
         ({"vat": "5,5 %"}, (105.5, None)),
+        ({"net_price": "VK netto", "price": None}, (None, None)),
         ({"vat": "19"}, (119, None)),
         ({"heading": "Preis", "net_price": None}, (100, None)),
         ({"vat": "0%"}, (100, None)),
@@ -174,6 +175,14 @@ def test_a_doubt_leaves_the_tax_basis_as_it_was(warehouse, tmp_path):
     assert table(warehouse.position("mine"), "lowest", "suggested") == [(125, 125)]
     load(warehouse, tmp_path, "trade", 9000)
     assert table(warehouse.compare(shop="trade", since="1y"), "flag", "low") == [("hundredfold", 90)]
+
+
+def test_net_days_are_not_days_under_the_minimum_price(sqlite_warehouse, tmp_path):
+    look(sqlite_warehouse, "mine", item(1, 125, "EUR"))
+    set_own(sqlite_warehouse, "mine", K1={"min_advertised_price": 120})
+    load(sqlite_warehouse, tmp_path, "trade", 110, days_ago=5)
+    load(sqlite_warehouse, tmp_path, "trade", 100, days_ago=1, vat="19%")
+    assert table(sqlite_warehouse.under_minimum("mine"), "since") == [(NOW - timedelta(days=1),)]
 
 
 def test_a_sale_soon_after_net_prices_is_not_judged(warehouse, tmp_path):

@@ -19,7 +19,9 @@ def choose_price(layout: Layout) -> None:
 def find_net_amounts(layout: Layout) -> None:
     """An amount whose heading does not mention tax is taken to be like the price."""
     places, net = layout.places, layout.net
-    if "net" in layout.heading_of("price").marks:
+    if "price" not in places:  # a later choice may have taken its column
+        net.clear()
+    elif "net" in layout.heading_of("price").marks:
         net.add("price")
     has_rate = "vat" in places or layout.tax_rate is not None
     for name in (name for name in ("sale_price", "old_price", "regular_price") if name in places):
