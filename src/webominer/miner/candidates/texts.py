@@ -141,13 +141,13 @@ def shown_parts(card: Card, element: Separator) -> list[TextObject]:
 
 
 def _mark_parts(singles: list[Candidate], whole: Separator, parts: list[TextObject]) -> None:
+    has_lines = whole.element.select_one("br") is not None
     for single in singles:
         if whole.start <= single.start < whole.end:
             if whole.flags & flag.HEADING:
                 single.features["part of a heading"] = 1.0
             if any(part.parent is whole for part in parts):
-                single.features["part of a run of text"] = 1.0
-                single.features["cut by a highlight"] = float(any(x.parent.tag in ("em", "mark") for x in parts))
+                single.features["a line of several" if has_lines else "part of a run of text"] = 1.0
 
 
 def _joined_features(card: Card, whole: Separator, parts: list[TextObject], uses: dict[str, float]) -> Features:
@@ -220,7 +220,7 @@ def _add_wording(card: Card, candidate: Candidate) -> None:
 def wording(text: str) -> Features:
     word_count = len(words_of(text))
     features = {"length": math.log(min(len(text.encode(errors="replace")), 70) / 20)}
-    if word_count <= 1 or (" " not in text and text.isascii() and not text[-1].isalpha()):
+    if word_count <= 1:
         features["one word" if text.isalpha() else "a code"] = 1.0
     if len(text) > 130:
         features["very long"] = math.log(len(text) / 100)

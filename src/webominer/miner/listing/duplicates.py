@@ -21,9 +21,10 @@ def without_repeats(cards: Sequence[Card], products: Sequence[Product], main: Se
     templates = [card.block.element.path for card in cards]
     sizes = Counter(templates)
 
-    def rank(at: int) -> tuple[bool, bool, bool, int]:
-        is_hidden = bool(cards[at].block.element.flags & flag.HIDDEN)
-        return products[at].price is None, is_hidden, cards[at] not in main, -sizes[templates[at]]
+    def rank(at: int) -> tuple[bool | int, ...]:
+        card = cards[at]
+        is_hidden = bool(card.block.element.flags & flag.HIDDEN)
+        return products[at].price is None, is_hidden, card not in main, not card.images, -sizes[templates[at]]
 
     holders: dict[Hashable, int] = {}
     kept = []
