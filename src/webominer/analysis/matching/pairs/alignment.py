@@ -47,7 +47,16 @@ class Alignment:
         rows = np.flatnonzero((missing > 0.1) & (self.parts == Part.WORD) & (it.lengths[self.terms] >= _COMPOUND))
         missing[rows] = np.minimum(missing[rows], self._uncovered(rows))
         missing[(missing == 1) & it.among(PLAIN)[self.terms] & (it.lengths[self.terms] > 1)] = 0.3
-        return np.where(it.among(MARKERS["negation"])[self.terms], ~self.is_exact, missing)
+        return np.where(self.is_denied | it.among(MARKERS["negation"])[self.terms], ~self.is_exact, missing)
+
+    @cached_property
+    def is_denied(self) -> Flags:
+        """Whether the partner has the term's opposite instead: "unsalted" for "salted"."""
+        opposites = self.collection.opposites[self.terms]
+        rows = np.flatnonzero((opposites > 0) & ~self.is_exact)
+        found = np.zeros(len(opposites), dtype=bool)
+        found[rows] = self.collection.look_up(self.partners[rows], opposites[rows])[1]
+        return found
 
     def _uncovered(self, rows: Indices) -> Numbers:
         """The share of a compound word that is not made of the partner's words."""

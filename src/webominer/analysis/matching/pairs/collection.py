@@ -12,7 +12,7 @@ from webominer.analysis.matching.pairs.arrays import Flags, Indices, Numbers, fi
 from webominer.analysis.matching.pairs.records import Record
 from webominer.analysis.matching.pairs.titles import Part, letters_of
 from webominer.analysis.matching.pairs.vocabulary import Vocabulary, words_of
-from webominer.analysis.matching.pairs.word_lists import FOR, PLAIN
+from webominer.analysis.matching.pairs.word_lists import FOR, PLAIN, opposites
 
 _UNSEEN_RECORDS = 1_000
 """Added to every collection's size: among five offers, a word that two share is not common."""
@@ -106,6 +106,15 @@ class Collection:
         joins = np.array([self.term_ids.get(it, 0) for it in self.terms[first] + self.terms[second]], dtype=np.int64)
         forward = (joins * (second > 0) * ~self.is_number[first] * ~self.is_number[second])[back]
         return np.roll(forward, 1), forward
+
+    @cached_property
+    def opposites(self) -> Indices:
+        """By term, one that it denies or that denies it, else 0."""
+        found = np.zeros(len(self.terms), dtype=np.int64)
+        for at, term in enumerate(self.terms):
+            for other in filter(None, map(self.term_ids.get, opposites(term))):
+                found[at], found[other] = other, at
+        return found
 
     @cached_property
     def descriptions(self) -> NDArray[np.object_]:

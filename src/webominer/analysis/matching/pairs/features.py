@@ -92,6 +92,9 @@ def _coverage(rows: Alignment) -> Columns:
     is_edition = it.among(MARKERS["edition"])[rows.terms]
     early = weights / (2 + places)
 
+    markers = {name: is_lost & it.among(words)[rows.terms] for name, words in MARKERS.items()}
+    markers["negation"] |= rows.is_denied
+
     def share(part: Numbers, whole: Numbers) -> Numbers:
         return 1 - rows.total(part) / np.maximum(rows.total(whole), 1e-6)
 
@@ -117,7 +120,7 @@ def _coverage(rows: Alignment) -> Columns:
         "rarest_shared": rows.most(shared),
         "shared_numbers": rows.total(shared * (it.is_number[rows.terms] & (rows.parts != Part.QUANTITY))),
         "shared_after_for": 1 - share(shared * it.is_after_for[rows.uses], shared),
-        **{f"missing_{name}": rows.total(is_lost & it.among(words)[rows.terms]) for name, words in MARKERS.items()},
+        **{f"missing_{name}": rows.total(flags) for name, flags in markers.items()},
     }
 
 

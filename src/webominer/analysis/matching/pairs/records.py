@@ -1,14 +1,16 @@
 """An offer as the matcher reads it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from webominer.analysis.attributes import Attributes, Definitions, read_attributes, read_definitions
-from webominer.analysis.matching.pairs.titles import LONGEST_TEXT, Title, is_code, letters_of, read_title, terms_of
+from webominer.analysis.matching.pairs.titles import Title, is_code, letters_of, read_title, terms_of, tidy
 
 _MEASURED_MANY_WAYS = ("weight", "length")
 """One shop's table gives them with the box, and another's without."""
+_TIMES = re.compile(r"\d ?x ?\d|g\w? ?x ?\d", re.IGNORECASE)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -29,17 +31,23 @@ class Record:
     definitions: Definitions = field(default_factory=read_definitions)
 
     @cached_property
+    def _text(self) -> str:
+        return tidy(self.title)
+
+    @cached_property
     def attributes(self) -> Attributes:
-        title = self.title[:LONGEST_TEXT]
-        found = read_attributes(title, brand=self.brand, condition=self.condition, definitions=self.definitions)
+        found = read_attributes(self._text, brand=self.brand, condition=self.condition, definitions=self.definitions)
         if self.specifications:
             tabled = read_attributes(None, self.specifications, definitions=self.definitions)
             found = {name: value for name, value in tabled.items() if name not in _MEASURED_MANY_WAYS} | found
+        if len(found.get("weight", ())) == len(found.get("pack_count", ())) == 1 and _TIMES.search(self._text):
+            # Another shop gives "4 x 125 g" as "500 g".
+            found["weight"] += (float(found["weight"][0]) * float(found["pack_count"][0]),)
         return found
 
     @cached_property
     def parts(self) -> Title:
-        return read_title(self.title, self.attributes, self.definitions)
+        return read_title(self._text, self.attributes, self.definitions)
 
     @cached_property
     def model_key(self) -> str:
@@ -52,8 +60,9 @@ class Record:
 
     @cached_property
     def stated_terms(self) -> list[str]:
-        """The terms of the brand and model fields that the title lacks."""
-        stated = terms_of(f"{self.brand} {self.model}") if self.brand or self.model else ()
+        """The terms that the title lacks of the brand and model fields, and of a multipack's whole weight."""
+        stated = terms_of(f"{self.brand} {self.model}") if self.brand or self.model else []
+        stated += [f"{weight:.10g}" for weight in self.attributes.get("weight", ())[1:]]
         return [term for term in dict.fromkeys(stated) if term not in self.parts.terms]
 
     @cached_property

@@ -8,31 +8,33 @@ from typing import NamedTuple
 
 from webominer.analysis.attributes import Attributes, Definitions
 from webominer.analysis.attributes.quantities import plain
-from webominer.analysis.matching.pairs.word_lists import COMPONENT, SPELLINGS, latin
+from webominer.analysis.matching.pairs.word_lists import COMPONENT, HAN, SPELLINGS, latin
 
 LONGEST_TEXT = 400
 _MOST_TERMS = 48
 _MOST_CODES = 6
 _LARGE_SCREEN = 19
 """Inches. Above this, a screen of 31.5 is sold as one of 32."""
-_CONVERTED = ("weight", "volume", "capacity")
+_CONVERTED = ("weight", "volume", "capacity", "pack_count")
 """Their numbers are compared in one unit. A length stays as written, since shops often leave its unit out."""
 
-_HAN = "\u3400-\u9fff\U00020000-\U0002ffff"
-_TERM = re.compile(
-    rf"\d+(?:\.\d+)?|[a-z]+|[{_HAN}]|[\u3041-\u3096]+|[\u30a1-\u30fa\u30fc]+|[\uac00-\ud7a3]+|[\u0e00-\u17ff]+"
-)
+_TERM = re.compile(rf"\d+(?:\.\d+)?|[a-z]+|[{HAN}]")
 _WORD = re.compile(r"\x01[^\x02]*\x02|[^\s,;:()\[\]|\"*\x01]+")
 _LATIN_OR_NOT = re.compile(r"[\0-\x7f]+|[^\0-\x7f]+")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?!\d))")
-_IDLE_MARKS = re.compile(r"(?<=\d)(?:\.0+(?![\d.])|,(?=\d{3}(?!\d)))|(?<=[a-z])'(?=s\b)")
-_NOISE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]* ?€|\x01")
-"""A price in the title, and the mark that this module uses itself."""
+_IDLE_MARKS = re.compile(r"(?<=\d)(?:\.0+(?![\d.])|,(?=\d{3}(?!\d)))|(?<=[a-z])'(?=s\b)|\b[dl]'(?=[a-z])|(?<= )c/")
+_NOISE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]* ?€|送料無料|包邮|무료 ?배송|\x01")
+"""A price or "free delivery" in the title, and the mark that this module uses itself."""
+_WITHOUT = re.compile(r"\bs/ ?(?=a[cz]ucar|alco|gas\b|gluten|lactos|sal\b)")
 _VERSION = re.compile(r"v[2-9]")
 _RUN_ON = re.compile(r"\S{24,}")
 _HIDDEN_BREAK = re.compile(r"(?<=[a-zа-я]{3})(?=[A-ZА-Я\d])|(?<=[A-Za-z])(?=[А-я])|(?<=[А-я])(?=[A-Za-z])")
 """Where the spaces were in words that have run together."""
 _PLUS = re.compile(r"(?<=\w)\+(?![\w+])")
+_TIMES = re.compile(r"(?<![^\d\s])[xX](?= *\x01| *\d\d?(?!\S))")
+_MIXED_CODE = re.compile(r"\b(?=\w*[A-Z\d])[A-ZАВЕКМНОРСТХΑΒΕΖΗΙΚΜΝΟΡΤΥΧ][A-Z\dАВЕКМНОРСТХΑΒΕΖΗΙΚΜΝΟΡΤΥΧ]+\b")
+_LOOK_ALIKES = str.maketrans("АВЕКМНОРСТХΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "ABEKMHOPCTXABEZHIKMNOPTYX")
+"""A model code is often typed with the Cyrillic or Greek capitals that look like its Latin ones."""
 _LETTER_CODE = re.compile(
     r"(?<!\S)(?=\S{7})(?:(?!BLU|USB|DVD)[A-Z]{2,4}(?:[-/][A-Z]{2,4})+|[B-DF-HJ-NP-TV-XZ/-]{4}[A-Z]+)(?!\S)"
 )
@@ -57,9 +59,16 @@ class Title(NamedTuple):
     """The whole title without spaces and marks."""
 
 
+def tidy(title: str) -> str:
+    """The title without prices, and with spaces between words that have run together."""
+    text = _NOISE.sub(" ", plain(html.unescape(title[:LONGEST_TEXT])))
+    return _RUN_ON.sub(lambda found: _HIDDEN_BREAK.sub(" ", found[0]), text)
+
+
 def read_title(text: str, attributes: Attributes, definitions: Definitions) -> Title:
-    text = _NOISE.sub(" ", plain(html.unescape(text[:LONGEST_TEXT])))
-    text = _RUN_ON.sub(lambda found: _HIDDEN_BREAK.sub(" ", found[0]), text)
+    """`text` is a tidy title."""
+    if not text.isascii():
+        text = _MIXED_CODE.sub(lambda found: found[0].translate(_LOOK_ALIKES), text)
     colours, conditions = (_values_by_word(definitions, name) for name in ("colour", "condition"))
     terms: dict[str, Part] = {}
     codes = [] if text.isupper() else [letters_of(code) for code in _LETTER_CODE.findall(text)]
@@ -99,13 +108,13 @@ def is_code(letters: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    folded = _IDLE_MARKS.sub("", _DECIMAL_COMMA.sub(".", latin(text)))
+    folded = _IDLE_MARKS.sub("", _DECIMAL_COMMA.sub(".", _WITHOUT.sub("without ", latin(text))))
     words = _WORD.findall(_PLUS.sub(" plus", folded) if "+" in folded else folded)
     return words if folded.isascii() else [run for word in words for run in _LATIN_OR_NOT.findall(word)]
 
 
 def _with_quantities_marked(text: str, attributes: Attributes, definitions: Definitions) -> str:
-    """The text with each quantity's number between two control characters, and its unit left out."""
+    """The text with each quantity's number between two control characters, and its unit and "x" left out."""
     for quantity in reversed(list(definitions.scanner.scan(text))):
         unit = next((unit for unit in quantity.units if unit.attribute in attributes), None)
         value = unit and definitions[unit.attribute].convert(quantity.number, unit.factor)
@@ -113,8 +122,11 @@ def _with_quantities_marked(text: str, attributes: Attributes, definitions: Defi
             number = quantity.number if unit.attribute == "length" else value
             if unit.attribute == "screen_size" and number > _LARGE_SCREEN:
                 number = int(number + 0.5)
-            text = f"{text[: quantity.start]} \x01{number:.10g}\x02 {text[quantity.end :]}"
-    return text
+            marked = f"\x01{number:.10g}\x02"
+            if unit.attribute == "pack_count":  # a plain number, as in "6 x 330 ml"
+                marked = f"{number:g}" if number > 1 else ""
+            text = f"{text[: quantity.start]} {marked} {text[quantity.end :]}"
+    return _TIMES.sub(" ", text) if attributes.keys() & {"weight", "volume", "pack_count"} else text
 
 
 @cache
