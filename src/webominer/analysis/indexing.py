@@ -11,7 +11,7 @@ from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.questions import brand, offer_attribute
 
 # Raise it when the definitions or the terms change: warehouses then profile all their offers again.
-_VERSION = 4
+_VERSION = 5
 _BATCH = 2000
 
 

@@ -17,9 +17,10 @@ _TIMES = re.compile(r"(?<=\w)\*(?=\d)|(?<=\w )\*(?= \d)|(?<=[\d лг])[хХχΧ]
 _SCRIPT_CHANGE = re.compile(rf"(?<=[A-Za-z])(?=[{UNSPACED}])|(?<=[{UNSPACED}])(?=[A-Za-z])")
 _UNIT_FIRST = re.compile(
     r"(?<![\w.-])(?:[Nn][°.] ?\d+ |(?<!\d ))(?P<unit>GR|gr|(?i:kg|lt|ml|cl))"
-    r"(?:\. ?|(?: |(?<![Ll]))(?=[\d,]{1,4}(?:$| ?[xX] ?\d)))(?P<number>\d{1,4}(?:,\d{1,3})?)(?= ?[xX] ?\d|$|[ )])"
+    r"(?:\. ?|(?: |(?<![Ll]))(?=(?:\d(?:,\d+)?|\d\d?[05]|33|66)(?:$| ?[xX] ?\d)))"
+    r"(?P<number>\d{1,4}(?:,\d{1,3})?)(?= ?[xX] ?\d|$|[ )])"
 )
-"""As in Italian: "GR.500", or "LT 1,5" at the end. "Gr. 42" is a German size, and "N°5 GR.500" is not five grams."""
+"""As in Italian: "GR.500", or a usual amount at the end, such as "LT 1,5". "Gr. 42" is a German size."""
 
 
 class Unit(NamedTuple):
@@ -63,7 +64,8 @@ class Scanner:
         spellings = "|".join(map(re.escape, sorted(self._units, key=len, reverse=True)))
         self._pattern = re.compile(
             # A number may follow the x of "6x330ml", but no other letter: that would be a model's name.
-            rf"(?=[\d.])(?:(?<!{_LETTER})(?<!\d)(?<!\d[.,])|(?<=[\d {UNSPACED}]x)|(?<=\d[lg]x)|(?<=mlx))({_NUMBER})[ -]?({spellings})"
+            rf"(?=[\d.])(?:(?<!{_LETTER})(?<!\d)(?<!\d[.,])|(?<=[\d {UNSPACED}]x)|(?<=\d[lg]x)|(?<=mlx))"
+            rf"({_NUMBER})[ -]?({spellings})"
             rf"(?:(?<=[\"'{UNSPACED}])|(?=x ?\d)|(?!{_LETTER}|\d|/s\b))",
             re.IGNORECASE,
         )

@@ -13,7 +13,7 @@ from webominer.warehouse.schema.core import offer
 from webominer.warehouse.schema.matching import match_decision, offer_match
 
 # Raise it when the model or the reading of titles changes: warehouses then score all their offers again.
-_VERSION = 3
+_VERSION = 4
 
 
 def update_matches(

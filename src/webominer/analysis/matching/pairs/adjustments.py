@@ -25,7 +25,9 @@ def adjustment(collection: Collection, pairs: Indices, columns: Columns, is_whol
         + 0.8 * _for_price_habits(collection, pairs, chances**2)
         + 0.25 * _for_matched_share(collection, pairs, chances, is_whole)
         - 0.3 * _vagueness(columns)
+        - 2.5 * _own_brands(columns)
         - 1.0 * columns["size_conflicts"]
+        - 1.0 * columns["pack_once"] * ~(columns["price_gap"] < 0.4)
     )
     return total
 
@@ -44,8 +46,14 @@ def _for_products_in_common(columns: Columns) -> Numbers:
     unexplained = (columns["plain_missing_weight"] + columns["rich_missing_weight"] - 1.5).clip(0, 4) / 3
     has_added_letter = (columns["rich_missing_short"] > 0) & (columns["plain_missing_weight"] == 0)
     marks = 1.5 * ((columns["missing_edition_of_name"] > 0) | has_added_letter) + 0.5 * columns["colour_once"]
-    odds: Numbers = 1.05 * taught - (unexplained + marks) * (columns["unique_code_found"] < 1) * untaught
+    odds: Numbers = 1.25 * taught - (unexplained + marks) * (columns["unique_code_found"] < 1) * untaught
     return odds
+
+
+def _own_brands(columns: Columns) -> Numbers:
+    """Whether each title has a word that its shop often writes and the other never does, as with two own brands."""
+    signs: Numbers = columns["both_missing_exclusive"] * (columns["titles_with_code"] == 0)
+    return signs
 
 
 def _vagueness(columns: Columns) -> Numbers:

@@ -11,7 +11,7 @@ from webominer.analysis.matching.pairs.collection import Collection
 from webominer.analysis.matching.pairs.titles import Part
 from webominer.analysis.matching.pairs.word_lists import MARKERS, PLAIN
 
-_COMPOUND = 12
+_COMPOUND = 10
 
 
 class Alignment:
@@ -43,7 +43,7 @@ class Alignment:
         # Terms are in alphabetical order, so a shortened or inflected spelling stands next to the missing one.
         missing[rows] = np.minimum(self._unlikeness(rows, -1), self._unlikeness(rows, 0))
         rows = np.flatnonzero((missing == 1) & (self.parts == Part.WORD) & (it.lengths[self.terms] >= 7))
-        missing[rows[contains(it.letters[self.partners[rows]], it.middles[self.terms[rows]])]] = 0.5
+        missing[rows[contains(it.letters[self.partners[rows]], it.stems[self.terms[rows]])]] = 0.3
         rows = np.flatnonzero((missing > 0.1) & (self.parts == Part.WORD) & (it.lengths[self.terms] >= _COMPOUND))
         missing[rows] = np.minimum(missing[rows], self._uncovered(rows))
         missing[(missing == 1) & it.among(PLAIN)[self.terms] & (it.lengths[self.terms] > 1)] = 0.3
@@ -77,8 +77,8 @@ class Alignment:
         start = cpdist(it.terms[one], it.terms[other], scorer=Prefix.similarity)
         common = cpdist(it.terms[one], it.terms[other], scorer=Indel.similarity) / 2
         shorter, longer = np.sort([it.lengths[one], it.lengths[other]], axis=0)
-        is_respelled = (shorter >= 4) & (common >= 0.74 * longer)
-        is_shortened = ((start == shorter) & (longer > shorter + 1)) | (start >= 5)
+        is_respelled = (shorter >= 4) & (common >= np.maximum(0.74 * longer, longer - 3))
+        is_shortened = ((start == shorter) & (longer > shorter + 1)) | (start >= np.maximum(5, shorter - 3))
         is_abbreviated = (common == shorter) & (longer > shorter + 1)
         found = np.ones(len(rows))
         found[near] = np.select([is_respelled, is_shortened, is_abbreviated], [0.2, 0.3, 0.5], 1)[back]

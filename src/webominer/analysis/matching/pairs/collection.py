@@ -37,10 +37,11 @@ class Collection:
     def _read_terms(self) -> None:
         self.terms = texts(["", *sorted(set().union(*map(words_of, self.records)))])
         self.term_ids = {term: at for at, term in enumerate(self.terms)}
-        self.lengths = np.array([len(term) for term in self.terms])
+        self.lengths = np.array([len(term) if term.isascii() else 3 for term in self.terms])
+        """A Han character counts as a short word, not as a letter such as the S of a size."""
         self.is_number = np.array([term[:1].isdigit() for term in self.terms])
         self.initials = np.array([ord(term[:1] or " ") for term in self.terms])
-        self.middles = texts([term[len(term) // 2 - 2 :][:5] for term in self.terms])
+        self.stems = texts([term[: max(5, len(term) - 3)] for term in self.terms])
         self.words = [self.vocabulary.words[term] for term in self.terms]
         self.counts = np.array([sum(word.by_shop.values()) for word in self.words])
         self.brand_shares = np.array([word.leads for word in self.words]) * (self.counts > 2) / (self.counts + 2)

@@ -91,7 +91,9 @@ def attribute_features(collection: Collection, pairs: Indices) -> Columns:
         return -1 if dict(one).keys() & dict(other).keys() or one[0][1] == other[0][1] else 1
 
     for label, names in _COMPARED.items():
-        stated = [tuple(item for item in it.attributes.items() if item[0] in names and item != _SINGLE) for it in records]
+        stated = [
+            tuple(item for item in it.attributes.items() if item[0] in names and item != _SINGLE) for it in records
+        ]
         found = by_value(stated, pairs, compare)
         columns |= {f"{label}_agrees": found == -1, f"{label}_once": found == 1, f"{label}_conflicts": found == 2}
     columns["quantities_agree"] = np.sum([columns.pop(f"{label}_agrees") for label in _COMPARED], axis=0)

@@ -61,6 +61,7 @@ _MUTUAL = (
     "missing_contrast",
     "missing_known",
     "missing_short",
+    "missing_exclusive",
 )
 
 
@@ -144,6 +145,7 @@ def _telling_terms(rows: Alignment, cosines: Numbers, contrasts: Numbers) -> Col
         "missing_usual": rows.total(weights * usual * is_lost),
         "missing_known": rows.most(weights * usual * (is_lost & (theirs > 0))),
         "missing_unknown": rows.total(weights * (is_lost & (theirs == 0) & (ours == 0))),
+        "missing_exclusive": rows.most(weights * (is_lost & (theirs == 0)) * np.minimum(expected, 8) / 8),
         "missing_in_rival": rows.most(rival * is_lost * weights),
         "missing_contrast": rows.most(contrast * (missing == 1)),
         "missing_contrasts": rows.total(contrast**2 * (missing == 1) * weights),

@@ -26,6 +26,7 @@ _IDLE_MARKS = re.compile(r"(?<=\d)(?:\.0+(?![\d.])|,(?=\d{3}(?!\d)))|(?<=[a-z])'
 _NOISE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]* ?€|送料無料|包邮|무료 ?배송|\x01")
 """A price or "free delivery" in the title, and the mark that this module uses itself."""
 _WITHOUT = re.compile(r"\bs/ ?(?=a[cz]ucar|alco|gas\b|gluten|lactos|sal\b)")
+"""Short for "sin" or "sem", but not in "s/steel"."""
 _VERSION = re.compile(r"v[2-9]")
 _RUN_ON = re.compile(r"\S{24,}")
 _HIDDEN_BREAK = re.compile(r"(?<=[a-zа-я]{3})(?=[A-ZА-Я\d])|(?<=[A-Za-z])(?=[А-я])|(?<=[А-я])(?=[A-Za-z])")
@@ -73,7 +74,7 @@ def read_title(text: str, attributes: Attributes, definitions: Definitions) -> T
     terms: dict[str, Part] = {}
     codes = [] if text.isupper() else [letters_of(code) for code in _LETTER_CODE.findall(text)]
     letters = []
-    for word in _words(_with_quantities_marked(text, attributes, definitions)):
+    for word in _words(_with_quantities_marked(_PLUS.sub(" plus", text), attributes, definitions)):
         found = _TERM.findall(word)
         joined = "".join(found).replace(".", "")
         letters.append(joined)
@@ -109,7 +110,7 @@ def is_code(letters: str) -> bool:
 
 def _words(text: str) -> list[str]:
     folded = _IDLE_MARKS.sub("", _DECIMAL_COMMA.sub(".", _WITHOUT.sub("without ", latin(text))))
-    words = _WORD.findall(_PLUS.sub(" plus", folded) if "+" in folded else folded)
+    words = _WORD.findall(folded)
     return words if folded.isascii() else [run for word in words for run in _LATIN_OR_NOT.findall(word)]
 
 
@@ -126,7 +127,8 @@ def _with_quantities_marked(text: str, attributes: Attributes, definitions: Defi
             if unit.attribute == "pack_count":  # a plain number, as in "6 x 330 ml"
                 marked = f"{number:g}" if number > 1 else ""
             text = f"{text[: quantity.start]} {marked} {text[quantity.end :]}"
-    return _TIMES.sub(" ", text) if attributes.keys() & {"weight", "volume", "pack_count"} else text
+    is_measured = attributes.keys() & {"weight", "volume", "pack_count"} and "capacity" not in attributes
+    return _TIMES.sub(" ", text) if is_measured else text
 
 
 @cache
