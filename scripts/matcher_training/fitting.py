@@ -23,6 +23,8 @@ FOLDS = (
 FALLING = re.compile("missing|swapped|conflicts|price_|differ|_once")
 RISING = re.compile("covered|shared_[wnubc]|rarest_shared|letter_similarity|_found|_described|cosine$|_lead|agree")
 """Features that may only lower or raise a first score, so that the trees stay sensible on goods they never saw."""
+FOR_ADJUSTMENTS = re.compile("in_common|exclusive")
+"""From these features a model would learn to name the set."""
 
 
 class Training:
@@ -49,8 +51,7 @@ class Training:
         """With `without`, no part of the model is fitted on that family of sets."""
         is_seen = self._families[self._kept] != str(without)
         rows = self._kept[is_seen]
-        inputs = {name: values for name, values in self._second.items() if name != "in_common"}  # it would name the set
-        seen = _rows(inputs, is_seen), self._labels[rows], self._weights[rows]
+        seen = _rows(self._second, is_seen), self._labels[rows], self._weights[rows]
         final = _fit_networks(*seen, count=6, width=24, rounds=14, penalty=0.15)
         return replace(self._first_without[without] if without else self._fit_first([""]), final=final)
 
@@ -58,7 +59,7 @@ class Training:
         is_easy = ~self._labels & (self._columns["cosine_least_lead"] < -0.1)
         rows, weights = _sample(self._weights * ~np.isin(self._families, left_out), np.where(is_easy, 0.3, 1.2))
         sample = _rows(self._columns, rows), self._labels[rows], weights
-        return Model(_fit_trees(*sample), _fit_networks(*sample, count=1, width=32, rounds=6, penalty=0.1), None)
+        return Model(_fit_trees(*sample), _fit_networks(*sample, count=3, width=16, rounds=6, penalty=0.1), None)
 
 
 def _rows(columns, chosen):
@@ -66,7 +67,8 @@ def _rows(columns, chosen):
 
 
 def _joined(parts):
-    return {name: np.concatenate([part[name] for part in parts]).astype(np.float32) for name in parts[0]}
+    names = [name for name in parts[0] if not FOR_ADJUSTMENTS.search(name)]
+    return {name: np.concatenate([part[name] for part in parts]).astype(np.float32) for name in names}
 
 
 def _sample(weights, rates, seed=0):

@@ -62,6 +62,7 @@ DIFFERENT = [
     ("Calloway Cola 330 ml", "Calloway Cola 6 x 330 ml"),
     ("Calloway Cola 12 x 330 ml", "Calloway Cola 24 x 330 ml"),
     ("Calloway Cola 1.5 l", "Calloway Cola Zero 1.5 l"),
+    ("Brannock Salted Butter 250g", "Brannock Unsalted Butter 250g"),
     ("Tarnwick Trail Jacket Men's", "Tarnwick Trail Jacket Women's"),
     ("Tarnwick Trail Jacket, size M", "Tarnwick Trail Jacket, size L"),
     ("Tarnwick Trail Shoe EU 42", "Tarnwick Trail Shoe EU 43"),
@@ -170,6 +171,14 @@ def test_a_specification_table_can_veto(sqlite_warehouse, size, is_match):
     ):
         stock(sqlite_warehouse, shop, {"title": "Norvane Desk Monitor", "specifications": table})
     assert bool(groups(sqlite_warehouse)) == is_match
+
+
+def test_two_shops_own_brands_stay_apart(matched):
+    kinds = [f"{taste} {food} 500 g" for taste in ("Smoked", "Spicy", "Sweet") for food in ("Beans", "Lentils", "Corn")]
+    branded = [f"{brand} {kind}" for brand in ("Brannock", "Calloway", "Tarnwick") for kind in kinds]
+    sides = [[*branded, *(f"{own} {kind}" for kind in kinds)] for own in ("Hearthly", "Pantrio")]
+    found = [(it["left_title"], it["right_title"]) for it in matched(*sides, price=2) if it["score"] >= IN_FILES]
+    assert found == [(title, title) for title in branded]
 
 
 def test_a_held_back_pair_says_why(scored):

@@ -46,7 +46,7 @@ def _for_products_in_common(columns: Columns) -> Numbers:
     unexplained = (columns["plain_missing_weight"] + columns["rich_missing_weight"] - 1.5).clip(0, 4) / 3
     has_added_letter = (columns["rich_missing_short"] > 0) & (columns["plain_missing_weight"] == 0)
     marks = 1.5 * ((columns["missing_edition_of_name"] > 0) | has_added_letter) + 0.5 * columns["colour_once"]
-    odds: Numbers = 1.25 * taught - (unexplained + marks) * (columns["unique_code_found"] < 1) * untaught
+    odds: Numbers = 1.05 * taught - (unexplained + marks) * (columns["unique_code_found"] < 1) * untaught
     return odds
 
 

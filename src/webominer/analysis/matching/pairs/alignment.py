@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import numpy as np
-from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.distance import OSA, Indel, Prefix
 from rapidfuzz.process import cpdist
 
 from webominer.analysis.matching.pairs.arrays import Flags, Indices, Numbers, contains, greatest, spans
@@ -77,7 +77,9 @@ class Alignment:
         start = cpdist(it.terms[one], it.terms[other], scorer=Prefix.similarity)
         common = cpdist(it.terms[one], it.terms[other], scorer=Indel.similarity) / 2
         shorter, longer = np.sort([it.lengths[one], it.lengths[other]], axis=0)
-        is_respelled = (shorter >= 4) & (common >= np.maximum(0.74 * longer, longer - 3))
+        edits = cpdist(it.terms[one], it.terms[other], scorer=OSA.distance)
+        is_slip_or_ending = (edits <= 1 + (longer >= 9)) | (start + 2 >= shorter)
+        is_respelled = (shorter >= 4) & (common >= 0.74 * longer) & is_slip_or_ending
         is_shortened = ((start == shorter) & (longer > shorter + 1)) | (start >= np.maximum(5, shorter - 3))
         is_abbreviated = (common == shorter) & (longer > shorter + 1)
         found = np.ones(len(rows))

@@ -13,7 +13,6 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein, Prefix
 from rapidfuzz.process import cpdist
 
-from webominer.analysis.attributes import conflicts
 from webominer.analysis.matching.pairs.arrays import (
     Columns,
     Flags,
@@ -26,6 +25,7 @@ from webominer.analysis.matching.pairs.arrays import (
     texts,
 )
 from webominer.analysis.matching.pairs.collection import Collection
+from webominer.analysis.matching.pairs.vetoes import firm_conflicts
 from webominer.analysis.matching.pairs.word_lists import CHOICES
 from webominer.analysis.rates import ecb
 
@@ -86,7 +86,7 @@ def attribute_features(collection: Collection, pairs: Indices) -> Columns:
         """0 if neither states a value, 1 if one does, 2 if they conflict, and -1 if they agree."""
         if not (one and other):
             return bool(one or other)
-        if conflicts(dict(one), dict(other), records[0].definitions):
+        if firm_conflicts(dict(one), dict(other), records[0].definitions):
             return 2
         return -1 if dict(one).keys() & dict(other).keys() or one[0][1] == other[0][1] else 1
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import isclose
 from typing import NamedTuple
 
-from webominer.analysis.attributes import Definitions, Value, conflicts
+from webominer.analysis.attributes import Attributes, Definitions, Value, conflicts
 from webominer.analysis.matching.pairs.records import Record
 
 _LOOSELY_READ = ("brand", "model", "condition", "length", "panel")
@@ -29,13 +29,15 @@ def veto(one: Facts, other: Facts, definitions: Definitions) -> str | None:
         return "the condition differs"
     if one.gtin and other.gtin and one.gtin != other.gtin:
         return "the GTIN differs"
-    ours, theirs = dict(one.attributes), dict(other.attributes)
-    for name in conflicts(ours, theirs, definitions):
-        if one.gtin and other.gtin and name != "pack_count":  # shops put a single item's GTIN on their multipacks
-            continue
-        if name != "screen_size" or not _is_rounded(ours[name], theirs[name]):
+    for name in firm_conflicts(dict(one.attributes), dict(other.attributes), definitions):
+        if not (one.gtin and other.gtin) or name == "pack_count":  # shops put a single item's GTIN on their multipacks
             return f"the {name.replace('_', ' ')} differs"
     return None
+
+
+def firm_conflicts(ours: Attributes, theirs: Attributes, definitions: Definitions) -> list[str]:
+    found = conflicts(ours, theirs, definitions)
+    return [name for name in found if name != "screen_size" or not _is_rounded(ours[name], theirs[name])]
 
 
 def is_multipack_of(one: Record, other: Record) -> bool:
