@@ -52,7 +52,7 @@ class Training:
         is_seen = self._families[self._kept] != str(without)
         rows = self._kept[is_seen]
         seen = _rows(self._second, is_seen), self._labels[rows], self._weights[rows]
-        final = _fit_networks(*seen, count=6, width=24, rounds=14, penalty=0.15)
+        final = _fit_networks(*seen, count=3, width=48, rounds=14, penalty=0.15)
         return replace(self._first_without[without] if without else self._fit_first([""]), final=final)
 
     def _fit_first(self, left_out):

@@ -15,6 +15,11 @@ SAME = {
     "fr": [
         ("Valrose Yaourts à la fraise 4x125g", "Yaourt fraise VALROSE 500g"),
         ("Oliveraie Huile d'olive vierge extra 75cl", "Huile olive extra vierge OLIVERAIE 750 ml"),
+        ("Valrose Yaourts nature 4x125g", "Yaourt nature VALROSE les 4 pots de 125 g"),
+        ("Valrose Lait entier UHT 1L", "Lait entier UHT VALROSE la brique d'1L"),
+        ("Fermelle Œufs plein air x12", "Oeufs de plein air FERMELLE la boîte de 12"),
+        ("Fermelle Œufs plein air x6", "Oeufs de plein air FERMELLE la boîte de 6"),
+        ("Cafélia Capsules espresso intense x10", "Café Espresso Intense CAFELIA 10 capsules"),
     ],
     "it": [
         ("Molinari Spaghetti n.5 500 g", "MOLINARI SPAGHETTI N°5 GR.500"),
