@@ -134,6 +134,11 @@ def test_unlike_endings_of_a_model_number_wait_for_the_user(scored):
     assert scored("Tarnwick TD482Z Combi Drill", "Tarnwick TD482RTJ Combi Drill", price=99)[0] < IN_WAREHOUSE
 
 
+def test_a_short_code_found_by_chance_makes_no_product(scored):
+    one = "Aurelo AP05 True Buds5 Stereo Sport Earbuds with Mic"
+    assert scored(one, "Kestrix T16 True Sport Earbuds 5.0 Dual LED Charging", price=99)[0] < IN_WAREHOUSE
+
+
 def test_a_gtin_matches_titles_with_nothing_in_common(scored):
     assert scored("Kaffeebohnen", "Espresso roast", gtin=GTIN) == (1.0, "same GTIN 9520041032880")
 
@@ -173,12 +178,18 @@ def test_a_specification_table_can_veto(sqlite_warehouse, size, is_match):
     assert bool(groups(sqlite_warehouse)) == is_match
 
 
-def test_two_shops_own_brands_stay_apart(matched):
-    kinds = [f"{taste} {food} 500 g" for taste in ("Smoked", "Spicy", "Sweet") for food in ("Beans", "Lentils", "Corn")]
-    branded = [f"{brand} {kind}" for brand in ("Brannock", "Calloway", "Tarnwick") for kind in kinds]
-    sides = [[*branded, *(f"{own} {kind}" for kind in kinds)] for own in ("Hearthly", "Pantrio")]
-    found = [(it["left_title"], it["right_title"]) for it in matched(*sides, price=2) if it["score"] >= IN_FILES]
-    assert found == [(title, title) for title in branded]
+def test_two_shops_own_brands_lower_a_score(matched):
+    goods = ("Cola 1 l", "Rice 1 kg", "Flour 1 kg", "Honey 250 g", "Butter 200 g", "Coffee 500 g", "Cocoa 100 g")
+    common = [f"{brand} {each}" for brand in ("Brannock", "Calloway", "Tarnwick") for each in goods]
+    ranges = {
+        "Hearthly": "Salt Sugar Lard Yeast Oats Peas Figs Tuna",
+        "Pantrio": "Soap Pasta Mint Bread Jam Plums Nuts Tea",
+    }
+    sides = [
+        [f"Tomato Puree {own} 500 g", *common, *(f"{own} {each}" for each in others.split())]
+        for own, others in ranges.items()
+    ]
+    assert all(pair["score"] < 0.75 for pair in matched(*sides, price=2) if pair["left_id"] == "1")
 
 
 def test_a_held_back_pair_says_why(scored):

@@ -46,7 +46,9 @@ def _for_products_in_common(columns: Columns) -> Numbers:
     unexplained = (columns["plain_missing_weight"] + columns["rich_missing_weight"] - 1.5).clip(0, 4) / 3
     has_added_letter = (columns["rich_missing_short"] > 0) & (columns["plain_missing_weight"] == 0)
     marks = 1.5 * ((columns["missing_edition_of_name"] > 0) | has_added_letter) + 0.5 * columns["colour_once"]
-    odds: Numbers = 1.05 * taught - (unexplained + marks) * (columns["unique_code_found"] < 1) * untaught
+    # A short code may be found by chance, as "Buds5" is in "Earbuds 5.0".
+    is_chance = (columns["longest_code_described"] < 6) & (columns["titles_with_code_missing"] > 0)
+    odds: Numbers = 1.05 * taught - (unexplained + marks) * ((columns["unique_code_found"] < 1) | is_chance) * untaught
     return odds
 
 
