@@ -220,3 +220,11 @@ def test_a_shelf_with_a_heading_is_no_card():
     shelves = {"New in December": first + second, "Featured lamps": first, "Monthly specials": second}
     body = "".join(f'<div class="box"><h2>{heading}</h2>{inside}</div>' for heading, inside in shelves.items())
     assert set(expected(2)) <= set(found := records(body)) and "New in December" not in dict(found)
+
+
+def test_a_plain_copy_of_the_list_does_not_replace_the_cards_with_pictures():
+    plain = cards('<div><a href="/p/{slug}">{name}</a> <span itemprop="price">{n}9.50</span></div>', count=6)
+    found = products(f"<div>{plain}</div>{grid(count=5)}")
+    assert [each.image for each in found if each.title == NAMES[0]] == [
+        f"https://shop.example/img/{slug(NAMES[0])}.jpg"
+    ]

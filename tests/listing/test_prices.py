@@ -14,6 +14,11 @@ CASES = {
     "was and now": ("<p>Was ${n}9.00 Now ${n}4.00</p>", "24", "29"),
     "labels as siblings": ("<p><i>RRP</i> <i>£{n}9.00</i> <i>Our price</i> <i>£{n}4.00</i></p>", "24", "29"),
     "only a percentage": ("<div><i>$100.00</i><i>${n}0.00</i><i>-80%</i></div>", "20", "100"),
+    "struck by a style sheet that is not there": (
+        "<div><i class=k2>${n}9.00</i><i class=z7>${n}4.00</i></div>",
+        "24",
+        "29",
+    ),
     "a saving": ("<p>Save $5.00</p><p>${n}4.00</p>", "24", None),
     "a saving above the price": ("<p>You save ${n}50.00</p><p>${n}4.00</p><s>${n}74.00</s>", "24", "274"),
     "a negative tag": ("<span>-{n}0,00 €</span><p>{n}4,00 €</p>", "24", None),

@@ -44,3 +44,14 @@ def test_a_colour_is_no_part_of_a_model_number():
 def test_other_texts_beside_the_name_stay_out(texts):
     card = f'<div><img src="/{{n}}.jpg" alt="">{texts}{{price}}<button>Add to cart</button></div>'
     assert [each.title for each in products(cards(card))] == NAMES[:4]
+
+
+def test_a_name_is_whole_when_the_picture_names_both_parts():
+    lines, kinds = ("TORVA", "HALDE", "MIRSK", "OLVIK"), ("Desk lamp", "Floor lamp", "Wall light", "Night light")
+    body = "".join(
+        f'<div><a href="/p/{n}"><img src="/{n}.jpg" alt="{line} {kind}, oak"></a><b>{line}</b><span>{kind}</span>'
+        f'<p class="price">${n}9.50</p></div>'
+        for n, (line, kind) in enumerate(zip(lines, kinds, strict=True), 1)
+    )
+    titles = [each.title.removesuffix(", oak") for each in products(body)]
+    assert titles == [f"{line} {kind}" for line, kind in zip(lines, kinds, strict=True)]

@@ -100,6 +100,8 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
     rivals = {value for _, value in unmarked}
     uncaptioned = {value for c, value in unmarked if c.features.keys().isdisjoint(("an unknown caption", "an emblem"))}
     is_tiered = len(rivals) == 2 and max(former, default=0.0) > max(rivals) and 2 * min(rivals) > max(rivals)
+    # Where only a style sheet strikes the old price, nothing but its size tells it from the price.
+    is_a_pair = len(rivals) == 2 and rivals == uncaptioned and not former and 4 * min(rivals) > max(rivals)
     open_to_all = {value for c, value in shown if not _is_of_another_kind(c)} - former - conditional
     for candidate, value in pairs:
         is_undercut = value == min(former, default=0.0) and (
@@ -108,6 +110,7 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
         )
         facts = {
             "the lowest of three tiers": is_tiered and value == min(rivals),
+            "the lower of two unmarked amounts": is_a_pair and value == min(rivals),
             "cheaper in cash": _has(candidate, _FOR_CASH) and value == lowest,
             "dearer than in cash": lowest < value < 1.5 * lowest
             and any(_has(c, _FOR_CASH) and low == lowest for c, low in pairs),
