@@ -61,6 +61,7 @@ def test_unit_prices_are_given_only_where_the_quantity_is_certain(warehouse):
     expected = {
         "Coffee 250 g": (48, "kg"),
         "Cola 6 x 500 ml": (4, "l"),
+        "Вода 6х1 л": (2, "l"),
         "Filters, box of 48": (Decimal("0.25"), "piece"),
         "Bars 12 pack, 600 g": (1, "piece"),
         'Laptop 14" 1.2 kg': (None, None),

@@ -170,6 +170,6 @@ def _quantity(title: str, found: Attributes, path: CategoryPath) -> Row:
     amounts = [] if is_device else [it for it in amounts if it[0] >= 1]
     if len(counts) > 1 or len(amounts) > 1 or not (counts or amounts):
         return {"quantity": None, "quantity_unit": None}
-    if amounts and (not counts or _TIMES.search(title)):
+    if amounts and (not counts or _TIMES.search(plain(title))):
         return {"quantity": amounts[0][0] / 1000 * (counts or [1])[0], "quantity_unit": amounts[0][1]}
     return {"quantity": counts[0], "quantity_unit": "piece"}

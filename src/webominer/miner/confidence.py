@@ -40,7 +40,7 @@ def weigh_doubts(cards: Sequence[Card], weights: Weights) -> None:
         usual = sum(card.weight * doubt for card, doubt in members) / sum(card.weight for card, _ in members)
         for card, doubt in members:
             card.doubts = {"its doubt": math.log(doubt), "its template's doubt": math.log(usual)} | _signs(card)
-            card.sureness = score(card.doubts, weights["confidence"])
+            card.sureness = round(score(card.doubts, weights["confidence"]), 2)  # As a wrapper stores it.
 
 
 def confidence_of(card: Card | None, evidence: Features, weights: Weights) -> float:

@@ -180,7 +180,7 @@ def _settle(seen: Template, cards: Sequence[Card], known: Template) -> None:
             amounts = card.candidates["amount"]
             indexes = [amounts.index(card.chosen[role]) for role in ("price", "old_price") if role in card.chosen]
             if (key := row_key(card.path or amount_path(card))) not in known.rows:
-                seen.rows.setdefault(key, [round(card.sureness or 0.0, 2), *indexes])
+                seen.rows.setdefault(key, [card.sureness or 0.0, *indexes])
     for slot in {slot for slot in slots.values() if slot and 2 * votes[slot[:3]] > votes.total()}:
         if all((found := slot.find(card)) is None or found.text == card.chosen["title"].text for card in cards):
             seen.titles.append(slot)

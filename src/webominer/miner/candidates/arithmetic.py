@@ -24,7 +24,7 @@ _OTHER_KINDS = {
 _OTHER_KINDS |= {f"before:{kind}" for kind in ("saving", "shipping", "bulk", "other_offers", "used")} | _CONDITIONS
 _OTHER_KINDS |= {f"class:{hint}" for hint in ("unit", "instalment", "shipping", "ex_tax", "trade_in", "bulk")}
 _OTHER_KINDS |= {"a unit follows", "negative", "in the title", "a multiple", "for many", "high end", "after:bulk"}
-_OTHER_KINDS |= {"in a sentence"}
+_OTHER_KINDS |= {"in a sentence", "after:used"}
 _OTHER_KINDS |= {"ends the title", "on a condition", "in a second currency", "a share of another", "per something"}
 _SAID_NET = {"before:ex_tax", "after:ex_tax"}
 _NET = _SAID_NET | {"class:ex_tax"}
@@ -119,7 +119,6 @@ def compare_amounts(candidates: Sequence[Candidate], text: str, signs: Counter[s
             "only a conditional price is lower": is_undercut and not open_to_all,
             "lowest": value == lowest,
             "highest": value >= highest and value != lowest,
-            "first": value == current[0],
             "far below": 5 * value <= highest and value not in reduced,
             "said twice": uses[value] > 1,
             "struck elsewhere": value in struck and "struck" not in candidate.features,
