@@ -2,6 +2,7 @@ import pytest
 
 import webominer
 from tests.support.cards import CARD, NAMES, URL, cards, expected, grid, page, products, records, slug
+from webominer.miner.extraction import read_page
 
 LAYOUTS = {
     "a grid": grid(),
@@ -228,3 +229,16 @@ def test_a_plain_copy_of_the_list_does_not_replace_the_cards_with_pictures():
     assert [each.image for each in found if each.title == NAMES[0]] == [
         f"https://shop.example/img/{slug(NAMES[0])}.jpg"
     ]
+
+
+def test_a_sold_out_card_on_sale_belongs_to_its_list():
+    classes = "cell product type-product status-publish post-{n}"
+    card = f'<li class="{classes}"><a href="/p/{{slug}}"><img src="/{{n}}.jpg"></a><h3>{{name}}</h3>{{price}}<button>Add to cart</button></li>'
+    odd = (
+        f'<li class="{classes.format(n=9)} sale"><div><a href="/p/{slug(NAMES[4])}"><span><i>Sale</i></span><img src="/9.jpg"></a></div>'
+        f"<h3>{NAMES[4]}</h3><div><del>$69.50</del><ins>$59.50</ins></div>"
+        '<div><a href="/p/9">Read more</a></div></li>'
+    )
+    reading = read_page(page(f"<ul>{cards(card)}{odd}</ul>"), URL)
+    assert [(each.title, str(each.price)) for each in reading.page.products] == expected(5)
+    assert reading.cards in reading.groups

@@ -1,5 +1,6 @@
 import json
 import pickle
+from dataclasses import replace
 
 import pytest
 
@@ -64,7 +65,9 @@ def test_amounts_that_were_no_products_are_not_read_again():
     body = OFFERS + grid()
     first, later = (read_page(page(body), URL, wrapper=known) for known in (None, stored(read(body))))
     assert (len(first.groups), len(later.groups)) == (2, 1)
-    assert later.page.products == first.page.products
+    for known, fresh in zip(later.page.products, first.page.products, strict=True):
+        # Cards that are built alike share one confidence in a wrapper.
+        assert known == replace(fresh, confidence=pytest.approx(fresh.confidence, abs=0.002))
 
 
 def test_a_list_is_found_where_other_amounts_stood():

@@ -81,11 +81,17 @@ def _clusters(layout: Layout, members: list[Separator]) -> list[list[Separator]]
         shape = layout.shape(member.start, member.end)
         likeness, best = max(((cosine(shape, led[0]), at) for at, led in enumerate(leaders)), default=(0.0, 0))
         last = leaders[best][1][-1] if likeness else None
-        if likeness >= _ALIKE or (last and last.parent is member.parent and last.classes == member.classes != ""):
+        if likeness >= _ALIKE or (last and last.parent is member.parent and _are_named_alike(last, member)):
             leaders[best][1].append(member)
         elif len(leaders) < _MOST_TEMPLATES:
             leaders.append((shape, [member]))
     return [cluster for _, cluster in leaders]
+
+
+def _are_named_alike(one: Separator, other: Separator) -> bool:
+    """Some shop systems add a card's id, stock and categories to its classes."""
+    ours, theirs = set(one.classes.split()), set(other.classes.split())
+    return bool(ours) and (ours == theirs or len(ours & theirs) > 3)
 
 
 def _strays(layout: Layout, cluster: list[Separator], by_classes: dict[str, list[Separator]]) -> list[Separator]:

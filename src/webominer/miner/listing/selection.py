@@ -67,7 +67,7 @@ def _group_features(cards: Sequence[Card], minimum: int, has_gallery: bool) -> F
 def _holders(groups: Sequence[Sequence[Card]]) -> set[Card]:
     """Blocks that are a row or a shelf: they hold several whole cards, each with its own link or name."""
     every = [card for cards in groups for card in cards] if len(groups) > 1 else []
-    whole = sorted((c for c in every if c.belief >= 0.5 and "price" in c.chosen), key=lambda card: card.block.start)
+    whole = sorted((c for c in every if c.belief >= 0.1 and "price" in c.chosen), key=lambda card: card.block.start)
     starts = [card.block.start for card in whole]
     holders = set()
     for outer in every:
@@ -79,10 +79,13 @@ def _holders(groups: Sequence[Sequence[Card]]) -> set[Card]:
         ]
         # A card with variants inside has a name of its own, outside them.
         title = outer.chosen.get("title")
-        is_unnamed = title is None or any(card.block.start <= title.start < card.block.end for card in inside)
-        products = {(card.chosen["title"].slot, card.chosen["title"].text, card.main_href) for card in inside}
+        likely = [card for card in inside if card.belief >= 0.5]
+        is_unnamed = title is None or any(card.block.start <= title.start < card.block.end for card in likely)
         # A shelf has a heading too, but that is no link, and each of its cards has a picture and a link of its own.
         is_a_shelf = title and not title.element.link and len({x.main_href for x in inside if "image" in x.chosen}) > 1
+        products = {
+            (x.chosen["title"].slot, x.chosen["title"].text, x.main_href) for x in (inside if is_a_shelf else likely)
+        }
         if (is_unnamed or is_a_shelf) and len({slot for slot, _, _ in products}) < len(products):
             holders.add(outer)
     return holders
