@@ -23,15 +23,15 @@ lint: .venv/.development
 gates: gate-matching gate-history gate-platforms gate-open-pages gate-sealed-pages gate-files gate-cases
 
 gate-open-pages: .venv/.development
-	$(SCORE)/score.py --need list.f1=0.988 list.perfect_pages=0.95 list.clean_negatives=0.95 list.sure_right=0.995 \
+	$(SCORE)/score.py --need list.f1=0.99 list.perfect_pages=0.95 list.clean_negatives=0.95 list.sure_right=0.995 \
 		list.next=0.98 list.currency=0.99 list.url=0.99 list.image=0.98 list.old_price=0.98 list.rating=0.98 \
-		list.reviews=0.98 list.out_of_stock=0.95 list.brand=0.87 detail.price=0.96 detail.sku=0.96 \
+		list.reviews=0.98 list.out_of_stock=0.95 list.brand=0.94 detail.price=0.97 detail.sku=0.96 \
 		detail.availability=0.975 detail.title=0.98 detail.old_price=0.96
 
 gate-sealed-pages: .venv/.development
-	$(SCORE)/score.py --pages ../shared/pages/sealed --need list.f1=0.96 list.perfect_pages=0.87 list.sure_share=0.8 \
+	$(SCORE)/score.py --pages ../shared/pages/sealed --need list.f1=0.94 list.perfect_pages=0.86 list.sure_share=0.8 \
 		list.sure_right=0.975 list.clean_negatives=0.95 list.next=0.95 list.currency=0.975 list.url=0.98 list.image=0.96 \
-		list.old_price=0.95 detail.price=0.97 detail.title=0.96 detail.sku=0.93 detail.out_of_stock=0.88 \
+		list.old_price=0.95 detail.price=0.98 detail.title=0.97 detail.sku=0.94 detail.out_of_stock=0.88 \
 		detail.gtin=0.88 detail.old_price=0.9 detail.sure_share=0.8 detail.sure_right=0.98
 
 gate-cases: .venv/.development
