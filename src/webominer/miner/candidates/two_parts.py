@@ -23,7 +23,7 @@ _NO_PART |= {"in another link", "class:brand", "class:sku"}
 
 def join_close_rivals(cards: Sequence[Card]) -> None:
     """Add the joined title, as the best candidate, to each card of such a template. The titles must be scored."""
-    templates: dict[Hashable, list[tuple[Card, Candidate, Candidate]]] = defaultdict(list)
+    templates: dict[tuple[Hashable, Hashable], list[tuple[Card, Candidate, Candidate]]] = defaultdict(list)
     for card in cards:
         if pair := _rivals(card):
             templates[pair[0].slot, pair[1].slot].append((card, *pair))
