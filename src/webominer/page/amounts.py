@@ -131,8 +131,8 @@ class _Scanner:
         if suffix and later:
             is_captioned_apart = suffix[1] and text[start - 1] != BREAK
             cents = None if has_cents or sign or is_captioned_apart else _CENTS_AFTER_SIGN.match(text, suffix.end())
-            again = cents and SIGN_AFTER.match(text, cents.end())
-            if cents and self._are_cents(start, cents.start(1)) and not (again and cents[1] == digits):
+            is_said_again = cents and cents[1] == digits and SIGN_AFTER.match(text, cents.end())
+            if cents and not is_said_again and self._are_cents(start, cents.start(1)):
                 sign, digits, end = later, f"{re.sub(r'[^0-9]', '', digits)}.{cents[1]}", cents.end()
             elif (not sign and not self._begins_another(suffix)) or (
                 sign and len(later) == 3 and later in SIGNS[sign] and not self._begins_another(suffix)
@@ -230,7 +230,8 @@ class _Scanner:
             first, last = min(start, number_start), max(end, number_end)
             rest = first - self.offsets[self._leaf(first)] + self.offsets[self._leaf(last - 1) + 1] - last
             is_plain = text[number_start:number_end].isdecimal()
-            looks_like_money = (rest <= 1) + (not is_plain) + (len(sign.rstrip(".")) > 1) > 1
+            is_one_letter = len(sign.rstrip(".")) == 1
+            looks_like_money = (rest <= 1 and not is_plain) if is_one_letter else (rest <= 1 or not is_plain)
             if rest > 40 or not (
                 looks_like_money or self._in_price_element(number_start) or self._is_usual(sign, start)
             ):

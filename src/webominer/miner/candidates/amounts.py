@@ -79,7 +79,8 @@ def _markup(card: Card, amount: Amount, element: Separator, box: Separator) -> F
         tags = {"svg" if each.end == each.start and "icon" in each.classes else each.tag for each in inside}
         facts["an emblem"] = box.end - box.start <= 5 and not tags.isdisjoint(("img", "svg")) and "button" not in tags
         is_control = "label" in tags or ("button" in tags and "button" in features)
-        if option := _option(card, box, is_control or box.element.select_one("[type=radio]") is not None):
+        is_control = is_control or box.element.select_one("[type=radio]") is not None
+        if option := box if is_control else _option_row(card, box):
             facts["in the chosen option" if _is_chosen(option) else "in an option"] = True
     if card.context == "card" and last.parent.link:
         href = card.hrefs.get(last.parent.link, "")
@@ -87,10 +88,8 @@ def _markup(card: Card, amount: Amount, element: Separator, box: Separator) -> F
     return features | holding(facts)
 
 
-def _option(card: Card, box: Separator, is_control: bool) -> Separator | None:
-    """The size, plan or seller that an amount belongs to: a control, or one of like rows of which one is chosen."""
-    if is_control:
-        return box
+def _option_row(card: Card, box: Separator) -> Separator | None:
+    """The size, plan or seller that an amount belongs to: one of like rows, of which one is chosen."""
     for row in (box, box.parent) if card.context != "card" or len(card.amounts) > 2 else ():
         if (
             row.depth > card.block.element.depth

@@ -47,10 +47,10 @@ def label_features(card: Card, amount: Amount, box: Separator, title: Candidate 
         if not text and side == "before":
             text, nearness = _stated_caption(card, amount), 1.0
         if text:
-            kinds = set(kinds_in(text))
-            if _CONDITION.match(text) and "coupon" in kinds and side == "after":
+            kinds, is_condition = set(kinds_in(text)), _CONDITION.match(text)
+            if is_condition and "coupon" in kinds and side == "after":
                 nearness = 1.0
-            if _CONDITION.match(text) and _CARD.search(text) and "cash" not in kinds:
+            if is_condition and _CARD.search(text) and "cash" not in kinds:
                 kinds.add("member")
             features |= {f"{side}:{kind}": nearness for kind in kinds}
             if (
@@ -59,7 +59,7 @@ def label_features(card: Card, amount: Amount, box: Separator, title: Candidate 
                 and not card.layout.amount_count(max(0, amount.start - 3), amount.start)
             ):
                 features |= {f"before:{kind}": 0.8 for kind in kinds & {"member", "bulk", "trade_in", "other_offers"}}
-            if nearness == 1 and _CONDITION.match(text) and kinds.isdisjoint(("with_tax", "cash", "shipping")):
+            if nearness == 1 and is_condition and kinds.isdisjoint(("with_tax", "cash", "shipping")):
                 features["on a condition"] = 1.0
             features |= signals(text, nearness == 1, amount)
             # After "Save 20%" or "2 years' warranty" comes the price.
@@ -97,9 +97,13 @@ def _of_its_cell(card: Card, amount: Amount) -> Features:
     features = {f"before:{kind}": 1.0 for kind in kinds_in(heading)}
     is_tier = row is not card.block.element and first.end - first.start == 1 and first.end <= amount.start
     texts = (card.layout.content.text(first) + ":" if is_tier else "", heading.rpartition("(")[2].rstrip(")"))
-    if quantity := next(filter(None, map(_QUANTITY.fullmatch, texts)), None):
-        features["for one" if (quantity[1] or quantity[2]) in ("0", "1") else "for many"] = 1.0
-    return features
+    return features | next(filter(None, map(_tier, texts)), {})
+
+
+def _tier(text: str) -> Features:
+    """Empty unless the text is a quantity, such as "1-9" or "10+"."""
+    quantity = _QUANTITY.fullmatch(text)
+    return {"for one" if (quantity[1] or quantity[2]) in ("0", "1") else "for many": 1.0} if quantity else {}
 
 
 def _is_in_title(card: Card, amount: Amount, title: Candidate) -> bool:
@@ -160,8 +164,8 @@ def _stated_caption(card: Card, amount: Amount) -> str:
 
 
 def _before(text: str, is_own: bool, amount: Amount) -> Features:
-    if quantity := _QUANTITY.fullmatch(text):
-        return {"for one" if (quantity[1] or quantity[2]) in ("0", "1") else "for many": 1.0}
+    if tier := _tier(text):
+        return tier
     if (pieces := _PIECES.fullmatch(text)) and unit_after(f"/{pieces[2]}") == "piece":
         return {"for one" if pieces[1] == "1" else "for many": 1.0}
     is_signed = amount.before in _SIGNS or amount.before[-2:] in ("(-", "(+", " +") or (is_own and text in _SIGNS)
@@ -258,6 +262,8 @@ def _share_of(card: Card, amount: Amount, step: int, text: str) -> float:
 def _emblem(leaf: ContentObject) -> str:
     """What a small picture beside a price says of its terms, such as the emblem of a store card."""
     alt = (leaf.parent.element.attr("alt") or "").strip() if type(leaf) is ImageObject else ""
-    if len(alt) < 30 and _CARD.search(alt):
+    if len(alt) >= 30:
+        return ""
+    if _CARD.search(alt):
         return "member"
-    return alt if len(alt) < 30 and {"member", "coupon", "cash", "old"}.intersection(kinds_in(alt)) else ""
+    return alt if {"member", "coupon", "cash", "old"}.intersection(kinds_in(alt)) else ""

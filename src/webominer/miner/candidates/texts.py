@@ -34,7 +34,7 @@ _LABELS = frozenset(
     "cart action badge in_stock out_of_stock preorder no_price reviews stars sold seller shipping saving old "
     "price sku instalment member coupon with_tax ex_tax other_offers from".split()
 )
-_TITLED = frozenset(("heading", "class:title"))
+TITLED = frozenset(("heading", "class:title"))
 _FILE_NAME = re.compile(r"\S+\.(?:jpe?g|png|webp|gif)", re.IGNORECASE)
 _MOST_CANDIDATES = 20
 _SAMPLE = 10
@@ -91,9 +91,9 @@ def add_text_candidates(card: Card, uses: dict[str, float]) -> None:
             if single.start < card.images[0][0] and not single.element.link:
                 single.features["above the picture, with a linked name below"] = 1.0
     for first, second in pairwise(singles):
-        if first.end == second.start and not _TITLED.isdisjoint(first.features) and uses.get(first.text, 0) < 0.5:
+        if first.end == second.start and not TITLED.isdisjoint(first.features) and uses.get(first.text, 0) < 0.5:
             is_echoed = any(second.features.get(name, 0.0) > first.features.get(name, 0.0) for name in POOLED[:2])
-            is_titled = not _TITLED.isdisjoint(second.features)
+            is_titled = not TITLED.isdisjoint(second.features)
             second.features["after a title"] = float(not (is_titled or is_echoed or "class:brand" in first.features))
             for whole in candidates if is_titled and uses.get(second.text, 0) < 0.5 else ():
                 if (whole.start, whole.end) == (first.start, second.end):
@@ -141,13 +141,12 @@ def shown_parts(card: Card, element: Separator) -> list[TextObject]:
 
 
 def _mark_parts(singles: list[Candidate], whole: Separator, parts: list[TextObject]) -> None:
-    has_lines = whole.element.select_one("br") is not None
+    features = {"part of a heading": 1.0} if whole.flags & flag.HEADING else {}
+    if any(part.parent is whole for part in parts):
+        features["part of a run of text" if whole.element.select_one("br") is None else "a line of several"] = 1.0
     for single in singles:
         if whole.start <= single.start < whole.end:
-            if whole.flags & flag.HEADING:
-                single.features["part of a heading"] = 1.0
-            if any(part.parent is whole for part in parts):
-                single.features["a line of several" if has_lines else "part of a run of text"] = 1.0
+            single.features |= features
 
 
 def _joined_features(card: Card, whole: Separator, parts: list[TextObject], uses: dict[str, float]) -> Features:

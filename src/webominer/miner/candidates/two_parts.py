@@ -10,13 +10,13 @@ from statistics import fmean
 
 from webominer.miner.candidates.card import Candidate, Card, words_of
 from webominer.miner.candidates.scoring import best
+from webominer.miner.candidates.texts import TITLED
 
 TWO_PARTS = "two texts that score alike"
 _CLOSE = 2.5
 _MOST_WORDS = 4
 """Of the part that scores less. A longer one is a description."""
 _LINKED = frozenset(("is the main link", "in the main link"))
-_TITLED = frozenset(("heading", "class:title"))
 _NO_PART = frozenset(("an attribute", "a label", "a caption", "hidden", "screen reader", "holds an amount", "button"))
 _NO_PART |= {"in another link", "class:brand", "class:sku"}
 
@@ -24,10 +24,11 @@ _NO_PART |= {"in another link", "class:brand", "class:sku"}
 def join_close_rivals(cards: Sequence[Card]) -> None:
     """Add the joined title, as the best candidate, to each card of such a template. The titles must be scored."""
     templates: dict[tuple[Hashable, Hashable], list[tuple[Card, Candidate, Candidate]]] = defaultdict(list)
-    for card in cards:
-        if pair := _rivals(card):
+    titles = {card: title for card in cards if (title := best(card, "title"))}
+    for card, title in titles.items():
+        if pair := _rivals(card, title):
             templates[pair[0].slot, pair[1].slot].append((card, *pair))
-    parted = [card for card in cards if (title := best(card, "title")) and "joined" not in title.features]
+    parted = [card for card, title in titles.items() if "joined" not in title.features]
     for slot, members in templates.items():
         margin = fmean(abs(first.scores["title"] - second.scores["title"]) for _, first, second in members)
         # A model number alone tells a shopper nothing, however plainly it is the heading. A word after it is a colour.
@@ -46,16 +47,15 @@ def join_close_rivals(cards: Sequence[Card]) -> None:
 
 def _belong_together(card: Card, first: Candidate, second: Candidate) -> bool:
     """Without one of these signs, a text beside the name is as often a slogan, a series or a colour."""
-    if any(all(signs & each.features.keys() for each in (first, second)) for signs in (_LINKED, _TITLED)):
+    if any(all(signs & each.features.keys() for each in (first, second)) for signs in (_LINKED, TITLED)):
         return True
     alt = card.images[0][1].parent.element.attr("alt") if card.images else None
     return words_of(first.text) | words_of(second.text) <= words_of(alt or "")
 
 
-def _rivals(card: Card) -> tuple[Candidate, Candidate] | None:
+def _rivals(card: Card, title: Candidate) -> tuple[Candidate, Candidate] | None:
     """The best title and the better of its neighbours, in page order."""
-    title = best(card, "title")
-    if title is None or not _NO_PART.isdisjoint(title.features):
+    if not _NO_PART.isdisjoint(title.features):
         return None
     parts = [x for x in card.candidates["text"] if x.end - x.start == 1 and _NO_PART.isdisjoint(x.features)]
     # A code after a name is a model. One before it is the shop's number.

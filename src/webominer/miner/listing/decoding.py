@@ -103,8 +103,9 @@ def read_offers(cards: list[Card], titles: Sequence[Candidate | None], method: M
 
 
 def _says_no_price(leaf: ContentObject) -> bool:
-    is_caption = type(leaf) is TextObject and len(leaf.text) < 36 and not leaf.flags & (BUTTON | HIDDEN)
-    return is_caption and not leaf.parent.link and "no_price" in meanings(leaf.text)  # type: ignore[attr-defined]
+    if type(leaf) is not TextObject or leaf.flags & (BUTTON | HIDDEN) or leaf.parent.link:
+        return False
+    return len(leaf.text) < 36 and "no_price" in meanings(leaf.text)
 
 
 def _mark_unpriced(cards: Sequence[Card]) -> None:

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from itertools import chain
 from statistics import fmean
 
 from webominer.miner.candidates.card import Card, covered
@@ -29,7 +30,7 @@ def select_cards(groups: Sequence[Sequence[Card]], method: Method, beside: Seque
     accepted.sort(key=lambda cards: -score(worth(cards), method.weights["worth"]))
     if not accepted:
         return list(beside)
-    holders, chosen, taken = _holders(groups), list(beside), covered(accepted[0][0].layout, beside)
+    holders, chosen, taken = _holders(accepted, groups), list(beside), covered(accepted[0][0].layout, beside)
     for cards in accepted:
         free = [card for card in cards if card not in holders and taken.is_free(card.block.start, card.block.end)]
         for card in free:
@@ -64,13 +65,13 @@ def _group_features(cards: Sequence[Card], minimum: int, has_gallery: bool) -> F
     return {"its cards' odds": math.log(belief / (1 - belief))} | holding(facts)
 
 
-def _holders(groups: Sequence[Sequence[Card]]) -> set[Card]:
-    """Blocks that are a row or a shelf: they hold several whole cards, each with its own link or name."""
+def _holders(accepted: Sequence[Sequence[Card]], groups: Sequence[Sequence[Card]]) -> set[Card]:
+    """Accepted blocks that are a row or a shelf: they hold several whole cards, each with its own link or name."""
     every = [card for cards in groups for card in cards] if len(groups) > 1 else []
     whole = sorted((c for c in every if c.belief >= 0.1 and "price" in c.chosen), key=lambda card: card.block.start)
     starts = [card.block.start for card in whole]
     holders = set()
-    for outer in every:
+    for outer in chain.from_iterable(accepted):
         start, end = outer.block.start, outer.block.end
         inside = [
             card
